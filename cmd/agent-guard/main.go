@@ -1,4 +1,64 @@
 // Command agent-guard judges what a coding agent is about to do.
 package main
 
-func main() {}
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"agent-guard/internal/printable"
+)
+
+// An exitCode is returned as an error by a verb that has already said all there is to say.
+type exitCode int
+
+// The exit codes of every verb but hook. Success is 0.
+const (
+	exitFound exitCode = 1 // denied, or something was found
+	exitError exitCode = 2
+	exitAsk   exitCode = 3
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	err := root.Execute()
+	var code exitCode
+	if err != nil && !errors.As(err, &code) {
+		fmt.Fprintln(os.Stderr, "agent-guard:", printable.Lines(err.Error()))
+		code = exitError
+	}
+	return int(code)
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "agent-guard",
+		Short: "A guard for coding agents: a fooled agent finds little to steal, nowhere to send it and no way to persist",
+		Long: `agent-guard judges each call of a coding agent by what it would do, and answers allow, ask or deny.
+
+Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(versionCommand())
+	return root
+}
+
+// groupCommand makes a verb that only holds others. A misspelt one is an error, not a help page with exit 0.
+func groupCommand(use, short string, verbs ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	group.AddCommand(verbs...)
+	return group
+}

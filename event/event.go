@@ -1,0 +1,87 @@
+// Package event is the guard's vocabulary. A host adapter turns a payload into an [Event]; the event's
+// actions are lowered to a list of [Effect]; the policy turns those into an [Outcome].
+//
+// Exported names keep their meaning in every later release. Structs may gain fields and enums may gain
+// values, so use field names in literals and a default in switches.
+package event
+
+// Kind is the moment in an agent's run at which a host starts the guard.
+type Kind uint8
+
+// The kinds of event.
+const (
+	Other      Kind = iota // one that the guard does not know
+	PreTool                // a call is about to run; the only kind that can be stopped
+	PostTool               // a call has returned
+	ToolFailed             // a call ran and failed; its output cannot be rewritten
+	Prompt
+	SessionStart
+	SessionEnd
+	AgentStart
+	AgentStop
+	ConfigChange
+)
+
+// An Event is one hook payload in terms that no host owns.
+type Event struct {
+	Kind Kind
+	Host string // the adapter, such as "claude"
+	Name string // the host's own name for the event
+
+	Session   string
+	AgentID   string // empty on the main thread
+	AgentType string
+	// Unattended means that nobody is there to answer a question.
+	Unattended bool
+
+	Cwd     string
+	Project string // the folder in which the session began
+
+	Tool    string
+	CallID  string
+	Input   string // the call's arguments or the prompt as they arrived, for the audit hash
+	Actions []Action
+	// Result holds each string of what the tool returned, in order.
+	Result []Field
+
+	// UserText is what a person typed or chose. It is empty when the host only relays an agent or a tool.
+	UserText string
+}
+
+// A Field is one string out of structured data, with the name that it stood under.
+type Field struct {
+	Key  string
+	Text string
+}
+
+// ActionKind says what a tool was asked to do, and which fields of an Action count.
+type ActionKind uint8
+
+// The kinds of action.
+const (
+	RunShell      ActionKind = iota + 1 // Text is a bash or zsh command
+	RunPowerShell                       // Text is a PowerShell command
+	RunJavaScript                       // Text is a script, or Target is its file
+	ReadFile                            // Target
+	SearchFiles                         // prints lines from Target and beneath it, from files named like Text if that is set
+	WriteFile                           // Text becomes the content of Target
+	EditFile                            // Text replaces Old in Target, everywhere if All is set
+	FetchURL                            // Target
+	OpenSocket                          // Target is a URL
+	SearchWeb                           // Text is the query
+	SpawnAgent                          // Target is the agent's type, Text its prompt
+	MessageAgent                        // Target is the recipient
+	Schedule                            // Text comes back later as a prompt
+	CallTool                            // Target is an MCP or unknown tool on Server, with Args
+)
+
+// An Action is one request within a tool call.
+type Action struct {
+	Kind   ActionKind
+	Target string
+	Text   string
+	Old    string
+	All    bool
+	Server string
+	Args   []Field
+}

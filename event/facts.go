@@ -1,0 +1,98 @@
+package event
+
+// Facts is a set of things that are true of an effect. Rules test them by name, under the key "when".
+type Facts uint64
+
+// The facts. docs/policy.md explains each by its name.
+const (
+	// Where a path lies.
+	InProject Facts = 1 << iota
+	Temporary
+	Vital
+	Device
+	Repository
+	GuardFile
+	HostSettings
+	Remote
+	UnknownTarget
+	Exists
+	IgnoresCase
+
+	// How it is touched.
+	Recursive
+	Appends
+	Permissions
+	OpensUp
+	LosesWork
+	Unhooks
+	Committable
+	ErasesSecret
+
+	// Where what it yields ends up.
+	Shown
+	Copied
+	Sent
+	Executed
+
+	// What a command does.
+	Decodes
+	DestroysData
+	DefaultBranch
+	Commits
+	Runaway
+
+	// What a connection is.
+	Uploads
+	Loopback
+	Familiar
+	Unlisted
+	RemoteShell
+	Scheduled
+
+	// What the data holds.
+	HasSecret
+	HasCanary
+
+	// Why something is opaque.
+	Unparsable
+	OverLimit
+
+	// What is true of the session.
+	SessionLocked
+)
+
+var factNames = [...]string{
+	"in-project", "temporary", "vital", "device", "repository", "guard-file", "host-settings", "remote",
+	"unknown-target", "exists", "ignores-case",
+	"recursive", "appends", "permissions", "opens-up", "loses-work", "unhooks", "committable", "erases-secret",
+	"shown", "copied", "sent", "executed",
+	"decodes", "destroys-data", "default-branch", "commits", "runaway",
+	"uploads", "loopback", "familiar", "unlisted", "remote-shell", "scheduled",
+	"secret", "canary",
+	"unparsable", "over-limit",
+	"session-locked",
+}
+
+// FactNamed returns the fact that a policy calls name, or 0 if there is none.
+func FactNamed(name string) Facts {
+	for i, known := range &factNames {
+		if known == name {
+			return 1 << i
+		}
+	}
+	return 0
+}
+
+// Has reports whether f holds at least one of facts.
+func (f Facts) Has(facts Facts) bool { return f&facts != 0 }
+
+// Names lists the facts in f as a policy spells them.
+func (f Facts) Names() []string {
+	var names []string
+	for i, name := range &factNames {
+		if f.Has(1 << i) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,42 @@
+// Package places says where the guard keeps its own files.
+package places
+
+import (
+	"errors"
+	"path/filepath"
+)
+
+const (
+	// PolicyName is the policy's file name in every layer.
+	PolicyName = "denylist.toml"
+	// ProjectFolder holds a project's policy.
+	ProjectFolder = ".agent-guard"
+)
+
+// Places are absolute folders.
+type Places struct {
+	Home   string
+	System string
+	Config string
+	State  string
+}
+
+// Find reads HOME and the XDG variables. It must read no other: a project can set most of the rest.
+func Find(getenv func(string) string) (Places, error) {
+	home := getenv("HOME")
+	if !filepath.IsAbs(home) {
+		return Places{}, errors.New("HOME is not set to an absolute path, so the user's policy cannot be found")
+	}
+	under := func(variable, fallback string) string {
+		if base := getenv(variable); filepath.IsAbs(base) {
+			return filepath.Join(base, "agent-guard")
+		}
+		return filepath.Join(home, fallback, "agent-guard")
+	}
+	return Places{
+		Home:   filepath.Clean(home),
+		System: "/etc/agent-guard",
+		Config: under("XDG_CONFIG_HOME", ".config"),
+		State:  under("XDG_STATE_HOME", ".local/state"),
+	}, nil
+}
