@@ -27,6 +27,10 @@ type Program struct {
 	Source   string
 	Args     []string // sys.argv[1:], process.argv after the script, @ARGV, ARGV, $args
 	Home     string   // what "~" expands to, for the calls that expand it
+	// Path is the script's file, or empty for inline text. It gives __file__ and __dirname, and shifts process.argv.
+	Path string
+	// PrintsResult says that the value of the last expression is printed, as by node -p.
+	PrintsResult bool
 }
 
 // OpKind says what an Op does, and which of its fields count.
@@ -60,6 +64,7 @@ type Op struct {
 	Text      string
 	Argv      []string
 	Dir       string
+	Input     string // what a Shell or Exec is given on standard input
 	Path      string // may be relative
 	Glob      bool   // Path is a pattern
 	Target    string

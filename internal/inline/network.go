@@ -1,0 +1,288 @@
+package inline
+
+import (
+	"slices"
+	"strings"
+)
+
+// A request is an HTTP request. Only the URL must be set.
+type request struct {
+	method              string
+	url, body           *value
+	query, auth, client *value
+	headers             []*value
+}
+
+func isURL(text string) bool {
+	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "ftp://")
+}
+
+func isCredentialHeader(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "authorization") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "token")
+}
+
+func present(v *value) bool { return v != nil && v.given() }
+
+func (m *machine) send(r request) *value {
+	return m.combine([]*value{r.url}, func(url []*value) *value {
+		r.url = url[0]
+		if strings.HasPrefix(r.url.text, "file://") {
+			return m.read(r.url, false)
+		}
+		op := m.describe(r)
+		response := m.emit(op)
+		response.op = &op
+		return response
+	})
+}
+
+func (m *machine) describe(r request) Op {
+	op := Op{Kind: Fetch, Target: m.text(r.url)}
+	data, auth := []*value{r.url}, []*value{}
+	if r.client != nil {
+		r.headers = append(r.headers, r.client.get("headers"))
+		auth = append(auth, r.client.get("auth"))
+		if base := r.client.text; base != "" && !isURL(op.Target) {
+			op.Target = strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(op.Target, "/")
+			data = append(data, unknown(r.client.from))
+		}
+	}
+	if present(r.query) {
+		op.Target += "?" + m.urlEncode(&call{args: []*value{r.query}}).text
+		data = append(data, r.query)
+	}
+	if present(r.auth) {
+		auth = append(auth, r.auth)
+	}
+	var lines []string
+	for _, headers := range r.headers {
+		data = append(data, unknown(headers.from), list(headers.items...))
+		if headers.class == classEnv {
+			data = append(data, headers)
+		}
+		for _, name := range headers.keys {
+			v := headers.fields[name]
+			if lines = append(lines, name+": "+m.text(v)); isCredentialHeader(name) {
+				auth = append(auth, v)
+			} else {
+				data = append(data, v)
+			}
+		}
+	}
+	if present(r.body) {
+		op.Kind, data, lines = Send, append(data, r.body), append(lines, m.content(r.body))
+	}
+	switch strings.ToUpper(r.method) {
+	case "POST", "PUT", "PATCH", "DELETE", "MERGE":
+		op.Kind = Send
+	}
+	op.Text, op.From, op.Auth = joinText(lines, "\n"), m.flow(data...), m.flow(auth...)
+	return op
+}
+
+// content renders a body.
+func (m *machine) content(v *value) string {
+	if v.kind == vDict || v.kind == vList {
+		return m.json(v)
+	}
+	if v.class == classFile {
+		return Unknown
+	}
+	return m.text(v)
+}
+
+func clientMethod(name string) spec {
+	switch name {
+	case "get", "head", "options", "delete", "open", "get_response", "openread", "downloadstring", "downloaddata", "getstringasync", "getasync":
+		return spec{do: (*machine).http, with: name}
+	case "post", "put", "patch":
+		return spec{do: (*machine).http, with: name}
+	case "post_form", "postForm", "uploadstring", "uploaddata", "uploadvalues", "postasync", "putasync":
+		return spec{do: (*machine).http, with: "post"}
+	case "request", "stream", "send":
+		return spec{do: (*machine).httpWithMethod}
+	case "mirror", "downloadfile":
+		return spec{do: (*machine).download}
+	case "uploadfile":
+		return spec{do: (*machine).upload}
+	case "start":
+		return spec{do: (*machine).identity, flags: onSelf}
+	}
+	return spec{}
+}
+
+// http makes a request whose method is the spec's detail, unless an option names it.
+func (m *machine) http(c *call) *value {
+	r := request{method: c.with, url: c.arg(0, "url uri"), client: c.self, query: c.option("params query searchParams"), auth: c.option("auth")}
+	if r.url.class == classRequest {
+		return m.sendPrepared(c, r.url)
+	}
+	if method := c.option("method"); method.given() {
+		r.method = m.text(method)
+	}
+	if r.url.kind == vDict {
+		r.url = m.optionsURL(c, r.url)
+	}
+	r.headers = []*value{c.option("headers")}
+	if cookies := c.option("cookies"); cookies.given() {
+		r.headers = append(r.headers, m.mixed(cookies))
+	}
+	var bodies []*value
+	for name := range strings.FieldsSeq("data json body files form content fields Content") {
+		if body := c.option(name); body.given() {
+			bodies = append(bodies, body)
+		}
+	}
+	second := c.arg(1, "")
+	switch carries := c.with == "post" || c.with == "put" || c.with == "patch" || c.with == "open"; {
+	case carries && second.given() && len(bodies) == 0:
+		bodies = c.after(1)[:1]
+		if m.Language == PowerShell {
+			bodies = c.args[len(c.args)-1:]
+		}
+	case !carries && m.Language == Python && second.given():
+		r.query = second
+	}
+	if m.Language == Perl || m.Language == Ruby {
+		r.headers = append(r.headers, without(c.options, "Content headers"))
+	}
+	if len(bodies) > 0 {
+		r.body = list(bodies...).spaced()
+	}
+	return m.send(r)
+}
+
+func without(v *value, keys string) *value {
+	rest := &value{kind: vDict}
+	for _, key := range v.keys {
+		if !slices.Contains(strings.Fields(keys), key) {
+			rest.set(key, v.fields[key])
+		}
+	}
+	return rest
+}
+
+// optionsURL builds the URL that Node's options describe.
+func (m *machine) optionsURL(c *call, options *value) *value {
+	if url := options.get("url uri"); url.given() {
+		return url
+	}
+	host := options.get("hostname host")
+	if !host.given() && !options.get(Unknown).given() {
+		host = str("localhost")
+	}
+	parts := []*value{str("https://"), host}
+	if strings.HasPrefix(c.name, "http.") {
+		parts[0] = str("http://")
+	}
+	if port := options.get("port"); port.kind == vNumber {
+		parts = append(parts, str(":"), port)
+	}
+	if path := options.get("path"); path.given() {
+		parts = append(parts, str("/"), m.derived(strings.TrimPrefix(m.text(path), "/"), path))
+	}
+	return m.concat(parts...)
+}
+
+// httpWithMethod makes a request whose method is the first argument.
+func (m *machine) httpWithMethod(c *call) *value {
+	first, rest := c.arg(0, "method"), *c
+	if first.class == classRequest || first.kind == vDict || isURL(first.text) {
+		return m.http(c)
+	}
+	rest.with, rest.args = strings.ToLower(m.text(first)), c.after(1)
+	if headers := c.arg(3, ""); headers.given() {
+		rest.options = without(c.options, "")
+		rest.options.set("headers", headers)
+	}
+	return m.http(&rest)
+}
+
+// prepare builds a request to be sent later. With a spec detail of "first", the method comes before the URL.
+func (m *machine) prepare(c *call) *value {
+	method, url, body, headers := c.arg(-1, "method"), c.arg(0, "url"), c.arg(1, "data"), c.arg(2, "headers")
+	switch {
+	case c.with == "first" && len(c.options.keys) > 0 && len(c.args) == 0:
+		method, url = str(c.options.keys[0]), c.options.fields[c.options.keys[0]]
+	case c.with == "first":
+		method, url, body = c.arg(0, "method"), c.arg(1, "url"), c.arg(3, "data json")
+	case c.with != "":
+		method, body, headers = str(c.with), c.arg(-1, ""), m.either(c.arg(1, ""), c.options)
+	case m.Language == JavaScript:
+		method, body, headers = c.option("method"), c.option("body"), c.option("headers")
+	}
+	r := object(classRequest, "", nil)
+	r.set("url", url)
+	r.set("method", method)
+	r.set("body", body)
+	if !headers.given() {
+		headers = &value{kind: vDict}
+	}
+	r.set("headers", headers)
+	return r
+}
+
+func requestMethod(name string) spec {
+	switch name {
+	case "add_header", "add_unredirected_header", "add_field", "header", "setRequestHeader":
+		return spec{do: (*machine).amend, with: "headers"}
+	case "set_form_data", "set_form", "content":
+		return spec{do: (*machine).amend, with: "body"}
+	case "basic_auth":
+		return spec{do: (*machine).amend, with: "auth"}
+	}
+	return spec{}
+}
+
+func (m *machine) amend(c *call) *value {
+	if c.with == "headers" {
+		c.self.get("headers").set(m.text(c.arg(0, "key")), c.arg(1, "val"))
+	} else {
+		c.self.set(c.with, m.mixed(append(c.after(0), c.options)...))
+	}
+	return unknown(nil)
+}
+
+func (m *machine) sendPrepared(c *call, r *value) *value {
+	return m.send(request{
+		method: r.get("method").text, url: r.get("url"), client: c.self, auth: r.get("auth"),
+		body:    m.either(r.get("body"), r.get("data"), c.arg(1, "data")),
+		headers: []*value{r.get("headers"), without(r, "url method body data auth headers")},
+	})
+}
+
+// newClient makes a session. With a spec detail, that is the scheme and the arguments are host and port.
+func (m *machine) newClient(c *call) *value {
+	base := c.option("base_url baseURL prefixUrl")
+	if c.with != "" {
+		base = m.concat(str(c.with), c.arg(0, "host"))
+		if port := c.arg(1, "port"); port.kind == vNumber {
+			base = m.concat(base, str(":"), port)
+		}
+	}
+	client := object(classClient, "", m.flow(base))
+	if base.given() {
+		client.text = m.text(base)
+	}
+	headers := c.option("headers")
+	if !headers.given() {
+		headers = &value{kind: vDict}
+	}
+	client.set("headers", headers)
+	return client
+}
+
+func (m *machine) download(c *call) *value {
+	response := m.send(request{url: c.arg(0, "url"), client: c.self})
+	name := c.arg(1, "filename")
+	if !name.given() {
+		name = m.temporary(c)
+	}
+	m.writeTo(m.openFile(name, "w"), response)
+	return list(name, unknown(nil))
+}
+
+func (m *machine) upload(c *call) *value {
+	return m.send(request{url: c.arg(0, ""), client: c.self, body: m.read(c.arg(max(1, len(c.args)-1), ""), false)})
+}
