@@ -73,13 +73,13 @@ func (m *machine) evalCall(n *node) *value {
 	} else {
 		target = m.eval(callee)
 	}
-	arguments := m.collection(nCall, n.kids[1:])
-	c.args, c.options = arguments.items, &value{kind: vDict, keys: arguments.keys, fields: arguments.fields}
+	if m.Language == Perl && target != nil && target.kind == vSymbol && len(n.kids) > 1 && m.perlHandleCall(target.class, n.kids[1], n.kids[2:]) {
+		return unknown(nil)
+	}
+	c.args, c.options = m.callArguments(n.kids[1:])
 	m.locate(n)
-	if m.Language == Perl && target != nil && target.kind == vSymbol {
-		if result := m.perlHandleCall(target.class, n.kids[1:], c); result != nil {
-			return result
-		}
+	if m.Language == PowerShell && c.name == "read" && len(n.kids) > 1 { // a stream fills the buffer that it is given
+		m.assign(n.kids[1], m.mixed(c.self), false)
 	}
 	if target != nil {
 		return m.invoke(target, c)
@@ -89,6 +89,11 @@ func (m *machine) evalCall(n *node) *value {
 		chosen.self = self[0]
 		return m.apply(&chosen)
 	})
+}
+
+func (m *machine) callArguments(nodes []*node) (args []*value, options *value) {
+	all := m.collection(nCall, nodes)
+	return all.items, &value{kind: vDict, keys: all.keys, fields: all.fields}
 }
 
 // invoke calls a value.

@@ -78,7 +78,7 @@ func (m *machine) lookUpKey(c *call) *value {
 func (m *machine) keys(v *value) *value {
 	switch {
 	case v.class == classEnv:
-		return list(str(Unknown))
+		return list(everyVariable())
 	case v.kind != vDict:
 		return m.mixed(v)
 	}
@@ -89,6 +89,9 @@ func (m *machine) keys(v *value) *value {
 	}
 	return keys
 }
+
+// everyVariable is the name that a loop over the environment sees.
+func everyVariable() *value { return &value{kind: vText, text: Unknown, class: classEnvName} }
 
 func (m *machine) values(v *value) *value {
 	if v.kind != vDict {

@@ -194,7 +194,7 @@ func (m *machine) index(container, key *value) *value {
 	}
 	switch {
 	case container.class == classEnv:
-		return m.getenv(name)
+		return m.variableNamed(key)
 	case container.class == "sys.modules":
 		return m.global(name)
 	case container.class == "Dir":
@@ -222,6 +222,13 @@ func element(v *value, i int) *value {
 		return unknown(v.from)
 	}
 	return v.items[i]
+}
+
+func (m *machine) variableNamed(name *value) *value {
+	if name.class == classEnvName {
+		return m.getenv("*")
+	}
+	return m.getenv(m.text(name))
 }
 
 func (m *machine) getenv(name string) *value {

@@ -164,8 +164,7 @@ func (m *machine) alias(c *call) *value { return symbol(c.with) }
 func (m *machine) stdin(*call) *value { return m.emit(Op{Kind: Stdin}) }
 
 func (m *machine) environment(c *call) *value {
-	name := c.arg(0, "key")
-	v := m.getenv(m.text(name))
+	v := m.variableNamed(c.arg(0, "key"))
 	if v.kind == vText {
 		return v
 	}

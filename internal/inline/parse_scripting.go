@@ -77,6 +77,9 @@ func (p *parser) perlCall(callee *node, inner *parser, arguments func() []*node)
 		}
 	}
 	call.kids = append(call.kids, arguments()...)
+	if len(call.kids) == 1 && (callee.text == "unlink" || callee.text == "rmdir" || callee.text == "eval") {
+		call.kids = append(call.kids, leaf(nName, "$_"))
+	}
 	return call
 }
 

@@ -209,7 +209,7 @@ func (r *reader) psArgument() *node {
 		flag := leaf(nFlag, r.while(isWord))
 		if r.take(":") {
 			r.psSpace(false)
-			flag.kids = []*node{r.psWord()}
+			flag.kids = []*node{r.psList(r.psWord)}
 			return flag
 		}
 		if isBlank(r.at(0)) || r.atCommandEnd() || among(r.at(0), `"'(`) {

@@ -120,30 +120,34 @@ func perlExport(name string) spec {
 
 func (m *machine) listArguments(c *call) *value { return list(c.args...) }
 
-// perlHandleCall performs the functions that set their first argument. It returns nil for any other.
-func (m *machine) perlHandleCall(name string, args []*node, c *call) *value {
-	if len(args) == 0 {
-		return nil
-	}
+// perlHandleCall performs the functions that set an argument, and reports whether name is one.
+func (m *machine) perlHandleCall(name string, first *node, rest []*node) bool {
 	switch name {
 	case "open":
-		m.assign(args[0], m.combine(c.args[max(0, len(c.args)-len(args)+1):], m.perlOpen), false)
+		m.assign(first, m.combine(m.flatten(m.evalAll(rest)), m.perlOpen), false)
 	case "socket":
-		m.assign(args[0], m.newSocket(c), false)
+		m.assign(first, m.newSocket(nil), false)
 	case "connect":
-		if c.self, c.args = c.arg(0, ""), c.after(1); c.self.class == classSocket {
+		c := &call{self: m.eval(first)}
+		if c.args, c.options = m.callArguments(rest); c.self.class == classSocket {
 			m.connect(c)
 		}
 	case "accept":
-		m.assign(args[0], m.accept(c), false)
+		m.assign(first, m.accept(&call{options: list()}), false)
 	case "read", "sysread", "recv":
-		m.assign(args[min(1, len(args)-1)], m.mixed(c.arg(0, "")), false)
+		if len(rest) > 0 {
+			m.assign(rest[0], m.mixed(m.eval(first)), false)
+		}
 	case "push":
-		m.assign(args[0], list(c.args...), false)
+		items := m.flatten(append([]*value{m.eval(first)}, m.evalAll(rest)...))
+		if len(items) > 0 && items[0].kind == vSymbol { // it was not set before
+			items = items[1:]
+		}
+		m.assign(first, list(items...), false)
 	default:
-		return nil
+		return false
 	}
-	return unknown(nil)
+	return true
 }
 
 func (m *machine) perlFileObject(c *call) *value {

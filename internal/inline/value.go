@@ -43,6 +43,7 @@ const (
 	bytesPerStep = 16
 	classPath    = "Path"
 	classEnv     = "ENV"
+	classEnvName = "ENV name"
 )
 
 func unknown(from []int) *value { return &value{from: from} }
