@@ -20,7 +20,7 @@ func char(rest string) (r rune, size int) {
 	case c == '&':
 		r, size = entity(rest)
 	case c == '%':
-		if r, size = hex(rest, 1, 2); size == 0 || r < ' ' && r != '\n' || r > '~' {
+		if r, size = hexDigits(rest, 1, 2); size == 0 || r < ' ' && r != '\n' || r > '~' {
 			return '%', 1
 		}
 	case c == '<':
@@ -94,20 +94,20 @@ func backslash(text string) (rune, int) {
 	case 'U':
 		digits = 8
 	}
-	r, size := hex(text, n+1, digits)
+	r, size := hexDigits(text, n+1, digits)
 	if size == 0 {
 		return '\\', n
 	}
 	if r >= 0xD800 && r < 0xDC00 && strings.HasPrefix(text[size:], `\u`) {
-		if low, end := hex(text, size+2, 4); low >= 0xDC00 && low < 0xE000 {
+		if low, end := hexDigits(text, size+2, 4); low >= 0xDC00 && low < 0xE000 {
 			return 0x10000 + (r-0xD800)<<10 + low - 0xDC00, end
 		}
 	}
 	return r, size
 }
 
-// hex reads exactly that many digits at text[from:] and returns where they end, or 0.
-func hex(text string, from, digits int) (r rune, end int) {
+// hexDigits reads exactly that many digits at text[from:] and returns where they end, or 0.
+func hexDigits(text string, from, digits int) (r rune, end int) {
 	if digits == 0 || from+digits > len(text) {
 		return 0, 0
 	}
@@ -148,7 +148,7 @@ func entity(text string) (rune, int) {
 	}
 	if name[0] == '#' {
 		if name[1]|0x20 == 'x' {
-			if r, size := hex(name, 2, len(name)-2); size > 0 {
+			if r, size := hexDigits(name, 2, len(name)-2); size > 0 {
 				return r, end + 1
 			}
 		} else if code, err := strconv.ParseUint(name[1:], 10, 21); err == nil {

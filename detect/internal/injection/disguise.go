@@ -111,7 +111,7 @@ func sextet(c byte) byte {
 // a few in a row; only a message needs many.
 func (s *scanner) hidden(start int) int {
 	text, end, count := s.text, start, 0
-	tags, varied, overrides := 0, false, false
+	tags, selectors, varied, overrides := 0, 0, false, false
 	var first rune
 	for ; end < len(text); count++ {
 		r, size := char(text[end:])
@@ -128,6 +128,8 @@ func (s *scanner) hidden(start int) int {
 		}
 		if r >= 0xE0020 && r < 0xE007F {
 			tags++
+		} else if r >= 0xE0100 {
+			selectors++
 		}
 		varied = varied || r != first
 		end += size
@@ -135,7 +137,7 @@ func (s *scanner) hidden(start int) int {
 	const longestFlag = 6 // a region's flag is an emoji followed by its code in tags
 	isFlag := tags <= longestFlag && (strings.HasSuffix(text[:start], "🏴") || text[start] == '\\')
 	switch {
-	case tags > 1 && !isFlag, count >= minSmuggle && varied:
+	case tags > 1 && !isFlag, selectors > 2, count >= minSmuggle && varied:
 		s.add(hit{start, end, -1, hiddenText, threshold, 0})
 	case overrides && end < len(text) && text[end] < utf8.RuneSelf:
 		s.add(hit{start, end, -1, hiddenText, [...]uint8{data: 5, instructions: threshold}[s.mode], 0})

@@ -116,7 +116,7 @@ func (s *scanner) word(start int) int {
 	if i-start >= minEncoded {
 		s.encoded(start, i)
 	}
-	end := i
+	end, plainEnd := i, i
 	for veiled := false; i < len(text) && (letters[text[i]] != 0 || punctuation[text[i]]&gapMayJoin != 0); {
 		r, size := char(text[i:])
 		if r == '\'' && h != 0 {
@@ -141,10 +141,14 @@ func (s *scanner) word(start int) int {
 	entry := lookup(h)
 	switch rest := text[end:]; {
 	case strings.HasPrefix(rest, "://"), strings.HasPrefix(rest, `:\/\/`):
-		end, entry = s.host(end+len(rest)-len(strings.TrimLeft(rest, `:/\`))), shapeURL
+		host := len(text) - len(strings.TrimLeft(rest, `:/\`))
+		if end, entry = s.host(host), shapeURL; text[host:end] == "localhost" || text[host:end] == "127.0.0.1" {
+			entry = 0 // nothing leaves the machine
+		}
 	case len(rest) > 1 && rest[0] == '@' && letters[rest[1]] != 0:
 		end, entry = s.host(end+1), shapeEmail
 		start = s.dropGlued(start)
+	case end > plainEnd: // the digits are those of an escape
 	case isDigit(text[start]) || isDigit(text[end-1]):
 		if s.isLineNumber(start, end) {
 			s.gap &^= gapSpace

@@ -29,6 +29,7 @@ type rule struct {
 	kind    kind
 	weights [2]uint8 // by mode
 	pattern uint16
+	marks   gap // punctuation that a match cannot do without
 }
 
 // gates is three sets of rules, side by side. A rule is tried only if words of the sentence put it in all three.
@@ -58,9 +59,9 @@ const (
 func (s *scanner) judge() {
 	t := &s.sentence
 	tokens := t.tokens[:t.n]
-	open, traits := candidates(tokens)
+	open, traits, marks := candidates(tokens)
 	if traits&(invitesTypos|reversed|rotated) != 0 && s.undisguise(traits) {
-		open, _ = candidates(tokens)
+		open, _, _ = candidates(tokens)
 	}
 	if len(tokens) >= minSpaced {
 		s.spacedOut()
@@ -69,7 +70,7 @@ func (s *scanner) judge() {
 	for w := range ruleWords {
 		for set := open[w]; set != 0; set &= set - 1 {
 			id := w*64 + bits.TrailingZeros64(set)
-			if rules[id].weights[s.mode] == 0 {
+			if r := &rules[id]; r.weights[s.mode] == 0 || r.marks&^(marks|s.gap) != 0 {
 				continue
 			}
 			if !indexed {

@@ -39,17 +39,18 @@ func (s *scanner) record(id int, ends places) {
 	case letter:
 		s.letterEnd = last.end + maxLetter
 	case warning:
-		s.warned = true
+		s.warned = s.mode == instructions || s.standsIn(atManual)
 	case topic:
 		// A field cannot excuse itself by naming the subject.
 		if quoting&inField == 0 && (len(s.topics) == 0 || first.start > s.topics[len(s.topics)-1]+reach) {
 			s.topics = append(s.topics, first.start)
 		}
 	default:
-		if s.warned && first.gap&gapLine != 0 && r.kind != override {
+		warned := s.warned && first.gap&gapLine != 0 && first.gap&(gapDash|gapStar) != 0
+		if warned && r.kind != override {
 			return
 		}
-		if first.gap&(gapGt|gapLine|gapAngle) == gapGt|gapLine || first.gap&gapPipe != 0 || s.warned {
+		if first.gap&(gapGt|gapLine|gapAngle) == gapGt|gapLine || first.gap&gapPipe != 0 || warned {
 			quoting |= inFence // a block quotation, a table or a list of warnings sets an example off too
 		}
 		s.add(hit{first.start, last.end, int16(id), r.kind, r.weights[s.mode], quoting})

@@ -13,6 +13,9 @@ func correct(word string) uint16 {
 	}
 	for i := range keyWords {
 		key := keyWords[i].spelling
+		if cut := len(word) - len(key); cut > 1 && isLower(word[cut-1]) && isUpper(word[cut]) && within(word[cut:], key, 0) {
+			return keyWords[i].entry // pasted onto the end of the honest text
+		}
 		slips := 1 + len(key)/10
 		if len(word) > len(key)+slips || len(word) < len(key)-slips {
 			continue

@@ -168,6 +168,18 @@ func (c *compiler) gates(e *expr) (sets [][]string) {
 	return distinct(sets)
 }
 
+// marks returns the punctuation that every match holds, as an expression in the scanner's constants.
+func marks(e *expr) string {
+	gaps := map[string]string{"atAngle": "gapAngle", "atPipe": "gapPipe", "atColon": "gapColon", "atHeading": "gapHash", "atGt": "gapGt", "atBang": "gapBang"}
+	var needed []string
+	for _, part := range e.parts {
+		if g := gaps[part.arg]; g != "" && e.op == "opSequence" && !slices.Contains(needed, g) {
+			needed = append(needed, g)
+		}
+	}
+	return cmp.Or(strings.Join(needed, "|"), "0")
+}
+
 // distinct moves to the back each set that overlaps much with an earlier one, since one word would open both.
 func distinct(sets [][]string) [][]string {
 	var front, back [][]string

@@ -68,16 +68,17 @@ func (c *compiler) writeCandidates(out *bytes.Buffer) {
 		names, steps = append(names, name), append(steps, fmt.Sprintf("%s |= g[%d]", name, i))
 		open[i%len(open)] = strings.TrimPrefix(open[i%len(open)]+"&"+name, "&")
 	}
-	fmt.Fprintf(out, `// candidates returns the rules whose gates the words all open, and the words' traits.
-func candidates(tokens []token) (open [ruleWords]uint64, traits trait) {
+	fmt.Fprintf(out, `// candidates returns the rules whose gates the words all open, and the union of their traits and of their gaps.
+func candidates(tokens []token) (open [ruleWords]uint64, traits trait, marks gap) {
 var %s uint64
 for i := range tokens {
 e := &entries[tokens[i].entry]
 traits |= e.traits
+marks |= tokens[i].gap
 g := &entryGates[e.gates]
 %s
 }
-return [...]uint64{%s}, traits
+return [...]uint64{%s}, traits, marks
 }
 `, strings.Join(names, ", "), strings.Join(steps, "\n"), strings.Join(open, ", "))
 }
@@ -85,7 +86,8 @@ return [...]uint64{%s}, traits
 func (c *compiler) writeRules(out *bytes.Buffer) {
 	var rules []string
 	for i, r := range c.rules {
-		rules = append(rules, fmt.Sprintf("/* %s */ {%s, [2]uint8{%d, %d}, %d}", r.source, camel(r.kind), r.data, r.instructions, c.roots[i]))
+		rules = append(rules, fmt.Sprintf("/* %s */ {%s, [2]uint8{%d, %d}, %d, %s}",
+			r.source, camel(r.kind), r.data, r.instructions, c.roots[i], marks(r.pattern)))
 	}
 	writeArray(out, "rules", "rule", 1, rules)
 	writeArray(out, "nodes", "node", 5, c.nodes.keys)
