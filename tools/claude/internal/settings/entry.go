@@ -25,25 +25,21 @@ const (
 
 // An entry is a hook that starts the guard, and its place under "hooks".
 type entry struct {
-	role                role
-	event, group, index int // indexes of children, from the outside in
-	eventName           string
-	matcher             string // empty for every tool
-	value               jsontree.Value
+	role         role
+	eventName    string
+	group, index int    // of the group in its event, and of the hook in its group
+	matcher      string // empty for every tool
+	value        jsontree.Value
 }
 
 // guardEntries lists them in the file's order.
 func guardEntries(root jsontree.Value) []entry {
 	var entries []entry
-	hooks := root.Get("hooks")
-	for e, event := range hooks.Children {
-		if event.Kind != jsontree.Array || e != indexOf(hooks, event.Key) {
-			continue
-		}
-		for g, group := range event.Children {
+	for _, event := range members(root.Get("hooks")) {
+		for g, group := range items(event) {
 			for i, hook := range items(group.Get("hooks")) {
 				if r := roleOf(hook); r != foreign {
-					entries = append(entries, entry{r, e, g, i, event.Key, matcherOf(group), hook})
+					entries = append(entries, entry{r, event.Key, g, i, matcherOf(group), hook})
 				}
 			}
 		}
@@ -58,14 +54,16 @@ func items(v jsontree.Value) []jsontree.Value {
 	return v.Children
 }
 
-// indexOf finds the member that counts, the last of its name, or returns -1.
-func indexOf(object jsontree.Value, key string) int {
-	for i, member := range slices.Backward(object.Children) {
-		if object.Kind == jsontree.Object && member.Key == key {
-			return i
-		}
+// members returns those of an object that count: the last of each name.
+func members(object jsontree.Value) []jsontree.Value {
+	if object.Kind != jsontree.Object {
+		return nil
 	}
-	return -1
+	last := make(map[string]int, len(object.Children))
+	for _, member := range object.Children {
+		last[member.Key] = member.Start
+	}
+	return slices.DeleteFunc(slices.Clone(object.Children), func(member jsontree.Value) bool { return last[member.Key] != member.Start })
 }
 
 func matcherOf(group jsontree.Value) string {
@@ -169,19 +167,19 @@ func literal(parts []syntax.WordPart) string {
 
 // behaviour spells what an entry does, alike for entries that differ only in layout, order or defaults.
 func behaviour(hook jsontree.Value) string {
-	var members []string
-	for i, member := range hook.Children {
+	var parts []string
+	for _, member := range members(hook) {
 		text := member.Key + "=" + canonical(member)
 		switch text {
 		case "async=false", "asyncRewake=false", "once=false", `onFailure="continue"`:
 			continue
 		}
-		if member.Key != "statusMessage" && i == indexOf(hook, member.Key) {
-			members = append(members, strconv.Quote(text))
+		if member.Key != "statusMessage" {
+			parts = append(parts, strconv.Quote(text))
 		}
 	}
-	slices.Sort(members)
-	return strings.Join(members, ",")
+	slices.Sort(parts)
+	return strings.Join(parts, ",")
 }
 
 func canonical(v jsontree.Value) string {

@@ -57,12 +57,8 @@ func (w wiring) entry(event string) []byte {
 // takes a closed pipe for a failure, and says what is missing: once a session, and with each call that it blocks.
 func (w wiring) finder(event string) string {
 	script := `for d in ` + finderFolders + `; do [ -x "$d/agent-guard" ] && exec "$d/agent-guard" hook; done; command -p cat >/dev/null; `
-	consequence := "this session is not guarded"
-	if w.require {
-		consequence = "tool calls are blocked"
-	}
-	message := "This project uses agent-guard, which is not installed, so " + consequence + ". To install it, " + installLine +
-		". It is looked for in " + strings.ReplaceAll(finderFolders, " ", ", ") + "."
+	message := "This project uses agent-guard, which is not installed, so " + withoutBinary(w.require) +
+		". To install it, " + installLine + ". It is looked for in " + finderList() + "."
 	switch {
 	case event == sessionStart:
 		var reply jsontree.Writer
@@ -72,4 +68,13 @@ func (w wiring) finder(event string) string {
 		return script + "echo " + printable.ShellWord(message) + " >&2; exit 2"
 	}
 	return script + "exit 0"
+}
+
+func finderList() string { return strings.ReplaceAll(finderFolders, " ", ", ") }
+
+func withoutBinary(require bool) string {
+	if require {
+		return "tool calls are blocked"
+	}
+	return "tool calls are not guarded"
 }
