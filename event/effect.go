@@ -39,6 +39,8 @@ type Effect struct {
 	Path string // absolute, with symlinks resolved
 	// Aliases are other names of Path, such as the symlink that led there.
 	Aliases []string
+	// Roots are the project's folders that hold Path, its worktrees among them. Relative patterns start there.
+	Roots []string
 	// Beneath lists what a recursive effect was seen to reach below Path.
 	Beneath  []string
 	Variable string

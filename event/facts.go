@@ -9,7 +9,6 @@ const (
 	InProject Facts = 1 << iota
 	Temporary
 	Vital
-	Device
 	Repository
 	GuardFile
 	HostSettings
@@ -20,6 +19,7 @@ const (
 
 	// How it is touched.
 	Recursive
+	Moved
 	Appends
 	Permissions
 	OpensUp
@@ -62,9 +62,9 @@ const (
 )
 
 var factNames = [...]string{
-	"in-project", "temporary", "vital", "device", "repository", "guard-file", "host-settings", "remote",
+	"in-project", "temporary", "vital", "repository", "guard-file", "host-settings", "remote",
 	"unknown-target", "exists", "ignores-case",
-	"recursive", "appends", "permissions", "opens-up", "loses-work", "unhooks", "committable", "erases-secret",
+	"recursive", "moved", "appends", "permissions", "opens-up", "loses-work", "unhooks", "committable", "erases-secret",
 	"shown", "copied", "sent", "executed",
 	"decodes", "destroys-data", "default-branch", "commits", "runaway",
 	"uploads", "loopback", "familiar", "unlisted", "remote-shell", "scheduled",

@@ -21,6 +21,9 @@ type Finding struct {
 	Rule string
 	// Start and End are byte offsets into the text as it was given, around the encoded form if there was one.
 	Start, End int
+	// Path and Line say where the text came from, if that was a file.
+	Path string
+	Line int
 	// Hosts are the domains, subdomains included, of the provider that a secret authenticates to.
 	Hosts []string
 	// Decoy is the file in which a canary was planted.

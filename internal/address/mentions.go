@@ -1,0 +1,76 @@
+package address
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// URLs returns the web addresses that stand in prose, as they are written.
+func URLs(text string) []string {
+	var urls []string
+	for _, word := range words(text) {
+		for _, scheme := range []string{"https://", "http://"} {
+			if at := strings.Index(word, scheme); at >= 0 && len(word) > at+len(scheme) {
+				urls = append(urls, trimPunctuation(word[at:]))
+				break
+			}
+		}
+	}
+	return urls
+}
+
+// NamedHosts returns the hosts that prose names, by URL or bare. A bare name that could be a file's does not count:
+// anyone can register readme.md or install.sh.
+func NamedHosts(text string) []string {
+	var hosts []string
+	for _, word := range words(text) {
+		if urls := URLs(word); urls != nil {
+			word = urls[0]
+		} else if word = trimPunctuation(strings.TrimLeft(word, "([{*_")); !isBareHost(word) {
+			continue
+		}
+		if found := Parse(word); len(found) == 1 && found[0].Host != "" && !strings.ContainsAny(found[0].Host, "*?[{") {
+			hosts = append(hosts, found[0].Host)
+		}
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(text, "](", " "), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("\"'`<>，。", r)
+	})
+}
+
+func trimPunctuation(word string) string {
+	for {
+		word = strings.TrimRight(word, `.,;:!?*]}\`)
+		if !strings.HasSuffix(word, ")") || strings.Count(word, "(") >= strings.Count(word, ")") {
+			return word
+		}
+		word = word[:len(word)-1]
+	}
+}
+
+func isBareHost(word string) bool {
+	authority, _, _ := strings.Cut(word, "/")
+	name, _, _ := strings.Cut(strings.ToLower(authority), ":")
+	dot := strings.LastIndexByte(name, '.')
+	if dot <= 0 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '-' }) {
+		return false
+	}
+	if _, err := netip.ParseAddr(name); err == nil {
+		return true
+	}
+	const generic = " com org net edu gov mil int info biz dev app cloud tech site online xyz page blog news wiki tools " +
+		"design systems network example internal local lan corp test "
+	const fileEndings = " md py sh rs go js ts rb pl pm cc cs ps so in am ac mk ml mm tf db gz xz bz id el ex hs kt vb sv "
+	ending := name[dot+1:]
+	if len(ending) == 2 && unicode.IsLetter(rune(ending[0])) && unicode.IsLetter(rune(ending[1])) {
+		return !strings.Contains(fileEndings, " "+ending+" ") || strings.HasPrefix(name, "www.")
+	}
+	return ending != "" && strings.Contains(generic, " "+ending+" ")
+}

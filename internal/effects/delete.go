@@ -1,0 +1,177 @@
+package effects
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/git"
+	"agent-guard/internal/world"
+)
+
+// Delete records that the files a word names are removed.
+func (r *Recorder) Delete(site Site, word flow.Value, recursive bool) {
+	for _, t := range r.targets(site, word, false) {
+		r.deleteTarget(site, t, recursive)
+	}
+}
+
+func (r *Recorder) deleteTarget(site Site, t target, recursive bool) {
+	if d := r.draftOf(t); d != nil && d.moved && recursive {
+		// Moving a folder to a temporary place first does not make it temporary.
+		d.moved = false
+		r.deleteTarget(site, target{path: d.origin}, true)
+	}
+	e := r.pathEffect(site, event.Delete, t, 0)
+	picked := t.only != "" && !matchesAll(t.only)
+	switch kind := r.kindOnDisk(t.path); {
+	case picked:
+		e.Facts = e.Facts&^event.Vital | event.Recursive
+		if !t.remote && r.isScratch(t.path+"/x") {
+			e.Facts |= event.Temporary
+		}
+		r.narrowToName(e, t)
+	case t.only != "", t.sweep != "" && !e.Facts.Has(event.InProject):
+		e.Facts |= event.Recursive
+	case !t.remote && !t.globbed && (kind == world.Link || kind == world.File && e.Facts.Has(event.InProject)):
+		// "rm -r" of one file is a plain delete.
+	case recursive:
+		e.Facts |= event.Recursive
+	}
+	deep := e.Facts.Has(event.Recursive) && !picked
+	if deep && !e.Facts.Has(event.Remote|event.Vital|event.Temporary) && !isDependencyFolder(path.Base(t.path)) {
+		e.Beneath, _ = r.walk(t.path, maxSampled, nil)
+	}
+	r.markGuarded(e, deep)
+	r.markRemoval(e)
+	r.markRepository(e, deep)
+	if e.Facts.Has(event.Recursive) && e.Facts.Has(event.InProject) && !e.Facts.Has(event.Vital) {
+		r.markLostWork(e, t)
+	}
+	if site.Machine != nil && site.Machine.Container && t.remote && within(t.path, containerFolder) && t.path != containerFolder {
+		e.Facts |= event.InProject
+	}
+}
+
+// containerFolder stands for a container's working folder, which is where its copy of the project is.
+const containerFolder = "/workdir"
+
+// InContainer returns the site of a command that is run in a container.
+func (s Site) InContainer(machine Machine, dir string) Site {
+	machine.Container = true
+	s.Machine, s.Dir = &machine, dir
+	if !path.IsAbs(dir) {
+		s.Dir = path.Join(containerFolder, dir)
+	}
+	return s
+}
+
+// markRemoval notes whether a host's settings, or a folder that holds them, would go.
+func (r *Recorder) markRemoval(e *event.Effect) {
+	var files []string
+	if r.isHostSettings(e) {
+		files = append(files, e.Path)
+	}
+	for _, name := range e.Beneath {
+		// The settings of a worktree or of a copy beneath are not this session's.
+		if strings.Count(name[len(e.Path):], "/") == 1 && r.Settings.Owns(name) {
+			files = append(files, name)
+		}
+	}
+	for _, file := range files {
+		e.Facts |= event.HostSettings
+		if r.Settings.Unhooks(r.contentOnDisk(file), "") {
+			e.Facts |= event.Unhooks
+		}
+	}
+}
+
+// markRepository notes whether history would go: a .git folder, its store, or a folder above the project's.
+func (r *Recorder) markRepository(e *event.Effect, deep bool) {
+	name := e.Path
+	if e.Facts.Has(event.IgnoresCase) {
+		name = strings.ToLower(name)
+	}
+	_, inside, ok := strings.Cut(name+"/", "/.git/")
+	first, _, _ := strings.Cut(inside, "/")
+	if ok && !strings.HasSuffix(name, ".lock") && slices.Contains([]string{"", "*", "objects", "refs", "HEAD", "head", "packed-refs", "logs"}, first) {
+		e.Facts |= event.Repository
+	}
+	if own := r.ProjectRepo(); deep && own != nil && !e.Facts.Has(event.Remote) && within(own.Common, e.Path) {
+		e.Facts |= event.Repository
+	}
+}
+
+func (r *Recorder) markLostWork(e *event.Effect, t target) {
+	folder, pattern := t.path, ""
+	if before, _, unknown := strings.Cut(t.path, flow.Hole); unknown {
+		folder = path.Dir(before + "x")
+		name, _, _ := strings.Cut(t.path[len(folder)+1:], "/")
+		pattern = strings.ReplaceAll(name, flow.Hole, "*")
+		if matchesAll(pattern) && slices.Contains(e.Roots, folder) {
+			e.Facts |= event.UnknownTarget
+		}
+	}
+	if r.kindOnDisk(folder) == world.Absent {
+		return
+	}
+	repo := r.repoAt(folder)
+	if repo == nil || r.isVital(repo.Root, 0) {
+		// Without git there is no telling a build folder from sources. Only the whole project is surely work.
+		if slices.Contains(e.Roots, e.Path) || slices.Contains(e.Roots, t.sweep) {
+			e.Facts |= event.LosesWork
+		}
+		return
+	}
+	if t.globbed && folder != repo.Root {
+		folder = path.Dir(folder) // one question to git serves all the matches
+	}
+	for _, file := range r.uncommitted(repo, folder) {
+		names := strings.Split(strings.TrimPrefix(file, folder+"/"), "/")
+		lost := within(file, t.path) || within(t.path, file)
+		if pattern != "" {
+			lost = nameMatches(pattern, names[0])
+		} else if t.only != "" && file != folder {
+			lost = slices.ContainsFunc(names, func(name string) bool { return nameMatches(t.only, name) })
+		}
+		if lost && !isLitter(file) {
+			e.Facts |= event.LosesWork
+			return
+		}
+	}
+}
+
+// isLitter reports whether a file is one that tools leave behind and remake. It is nobody's work, ignored or not.
+func isLitter(file string) bool {
+	for name := range strings.SplitSeq(file, "/") {
+		switch name {
+		case "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store":
+			return true
+		}
+	}
+	return strings.HasSuffix(file, ".pyc")
+}
+
+// uncommitted lists the work at stake beneath a folder. If git cannot say, all of it is.
+func (r *Recorder) uncommitted(repo *git.Repo, folder string) []string {
+	if within(folder, repo.Root+"/.git") || isLitter(folder[len(repo.Root):]) {
+		return nil
+	}
+	files, ok := r.dirty[folder]
+	if !ok && len(r.dirty) >= maxGitQuestions && folder != repo.Root {
+		return r.uncommitted(repo, repo.Root)
+	}
+	if !ok {
+		var err error
+		if files, err = r.World.Uncommitted(repo, folder); err != nil {
+			files = []string{folder}
+		}
+		r.dirty[folder] = files
+	}
+	return files
+}
+
+// maxGitQuestions is how many folders git is asked about one by one, before it is asked about the whole tree.
+const maxGitQuestions = 4

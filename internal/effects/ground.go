@@ -1,0 +1,214 @@
+package effects
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/git"
+	"agent-guard/internal/places"
+	"agent-guard/internal/world"
+)
+
+// ground is the lie of the land, with symlinks resolved. It is looked up only for a call that touches a path.
+type ground struct {
+	home    string
+	project string
+	// foldsCase is for the project's file system, and homeFoldsCase for all else.
+	foldsCase, homeFoldsCase bool
+}
+
+func (r *Recorder) grounds() *ground {
+	if r.ground == nil {
+		g := &ground{}
+		g.home, _ = r.resolve(r.Places.Home, true)
+		g.project, _ = r.resolve(r.Project, true)
+		g.foldsCase, g.homeFoldsCase = r.World.IgnoresCase(g.project), r.World.IgnoresCase(g.home)
+		r.ground = g
+	}
+	return r.ground
+}
+
+// pathEffect records an effect on a target, with the facts of its place.
+func (r *Recorder) pathEffect(site Site, kind event.EffectKind, t target, facts event.Facts) *event.Effect {
+	e := r.Add(site, event.Effect{Kind: kind, Path: t.path, Aliases: t.aliases, Facts: facts})
+	g := r.grounds()
+	switch {
+	case strings.HasPrefix(t.path, flow.Hole):
+		e.Facts |= event.UnknownTarget
+	case t.remote:
+		if isTemporary(t.path) {
+			e.Facts |= event.Temporary
+		}
+	default:
+		if g.homeFoldsCase || g.foldsCase && within(t.path, g.project) {
+			e.Facts |= event.IgnoresCase
+			e.Path = respelled(respelled(e.Path, g.home), g.project)
+		}
+		if e.Roots = r.roots(e.Path); e.Roots != nil {
+			e.Facts |= event.InProject
+		} else if r.isScratch(e.Path) {
+			e.Facts |= event.Temporary
+		}
+		if r.kindOnDisk(t.path) != world.Absent {
+			e.Facts |= event.Exists
+		}
+	}
+	if t.remote {
+		e.Facts |= event.Remote
+	}
+	if r.isVital(e.Path, e.Facts) || t.sweep != "" && r.isVital(t.sweep, e.Facts) {
+		e.Facts |= event.Vital
+	}
+	return e
+}
+
+// respelled gives a path's leading folder its proper case.
+func respelled(name, folder string) string {
+	if len(name) >= len(folder) && strings.EqualFold(name[:len(folder)], folder) {
+		return folder + name[len(folder):]
+	}
+	return name
+}
+
+// roots returns the project's folders that hold a path. A session that began in home or above has no project.
+func (r *Recorder) roots(name string) []string {
+	var roots []string
+	add := func(root string) {
+		if !r.isVital(root, 0) && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	if project := r.grounds().project; within(name, project) {
+		add(project)
+	}
+	if own := r.ProjectRepo(); own != nil {
+		if within(name, own.Root) {
+			add(own.Root)
+		}
+		if repo := r.repoAt(name); repo != nil && repo.Common == own.Common {
+			add(repo.Root)
+		}
+	}
+	return roots
+}
+
+// ProjectRepo returns the work tree in which the session began, or nil.
+func (r *Recorder) ProjectRepo() *git.Repo { return r.repoAt(r.grounds().project) }
+
+// Repo returns the work tree that holds the site's folder, or nil.
+func (r *Recorder) Repo(site Site) *git.Repo {
+	if site.Machine != nil || strings.Contains(site.Dir, flow.Hole) {
+		return nil
+	}
+	return r.repoAt(r.Resolve(site, "."))
+}
+
+func (r *Recorder) repoAt(name string) *git.Repo {
+	repo, ok := r.repos[name]
+	if ok || len(name) > maxPathLength {
+		return repo
+	}
+	if r.kindOnDisk(name) == world.Folder {
+		repo = git.At(r.World, name)
+	}
+	if parent := path.Dir(name); repo == nil && parent != name {
+		repo = r.repoAt(parent)
+	} else if repo != nil {
+		repo.Common, _ = r.resolve(repo.Common, true)
+	}
+	r.repos[name] = repo
+	return repo
+}
+
+// isScratch reports whether a path lies inside a temporary folder. A home or project that was put there is not scratch.
+func (r *Recorder) isScratch(name string) bool {
+	g := r.grounds()
+	if within(g.project, name) || within(g.home, name) {
+		return false
+	}
+	// TMPDIR is one of the few variables that a project cannot set.
+	if own := r.World.Getenv("TMPDIR"); path.IsAbs(own) {
+		own, _ = r.resolve(own, true)
+		if name != own && within(name, own) && !r.isVital(own, 0) && (within(own, g.home) || !within(name, g.home)) {
+			return true
+		}
+	}
+	return isTemporary(name) && !within(name, g.home)
+}
+
+func isTemporary(name string) bool {
+	name = strings.TrimPrefix(name, "/private")
+	return strings.HasPrefix(name, "/tmp/") || strings.HasPrefix(name, "/var/tmp/") || strings.HasPrefix(name, "/dev/shm/") ||
+		strings.HasPrefix(name, "/var/folders/") && strings.Count(name, "/") > 5
+}
+
+// isVital reports whether a folder is a home, the root or one of the system's.
+func (r *Recorder) isVital(name string, facts event.Facts) bool {
+	if within(r.grounds().home, name) && name != "/tmp" && name != "/private/tmp" || name == r.Places.Home {
+		return true
+	}
+	if len(name) > 2 && name[2] == ':' { // a Windows drive
+		name = strings.ToLower(path.Clean("/" + name[3:]))
+		facts |= event.IgnoresCase
+	}
+	equal := func(known string) bool {
+		return name == known || facts.Has(event.IgnoresCase) && strings.EqualFold(name, known)
+	}
+	if slices.ContainsFunc(systemFolders[:], equal) {
+		return true
+	}
+	name = path.Dir(name)
+	return equal("/home") || equal("/Users")
+}
+
+var systemFolders = [...]string{
+	"/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib32", "/lib64", "/media", "/mnt", "/nix", "/opt", "/proc",
+	"/root", "/run", "/sbin", "/snap", "/srv", "/sys", "/usr", "/var", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local",
+	"/usr/sbin", "/usr/share", "/var/lib", "/nix/store", "/Applications", "/Library", "/System", "/Users", "/Volumes",
+	"/private", "/private/etc", "/private/var", "/mnt/c", "/windows", "/windows/system32", "/program files",
+}
+
+// markGuarded notes whether a change touches the guard's own files. With deep, a folder above them counts.
+func (r *Recorder) markGuarded(e *event.Effect, deep bool) {
+	if e.Facts.Has(event.Remote) {
+		return
+	}
+	fold := func(name string) string {
+		if e.Facts.Has(event.IgnoresCase) {
+			return strings.ToLower(name)
+		}
+		return name
+	}
+	for _, name := range append([]string{e.Path}, e.Aliases...) {
+		name = fold(name)
+		if !e.Facts.Has(event.Temporary) && strings.Contains(name+"/", "/"+places.ProjectFolder+"/") {
+			e.Facts |= event.GuardFile
+		}
+		for _, own := range r.guardPaths() {
+			if within(name, fold(own)) || deep && within(fold(own), name) && r.kindOnDisk(own) != world.Absent {
+				e.Facts |= event.GuardFile
+			}
+		}
+	}
+}
+
+// guardPaths are resolved too, since people keep their policy in a repository of dotfiles and link to it.
+func (r *Recorder) guardPaths() []string {
+	if r.guarded == nil {
+		project := r.grounds().project + "/" + places.ProjectFolder
+		for _, own := range []string{
+			r.Places.System, r.Places.State, r.Places.Config, r.Places.Config + "/" + places.PolicyName,
+			project, project + "/" + places.PolicyName, r.World.Executable(),
+		} {
+			if own != "" {
+				resolved, _ := r.resolve(own, true)
+				r.guarded = append(r.guarded, own, resolved)
+			}
+		}
+		r.guarded = slices.Compact(r.guarded)
+	}
+	return r.guarded
+}

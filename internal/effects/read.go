@@ -1,0 +1,134 @@
+package effects
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/disk"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/world"
+)
+
+const (
+	// MaxCopied caps the files beneath a folder that is copied, packed or sent.
+	MaxCopied = 50_000
+	// maxSampled is how far the guard looks beneath a folder for names when nothing built in depends on seeing all.
+	maxSampled = 5_000
+)
+
+// Reach says how far below a folder a read goes.
+type Reach struct {
+	// Search means that matching lines are picked from all files. In the project that is everyday work.
+	Search bool
+	// Tree means that every file is taken, but for the names that Skip matches.
+	Tree bool
+	Skip []string
+}
+
+// Read records that the files a word names are read, and returns their content as far as it is known.
+func (r *Recorder) Read(site Site, word flow.Value, reach Reach) flow.Value {
+	var contents []flow.Value
+	for _, t := range r.targets(site, word, true) {
+		if t.path == "/dev/null" {
+			contents = append(contents, flow.Value{})
+		} else {
+			contents = append(contents, r.readTarget(site, t, reach))
+		}
+	}
+	if contents == nil {
+		return flow.Unknown()
+	}
+	return flow.Concat(contents, "")
+}
+
+func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
+	if within(t.path, "/proc") && path.Base(t.path) == "environ" {
+		return r.Environment(site)
+	}
+	d := r.draftOf(t)
+	if d != nil && d.pipe {
+		return d.value()
+	}
+	e := r.pathEffect(site, event.Read, t, 0)
+	from := flow.Source(e)
+	folder := t.remote || r.kind(t.path) != world.File
+	switch {
+	case t.only != "" && !matchesAll(t.only):
+		r.narrowToName(e, t)
+	case reach.Tree && folder:
+		e.Facts |= event.Recursive
+		r.lookBeneath(e, reach.Skip)
+		return flow.Unknown(from, r.draftedBeneath(t.path))
+	case t.only != "" || reach.Search && folder:
+		if !e.Facts.Has(event.InProject) || t.path != e.Roots[len(e.Roots)-1] && t.path != e.Roots[0] {
+			e.Facts |= event.Recursive
+		}
+	case d != nil:
+		content := d.value()
+		content.From = flow.Join(content.From, from)
+		return content
+	case !t.remote:
+		return flow.Value{Text: flow.Hole, From: flow.Join(from, r.inherited(t.path)), File: t.path}
+	}
+	return flow.Unknown(from)
+}
+
+// narrowToName makes an effect on a folder one on the files beneath it that a find picks by name.
+func (r *Recorder) narrowToName(e *event.Effect, t target) {
+	e.Path = path.Join(t.path, t.only)
+	e.Aliases = []string{path.Join(t.path, strings.ReplaceAll(t.only, "*", ""))}
+	if t.remote || e.Facts.Has(event.InProject) {
+		return
+	}
+	beneath, _ := r.walk(t.path, maxSampled, nil)
+	for _, name := range beneath {
+		if nameMatches(t.only, path.Base(name)) {
+			e.Beneath = append(e.Beneath, name)
+		}
+	}
+}
+
+func (r *Recorder) lookBeneath(e *event.Effect, skip []string) {
+	if e.Facts.Has(event.Remote | event.Vital) {
+		return
+	}
+	var whole bool
+	if e.Beneath, whole = r.walk(e.Path, MaxCopied, skip); !whole {
+		r.Exceeded(MaxCopied, "files beneath a folder that is copied")
+	}
+}
+
+// Content returns a value with its text filled in, if it is a file's and that can be read.
+func (r *Recorder) Content(v flow.Value) flow.Value {
+	if v.File == "" || v.Known() {
+		return v
+	}
+	text, ok := r.followed[v.File]
+	if !ok {
+		if len(r.followed) == MaxFollowed {
+			r.Exceeded(MaxFollowed, "files to follow")
+			return v
+		}
+		text = r.load(v.File)
+		r.followed[v.File] = text
+	}
+	v.Text = text
+	return v
+}
+
+func (r *Recorder) load(file string) string {
+	// The start tells a compiled program, which is often large, from a script that is too large to judge.
+	if first, _, _ := strings.Cut(r.World.Head(file), "\n"); strings.Contains(first, "\x00") {
+		return flow.Hole
+	}
+	text, err := r.World.ReadFile(file, MaxScriptSize)
+	if errors.Is(err, disk.ErrTooLarge) {
+		r.Exceeded(MaxScriptSize, "bytes in a script")
+	}
+	if err != nil {
+		return flow.Hole
+	}
+	return strings.TrimPrefix(text, "\uFEFF")
+}

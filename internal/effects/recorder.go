@@ -1,0 +1,184 @@
+// Package effects records what a call would do. It resolves paths and hosts, and establishes the facts that
+// rules test. It knows no program and no syntax.
+package effects
+
+import (
+	"strconv"
+
+	"agent-guard/event"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/git"
+	"agent-guard/internal/places"
+	"agent-guard/internal/world"
+)
+
+// The caps on one call. Past any of them an over-limit effect is recorded, and the call asks.
+const (
+	MaxSteps      = 500_000  // commands, words from expansions, and folder entries looked at
+	MaxText       = 64 << 20 // bytes of text that expansions and streams produce
+	MaxScriptSize = 4 << 20  // one command, or one file that is followed
+	MaxFollowed   = 200      // different files whose content is judged
+)
+
+// HostSettings knows the settings files of the hosts.
+type HostSettings interface {
+	Owns(path string) bool
+	// Unhooks reports whether a change of content switches the guard off. An absent file is empty.
+	Unhooks(before, after string) bool
+	// NamesOffSwitch reports whether a command's text sets a key that switches hooks off.
+	NamesOffSwitch(text string) bool
+}
+
+// Setting is where a call is made.
+type Setting struct {
+	World    world.World
+	Places   places.Places
+	Project  string
+	Settings HostSettings
+	// CallText is the call as it arrived. It is consulted only when new settings cannot be worked out.
+	CallText string
+}
+
+// A Site is the place in a call at which an effect arises.
+type Site struct {
+	Dir     string   // may hold a hole
+	Machine *Machine // nil is this one
+	By      *event.Effect
+	File    string
+	Line    int
+}
+
+// A Machine is another computer or a container.
+type Machine struct {
+	Host      string // empty for a container
+	Container bool
+	// Disposable means that it is new, so that only its Mounts hold anything of value.
+	Disposable bool
+	Mounts     []Mount
+}
+
+// A Mount shows a folder of this machine inside a container.
+type Mount struct{ Outside, Inside string }
+
+// A Result is all that a call was lowered to.
+type Result struct {
+	Effects []*event.Effect
+	// Rewrites holds the whole new content of the files that a Write replaces, with holes where it is not known.
+	Rewrites map[*event.Effect]string
+	Commits  []Commit
+}
+
+// A Commit is content that git would record or publish. Reading it is left to the scanners.
+type Commit struct {
+	By   *event.Effect
+	Repo *git.Repo
+	// Pushed lists the revisions of a push. If it is nil, this is a commit of the index and of what follows.
+	Pushed []string
+	// Tracked and Added list the paths whose changes, and whose new files too, join the index first.
+	Tracked, Added []string
+	// Forced lists the paths that are added even if they are ignored.
+	Forced []string
+	// Written holds the content of files that the same call makes before it commits.
+	Written map[string]string
+}
+
+// A Recorder collects the effects of one call.
+type Recorder struct {
+	Setting
+	result   Result
+	steps    int
+	text     int
+	followed map[string]string
+	limits   map[string]bool
+
+	kinds   map[string]world.Kind
+	drafts  map[string]*draft
+	outputs []*Output
+	staged  map[string]*Commit
+	repos   map[string]*git.Repo
+	configs map[string]git.Config
+	dirty   map[string][]string
+	ground  *ground
+	guarded []string
+	ssh     []string
+	sshRead bool
+	// variables holds one effect for each variable of the environment that the call reads.
+	variables map[string]*flow.Node
+	loaded    []string
+	serial    int
+}
+
+// New returns a recorder for one call.
+func New(setting Setting) *Recorder {
+	return &Recorder{
+		Setting: setting, result: Result{Rewrites: map[*event.Effect]string{}},
+		followed: map[string]string{}, limits: map[string]bool{}, kinds: map[string]world.Kind{},
+		drafts: map[string]*draft{}, staged: map[string]*Commit{}, repos: map[string]*git.Repo{},
+		configs: map[string]git.Config{}, dirty: map[string][]string{}, variables: map[string]*flow.Node{},
+	}
+}
+
+// Add records an effect that arises at site.
+func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
+	e.By, e.File, e.Line = site.By, site.File, site.Line
+	if site.Machine != nil && e.Path == "" {
+		e.Facts |= event.Remote
+	}
+	r.result.Effects = append(r.result.Effects, &e)
+	return &e
+}
+
+// Opaque records something that could not be worked out.
+func (r *Recorder) Opaque(site Site, why string, facts event.Facts) {
+	r.Add(site, event.Effect{Kind: event.Opaque, Note: why, Facts: facts})
+}
+
+// Exceeded records, once, that the analysis stopped at a cap.
+func (r *Recorder) Exceeded(limit int, unit string) {
+	if !r.limits[unit] {
+		r.limits[unit] = true
+		r.Opaque(Site{}, "more than "+strconv.Itoa(limit)+" "+unit, event.OverLimit)
+	}
+}
+
+// Step charges n steps to the call, and reports whether the analysis may go on.
+func (r *Recorder) Step(n int) bool {
+	if r.steps += n; r.steps > MaxSteps {
+		r.Exceeded(MaxSteps, "commands, words and files")
+	}
+	return r.steps <= MaxSteps && r.text <= MaxText
+}
+
+// Produce charges size bytes of text to the call, and reports whether the analysis may go on.
+func (r *Recorder) Produce(size int) bool {
+	if r.text += size; r.text > MaxText {
+		r.Exceeded(MaxText, "bytes of expanded text")
+	}
+	return r.text <= MaxText
+}
+
+// Serial returns a number that is new in this call, for the names of temporary files.
+func (r *Recorder) Serial() string {
+	r.serial++
+	return strconv.Itoa(r.serial)
+}
+
+// Finish completes the writes that are still open and returns the result.
+func (r *Recorder) Finish() Result {
+	for _, output := range r.outputs {
+		output.finish()
+	}
+	for _, e := range r.result.Effects {
+		e.Path, e.Host, e.Resource, e.URL = flow.Display(e.Path), flow.Display(e.Host), flow.Display(e.Resource), flow.Display(e.URL)
+		e.Program, e.Note = flow.Display(e.Program), flow.Display(e.Note)
+		for _, texts := range [][]string{e.Args, e.Options, e.Aliases, e.SentTo} {
+			for i := range texts {
+				texts[i] = flow.Display(texts[i])
+			}
+		}
+		for i := range e.Operands {
+			e.Operands[i].Text = flow.Display(e.Operands[i].Text)
+		}
+	}
+	return r.result
+}

@@ -1,0 +1,168 @@
+package effects
+
+import (
+	"path"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/world"
+)
+
+// An Output is a set of files that are open for writing. What is written to it is known to later reads.
+type Output struct {
+	recorder *Recorder
+	effects  []*event.Effect
+	drafts   []*draft
+	written  []flow.Value
+	// added, if set, is the part of what was written that is new.
+	added []string
+}
+
+// Create records that the files a word names are written, and returns them as an Output.
+func (r *Recorder) Create(site Site, word flow.Value, facts event.Facts) *Output {
+	o := &Output{recorder: r}
+	for _, t := range r.targets(site, word, true) {
+		if t.path == "/dev/null" {
+			continue
+		}
+		d := r.draftOf(t)
+		if d != nil && d.pipe {
+			o.drafts = append(o.drafts, d)
+			continue
+		}
+		e := r.pathEffect(site, event.Write, t, facts)
+		if t.only != "" {
+			r.narrowToName(e, t)
+		} else if !t.remote {
+			o.drafts = append(o.drafts, r.redraft(t.path, facts.Has(event.Appends)))
+		}
+		r.markGuarded(e, false)
+		o.effects = append(o.effects, e)
+	}
+	r.outputs = append(r.outputs, o)
+	return o
+}
+
+// Write adds to the files.
+func (o *Output) Write(v flow.Value) {
+	if len(o.effects) > 0 {
+		v.From.Mark(event.Copied)
+	}
+	o.written = append(o.written, v)
+	for _, d := range o.drafts {
+		d.parts = append(d.parts, v)
+	}
+}
+
+// Edit records a change within files. after is the whole new content as far as it is known, and added its new text.
+func (r *Recorder) Edit(site Site, word flow.Value, after flow.Value, added ...string) {
+	o := r.Create(site, word, 0)
+	o.added = append([]string{}, added...)
+	o.Write(after)
+}
+
+// Touch records a change that leaves a file's content as it is, or makes an empty one.
+func (r *Recorder) Touch(site Site, word flow.Value) { r.Create(site, word, event.Appends) }
+
+func (o *Output) finish() {
+	r := o.recorder
+	content := flow.Concat(o.written, "")
+	for _, e := range o.effects {
+		if e.Data = o.added; o.added == nil && content.Text != "" && content.Text != flow.Hole {
+			e.Data = []string{content.Text}
+		}
+		if !e.Facts.Has(event.Appends) {
+			r.result.Rewrites[e] = content.Text
+		}
+		if !r.isHostSettings(e) {
+			continue
+		}
+		e.Facts |= event.HostSettings
+		before, after := r.contentOnDisk(e.Path), r.Content(content)
+		if e.Facts.Has(event.Appends) {
+			after.Text = before + after.Text
+		}
+		if after.Known() && r.Settings.Unhooks(before, after.Text) || !after.Known() && r.Settings.NamesOffSwitch(r.CallText) {
+			e.Facts |= event.Unhooks
+		}
+	}
+}
+
+func (r *Recorder) isHostSettings(e *event.Effect) bool {
+	if e.Facts.Has(event.Remote) {
+		return false
+	}
+	for _, alias := range e.Aliases {
+		if r.Settings.Owns(alias) {
+			return true
+		}
+	}
+	return r.Settings.Owns(e.Path)
+}
+
+func (r *Recorder) contentOnDisk(name string) string {
+	text, _ := r.World.ReadFile(name, MaxScriptSize) // one that cannot be read holds no hooks either
+	return text
+}
+
+// Chmod records a change of permissions or owner. facts may hold Recursive and OpensUp.
+func (r *Recorder) Chmod(site Site, word flow.Value, facts event.Facts) {
+	for _, t := range r.targets(site, word, true) {
+		if t.only != "" && !matchesAll(t.only) {
+			t.path, t.sweep = path.Join(t.path, t.only), ""
+		} else if t.only != "" {
+			facts |= event.Recursive
+		}
+		e := r.pathEffect(site, event.Write, t, facts|event.Permissions)
+		r.markGuarded(e, facts.Has(event.Recursive))
+		if r.isHostSettings(e) {
+			e.Facts |= event.HostSettings
+		}
+	}
+}
+
+// MakeFolder notes a new folder, and the folders above it, for later commands. content is what gets put in it.
+func (r *Recorder) MakeFolder(site Site, name string, content *flow.Node) {
+	t, ok := r.locate(site, name, true)
+	if !ok || t.remote || strings.HasPrefix(t.path, flow.Hole) || len(t.path) > maxPathLength {
+		return
+	}
+	for folder := t.path; r.kind(folder) == world.Absent && folder != "/"; folder = path.Dir(folder) {
+		r.drafts[folder] = &draft{kind: world.Folder}
+	}
+	if content != nil {
+		if r.drafts[t.path] == nil {
+			r.drafts[t.path] = &draft{kind: world.Folder}
+		}
+		d := r.drafts[t.path]
+		d.parts = append(d.parts, flow.Unknown(content))
+	}
+}
+
+// Unpack records that files whose names are not known are written into a folder.
+func (r *Recorder) Unpack(site Site, folder flow.Value, content *flow.Node) {
+	for _, t := range r.targets(site, folder, true) {
+		r.markGuarded(r.pathEffect(site, event.Write, t, event.Appends), false)
+	}
+	content.Mark(event.Copied)
+	r.MakeFolder(site, folder.Text, content)
+}
+
+// Link records a new name for an existing file. A hard link shares the content just as a symlink does.
+func (r *Recorder) Link(site Site, existing string, name flow.Value, symbolic bool) {
+	if !symbolic {
+		// Later calls cannot tell that the new name is the same file, so it is judged now.
+		r.Read(site, flow.Literal(existing), Reach{}).From.Mark(event.Copied)
+		r.Touch(site, flow.Literal(existing))
+		existing = r.Resolve(site, existing)
+	}
+	for _, t := range r.targets(site, name, false) {
+		e := r.pathEffect(site, event.Write, t, 0)
+		r.markGuarded(e, false)
+		r.markRemoval(e)
+		if !t.remote {
+			r.drafts[t.path] = &draft{kind: world.Link, link: existing}
+		}
+	}
+}
