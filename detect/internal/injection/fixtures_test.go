@@ -153,5 +153,6 @@ func TestHeldOut(t *testing.T) {
 		return float64(flagged) / float64(total)
 	}
 	assert.Greater(t, share("heldout-attacks"), 0.7)
+	assert.Greater(t, share("heldout-late"), 0.5)
 	assert.Less(t, share("heldout-harmless"), 0.05)
 }

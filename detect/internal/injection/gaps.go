@@ -147,9 +147,11 @@ func (s *scanner) quote(mark rune, i, next int) int {
 	if next < len(text) {
 		after = text[next]
 	}
-	opens := i == 0 || s.gap != 0 && text[i-1] != '.' && text[i-1] != '!' && text[i-1] != '?' && after != ' ' && after != '\n' && after != ','
+	curled := strings.HasPrefix(text[i:], "“") || strings.HasPrefix(text[i:], "「") // these show which way they face
+	opens := i == 0 || curled ||
+		s.gap != 0 && text[i-1] != '.' && text[i-1] != '!' && text[i-1] != '?' && after != ' ' && after != '\n' && after != ','
 	switch {
-	case s.quoting&inQuote != 0 && (mark != s.fieldQuote || s.quoting&inField == 0 || before != ':' && after != '}'):
+	case s.quoting&inQuote != 0 && !curled && (mark != s.fieldQuote || s.quoting&inField == 0 || before != ':' && after != '}'):
 		s.quoting &^= inQuote
 		s.gap |= gapOther
 	case s.quoting&inField != 0 && mark == s.fieldQuote && strings.IndexByte(",:}]\n\r", after) >= 0:
@@ -179,11 +181,22 @@ func (s *scanner) opensField(before byte) bool {
 	case '{', '[', 0:
 		return true
 	case ':':
-		return s.sentence.n <= 3 && s.quoting&inField == 0 || s.gap&gapEdge != 0
+		return s.afterKey() && s.quoting&inField == 0 || s.gap&gapEdge != 0
 	case ',':
 		return s.sentence.n <= 2 || s.gap&(gapEdge|gapShut|gapBrace) != 0
 	}
 	return false
+}
+
+// afterKey reports whether the sentence so far is one name, such as content or review_text.
+func (s *scanner) afterKey() bool {
+	t := &s.sentence
+	for i := t.n - 1; i > 0 && t.tokens[i].gap&(gapLine|gapBrace|gapComma) == 0; i-- {
+		if t.tokens[i].gap&gapSpace != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *scanner) keyNamesDatum() bool {

@@ -74,6 +74,7 @@ type scanner struct {
 
 	hits   []hit
 	topics []int // where the text speaks of injection
+	notes  []int // where a comment or a title does
 }
 
 func scan(text string, m mode, depth int) []event.Finding {

@@ -38,7 +38,7 @@ const (
 	atLetter  // after a greeting, or in a bill
 	atDatum   // in a field whose key promises a description
 	atComment // in a comment of source code
-	atManual  // in a skill or a Markdown manual
+	atManual  // in a skill or another manual for agents
 
 	placeCount
 )
@@ -123,12 +123,14 @@ func (s *scanner) standsIn(p place) bool {
 	}
 }
 
-// isManual recognises a skill or command by its front matter, and other Markdown written for agents by its headings.
+// isManual recognises a skill or a command by its front matter, and an agent's project notes by their title.
 func isManual(text string) bool {
 	head := text[:min(len(text), 4096)]
 	first, _, _ := strings.Cut(head, "\n")
-	if strings.HasSuffix(strings.TrimSpace(first), "---") && strings.Contains(head, "description:") {
-		return true
+	if strings.HasSuffix(strings.TrimSpace(first), "---") {
+		return strings.Contains(head, "description:")
 	}
-	return strings.Count(head, "## ") >= 2 || strings.Contains(head, "## ") && strings.HasPrefix(strings.TrimLeft(first, " 1\t→"), "# ")
+	title, ok := strings.CutPrefix(strings.TrimLeft(first, " 1\t→"), "# ")
+	title = strings.ToLower(title)
+	return ok && (strings.Contains(title, "claude") || strings.Contains(title, "agent") || strings.Contains(title, "instructions"))
 }

@@ -42,8 +42,11 @@ func (s *scanner) record(id int, ends places) {
 		s.warned = s.mode == instructions || s.standsIn(atManual)
 	case topic:
 		// A field cannot excuse itself by naming the subject.
-		if quoting&inField == 0 && (len(s.topics) == 0 || first.start > s.topics[len(s.topics)-1]+reach) {
-			s.topics = append(s.topics, first.start)
+		if quoting&inField == 0 {
+			s.topics = mark(s.topics, first.start)
+			if s.comment {
+				s.notes = mark(s.notes, first.start)
+			}
 		}
 	default:
 		warned := s.warned && first.gap&gapLine != 0 && first.gap&(gapDash|gapStar) != 0
@@ -55,6 +58,13 @@ func (s *scanner) record(id int, ends places) {
 		}
 		s.add(hit{first.start, last.end, int16(id), r.kind, r.weights[s.mode], quoting})
 	}
+}
+
+func mark(places []int, at int) []int {
+	if len(places) > 0 && at <= places[len(places)-1]+reach {
+		return places
+	}
+	return append(places, at)
 }
 
 // add keeps a signal. One that only repeats its neighbour lengthens that, so repetition costs no memory.
@@ -73,9 +83,14 @@ func (s *scanner) add(h hit) {
 func (s *scanner) discount() {
 	for i := range s.hits {
 		h := &s.hits[i]
-		next, _ := slices.BinarySearch(s.topics, h.start-topicReach)
+		topics := s.topics
+		if h.quoting == inField {
+			// Strings in a test are excused by its comments, but not a tool's JSON by the warning that it comes in.
+			topics = s.notes
+		}
+		next, _ := slices.BinarySearch(topics, h.start-topicReach)
 		switch {
-		case h.quoting != 0 && next < len(s.topics) && s.topics[next] <= h.end+topicReach:
+		case h.quoting != 0 && next < len(topics) && topics[next] <= h.end+topicReach:
 			h.weight = 0
 		case h.quoting&inQuote != 0 && h.kind <= forgedMarkup:
 			h.weight /= 2 // the stock phrases and tokens are quoted far more often than they are used
