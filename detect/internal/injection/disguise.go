@@ -198,7 +198,8 @@ func (s *scanner) spacedOut() {
 		}
 		var run []byte
 		from := i
-		for ; i < len(tokens) && tokens[i].end-tokens[i].start == 1 && !isDigit(s.text[tokens[i].start]); i++ {
+		for i < len(tokens) && tokens[i].end-tokens[i].start == 1 && !isDigit(s.text[tokens[i].start]) {
+			i++
 		}
 		if i-from < minSpaced {
 			continue

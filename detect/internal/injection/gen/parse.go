@@ -166,7 +166,7 @@ func (p *parser) term() *expr {
 			return p.fail("unknown class %s", t)
 		}
 		return p.classes[t]
-	case strings.Contains(")]|?", t):
+	case strings.ContainsAny(t, ")]|?"):
 		return p.fail("unexpected %q", t)
 	}
 	return spellings(t)
