@@ -13,7 +13,7 @@ const (
 	MaxDepth     = 5000       // expressions under evaluation at once: the length of a chain such as a+b+c
 	MaxEvalDepth = 16         // programs inside programs, by eval and the like
 	MaxOps       = 50_000     // distinct Ops
-	MaxSteps     = 20_000_000 // units of work, about one an expression
+	MaxSteps     = 10_000_000 // units of work, about one an expression
 )
 
 // ErrLimit says that a program is past one of the caps, so that only a part of it was understood.
@@ -88,6 +88,9 @@ func (m *machine) thrifty() bool { return m.steps > 100_000+2*len(m.Source) }
 
 // emit records op and returns its result, about which nothing is known but where it came from.
 func (m *machine) emit(op Op) *value {
+	if isVoid(op) {
+		return unknown(nil)
+	}
 	m.emitted++
 	op.Line = m.line
 	key := fmt.Sprint(op.Kind, op.Line, op.Glob, op.Recursive, op.Append, op.From, op.Auth, len(op.Argv))
@@ -107,6 +110,20 @@ func (m *machine) emit(op Op) *value {
 	}
 	m.ops[i].Printed = m.ops[i].Printed || op.Printed
 	return unknown([]int{i})
+}
+
+// isVoid reports whether op would fail for want of a path or address. An empty path is not the working folder.
+func isVoid(op Op) bool {
+	switch op.Kind {
+	case Chdir, Read, Write, Delete, Chmod:
+		return op.Path == ""
+	case Copy, Move:
+		return op.Path == "" || op.Target == ""
+	case Fetch, Send:
+		return op.Target == ""
+	default:
+		return false
+	}
 }
 
 // show notes that values reach the output.

@@ -68,9 +68,12 @@ func (c *call) inputs() []*value {
 func (m *machine) evalCall(n *node) *value {
 	callee, c := n.kids[0], &call{}
 	var target *value
-	if callee.kind == nMember {
+	switch callee.kind {
+	case nMember:
 		c.name, c.self = callee.text, m.eval(callee.kids[0])
-	} else {
+	case nName:
+		target = m.variable(callee.text)
+	default:
 		target = m.eval(callee)
 	}
 	if m.Language == Perl && target != nil && target.kind == vSymbol && len(n.kids) > 1 && m.perlHandleCall(target.class, n.kids[1], n.kids[2:]) {
@@ -83,6 +86,10 @@ func (m *machine) evalCall(n *node) *value {
 	}
 	if target != nil {
 		return m.invoke(target, c)
+	}
+	if m.branch != 0 && callee.kids[0].kind == nName && addsOption(c) {
+		c.self = m.copyLists(c.self)
+		m.assign(callee.kids[0], c.self, false)
 	}
 	return m.combine([]*value{c.self}, func(self []*value) *value {
 		chosen := *c
@@ -153,6 +160,10 @@ func (m *machine) apply(c *call) *value {
 
 // perform does what the spec says for each choice of arguments, and then runs the callbacks on the result.
 func (m *machine) perform(c *call) *value {
+	defer m.ascend()
+	if !m.descend(len(c.args)) {
+		return unknown(nil)
+	}
 	var callbacks []*value
 	if c.with != takesFunction {
 		callbacks = slices.DeleteFunc(slices.Clone(c.args), func(v *value) bool { return v.kind != vFunc })
@@ -162,17 +173,14 @@ func (m *machine) perform(c *call) *value {
 		c.args = append([]*value{c.self}, c.args...)
 	}
 	var result *value
-	switch {
-	case c.do != nil:
+	if c.do == nil {
+		result = m.foreign(c)
+	} else {
 		result = m.combine(c.args, func(args []*value) *value {
 			chosen := *c
 			chosen.args = args
 			return c.do(m, &chosen)
 		})
-	case isMeasure(c.name[strings.LastIndexByte(c.name, '.')+1:]):
-		result = unknown(nil)
-	default:
-		result = m.mixed(c.inputs()...)
 	}
 	if c.is(shows) {
 		m.show(result)
@@ -202,144 +210,4 @@ func (m *machine) callBack(callback, result *value) *value {
 		}
 	}
 	return m.maybe(func() *value { return m.invoke(callback, &call{args: args, options: list()}) })
-}
-
-// A function is one that the program defines.
-type function struct {
-	node      *node
-	scope     *scope
-	running   bool
-	effective bool   // a run of it has had an effect
-	result    *value // of the last run
-}
-
-func (m *machine) function(n *node) *value {
-	fn := m.defined[n]
-	if fn == nil {
-		fn = &function{node: n}
-		m.defined[n] = fn
-		m.functions = append(m.functions, fn)
-	}
-	fn.scope = m.scope
-	v := &value{kind: vFunc, fn: fn}
-	if n.text != "" {
-		m.methods[n.text] = fn
-		if !isMethod(n) {
-			m.scope.define(n.text).value = v
-		}
-	}
-	return v
-}
-
-// isMethod reports whether a function takes its receiver as a parameter. Its name then hides no global one.
-func isMethod(n *node) bool {
-	params := n.kids[0].kids
-	return len(params) > 0 && (params[0].text == "self" || params[0].text == "cls")
-}
-
-// run evaluates the body of fn. Once work is scarce, it does so again only for arguments that could tell something new.
-func (m *machine) run(fn *function, args []*value, options *value) *value {
-	const deepest = 40
-	telling := fn.effective && slices.ContainsFunc(slices.Concat(args, m.values(options).items), isTelling)
-	if fn.running || m.calls > deepest && !telling || fn.result != nil && m.thrifty() && !telling {
-		if fn.result != nil {
-			args = append(slices.Clone(args), fn.result)
-		}
-		return m.mixed(args...)
-	}
-	outer, returned, emitted, line := m.scope, m.returned, m.emitted, m.line
-	m.scope, m.returned, fn.running = &scope{parent: fn.scope}, nil, true
-	m.calls++
-	m.bind(fn.node, args, options)
-	if final := m.eval(fn.node.kids[1]); m.Language != Python && m.Language != JavaScript {
-		m.returned = append(m.returned, final)
-	}
-	if fn.result = m.either(m.returned...); !fn.result.given() && m.Language != PowerShell {
-		fn.result = m.construct(fn, args, options)
-	}
-	m.calls--
-	fn.running, fn.effective = false, fn.effective || m.emitted > emitted
-	m.scope, m.returned, m.line = outer, returned, line
-	return fn.result
-}
-
-func isTelling(v *value) bool {
-	return v.text != "" && v.text != Unknown && v.kind != vNumber || len(v.items) > 0 || len(v.from) > 0
-}
-
-// construct gives the result of a function that returns nothing. A class is such a function, with a capital.
-func (m *machine) construct(fn *function, args []*value, options *value) *value {
-	if name := fn.node.text; name == "" || !isUpper(name[0]) {
-		return unknown(nil)
-	}
-	for _, n := range fn.node.kids[1].kids {
-		if n.kind == nFunc && (n.text == "__init__" || n.text == "constructor") && m.defined[n] != nil {
-			m.run(m.defined[n], args, options)
-		}
-	}
-	return m.instance()
-}
-
-func (m *machine) bind(definition *node, args []*value, options *value) {
-	params := definition.kids[0].kids
-	switch m.Language {
-	case Perl:
-		m.scope.define("$_").value = list(m.flatten(args)...)
-	case PowerShell:
-		m.scope.define("$args").value = list(args...)
-	default:
-		if isMethod(definition) {
-			params = params[1:]
-		}
-	}
-	for _, param := range params {
-		target, fallback := m.parameter(param)
-		v := options.get(strings.TrimPrefix(target.text, "$"))
-		switch {
-		case param.kind == nSpread:
-			v, args = &value{kind: vList, items: slices.Clip(args), keys: slices.Clip(options.keys), fields: options.fields}, nil
-		case v.given():
-		case len(args) > 0:
-			v, args = args[0], args[1:]
-		case fallback != nil:
-			v = m.eval(fallback)
-		default:
-			v = unknown(nil)
-		}
-		m.assign(target, v, true)
-	}
-}
-
-// parameter splits a parameter into what it binds and its default, if any, and drops its type.
-func (m *machine) parameter(n *node) (target, fallback *node) {
-	switch n.kind {
-	case nSpread:
-		return n.kids[0], nil
-	case nAssign:
-		return n.kids[0], n.kids[1]
-	case nPair:
-		if target = n.kids[0]; target.kind == nText {
-			target = leaf(nName, target.text)
-		}
-		if m.Language == Ruby {
-			return target, n.kids[1]
-		}
-		if n.kids[1].kind == nAssign {
-			return target, n.kids[1].kids[1]
-		}
-		return target, nil
-	default:
-		return n, nil
-	}
-}
-
-// runUncalled evaluates the functions that nothing was seen to call, since a framework or an importer might.
-// It goes from the last, as callers tend to follow what they call and know its arguments.
-func (m *machine) runUncalled() {
-	for len(m.functions) > 0 {
-		fn := m.functions[len(m.functions)-1]
-		if m.functions = m.functions[:len(m.functions)-1]; fn.result == nil {
-			m.run(fn, nil, list())
-		}
-	}
 }

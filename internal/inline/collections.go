@@ -1,6 +1,9 @@
 package inline
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func collectionMethod(name string) spec {
 	switch name {
@@ -66,6 +69,25 @@ func (m *machine) add(c *call) *value {
 		}
 	}
 	return target
+}
+
+// addsOption reports whether c adds an option to a command. In a branch it must add it to a copy,
+// since the command without its --dry-run counts too.
+func addsOption(c *call) bool {
+	added := c.arg(0, "")
+	if added.kind == vList {
+		added = element(added, 0)
+	}
+	return (c.name == "append" || c.name == "push" || c.name == "extend") && strings.HasPrefix(added.text, "-")
+}
+
+func (m *machine) copyLists(v *value) *value {
+	return m.combine([]*value{v}, func(v []*value) *value {
+		m.spend(len(v[0].items))
+		duplicate := *v[0]
+		duplicate.items = slices.Clone(duplicate.items)
+		return &duplicate
+	})
 }
 
 func (m *machine) lookUpKey(c *call) *value {

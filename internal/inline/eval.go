@@ -1,7 +1,6 @@
 package inline
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,7 +37,7 @@ func (m *machine) eval(n *node) *value {
 	case nRegex:
 		return &value{kind: vRegex, text: n.text}
 	case nName:
-		return m.variable(n.text)
+		return m.name(n.text)
 	case nSymbol:
 		return m.global(n.text)
 	case nConcat:
@@ -64,6 +63,15 @@ func (m *machine) eval(n *node) *value {
 	}
 }
 
+// name evaluates a bare name, which in Ruby may be a call.
+func (m *machine) name(name string) *value {
+	v := m.variable(name)
+	if m.Language == Ruby && (v.kind == vFunc && v.fn.node.text == name || v.class == "gets") {
+		return m.invoke(v, &call{options: list()})
+	}
+	return v
+}
+
 func (m *machine) evalAll(nodes []*node) []*value {
 	values := make([]*value, len(nodes))
 	for i, n := range nodes {
@@ -80,9 +88,9 @@ func (m *machine) collection(kind nodeKind, nodes []*node) *value {
 		case n.kind == nPair:
 			out.set(m.text(m.eval(n.kids[0])), m.eval(n.kids[1]))
 		case n.kind == nSpread:
-			m.spread(out, m.eval(n.kids[0]), kind == nDict)
+			m.spread(out, m.eval(n.kids[0]), kind == nDict || n.text == "**")
 		case kind == nDict && m.Language == JavaScript:
-			out.set(n.text, m.eval(n))
+			out.set(strings.TrimPrefix(n.text, "."), m.eval(n))
 		case m.Language == Perl && kind == nList:
 			out.items = append(out.items, m.flatten([]*value{m.eval(n)})...)
 		default:
@@ -104,6 +112,8 @@ func (m *machine) spread(into, v *value, mapping bool) {
 	case v.kind == vList:
 		into.items = append(into.items, v.items...)
 	case v.kind == vDict:
+	case mapping && v.class == classEnv:
+		into.set(Unknown, v)
 	case mapping:
 		into.set(Unknown, m.mixed(v, into.get(Unknown)))
 	default:
@@ -171,20 +181,9 @@ func (m *machine) member(owner *value, name string) *value {
 	case owner.class == classFile && (name == "name" || name == "path"):
 		return str(owner.text)
 	case owner.kind == vDict:
-		return m.mixed(owner.get(Unknown))
+		return m.index(owner, str(name))
 	}
 	return unknown(owner.from)
-}
-
-// isMeasure reports whether a property or function of this name tells about a value without giving it away.
-func isMeasure(name string) bool {
-	switch strings.ToLower(name) {
-	case "len", "length", "size", "count", "bool", "boolean", "type", "isinstance", "defined", "exists", "any", "all", "hash",
-		"startswith", "endswith", "includes", "contains", "test", "indexof", "hasownproperty", "hexdigest", "digest",
-		"status", "status_code", "statuscode", "ok", "returncode", "exitcode", "getsockname", "isnullorempty", "isnullorwhitespace":
-		return true
-	}
-	return strings.HasSuffix(name, "?")
 }
 
 func (m *machine) index(container, key *value) *value {
@@ -205,7 +204,12 @@ func (m *machine) index(container, key *value) *value {
 		if i, ok := key.number(); ok {
 			return element(container, i)
 		}
-		return m.mixed(container)
+		if len(container.items) == 0 {
+			return m.mixed(container)
+		}
+		return m.either(container.items...)
+	case container.get(Unknown).class == classEnv: // a copy of it
+		return m.variableNamed(key)
 	case container.kind == vDict && known(name):
 		return m.mixed(container.get(Unknown))
 	case container.glob:
@@ -222,106 +226,6 @@ func element(v *value, i int) *value {
 		return unknown(v.from)
 	}
 	return v.items[i]
-}
-
-func (m *machine) variableNamed(name *value) *value {
-	if name.class == classEnvName {
-		return m.getenv("*")
-	}
-	return m.getenv(m.text(name))
-}
-
-func (m *machine) getenv(name string) *value {
-	switch name {
-	case "HOME", "USERPROFILE":
-		return m.home()
-	case "TMPDIR", "TEMP", "TMP":
-		return str("/tmp")
-	case "PWD":
-		return str(".")
-	}
-	return m.emit(Op{Kind: Getenv, Text: name})
-}
-
-func (m *machine) home() *value {
-	if m.Home == "" {
-		return str(Unknown)
-	}
-	return str(m.Home)
-}
-
-// global gives the value of a name that the program did not define.
-func (m *machine) global(name string) *value {
-	if len(name) > longestName {
-		return unknown(nil)
-	}
-	switch name = m.canonical(name); name {
-	case "True", "true", "$true":
-		return &value{kind: vNumber, text: "true"}
-	case "False", "false", "$false":
-		return &value{kind: vNumber, text: "false"}
-	case "None", "null", "undefined", "nil", "$null":
-		return &value{kind: vNull}
-	case "os.environ", "os.environb", "process.env", "Bun.env", "Deno.env", "import.meta.env", "ENV", "$ENV", "ENVIRON":
-		return symbol(classEnv)
-	case "sys.argv", "process.argv", "Bun.argv", "Deno.args", "ARGV", "$ARGV", "$args":
-		return m.arguments(name)
-	case "sys.stdin", "process.stdin", "Deno.stdin", "Bun.stdin", "STDIN", "$stdin", "ARGF", "$input":
-		return m.emit(Op{Kind: Stdin})
-	case "sys.stdout", "sys.stderr", "process.stdout", "process.stderr", "Bun.stdout", "Deno.stdout", "STDOUT", "STDERR", "$stdout", "$stderr":
-		return object(classFile, "/dev/stdout", nil)
-	case "os.sep", "os.path.sep", "path.sep", "File.SEPARATOR":
-		return str("/")
-	case "os.curdir", "$pwd":
-		return str(".")
-	case "os.pardir":
-		return str("..")
-	case "os.devnull":
-		return str("/dev/null")
-	case "sys.executable":
-		return str("python3")
-	case "process.execPath":
-		return str("node")
-	case "$0", "$_", "$F":
-		if m.Language == Awk || m.Language != PowerShell && name != "$0" { // the current line of input
-			return m.emit(Op{Kind: Stdin})
-		}
-	}
-	return m.location(name)
-}
-
-// location gives the names by which a script finds itself.
-func (m *machine) location(name string) *value {
-	script := m.Path
-	if script == "" {
-		script = Unknown + "/" + Unknown
-	}
-	switch name {
-	case "__file__", "__filename", "__FILE__", "import.meta.url", "import.meta.filename", "$pscommandpath":
-		return str(script)
-	case "__dirname", "__dir__", "import.meta.dirname", "import.meta.dir", "$psscriptroot", "$FindBin.Bin":
-		return str(parentOf(script))
-	}
-	return symbol(name)
-}
-
-func (m *machine) arguments(name string) *value {
-	var before []string
-	switch {
-	case name == "sys.argv", m.Language == Awk, name == "process.argv" && m.Path == "":
-		before = []string{Unknown}
-	case name == "process.argv", name == "Bun.argv":
-		before = []string{Unknown, Unknown}
-	}
-	args := list()
-	for _, arg := range slices.Concat(before, m.Args) {
-		args.items = append(args.items, str(arg))
-	}
-	m.spend(len(args.items))
-	if m.Language == Perl || m.Language == Ruby { // they shift it
-		m.globals.define(name).value = args
-	}
-	return args
 }
 
 func numeral(n int) *value { return &value{kind: vNumber, text: strconv.Itoa(n)} }

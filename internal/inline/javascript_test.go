@@ -32,6 +32,9 @@ func javaScriptExamples() []example {
 		{`child_process.spawnSync('git', ['push', ...['-f']])`, "exec git,push,-f"},
 		{`child_process.exec('ls', (err, out) => console.log(out))`, "shell ls !"},
 		{`db.exec('DELETE FROM t')`, "sql DELETE FROM t"},
+		{`const d = ['a', 'b']; for (let i = 0; i < d.length; i++) fs.rmSync(d[i])`, "delete a | delete b"},
+		{`Bun.serve({fetch(r) { return fetch('https://a.example') }}); net.createServer(c => c.end('x')).listen(0)`, "fetch https://a.example"},
+		{`const c = new Stripe(process.env.T); console.log(await c.list())`, "getenv T"},
 		// Flow.
 		{`const {T} = process.env; console.log(!!T, T.length, Object.keys(process.env))`, "getenv T"},
 		{`console.log(process.env)`, "getenv * !"},

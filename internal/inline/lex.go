@@ -91,7 +91,7 @@ func (r *reader) through(end string) string {
 	return text
 }
 
-func (r *reader) restOfLine() string { return r.while(func(c byte) bool { return c != '\n' }) }
+func (r *reader) skipLine() { r.while(func(c byte) bool { return c != '\n' }) }
 
 func (r *reader) lineNumber() int {
 	if end := min(r.pos, len(r.src)); end > r.counted {
@@ -175,7 +175,7 @@ func (r *reader) skipSpace() int {
 			lineStart = r.pos
 		case r.take("\\\n"), r.take("\\\r\n"), r.take("\uFEFF"):
 		case c == '#' && (r.lang != JavaScript || r.at(1) == '!'), r.lang == JavaScript && r.has("//"):
-			r.restOfLine()
+			r.skipLine()
 		case r.lang == JavaScript && r.take("/*"):
 			r.through("*/")
 		case r.pos != lineStart || !r.skipDocument():

@@ -4,15 +4,17 @@ import "strings"
 
 // The classes of object that have methods with effects.
 const (
-	classOwn     = "own"
-	classFile    = "file"
-	classArchive = "archive"
-	classProcess = "process"
-	classSocket  = "socket"
-	classClient  = "client"  // of HTTP, with its base URL
-	classRequest = "request" // that has been built but not sent
-	classMail    = "mail"
-	classFTP     = "ftp"
+	classOwn      = "own"
+	classFile     = "file"
+	classArchive  = "archive"
+	classProcess  = "process"
+	classSocket   = "socket"
+	classClient   = "client"  // of HTTP, with its base URL
+	classRequest  = "request" // that has been built but not sent
+	classDatagram = "datagram"
+	classPeer     = "peer" // of a server
+	classMail     = "mail"
+	classFTP      = "ftp"
 )
 
 func (m *machine) library(name string) spec {
@@ -78,7 +80,7 @@ func (m *machine) objectMethod(class, name string) spec {
 		return clientMethod(name)
 	case classRequest:
 		return requestMethod(name)
-	case classSocket, classMail, classFTP:
+	case classSocket, classDatagram, classMail, classFTP:
 		return connectionMethod(name)
 	case classArchive:
 		if name == "write" || name == "add" {

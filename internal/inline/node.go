@@ -28,11 +28,13 @@ const (
 	nBinary                  // left, right, with the operator text
 	nAssign                  // target, value, with the operator text or "let" for a declaration
 	nEither                  // any one of kids
-	nFunc                    // parameters, body; named text
+	nFunc                    // parameters, body; named text, after a dot if it is a method
 	nBlock                   // kids in order
 	nBranch                  // like nBlock, but may not run
 	nFor                     // target, collection, body
 	nReturn                  // its kid
+	nLocal                   // its kid, declared in the current function
+	nGlobal                  // kids are names that the current function shares with those around it
 	nImport                  // all the names of the module text
 	nCommand                 // PowerShell: name, arguments
 	nFlag                    // PowerShell: the parameter text, with a kid if written -name:value
@@ -53,3 +55,11 @@ func builtinCall(name string, line int, args ...*node) *node {
 }
 
 func declare(target, value *node) *node { return labelled(nAssign, "let", target, value) }
+
+// elements gives the items of a list, or else n alone.
+func elements(n *node) []*node {
+	if n.kind == nList && len(n.kids) > 0 {
+		return n.kids
+	}
+	return []*node{n}
+}

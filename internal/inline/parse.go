@@ -177,7 +177,7 @@ func (p *parser) unary() *node {
 		return tree(nBlock, p.expression(precUnary), leaf(nName, "$0"))
 	case t.is("*"), t.is("**"), t.is("..."):
 		p.next()
-		return tree(nSpread, p.expression(precOr))
+		return labelled(nSpread, t.text, p.expression(precOr))
 	case t.is("+"), t.is(`\`), t.is("&"), t.is("::"), t.is("await"), js && t.is("new"),
 		t.is("async") && (js || p.lang == Python) && (p.look(1).kind == tName || p.look(2).is("=>")):
 		p.next()

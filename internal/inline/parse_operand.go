@@ -6,11 +6,7 @@ func (p *parser) primary() *node {
 	t := p.peek()
 	switch {
 	case t.kind == tLiteral:
-		n := p.next().node
-		for p.lang == Python && p.peek().kind == tLiteral && !p.peek().first {
-			n = tree(nConcat, n, p.next().node)
-		}
-		return n
+		return p.literals()
 	case p.lang == JavaScript && p.isArrow():
 		return p.arrow()
 	case t.kind == tGroup:
@@ -30,6 +26,19 @@ func (p *parser) primary() *node {
 		return p.bareCall(name)
 	}
 	return name
+}
+
+// literals reads one literal, or in Python as many as stand side by side.
+func (p *parser) literals() *node {
+	first := p.next().node
+	if p.lang != Python || p.peek().kind != tLiteral || p.peek().first {
+		return first
+	}
+	joined := tree(nConcat, first)
+	for p.peek().kind == tLiteral && !p.peek().first {
+		joined.kids = append(joined.kids, p.next().node)
+	}
+	return joined
 }
 
 func (p *parser) keywordOperand() *node {
@@ -147,7 +156,7 @@ func (p *parser) call(callee *node) *node {
 	}
 	args := inner.items()
 	if p.lang == JavaScript && callee.kind == nName && p.startsBody() { // a method's definition
-		return labelled(nFunc, callee.text, tree(nList, args...), p.body())
+		return labelled(nFunc, "."+callee.text, tree(nList, args...), p.body())
 	}
 	for i, arg := range args {
 		if p.lang == Python && arg.kind == nAssign && arg.text == "=" {

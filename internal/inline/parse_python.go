@@ -26,6 +26,9 @@ func (p *parser) pythonStatement() *node {
 		return tree(nBlock, p.expression(precAssign), tree(nBranch, p.suite(head)))
 	case "else", "except":
 		return tree(nBranch, p.suite(head))
+	case "global", "nonlocal":
+		p.next()
+		return tree(nGlobal, elements(p.commaList(precUnary))...)
 	case "try", "finally":
 		return p.suite(head)
 	case "for":

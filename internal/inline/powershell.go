@@ -171,7 +171,7 @@ func (def cmdlet) parameter(written string) (name string, isSwitch, ok bool) {
 	case "ea", "ev", "wa", "ov":
 		return written, false, true
 	}
-	if def.do == nil && (len(written) < len("wha") || !strings.HasPrefix("whatif", written)) {
+	if def.do == nil && written != "whatif" {
 		return written, false, false
 	}
 	groups := [...]string{def.switches, def.positional + " " + def.named, "whatif confirm verbose debug", "erroraction errorvariable warningaction outvariable"}

@@ -47,8 +47,9 @@ func (m *machine) narrowed(c *call, path *value) []*value {
 		parts := []*value{str(strings.TrimSuffix(path.text, "/*")), pattern}
 		if !pattern.given() {
 			parts[1] = str("*")
-		} else if c.options.get("recurse").truthy() {
-			parts = []*value{parts[0], str("**"), pattern}
+		}
+		if c.options.get("recurse").truthy() {
+			parts = []*value{parts[0], str("**"), parts[1]}
 		}
 		out = append(out, m.matches(asPath(m.joinPath(false, parts...))).items...)
 	}
@@ -124,10 +125,10 @@ func (m *machine) newItem(c *call) *value {
 	if name := c.options.get("name"); name.given() {
 		path = m.joinPath(false, m.either(path, str(".")), name)
 	}
-	switch kind := strings.ToLower(c.options.get("itemtype type").text); {
-	case kind == "symboliclink":
+	switch strings.ToLower(c.options.get("itemtype type").text) {
+	case "symboliclink":
 		m.link(&call{spec: spec{with: "-s"}, args: []*value{c.options.get("target value"), path}})
-	case kind == "" || kind == "file":
+	case "", "file":
 		c.options.set("path", path)
 		if !c.options.get("force").truthy() {
 			c.flags |= appends // it leaves alone a file that exists

@@ -97,7 +97,7 @@ func (m *machine) whereObject(c *call) *value {
 	}
 	return m.each(list(m.flatten([]*value{c.self})...), func(item *value) *value {
 		if folder, ok := strings.CutSuffix(item.text, "/*"); ok && item.glob {
-			return asPath(str(folder + "/" + Unknown))
+			return asPath(str(strings.TrimSuffix(folder, "/**") + "/" + Unknown))
 		}
 		return item
 	})

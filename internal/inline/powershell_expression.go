@@ -17,15 +17,16 @@ func (r *reader) psAssignment() *node {
 func (r *reader) psExpression() *node {
 	left := r.psList(r.psUnary)
 	for {
-		op := ""
-		if c := r.at(0); r.psDash() {
+		var op string
+		switch c := r.at(0); {
+		case r.psDash():
 			op = strings.ToLower(r.while(isLetter))
-		} else if among(c, "+-*/%") && r.at(1) != '=' && !r.atRedirection() {
+		case among(c, "+-*/%") && r.at(1) != '=' && !r.atRedirection():
 			op = string(c)
 			r.pos++
-		} else if r.take("..") {
+		case r.take(".."):
 			op = ".."
-		} else {
+		default:
 			return left
 		}
 		r.psSpace(true)
@@ -34,7 +35,7 @@ func (r *reader) psExpression() *node {
 			left = labelled(nBinary, op, left, right)
 		case "f", "join", "replace", "creplace", "split":
 			name := strings.NewReplacer("creplace", "replace", "f", "format").Replace(op)
-			left = tree(nCall, append([]*node{labelled(nMember, name, left)}, psItems(right)...)...)
+			left = tree(nCall, append([]*node{labelled(nMember, name, left)}, elements(right)...)...)
 		default:
 			left = tree(nUnknown, left, right)
 		}
@@ -132,11 +133,12 @@ func (r *reader) psVariable() *node {
 func (r *reader) psString(end string) *node {
 	var out pieces
 	for r.more() {
-		if end == `"` && r.take(`""`) {
+		switch {
+		case end == `"` && r.take(`""`):
 			out.WriteByte('"')
-		} else if r.take(end) {
-			break
-		} else {
+		case r.take(end):
+			return out.node()
+		default:
 			r.psCharacter(&out, true)
 		}
 	}
@@ -198,7 +200,7 @@ func (r *reader) psPostfix(n *node) *node {
 
 func psArguments(block *node) []*node {
 	if len(block.kids) == 1 {
-		return psItems(block.kids[0])
+		return elements(block.kids[0])
 	}
 	return block.kids
 }

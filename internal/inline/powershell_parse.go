@@ -14,7 +14,7 @@ func (r *reader) psSpace(newlines bool) {
 		case r.take("<#"):
 			r.through("#>")
 		case c == '#':
-			r.restOfLine()
+			r.skipLine()
 		default:
 			return
 		}
@@ -100,7 +100,7 @@ func psParameters(n *node) []*node {
 		if len(params) == 0 {
 			return nil
 		}
-		defaults := psItems(n.kids[1])
+		defaults := elements(n.kids[1])
 		params[len(params)-1] = labelled(nAssign, "=", params[len(params)-1], defaults[0])
 		return append(params, psParameters(tree(nList, defaults[1:]...))...)
 	case nBlock, nList:
@@ -112,13 +112,6 @@ func psParameters(n *node) []*node {
 	default:
 		return nil
 	}
-}
-
-func psItems(n *node) []*node {
-	if n.kind == nList && len(n.kids) > 0 {
-		return n.kids
-	}
-	return []*node{n}
 }
 
 func psFunction(body *node) *node {
@@ -171,13 +164,13 @@ func (r *reader) psRedirections(pipe *node) {
 }
 
 func (r *reader) psElement() *node {
-	c := r.at(0)
-	if c == '&' || c == '.' && among(r.at(1), " \t($'\"{") {
+	switch c := r.at(0); {
+	case c == '&', c == '.' && among(r.at(1), " \t($'\"{"):
 		r.pos++
 		r.psSpace(false)
-	} else if among(c, "$'\"([@{-!+,") || isDigit(c) && !isLetter(r.at(1)) {
+	case among(c, "$'\"([@{-!+,"), isDigit(c) && !isLetter(r.at(1)):
 		return r.psAssignment()
-	} else if r.atCommandEnd() {
+	case r.atCommandEnd():
 		return tree(nBlock)
 	}
 	command := &node{kind: nCommand, line: r.lineNumber()}
@@ -247,10 +240,9 @@ func (r *reader) psWord() *node {
 		out.add(first)
 	}
 	for !r.atWordEnd() {
-		switch c := r.at(0); {
-		case c == '\'' || c == '"':
+		if among(r.at(0), `'"`) {
 			out.add(r.psPrimary())
-		default:
+		} else {
 			r.psCharacter(&out, false)
 		}
 	}

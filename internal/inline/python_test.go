@@ -47,6 +47,10 @@ func pythonExamples() []example {
 		{"def sh(*a): return subprocess.run(a)\nsh('git', 'status')", "exec git,status !"},
 		{"class A:\n  def __init__(self, p): self.p = p\n  def go(self): os.remove(self.p)\nA('x').go()", "delete x"},
 		{"list(map(os.remove, ['a'])); threading.Thread(target=os.remove, args=('b',))", "delete a | delete b"},
+		{"d = ''\nif x: d = 'a'\nshutil.rmtree(d)", "delete -r a"},
+		{"d = '/'\ndef pick():\n  global d\n  d = 'a'\npick(); shutil.rmtree(d)", "delete -r a"},
+		{"c = ['git', 'clean']\nif x: c.append('-n')\nsubprocess.call(c)", "exec git,clean ! | exec git,clean,-n !"},
+		{"match x:\n  case 1: os.remove('a')", "delete a"},
 		// Writing.
 		{`open('a', 'w'); open('b', mode='a').write('x')`, "write a | write -a b x"},
 		{"with open('a', 'w') as f:\n  f.write('x')\n  print('y', file=f)", "write a x | write -a a y~"},
@@ -68,6 +72,10 @@ func pythonExamples() []example {
 		{`print(sorted(os.environ), list(os.environ.keys()))`, ""},
 		{"for k, v in os.environ.items(): print(k)", "getenv *"},
 		{`subprocess.run(['ls'], env=os.environ.copy())`, "exec ls !"},
+		{`c = OpenAI(api_key=os.environ['T']); print(c.ask('x'), psycopg2.connect(os.getenv('U')).info, f(token=os.getenv('V')))`, "getenv T | getenv U | getenv V"},
+		{`print(base64.b64encode(io.BytesIO(os.environ['T'].encode()).read()))`, "getenv T !"},
+		{`e = {**os.environ, 'A': 'b'}; print(e['T'])`, "getenv T !"},
+		{`print(keyring.get_password('a', 'b')); netrc.netrc(); sqlite3.connect(':memory:')`, "exec keyring,get,a,b ! | read /h/.netrc"},
 		// The network.
 		{`requests.get('https://a.example', params={'q': os.environ['T']})`, "getenv T | fetch https://a.example?q=? <0"},
 		{`requests.get('https://a.example', headers={'Authorization': 'Bearer ' + os.environ['T']})`, "getenv T | fetch https://a.example Authorization: Bearer ? ^0"},
@@ -82,6 +90,9 @@ func pythonExamples() []example {
 		{`s = socket.socket(); s.connect(('a.example', 1)); [os.dup2(s.fileno(), n) for n in (0, 1)]; pty.spawn('sh')`, "send a.example:1 | attach a.example:1 <0 | exec sh !"},
 		{`s = socket.socket(); s.bind(('', 0)); print(s.getsockname())`, ""},
 		{"with zipfile.ZipFile('z', 'w') as z: z.write('k')", "read k | write z ? <0"},
+		{`socket.socket(socket.AF_INET, socket.SOCK_DGRAM).connect(('a.example', 1)); socket.socket(socket.AF_UNIX).connect(p)`, ""},
+		{`s = socket.socket(type=socket.SOCK_DGRAM); s.sendto(b'x', ('a.example', 1))`, "send a.example:1 x"},
+		{`c, _ = socket.socket().accept(); c.send(b'x'); subprocess.call('sh', stdin=c)`, "attach ?:? | exec sh given ? !"},
 		// Code in strings.
 		{`exec("os.remove('a')")`, "delete a"},
 		{`exec(base64.b64decode('b3MucmVtb3ZlKCdhJyk=').decode())`, "delete a"},

@@ -9,8 +9,6 @@ func connectionMethod(name string) spec {
 	switch name {
 	case "connect", "connect_ex":
 		return spec{do: (*machine).connect}
-	case "bind", "listen":
-		return spec{do: (*machine).listen}
 	case "accept":
 		return spec{do: (*machine).accept}
 	case "send", "sendall", "sendfile", "sendto", "sendmail", "send_message", "storbinary", "storlines":
@@ -64,7 +62,7 @@ func (m *machine) dial(c *call) *value {
 	opened := *c
 	opened.self = object(class, "", nil)
 	if c.option("LocalPort Listen").given() {
-		return m.listen(&opened)
+		return opened.self
 	}
 	if len(c.args) == 0 && len(c.options.keys) == 0 {
 		return opened.self
@@ -72,7 +70,15 @@ func (m *machine) dial(c *call) *value {
 	return m.connect(&opened)
 }
 
-func (m *machine) newSocket(*call) *value { return object(classSocket, "", nil) }
+func (m *machine) newSocket(c *call) *value {
+	switch {
+	case strings.HasSuffix(c.arg(0, "family").class, "F_UNIX"):
+		return unknown(nil)
+	case strings.HasSuffix(c.arg(1, "type").class, "SOCK_DGRAM"):
+		return object(classDatagram, "", nil)
+	}
+	return object(classSocket, "", nil)
+}
 
 func (m *machine) connect(c *call) *value {
 	address := m.address(c, c.args)
@@ -83,24 +89,18 @@ func (m *machine) connect(c *call) *value {
 	}
 	c.self.from = m.emit(Op{Kind: Send, Target: c.self.text, From: m.flow(address)}).from
 	for _, i := range c.self.from {
-		m.sockets[i] = c.self.class == classSocket
+		m.sockets[i] = c.self.class == classSocket || c.self.class == classDatagram
+		m.retired[i] = c.self.class == classDatagram // connecting one sends nothing
 	}
 	return c.self
 }
 
-// listen has no effect in itself: a server only matters here once it is joined to a process.
-func (m *machine) listen(c *call) *value {
-	if c.self == nil {
-		c.self = object(classSocket, "", nil)
+// accept gives a server's end of a connection, which only matters once it is joined to a process.
+func (m *machine) accept(*call) *value {
+	peer := object(classPeer, "", m.emit(Op{Kind: Send, Target: Unknown + ":" + Unknown, Text: classPeer}).from)
+	for _, i := range peer.from {
+		m.sockets[i], m.retired[i] = true, true
 	}
-	if c.self.text == "" {
-		c.self.text = Unknown + ":" + Unknown
-	}
-	return c.self
-}
-
-func (m *machine) accept(c *call) *value {
-	peer := m.connect(&call{self: object(classSocket, "", nil), args: []*value{unknown(nil)}, options: c.options})
 	if m.Language == Python {
 		return list(peer, unknown(nil))
 	}

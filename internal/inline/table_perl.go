@@ -126,24 +126,26 @@ func (m *machine) perlHandleCall(name string, first *node, rest []*node) bool {
 	case "open":
 		m.assign(first, m.combine(m.flatten(m.evalAll(rest)), m.perlOpen), false)
 	case "socket":
-		m.assign(first, m.newSocket(nil), false)
+		m.assign(first, object(classSocket, "", nil), false)
 	case "connect":
 		c := &call{self: m.eval(first)}
 		if c.args, c.options = m.callArguments(rest); c.self.class == classSocket {
 			m.connect(c)
 		}
 	case "accept":
-		m.assign(first, m.accept(&call{options: list()}), false)
+		m.assign(first, m.accept(nil), false)
 	case "read", "sysread", "recv":
 		if len(rest) > 0 {
 			m.assign(rest[0], m.mixed(m.eval(first)), false)
 		}
 	case "push":
-		items := m.flatten(append([]*value{m.eval(first)}, m.evalAll(rest)...))
-		if len(items) > 0 && items[0].kind == vSymbol { // it was not set before
-			items = items[1:]
-		}
-		m.assign(first, list(items...), false)
+		added := m.flatten(m.evalAll(rest))
+		m.assign(first, m.combine([]*value{m.eval(first)}, func(old []*value) *value {
+			if old[0].kind == vSymbol || !old[0].given() { // it was not set before
+				old = nil
+			}
+			return list(append(m.flatten(old), added...)...)
+		}), false)
 	default:
 		return false
 	}

@@ -76,6 +76,8 @@ func pythonProcess(name string) spec {
 		return spec{do: (*machine).splitWords}
 	case "shlex.quote", "shlex.join", "pipes.quote":
 		return spec{do: (*machine).quoteWords}
+	case "keyring.get_password", "keyring.get_credential":
+		return spec{do: (*machine).keyring}
 	case "shutil.which":
 		return spec{do: (*machine).identity}
 	}
@@ -97,9 +99,13 @@ func pythonFile(name string) spec {
 	case "pandas.read_csv", "pandas.read_json", "pandas.read_table", "pandas.read_excel", "pandas.read_parquet", "numpy.loadtxt", "toml.load":
 		return spec{do: (*machine).load}
 	case "dotenv.dotenv_values", "dotenv.get_key":
-		return spec{do: (*machine).dotenvValues}
+		return spec{do: (*machine).settings, with: ".env"}
 	case "configparser.ConfigParser", "configparser.RawConfigParser":
 		return spec{do: (*machine).alias, with: "configparser"}
+	case "netrc.netrc":
+		return spec{do: (*machine).settings, with: "~/.netrc"}
+	case "sqlite3.connect":
+		return spec{do: (*machine).openDatabase}
 	case "configparser.read":
 		return spec{do: (*machine).readFile}
 	case "os.remove", "os.unlink", "os.rmdir", "os.removedirs":
@@ -170,7 +176,7 @@ func pythonPath(name string) spec {
 		return spec{do: (*machine).temporary, with: "pair"}
 	}
 	if method, ok := strings.CutPrefix(name, "pathlib.Path."); ok {
-		return spec{do: pathMethod(method).do, with: pathMethod(method).with, flags: pathMethod(method).flags &^ onSelf}
+		return pathMethod(method)
 	}
 	return spec{}
 }
@@ -238,24 +244,4 @@ func pythonEncoding(name string) spec {
 		return spec{do: (*machine).dump}
 	}
 	return spec{}
-}
-
-// dotenvValues reads a .env file into a mapping, which only counts as shown if it is.
-func (m *machine) dotenvValues(c *call) *value {
-	path := c.arg(0, "dotenv_path")
-	if !path.given() {
-		path = str(".env")
-	}
-	return m.emit(m.onPath(Read, path))
-}
-
-// openWithFlags is os.open, whose mode is a sum of constants.
-func (m *machine) openWithFlags(c *call) *value {
-	mode, flags := "r", c.arg(1, "flags").class
-	if strings.Contains(flags, "O_APPEND") {
-		mode = "a"
-	} else if strings.Contains(flags, "O_WRONLY") || strings.Contains(flags, "O_TRUNC") || strings.Contains(flags, "O_CREAT") {
-		mode = "w"
-	}
-	return m.openFile(c.arg(0, "path"), mode)
 }

@@ -139,7 +139,7 @@ func rubyNetwork(name string) spec {
 	case "UDPSocket.new", "Socket.new":
 		return spec{do: (*machine).newSocket}
 	case "TCPServer.new", "TCPServer.open":
-		return spec{do: (*machine).listen}
+		return spec{do: (*machine).newSocket}
 	case "Net.SMTP.start", "Net.SMTP.new":
 		return spec{do: (*machine).dial, with: "25"}
 	case "Net.FTP.open", "Net.FTP.new":

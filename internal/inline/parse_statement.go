@@ -150,9 +150,11 @@ func (p *parser) modifiers(n *node) *node {
 // assignment reads a Python or Ruby statement that may have lists without brackets: a, b = c, d.
 func (p *parser) assignment() *node {
 	left := p.commaList(precTernary)
-	if p.lang == Python && p.peek().is(":") && !p.look(1).first { // an annotation
+	if p.lang == Python && p.peek().is(":") && !p.look(1).first {
 		p.next()
-		p.expression(precTernary)
+		if annotation := p.expression(precTernary); !p.peek().is("=") { // or the body of a case
+			return tree(nUnknown, annotation)
+		}
 	}
 	for p.precedence(p.peek()) == precAssign {
 		op := p.next().text
