@@ -90,7 +90,7 @@ func editable(text string) (*document, error) {
 	}
 	d, err := parseDocument(text)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w (Claude Code takes strict JSON, without comments or trailing commas)", err)
 	}
 	if faults := shapeFaults(d.root); len(faults) > 0 {
 		return nil, errors.New(faults[0])

@@ -54,7 +54,7 @@ func (w wiring) entry(event string) []byte {
 }
 
 // finder is a script that becomes the guard, or else reads the event to its end, since the client
-// takes a closed pipe for a failure, and says what is missing: once a session, and with each call that it blocks.
+// can take a closed pipe for a failure, and says what is missing: once a session, and with each call that it blocks.
 func (w wiring) finder(event string) string {
 	script := `for d in ` + finderFolders + `; do [ -x "$d/agent-guard" ] && exec "$d/agent-guard" hook; done; command -p cat >/dev/null; `
 	message := "This project uses agent-guard, which is not installed, so " + withoutBinary(w.require) +
