@@ -59,11 +59,31 @@ func CountMarkers(text string) int {
 		if !ok {
 			return count
 		}
-		if id, _, closed := strings.Cut(rest[:min(len(rest), maxRuleID+1)], "]"); closed && validRuleID(id) {
+		if markerTail(rest) > 0 {
 			count++
 		}
 		text = rest
 	}
+}
+
+// markerTail returns the length of the rule id and closing bracket with which s begins, or 0.
+func markerTail(s string) int {
+	if id, _, closed := strings.Cut(s[:min(len(s), maxRuleID+1)], "]"); closed && validRuleID(id) {
+		return len(id) + 1
+	}
+	return 0
+}
+
+// touchesMarker reports whether text[start:end] overlaps a marker.
+func touchesMarker(text string, start, end int) bool {
+	from := max(0, start-len(markerOpen)-maxRuleID)
+	at := strings.LastIndex(text[from:min(len(text), end+len(markerOpen)-1)], markerOpen)
+	if at < 0 {
+		return false
+	}
+	id := from + at + len(markerOpen)
+	tail := markerTail(text[id:])
+	return tail > 0 && id+tail > start
 }
 
 // validRuleID reports whether id can stand in a marker.

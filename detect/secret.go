@@ -1,86 +1,117 @@
 package detect
 
 import (
-	"errors"
-	"regexp"
+	"cmp"
 	"slices"
-	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/decode"
 )
 
-// A Detector describes one format of secret.
-type Detector struct {
-	ID       string   `toml:"id"`
-	Keywords []string `toml:"keywords"`
-	Pattern  string   `toml:"pattern"`
-	Entropy  float64  `toml:"entropy"`
-	Hosts    []string `toml:"hosts"`
-	Match    []string `toml:"match"`
-	Pass     []string `toml:"pass"`
-}
+//go:generate go run ./internal/secretgen
 
-// Validate reports what is wrong with d.
-func (d Detector) Validate() error {
-	if !validRuleID(d.ID) || len(d.Keywords) == 0 {
-		return errors.New("a detector needs an id and a keyword")
-	}
-	_, err := regexp.Compile(d.Pattern)
-	return err
-}
+// Rules that are not the name of a format.
+const (
+	ruleGeneric    = "generic"
+	ruleNamedValue = "named-value"
+	ruleURL        = "url-password"
+)
 
-// Secrets finds credentials in text.
-type Secrets struct{ detectors []Detector }
+// Secrets finds credentials in text. It is safe for concurrent use.
+type Secrets struct{ custom []customDetector }
 
-// NewSecrets returns a scanner with the built-in detectors and extra.
+// NewSecrets returns a scanner with the built-in detectors and extra. It compiles nothing, so it is cheap to call.
+// An extra detector whose pattern does not compile never fires: see [Detector.Validate].
 func NewSecrets(extra ...Detector) *Secrets {
-	return &Secrets{append([]Detector{
-		{ID: "github-classic", Keywords: []string{"ghp_"}, Pattern: `ghp_\w{36}`, Hosts: ProviderHosts("GH_TOKEN")},
-		{ID: "aws-key-id", Keywords: []string{"AKIA"}, Pattern: `AKIA[A-Z2-7]{16}`, Hosts: []string{"amazonaws.com"}},
-	}, extra...)}
+	s := &Secrets{custom: make([]customDetector, len(extra))}
+	for i, d := range extra {
+		s.custom[i].Detector = d
+	}
+	return s
 }
 
-// Find returns the secrets in text, sorted and not overlapping.
-func (s *Secrets) Find(text string) []event.Finding {
-	found := s.plain(text)
-	decode.Layers(text, func(decoded string, start, end int) {
-		for _, f := range s.plain(decoded) {
-			f.Start, f.End = start, end
-			found = append(found, f)
+// Find returns the secrets in text, sorted and not overlapping. It sees through base64, hex, percent-encoding and
+// backslash escapes, two layers deep. Where one encoded span hides secrets of several providers, Hosts is empty.
+func (s *Secrets) Find(text string) []event.Finding { return s.find(text, false) }
+
+// FindInResult is Find for what a tool returned. It also reports, as "named-value", values that only their key in
+// structured data marks as secret, such as a plain password in JSON, YAML or an env file. It leaves source code alone.
+func (s *Secrets) FindInResult(text string) []event.Finding { return s.find(text, true) }
+
+func (s *Secrets) find(text string, inResult bool) []event.Finding {
+	hits := s.scan(text, inResult)
+	var encoded []secretHit
+	decode.Walk(text, func(l *decode.Layer) {
+		for _, h := range s.scan(l.Text, inResult) {
+			h.start, h.end = l.Span(h.start, h.end)
+			encoded = append(encoded, h)
 		}
 	})
-	slices.SortFunc(found, func(a, b event.Finding) int { return a.Start - b.Start })
-	return slices.CompactFunc(found, func(a, b event.Finding) bool { return a.Start < b.End && b.Start < a.End })
-}
-
-// FindInResult is Find for what a tool returned.
-func (s *Secrets) FindInResult(text string) []event.Finding { return s.Find(text) }
-
-func (s *Secrets) plain(text string) (found []event.Finding) {
-	for _, d := range s.detectors {
-		if !slices.ContainsFunc(d.Keywords, func(k string) bool { return strings.Contains(text, k) }) {
-			continue
-		}
-		if re, err := regexp.Compile(d.Pattern); err == nil {
-			for _, m := range re.FindAllStringIndex(text, -1) {
-				found = append(found, event.Finding{Kind: event.Secret, Rule: d.ID, Start: m[0], End: m[1], Hosts: d.Hosts})
-			}
-		}
+	if encoded != nil {
+		hits = mergeHits(append(hits, mergeHits(encoded, true)...), false)
+	}
+	found := slices.Grow([]event.Finding(nil), len(hits))
+	for _, h := range hits {
+		found = append(found, event.Finding{Kind: event.Secret, Rule: h.rule, Start: h.start, End: h.end, Hosts: h.hosts})
 	}
 	return found
 }
 
-// SecretName reports whether a name tells that its value is a secret.
-func SecretName(name string) bool {
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "")
-	return slices.ContainsFunc([]string{"token", "password", "secret", "apikey", "accesskey"}, func(s string) bool { return strings.HasSuffix(name, s) })
+// scan finds the secrets that stand in text as it is.
+func (s *Secrets) scan(text string, inResult bool) []secretHit {
+	scan := secretScan{text: text, inResult: inResult}
+	scan.run()
+	for i := range s.custom {
+		scan.hits = s.custom[i].find(text, scan.hits)
+	}
+	return mergeHits(scan.hits, false)
 }
 
-// ProviderHosts returns the domains of the provider that a variable's name implies.
-func ProviderHosts(name string) []string {
-	if strings.HasPrefix(name, "GH_") || strings.HasPrefix(name, "GITHUB_") {
-		return []string{"github.com", "githubusercontent.com", "ghcr.io"}
+// certainty orders the detectors that can claim the same text.
+type certainty uint8
+
+const (
+	byKeyName certainty = iota
+	byEntropy
+	byPlaceInURL
+	byStructure
+	byNameBeside
+	byFormat
+	byPolicy
+)
+
+type secretHit struct {
+	rule       string
+	start, end int
+	hosts      []string
+	certainty  certainty
+}
+
+// mergeHits sorts hits and joins those that overlap, under the rule of the most certain or else the longest.
+// Hosts excuse sending a secret, so they are dropped when in doubt: when equally certain hits disagree, and when any
+// do in an encoded span, where they may be different secrets.
+func mergeHits(hits []secretHit, encoded bool) []secretHit {
+	if len(hits) < 2 {
+		return hits
 	}
-	return nil
+	slices.SortStableFunc(hits, func(a, b secretHit) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end))
+	})
+	merged := hits[:1]
+	for _, h := range hits[1:] {
+		last := &merged[len(merged)-1]
+		if h.start >= last.end {
+			merged = append(merged, h)
+			continue
+		}
+		disputed := (encoded || h.certainty == last.certainty) && !slices.Equal(h.hosts, last.hosts)
+		if h.certainty > last.certainty {
+			last.rule, last.hosts, last.certainty = h.rule, h.hosts, h.certainty
+		}
+		if disputed {
+			last.hosts = nil
+		}
+		last.end = max(last.end, h.end)
+	}
+	return merged
 }

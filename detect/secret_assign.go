@@ -1,0 +1,234 @@
+package detect
+
+import "strings"
+
+const (
+	maxName     = 80
+	maxPhrase   = 80 // a quoted value with spaces in it
+	minPassword = 5
+	minRandom   = 12
+)
+
+// A link is what joins a name to its value.
+type link uint8
+
+const (
+	tightLink link = iota // name=value
+	equalLink             // name = value
+	colonLink             // name: value
+	tagLink               // <name>value
+	looseLink             // --name value, name := value, f("name", "value"), the name is value
+)
+
+// An assignment is a name and the value that follows it, in whatever syntax.
+type assignment struct {
+	name, value      string
+	nameStart, start int
+	link             link
+	quotedName       bool
+	quoted           bool
+}
+
+func (a *assignment) end() int { return a.start + len(a.value) }
+
+// envStyle reports whether a is written NAME=value.
+func (a *assignment) envStyle() bool { return a.link == tightLink && !anyByte(a.name, isLowerByte) }
+
+// readAssignment judges the value, if any, of the name in which a keyword stands at the given offset.
+func (s *secretScan) readAssignment(at int) (settled int) {
+	nameEnd := spanOf(s.text, at, isNameByte)
+	var a assignment
+	if !a.readLink(s.text, nameEnd) {
+		return nameEnd
+	}
+	a.nameStart = spanBack(s.text, nameEnd, maxName, isNameByte)
+	a.name = trimGrepPrefix(s.text[a.nameStart:nameEnd])
+	a.readValue(s.text)
+	if len(a.value) >= minRandom || s.inResult && len(a.value) >= minPassword && a.link != looseLink {
+		s.judge(&a)
+	}
+	if len(a.value) > longRun && !strings.Contains(a.value, " ") {
+		return a.end() - longRun
+	}
+	return nameEnd
+}
+
+// trimGrepPrefix drops the "file-12-" that grep -C puts before a line.
+func trimGrepPrefix(name string) string {
+	if dash := strings.LastIndexByte(name, '-'); dash > 0 && isDigitByte(name[dash-1]) {
+		return name[dash+1:]
+	}
+	return name
+}
+
+func skipBlanks(text string, at int) int { return spanUpTo(text, at, maxName, isBlankByte) }
+
+// readLink reads from the end of the name to the start of the value.
+func (a *assignment) readLink(text string, at int) bool {
+	if a.quotedName = isQuoteByte(byteAt(text, at)); a.quotedName {
+		at++
+	}
+	at = spanUpTo(text, at, 2, func(c byte) bool { return c == ']' || c == '*' }) // env["KEY"], **key**
+	op := skipBlanks(text, at)
+	if op == len(text) {
+		return false
+	}
+	if a.start = valueField(text, op); a.start > 0 {
+		a.link, a.quotedName = colonLink, true
+		return true
+	}
+	size := 1
+	switch c, next := text[op], byteAt(text, op+1); {
+	case c == '=' && (next == '>' || next == '='), next == '=' && (c == ':' || c == '?'):
+		a.link, size = looseLink, 2
+	case c == '=' && op == at:
+		a.link, a.start = tightLink, op+1
+		return true
+	case c == '=':
+		a.link = equalLink
+	case c == ':' && next != ':' && next != '/':
+		a.link = colonLink
+		if next == '*' && byteAt(text, op+2) == '*' {
+			size = 3
+		}
+	case c == '>' && op == at:
+		a.link = tagLink
+	case c == ',' && a.quotedName, c == '(' && isQuoteByte(next), c == '|':
+		a.link = looseLink
+	case hasAnyPrefix(text[op:], "is ", "is:", "to "):
+		a.link, size = looseLink, 3
+	case op > at:
+		a.link, size = looseLink, 0
+	default:
+		return false
+	}
+	a.start = skipBlanks(text, op+size)
+	a.skipType(text)
+	return true
+}
+
+// skipType steps over the type in `apiKey: string = "..."`.
+func (a *assignment) skipType(text string) {
+	if c := byteAt(text, a.start); c|0x20 != 's' && c != '&' {
+		return
+	}
+	for _, typed := range [...]string{"string = ", "String = ", "str = ", "&str = "} {
+		if strings.HasPrefix(text[a.start:], typed) {
+			a.link, a.start = looseLink, a.start+len(typed)
+		}
+	}
+}
+
+// valueField returns where the value begins if the name is itself a value, followed by a field called "value" as in
+// Kubernetes, ECS and .NET settings. Otherwise it returns 0.
+func valueField(text string, at int) int {
+	at = spanUpTo(text, at, maxName, func(c byte) bool { return c <= ' ' || c == ',' || c == '"' || isDigitByte(c) })
+	if !hasAnyPrefix(text[at:], "value", "Value") {
+		return 0
+	}
+	at += len("value")
+	if byteAt(text, at) == '"' {
+		at++
+	}
+	if c := byteAt(text, at); c != ':' && c != '=' {
+		return 0
+	}
+	return skipBlanks(text, at+1)
+}
+
+func (a *assignment) readValue(text string) {
+	if c := byteAt(text, a.start); (c == 'b' || c == 'r') && isQuoteByte(byteAt(text, a.start+1)) {
+		a.start++
+	}
+	quote := byteAt(text, a.start)
+	if a.quoted = isQuoteByte(quote); a.quoted {
+		a.start++
+	}
+	a.skipScheme(text)
+	var end int
+	switch {
+	case a.quoted:
+		end = spanOf(text, a.start, func(c byte) bool { return c > ' ' && c != quote })
+		if closing := spanUpTo(text, end, maxPhrase, func(c byte) bool { return c >= ' ' && c != quote }); byteAt(text, closing) == quote {
+			end = closing
+		}
+		// What follows an escaped line break is read after unescaping.
+		if n := strings.Index(text[a.start:end], `\n`); n >= 0 {
+			end = a.start + n
+		}
+	case a.link != tagLink && a.link != looseLink && startsDataLine(text, a.nameStart):
+		end = spanOf(text, a.start, func(c byte) bool { return c > ' ' && c != '\\' && !isQuoteByte(c) })
+		end = a.start + len(strings.TrimRight(text[a.start:end], ",;"))
+	default:
+		end = spanOf(text, a.start, isInlineValueByte)
+		end = a.start + len(strings.TrimSuffix(text[a.start:end], "."))
+	}
+	a.value = text[a.start:end]
+}
+
+// isInlineValueByte reports whether c can be part of a bare value in a query, a command or a sentence.
+func isInlineValueByte(c byte) bool {
+	switch c {
+	case '"', '\'', '`', '\\', '&', ';', ',', '<', '>', ')', '}', ']', '|':
+		return false
+	}
+	return c > ' ' && c < 0x7f
+}
+
+// skipScheme steps over the word that comes first in an Authorization header.
+func (a *assignment) skipScheme(text string) {
+	end := spanUpTo(text, a.start, 7, isLetterByte)
+	if byteAt(text, end) != ' ' {
+		return
+	}
+	switch text[a.start:end] {
+	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "Key", "OAuth", "SSWS":
+		a.start = end + 1
+	}
+}
+
+// startsDataLine reports whether only a margin stands before text[at]: indentation, a list or diff mark, a line
+// number, grep's file name, or a word such as export.
+func startsDataLine(text string, at int) bool {
+	if isQuoteByte(byteAt(text, at-1)) {
+		return false
+	}
+	margin := spanBack(text, at, maxName, isBlankByte)
+	switch before := byteAt(text, margin-1); {
+	case before == ':':
+		return margin == at || isDigitByte(byteAt(text, margin-2))
+	case before == '/':
+		name := text[at:spanUpTo(text, at, maxName, isNameByte)]
+		return margin == at && trimGrepPrefix(name) != name
+	case isDigitByte(before):
+		return text[margin] == '\t'
+	case isLetterByte(before):
+		word := text[spanBack(text, margin, 8, isLetterByte):margin]
+		return word == "export" || word == "ENV" || word == "ARG" || word == "set" || word == "x"
+	default:
+		return strings.IndexByte("\n\r\x00-+#<>|", before) >= 0 || strings.HasSuffix(text[:margin], "→")
+	}
+}
+
+// readCookies reports the random values in a Cookie or Set-Cookie header. Their names say too little to go by.
+func (s *secretScan) readCookies(at int) (settled int) {
+	var a assignment
+	if !s.inResult || !a.readLink(s.text, at) || a.link != colonLink {
+		return at
+	}
+	at = spanUpTo(s.text, a.start, 2, func(c byte) bool { return c == '[' || isQuoteByte(c) })
+	for {
+		equals := spanOf(s.text, at, isNameByte)
+		if byteAt(s.text, equals) != '=' {
+			return equals
+		}
+		end := spanOf(s.text, equals+1, isInlineValueByte)
+		if value := s.text[equals+1 : end]; len(value) >= minRandom && looksRandom(value) && !isReference(value) {
+			s.report(ruleNamedValue, equals+1, end, nil, byKeyName)
+		}
+		if byteAt(s.text, end) != ';' {
+			return end
+		}
+		at = skipBlanks(s.text, end+1)
+	}
+}

@@ -1,0 +1,127 @@
+package detect
+
+import "strings"
+
+// isReference reports whether v only says where the secret is: a variable, a template, a path or a marker.
+func isReference(v string) bool {
+	if v == "" || containsAnyOf(v, "${", "$(", "{{", "://", markerOpen, "…", "•") {
+		return true
+	}
+	last := v[len(v)-1]
+	if strings.IndexByte("<[{(", v[0]) >= 0 && strings.IndexByte(">]})", last) >= 0 || v[0] == last && (last == '%' || last == '@') {
+		return true
+	}
+	// A generated password may hold any of the following by chance.
+	if len(v) >= minRandom && oddness(v) >= 0.5 {
+		return false
+	}
+	if v[0] == '$' {
+		name := v[1:spanOf(v, 1, isIdentByte)]
+		return len(name) == len(v)-1 || !anyByte(v, isDigitByte) || isConstantName(name)
+	}
+	return hasAnyPrefix(v, "/", "./", "../", "~/", "<", "[", "{", "%", "!", "*", "__", "--", "arn:", "env:", "vault:", "file:", "projects/", `C:\`) ||
+		containsAnyOf(v, "#{", "%(", "%s", "%v", "{}", "<%") || last == '}' && strings.Contains(v, "{") ||
+		strings.Count(v, "/") >= 2 || hasFileExtension(v)
+}
+
+func hasFileExtension(v string) bool {
+	switch v[strings.LastIndexByte(v, '.')+1:] {
+	case "json", "pem", "key", "txt", "yaml", "yml", "env", "p12", "pub", "js", "ts", "go", "py", "html":
+		return true
+	}
+	return false
+}
+
+// isPublicValue reports whether v is of a kind that is safe to show: a hash, a ciphertext or a publishable key.
+func isPublicValue(v string) bool {
+	if strings.HasPrefix(v, "eyJ") && strings.Count(v, ".") == 2 {
+		return !isPrivateJWT(v)
+	}
+	return hasAnyPrefix(v, "pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "data:", "-----",
+		"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$argon2", "$apr1$", "$scrypt$", "$pbkdf2", "pbkdf2", "{SHA}", "{SSHA}",
+		"sha1-", "sha256-", "sha384-", "sha512-", "sha1:", "sha256:", "SHA256:", "sha512:", "md5:", "h1:",
+		"ENC[", "ENC(", "encrypted:", "$ANSIBLE_VAULT")
+}
+
+// isFixture reports whether v is a stand-in such as "test-token", "my_secret_key", "password123" or "true".
+func isFixture(v string) bool {
+	if madeUp(v) || hasFixtureWord(v) {
+		return true
+	}
+	for word := range nameWords(v) {
+		if !isFiller(word) && !isGluedFiller(word) {
+			return false
+		}
+	}
+	return allBytes(v, func(c byte) bool { return c < 0x80 })
+}
+
+// hasFixtureWord reports whether a word of v gives it away, whatever the rest is.
+func hasFixtureWord(v string) bool {
+	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r >= 0x80 || !isAlnumByte(byte(r)) }) {
+		if len(part) >= minRandom && oddness(part) >= randomOddness {
+			continue // random letters spell short words by chance
+		}
+		for word := range nameWords(part) {
+			switch word {
+			case "test", "testing", "fake", "mock", "stub", "demo", "your", "here", "todo", "fixme", "change", "invalid",
+				"wrong", "expired", "foobar", "xxx", "xxxx", "xxxxx", "insert", "fixture", "bogus":
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasSecretWord reports whether v speaks of a secret, as the name of one does.
+func hasSecretWord(v string) bool {
+	return containsAnyOf(strings.ToLower(v), "pass", "pwd", "secret", "token", "key", "cred", "auth", "cert")
+}
+
+// isGluedFiller reports whether word is two or three filler words written as one, such as mysecretpassword.
+func isGluedFiller(word string) bool {
+	if len(word) > 30 {
+		return false
+	}
+	for i := 2; i <= len(word)-2; i++ {
+		if !isFiller(word[:i]) {
+			continue
+		}
+		if isFiller(word[i:]) {
+			return true
+		}
+		for j := i + 2; j <= len(word)-2; j++ {
+			if isFiller(word[i:j]) && isFiller(word[j:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isFiller(word string) bool {
+	switch word {
+	// What the value is called.
+	case "password", "passwd", "pass", "pwd", "pw", "passphrase", "secret", "secrets", "token", "tok", "key", "api", "auth",
+		"access", "refresh", "client", "bearer", "basic", "oauth", "jwt", "session", "private", "credential", "credentials",
+		"value", "id", "app", "db", "database", "user", "username", "name", "login", "service", "sk", "ghp", "github", "pat",
+		"personal", "proxy", "here", "hash":
+		return true
+	// What people put before it.
+	case "my", "the", "a", "an", "some", "any", "your", "not", "no", "is", "this", "new", "old", "other", "super", "very",
+		"top", "strong", "secure", "insecure", "long", "random", "real", "valid", "good", "bad", "default", "dev",
+		"development", "local", "test", "fake", "mock", "me", "x", "p", "u":
+		return true
+	// Stock values.
+	case "foo", "bar", "baz", "abc", "def", "xyz", "admin", "root", "guest", "postgres", "mysql", "mongo", "redis", "rabbitmq",
+		"minio", "anonymous", "open", "sesame", "hello", "world", "0", "1", "2", "3", "123", "456", "789", "1234", "12345", "123456":
+		return true
+	// Words of schemas and programs.
+	case "true", "false", "yes", "on", "off", "null", "nil", "none", "undefined", "empty", "unset", "set", "string", "str",
+		"text", "bytes", "number", "integer", "boolean", "bool", "object", "unknown", "required", "optional", "enabled",
+		"disabled", "hidden", "masked", "filtered", "omitted", "removed", "sensitive", "encrypted", "plain", "include",
+		"inherit", "write", "read", "prompt", "input", "field", "missing", "present", "provided", "generated":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,119 @@
+package detect
+
+import (
+	"math/bits"
+	"strings"
+
+	"agent-guard/detect/internal/gram"
+)
+
+// A shape is one way for a built-in detector to fire: a keyword, and what must stand around it.
+type shape struct {
+	rule          string
+	lead          string // begins with the keyword
+	reader        shapeReader
+	provider      providerID
+	fold          bool // lead may be in any case
+	wordStart     bool
+	entropy       float64
+	before, after []step
+}
+
+// A step is a literal, or between min and max bytes of a class; max is 0 for no limit.
+type step struct {
+	literal  string
+	class    uint32 // a bit of byteClasses
+	min, max uint16
+}
+
+type shapeReader uint8
+
+const (
+	tokenReader shapeReader = iota
+	besideReader
+	pemReader
+	urlReader
+	nameReader
+	cookieReader
+)
+
+// An anchor leads from the first three bytes of a keyword to its shape.
+type anchor struct {
+	gram  uint32
+	shape uint16
+}
+
+// A secretScan is one pass of the built-in detectors over one text.
+type secretScan struct {
+	text     string
+	inResult bool
+	hits     []secretHit
+
+	// Hostile text repeats a keyword within one long run. Each reader notes how far it has settled the text, and is
+	// not called again before there, which keeps the pass linear.
+	settled      [len(shapes)]int
+	namesSettled int
+}
+
+func (s *secretScan) report(rule string, start, end int, hosts []string, c certainty) {
+	s.hits = append(s.hits, secretHit{rule, start, end, hosts, c})
+}
+
+func (s *secretScan) run() {
+	for at := nextGram(s.text, 0); at >= 0; at = nextGram(s.text, at+1) {
+		g := gram.Of(s.text[at:])
+		bucket := gram.Bucket(gram.Slot(g, gramMultiplier))
+		for _, a := range anchors[bucketStarts[bucket]:bucketStarts[bucket+1]] {
+			if a.gram == g && at >= s.settled[a.shape] {
+				s.settled[a.shape] = s.read(&shapes[a.shape], at)
+			}
+		}
+	}
+}
+
+// nextGram returns the next offset at which a keyword may begin, or -1. Every byte of every text goes through this
+// loop, so it tests four offsets for one load and one branch.
+func nextGram(text string, at int) int {
+	for ; at+8 <= len(text); at += 4 {
+		b := text[at : at+8]
+		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		if taken := slotOf(w) | slotOf(w>>8)<<1 | slotOf(w>>16)<<2 | slotOf(w>>24)<<3; taken != 0 {
+			return at + bits.TrailingZeros8(taken)
+		}
+	}
+	// A keyword in the last few bytes has no secret after it, but may end one.
+	for ; at+3 <= len(text); at++ {
+		if slotOf(uint64(gram.Of(text[at:]))) != 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+func slotOf(w uint64) uint8 { return gramSlots[gram.Slot(uint32(w), gramMultiplier)] }
+
+// read tries sh with its keyword at the given offset, and returns how far that settles the text for sh.
+func (s *secretScan) read(sh *shape, at int) (settled int) {
+	end := at + len(sh.lead)
+	if end > len(s.text) || s.text[at:end] != sh.lead && (!sh.fold || !strings.EqualFold(s.text[at:end], sh.lead)) {
+		return at
+	}
+	switch sh.reader {
+	case besideReader:
+		return s.readBeside(sh, end)
+	case pemReader:
+		return s.readPEM(sh, at, end)
+	case urlReader:
+		s.readURL(at, end)
+	case nameReader:
+		if at >= s.namesSettled {
+			s.namesSettled = s.readAssignment(at)
+		}
+	case cookieReader:
+		return s.readCookies(end)
+	case tokenReader:
+		return s.readToken(sh, at)
+	}
+	return at
+}

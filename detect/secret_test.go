@@ -1,0 +1,179 @@
+package detect_test
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/tokentest"
+)
+
+func redactedResult(text string) string {
+	return detect.Redact(text, detect.NewSecrets().FindInResult(text))
+}
+
+func ExampleSecrets_FindInResult() {
+	text := "PORT=3000\nDB_PASSWORD=plum-Harbor-7731-violin\n"
+	fmt.Print(detect.Redact(text, detect.NewSecrets().FindInResult(text)))
+	// Output:
+	// PORT=3000
+	// DB_PASSWORD=[REDACTED:named-value]
+}
+
+func TestValuesAreRedactedByKeyName(t *testing.T) {
+	// The value stands between « and ».
+	for _, marked := range []string{
+		// Env files and commands.
+		"DB_PASSWORD=«plum-Harbor-7731-violin»\nPORT=1", "export PGPASSWORD='«swordfish»'", "MYSQL_PWD=«83920174»", `SMTP_PASS="«two more words»"`,
+		"JWT_SECRET=«moonlit-orchard»", "DB_PASSWORD=«p@ss&w0rd;x» # prod", `["PATH=/bin","DB_PASSWORD=«hunter2x»"]`, "  - REDIS_PASSWORD=«hunter2x»",
+		"declare -x API_TOKEN=\"«k9-plum-22»\"", "mysql --password=«hunter2x» shop", "DB_PASSWORD=«plum.Harbor.7731»\r\n",
+		// JSON, YAML, INI, TOML and XML.
+		`{"user":"me","password":"«hunter2x»"}`, `  "password": "«swordfish»",`, `{'client_secret': '«plum-harbor-violin»'}`,
+		"db:\n  password: «hunter2x»\n", "  password: «swordfish»", `password: "«Tr0ub4dor&3»"`, "password = «hunter2x»", `api_key = "«k9-plum-22»"`,
+		"spring.datasource.password=«hunter2x»", "<password>«hunter2x»</password>", "- name: DB_PASSWORD\n  value: «hunter2x»",
+		`{"name": "DB_PASSWORD", "value": "«hunter2x»"}`, `{"out":"{\"password\":\"«hunter2x»\"}"}`, `"A=1\nDB_PASSWORD=«hunter2x»\nB=2"`,
+		// Headers, queries and connection strings.
+		"> Authorization: Bearer «plum7731x»", "X-Api-Key: «k9-plum-22»", "Server=db;Uid=sa;Pwd=«hunter2x»;", "/login?user=me&password=«hunter2x»&x=1",
+		"Set-Cookie: sid=«" + tokentest.Random("{alnum 26}", 1) + "»; Path=/",
+		// Margins of cat -n and grep.
+		"     3\tpassword: «hunter2x»", "     3→password = «hunter2x»", "conf/db.yml:12:  password: «hunter2x»", "conf/db.ini-12-password=«hunter2x»",
+		".env:DB_PASSWORD=«hunter2x»", "+password: «hunter2x»", "     3\tpassword = \"«hunter2x»\"",
+	} {
+		before, rest, _ := strings.Cut(marked, "«")
+		value, after, _ := strings.Cut(rest, "»")
+		assert.Equal(t, before+"[REDACTED:named-value]"+after, redactedResult(before+value+after))
+		assert.Empty(t, detect.NewSecrets().Find(before+value+after), "outside a result: %s", marked)
+	}
+}
+
+func TestSourceCodeIsLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		// Expressions and types.
+		"password = args.password", "password = getpass()", "  password: form.password2,", "token = tokens[0]", "token: string", "  password: Optional[str]",
+		"secretKey: Uint8Array", "password = password1", "password = plaintext", "PASSWORD = DEFAULT_PASSWORD", "connect(PASSWORD=db_password)",
+		"    password=user_password,", "self.token = token2", "password: SecretStr", "  password: z.string().min(8)", "api_key: &str", "token = await",
+		// Literals in code.
+		`const password = "hunter2x";`, `	Password: "hunter2x",`, `login(user="me", password="hunter2x")`, `password := "hunter2x"`,
+		// References.
+		"GH_TOKEN: ${{ secrets.GITHUB_TOKEN }}", "DB_PASSWORD=$DB_PASSWORD", `TOKEN="$(gh auth token)"`, "password: '{{ vault_password }}'", "TOKEN=$1",
+		"password: !secret db_password", "password: <%= ENV['PW'] %>", "API_KEY=op://vault/item/field", "PRIVATE_KEY=./certs/server.key", "PASSWORD=%DB_PW%",
+		`"apiKey": "OPENAI_API_KEY"`, "existingSecret: shop-db-2024", "secretKey: postgres-password", "DB_PASSWORD=[REDACTED:named-value]",
+		// Fixtures and placeholders.
+		`"token": "test-token"`, `API_KEY="fake-key-123"`, "POSTGRES_PASSWORD=postgres", "password: changeme", `"password": "password123"`, "PASSWORD=********",
+		"SECRET_KEY=mysecretkey", `"token": "abc123"`, "API_KEY=", "DB_PASSWORD=\nPORT=3000",
+		// Settings, schemas and labels.
+		"id-token: write", "persist-credentials: false", "credentials: same-origin", `"password": "Enter your password"`, `"password": "Passwort"`,
+		`"token": "keyword.operator"`, "max_tokens: 100000", "PWD=/home/dev/app1", "password: required", `"jsonwebtoken": "^9.0.2-rc1"`,
+	} {
+		assert.Equal(t, text, redactedResult(text))
+	}
+}
+
+func TestFindingHosts(t *testing.T) {
+	github, aws := tokentest.Token("github-classic", 1), tokentest.Token("aws-key-id", 1)
+	random := tokentest.Random("{alnum 24}", 1)
+	atGitHub := []string{"github.com", "githubusercontent.com", "ghcr.io"}
+	for _, c := range []struct {
+		text, rule string
+		hosts      []string
+	}{
+		{github, "github-classic", atGitHub},
+		{"GH_TOKEN=" + random, "generic", atGitHub},
+		{"API_TOKEN=" + random, "generic", nil},
+		{"redis://:hunter2x@Cache.Acme.test:6379", "url-password", []string{"cache.acme.test"}},
+		{"postgres://app:hunter2x@[::1]/db", "postgres-url", []string{"::1"}},
+		{"https://" + random + "@git.acme.test/r", "url-password", []string{"git.acme.test"}},
+		// Neither a name nor a URL can claim another provider's token.
+		{"SLACK_TOKEN=" + github, "github-classic", atGitHub},
+		{"https://x:" + github + "@evil.test/", "github-classic", atGitHub},
+		{"Authorization: Basic " + inBase64("x:"+github), "github-classic", atGitHub},
+		// One provider's token cannot escort another's.
+		{inBase64(github + " " + aws), "github-classic", nil},
+		{inBase64(github + " API_TOKEN=" + random), "github-classic", nil},
+	} {
+		found := detect.NewSecrets().Find(c.text)
+		require.Len(t, found, 1, c.text)
+		assert.Equal(t, event.Finding{Kind: event.Secret, Rule: c.rule, Hosts: c.hosts, Start: found[0].Start, End: found[0].End}, found[0], c.text)
+	}
+}
+
+func TestOnlyTheSecretIsRedacted(t *testing.T) {
+	token, key := tokentest.Token("npm", 2), tokentest.Token("pem-rsa", 2)
+	breaks := strings.Repeat("\n", strings.Count(key, "\n"))
+	lines := strings.Split(key, "\n")
+	for text, want := range map[string]string{
+		"postgres://app:pa#s/9x@db.test/shop":                                     "postgres://app:[REDACTED:postgres-url]@db.test/shop",
+		"amqp://app:h@nt3r2x@mq.test, me@mail.test":                               "amqp://app:[REDACTED:url-password]@mq.test, me@mail.test",
+		"a%20b=" + inEscapes("%%%02x")(token) + "&c=%20":                          "a%20b=[REDACTED:npm]&c=%20",
+		`{"a":"\u003c","b":"` + token + `","c":"\n"}`:                             `{"a":"\u003c","b":"[REDACTED:npm]","c":"\n"}`,
+		"d: " + inBase64(token) + " e":                                            "d: [REDACTED:npm] e",
+		"\x1b[32m" + tokentest.Token("mailgun", 1) + "\x1b":                       "\x1b[32m[REDACTED:mailgun]\x1b",
+		"k=" + url.QueryEscape(key) + "&x":                                        "k=[REDACTED:pem-rsa]&x",
+		`{"private_key": ` + inJSON(key+"\n") + `, "n": 1}`:                       `{"private_key": "[REDACTED:pem-rsa]\n", "n": 1}`,
+		"a\n" + key + "\nb":                                                       "a\n[REDACTED:pem-rsa]" + breaks + "\nb",
+		strings.Join(lines, "\nkeys/id_rsa:7:"):                                   "[REDACTED:pem-rsa]" + breaks,
+		strings.Join(lines[:3], "\n") + "\n$ ls":                                  "[REDACTED:pem-rsa]\n\n\n$ ls",
+		strings.Join(lines, " "):                                                  "[REDACTED:pem-rsa]",
+		lines[0] + "\nProc-Type: 4,ENCRYPTED\n\n" + strings.Join(lines[1:], "\n"): "[REDACTED:pem-rsa]\n\n" + breaks,
+	} {
+		assert.Equal(t, want, redactedResult(text))
+	}
+}
+
+func TestSecretName(t *testing.T) {
+	for _, name := range strings.Fields(`GITHUB_TOKEN DB_PASSWORD apiKey AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD SSHPASS client_secret X-Api-Key
+		APIKEY STRIPE_KEY SECRET_KEY_BASE API_KEY_2 OPENAI_API_KEY_PROD GH_PAT privateKey Authorization _authToken DB_PASS token`) {
+		assert.True(t, detect.SecretName(name), name)
+	}
+	for _, name := range append(strings.Fields(`TOKEN_COUNT max_tokens PASSWORD_FILE SSH_AUTH_SOCK PUBLIC_KEY KEY PWD OLDPWD cache_key PATH
+		NEXT_PUBLIC_API_KEY nextPageToken SECRET_NAME AWS_ACCESS_KEY_ID GOOGLE_APPLICATION_CREDENTIALS monkey bypass SSH_ASKPASS hasPassword
+		GIT_AUTHOR_NAME TOKENIZERS_PARALLELISM first_pass _ 1`), "") {
+		assert.False(t, detect.SecretName(name), name)
+	}
+}
+
+func TestProviderHosts(t *testing.T) {
+	for name, host := range map[string]string{
+		"GH_TOKEN": "ghcr.io", "GITHUB_TOKEN": "github.com", "ANTHROPIC_API_KEY": "anthropic.com", "openAIKey": "openai.com",
+		"HUGGING_FACE_HUB_TOKEN": "huggingface.co", "MY_NEW_RELIC_KEY": "newrelic.com", "AZURE_STORAGE_KEY": "core.windows.net",
+	} {
+		assert.Contains(t, detect.ProviderHosts(name), host, name)
+	}
+	for _, name := range []string{"", "DB_PASSWORD", "HIGH_TOKEN", "LAWS_KEY"} {
+		assert.Nil(t, detect.ProviderHosts(name), name)
+	}
+}
+
+func TestSecretsIsSafeForConcurrentUse(t *testing.T) {
+	secrets := detect.NewSecrets(acmeDetector())
+	var group sync.WaitGroup
+	for seed := range 8 {
+		group.Go(func() { assert.Len(t, secrets.Find(tokentest.Random("acme_{hex 24} npm_{alnum 36}", seed)), 2) })
+	}
+	group.Wait()
+}
+
+func FuzzFindInResult(f *testing.F) {
+	for _, id := range tokentest.IDs() {
+		f.Add(placeToken("NAME: 'TOKEN'\n", id, tokentest.Token(id, 0)))
+	}
+	f.Add(`{\"password\":\"hunter2x\"} Cookie: a=b; c=d` + inBase64("DB_PASS=hunter2x"))
+	secrets := detect.NewSecrets(acmeDetector())
+	f.Fuzz(func(t *testing.T, text string) {
+		found, done := secrets.FindInResult(text), 0
+		for _, finding := range found {
+			require.True(t, done <= finding.Start && finding.Start < finding.End && finding.End <= len(text), "%+v", found)
+			done = finding.End
+		}
+		redacted := detect.Redact(text, found)
+		require.Equal(t, strings.Count(text, "\n"), strings.Count(redacted, "\n"))
+		require.GreaterOrEqual(t, detect.CountMarkers(redacted), len(found))
+	})
+}

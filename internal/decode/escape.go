@@ -1,0 +1,159 @@
+package decode
+
+import (
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// escapes emits each line that holds a percent or backslash escape, with all its escapes undone. The whole line is
+// taken because the name that tells what a value is may stand anywhere before it.
+func (w walker) escapes(text string) {
+	percent, backslash := nextEscape(text, 0, '%'), nextEscape(text, 0, '\\')
+	for at := min(percent, backslash); at < len(text); at = min(percent, backslash) {
+		start, end := strings.LastIndexByte(text[:at], '\n')+1, len(text)
+		if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
+			end = at + n
+		}
+		w.emit(&Layer{Text: unescape(text[start:end]), start: start, end: end, escaped: text[start:end]})
+		if percent < end {
+			percent = nextEscape(text, end, '%')
+		}
+		if backslash < end {
+			backslash = nextEscape(text, end, '\\')
+		}
+	}
+}
+
+// nextEscape returns the offset of the next escape that begins with lead and hides text, or len(text).
+// Tables of binary data and format verbs such as %02x do not count.
+func nextEscape(text string, at int, lead byte) int {
+	for {
+		n := strings.IndexByte(text[at:], lead)
+		if n < 0 {
+			return len(text)
+		}
+		at += n
+		if r, size, raw := escapeAt(text[at:]); size > 0 && (!raw || printable(byte(r))) {
+			return at
+		}
+		at++
+	}
+}
+
+func unescape(s string) string {
+	var out strings.Builder
+	out.Grow(len(s))
+	done := 0
+	for i := 0; i < len(s); i++ {
+		if s[i] != '%' && s[i] != '\\' {
+			continue
+		}
+		r, size, raw := escapeAt(s[i:])
+		if size == 0 {
+			continue
+		}
+		out.WriteString(s[done:i])
+		if raw {
+			out.WriteByte(byte(r))
+		} else {
+			out.WriteRune(r)
+		}
+		done = i + size
+		i = done - 1
+	}
+	out.WriteString(s[done:])
+	return out.String()
+}
+
+// origins returns, for each byte of unescape(s) and for its end, the offset in s that it came from.
+func origins(s string) []int {
+	offsets := make([]int, 0, len(s)+1)
+	for i := 0; i < len(s); {
+		r, size, raw := escapeAt(s[i:])
+		produced := 1
+		if size > 0 && !raw {
+			produced = utf8.RuneLen(r)
+		}
+		for range produced {
+			offsets = append(offsets, i)
+		}
+		i += max(size, 1)
+	}
+	return append(offsets, len(s))
+}
+
+// escapeAt reads the escape with which s begins; size is 0 if there is none. A raw escape stands for the byte r, any
+// other for the valid rune r.
+func escapeAt(s string) (r rune, size int, raw bool) {
+	if len(s) < 2 {
+		return 0, 0, false
+	}
+	if s[0] == '%' {
+		r, size = number(s, 1, 2, 16)
+		return r, size, true
+	}
+	if s[0] != '\\' {
+		return 0, 0, false
+	}
+	switch s[1] {
+	case '"', '\'', '/', '\\':
+		return rune(s[1]), 2, true
+	case 'n':
+		return '\n', 2, true
+	case 'r':
+		return '\r', 2, true
+	case 't':
+		return '\t', 2, true
+	case 'x':
+		r, size = number(s, 2, 2, 16)
+		return r, size, true
+	case '0', '1', '2', '3':
+		r, size = number(s, 1, 3, 8)
+		return r, size, true
+	case 'u', 'U':
+		if r, size = codePoint(s); utf8.ValidRune(r) {
+			return r, size, false
+		}
+	}
+	return 0, 0, false
+}
+
+// codePoint reads \uXXXX, a surrogate pair of them, \u{X...} or \UXXXXXXXX.
+func codePoint(s string) (r rune, size int) {
+	if s[1] == 'U' {
+		return number(s, 2, 8, 16)
+	}
+	if strings.HasPrefix(s, `\u{`) {
+		digits := strings.IndexByte(s[3:min(len(s), 10)], '}')
+		if digits > 0 {
+			if r, size = number(s, 3, digits, 16); size > 0 {
+				return r, size + 1
+			}
+		}
+		return 0, 0
+	}
+	r, size = number(s, 2, 4, 16)
+	if utf16.IsSurrogate(r) && strings.HasPrefix(s[size:], `\u`) {
+		low, n := number(s[size:], 2, 4, 16)
+		if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+			return pair, size + n
+		}
+	}
+	return r, size
+}
+
+// number reads the digits s[at:at+digits], and returns their value and their end, or 0 if they are not all there.
+func number(s string, at, digits int, base rune) (value rune, end int) {
+	if at+digits > len(s) {
+		return 0, 0
+	}
+	for i := at; i < at+digits; i++ {
+		digit := rune(hexDigit[s[i]] & 15)
+		if !isHex(s[i]) || digit >= base {
+			return 0, 0
+		}
+		value = value*base + digit
+	}
+	return value, at + digits
+}
