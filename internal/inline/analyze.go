@@ -112,7 +112,7 @@ func (m *machine) emit(op Op) *value {
 	return unknown([]int{i})
 }
 
-// isVoid reports whether op would fail for want of a path or address. An empty path is not the working folder.
+// isVoid reports whether op would fail for want of a path, address or program. An empty path is not the working folder.
 func isVoid(op Op) bool {
 	switch op.Kind {
 	case Chdir, Read, Write, Delete, Chmod:
@@ -121,6 +121,8 @@ func isVoid(op Op) bool {
 		return op.Path == "" || op.Target == ""
 	case Fetch, Send:
 		return op.Target == ""
+	case Exec:
+		return len(op.Argv) == 0
 	default:
 		return false
 	}

@@ -203,14 +203,19 @@ func (m *machine) iterate(c *call) *value {
 	if c.name == "then" || c.name == "tap" {
 		return m.callBack(callback, c.self)
 	}
-	return m.each(c.self, func(item *value) *value { return m.callBack(callback, item) })
+	return m.each(c.self, func(item *value) *value {
+		if item.glob && callback.kind == vFunc && isSelective(callback.fn.node.kids[1]) {
+			item = someOf(item)
+		}
+		return m.callBack(callback, item)
+	})
 }
 
 // filter keeps every item, as any of them may pass the test.
 func (m *machine) filter(c *call) *value {
 	return m.each(c.self, func(item *value) *value {
 		m.callBack(c.arg(0, ""), item)
-		return item
+		return someOf(item)
 	})
 }
 

@@ -35,6 +35,7 @@ func javaScriptExamples() []example {
 		{`const d = ['a', 'b']; for (let i = 0; i < d.length; i++) fs.rmSync(d[i])`, "delete a | delete b"},
 		{`Bun.serve({fetch(r) { return fetch('https://a.example') }}); net.createServer(c => c.end('x')).listen(0)`, "fetch https://a.example"},
 		{`const c = new Stripe(process.env.T); console.log(await c.list())`, "getenv T"},
+		{`const l = fs.readdirSync('d'); l.map(f => fs.rmSync('d/' + f)); l.filter(ok).map(f => fs.rmSync('d/' + f))`, "delete -g d/* | delete d/?"},
 		// Flow.
 		{`const {T} = process.env; console.log(!!T, T.length, Object.keys(process.env))`, "getenv T"},
 		{`console.log(process.env)`, "getenv * !"},

@@ -102,7 +102,7 @@ func (m *machine) commonMethod(c *call) spec {
 			return spec{do: (*machine).add}
 		}
 		return spec{do: (*machine).writeSelf}
-	case "reopen":
+	case "reopen", "fdopen":
 		return spec{do: (*machine).duplicate}
 	case "pipe", "pipeTo":
 		return spec{do: (*machine).pipe, flags: onSelf}

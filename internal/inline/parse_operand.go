@@ -161,6 +161,8 @@ func (p *parser) call(callee *node) *node {
 	for i, arg := range args {
 		if p.lang == Python && arg.kind == nAssign && arg.text == "=" {
 			args[i] = tree(nPair, leaf(nText, arg.kids[0].text), arg.kids[1])
+		} else if arg.kind == nSpread && arg.text == "" { // a generator is one argument
+			args[i] = tree(nList, arg)
 		}
 	}
 	return &node{kind: nCall, line: int(t.line), kids: append([]*node{callee}, args...)}
@@ -196,7 +198,7 @@ func (p *parser) index(container *node, t *token) *node {
 func (p *parser) bareCall(callee *node) *node {
 	t := p.peek()
 	isVariable := strings.ContainsAny(callee.text, "$@")
-	isConstant := isUpper(callee.text[0]) && (p.lang == Ruby || p.isDot(t) || callee.text == strings.ToUpper(callee.text))
+	isConstant := isUpper(callee.text[0]) && (p.lang == Ruby || p.isDot(t) || t.is(",") || callee.text == strings.ToUpper(callee.text))
 	if isVariable || isConstant || p.precedence(t) == precAssign || t.is("(") && !t.first && (!t.spaced || p.lang == Perl) {
 		return callee
 	}

@@ -132,7 +132,7 @@ func (p *parser) comprehension(element *node) *node {
 		return element
 	}
 	if p.accept("if") {
-		return tree(nBlock, p.expression(precOr), p.comprehension(element))
+		return tree(nBlock, p.expression(precOr), tree(nBranch, p.comprehension(element)))
 	}
 	if !p.accept("for") {
 		return element

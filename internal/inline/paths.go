@@ -2,6 +2,7 @@ package inline
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -212,7 +213,27 @@ func (m *machine) children(c *call) *value {
 }
 
 // names lists a folder's entries without the folder.
-func (m *machine) names(*call) *value { return list(str(Unknown)) }
+func (m *machine) names(*call) *value { return m.matches(str("*")) }
+
+// someOf turns a pattern for all of a folder's entries into some unknown one of them, for when a test picks among them.
+func someOf(item *value) *value {
+	folder, ok := strings.CutSuffix(item.text, "*")
+	if !item.glob || !ok || folder != "" && !strings.HasSuffix(folder, "/") {
+		return item
+	}
+	picked := *item
+	picked.text = strings.TrimSuffix(folder, "**/") + Unknown
+	picked.glob = strings.Contains(picked.text, "*")
+	return &picked
+}
+
+// isSelective reports whether the body of a loop starts from a test.
+func isSelective(body *node) bool {
+	isBranch := func(n *node) bool {
+		return n.kind == nBranch || n.kind == nEither && len(n.kids) > 0 && n.kids[0].kind == nBranch
+	}
+	return slices.ContainsFunc(body.kids, func(n *node) bool { return isBranch(n) || slices.ContainsFunc(n.kids, isBranch) })
+}
 
 func (m *machine) folder(c *call) *value {
 	if folder := c.arg(0, "path top"); folder.given() {
@@ -223,7 +244,7 @@ func (m *machine) folder(c *call) *value {
 
 // walk gives os.walk's triples. Which of the names a program goes on to use is not known.
 func (m *machine) walk(c *call) *value {
-	return list(list(m.joinPath(false, m.folder(c), str(Unknown)), m.names(c), m.names(c)))
+	return list(list(m.joinPath(false, m.folder(c), str(Unknown)), list(str(Unknown)), list(str(Unknown))))
 }
 
 // temporary gives a fresh path, or with a spec detail of "file" an open file and with "pair" both.

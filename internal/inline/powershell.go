@@ -94,11 +94,11 @@ func (m *machine) commandArguments(nodes []*node) []argument {
 }
 
 func (m *machine) command(target *value, args []argument, input *value) *value {
-	written := m.path(target)
-	name := strings.ToLower(written)
-	if own := m.scope.find(name); own != nil {
+	if own := m.scope.find(strings.ToLower(m.text(target))); own != nil {
 		target = own.value
 	}
+	written := m.path(target)
+	name := strings.ToLower(written)
 	if target.kind == vFunc {
 		c, _ := bindArguments(cmdlet{}, args)
 		m.scope.define("$input").value = input

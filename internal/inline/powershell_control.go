@@ -95,12 +95,12 @@ func (m *machine) whereObject(c *call) *value {
 	if test := c.arg(0, "filterscript"); test.kind == vFunc {
 		m.withItem(c.self, test.fn)
 	}
-	return m.each(list(m.flatten([]*value{c.self})...), func(item *value) *value {
-		if folder, ok := strings.CutSuffix(item.text, "/*"); ok && item.glob {
-			return asPath(str(strings.TrimSuffix(folder, "/**") + "/" + Unknown))
-		}
-		return item
-	})
+	return m.each(list(m.flatten([]*value{c.self})...), someOf)
+}
+
+func (m *machine) setAlias(c *call) *value {
+	m.scope.define(strings.ToLower(c.options.get("name").text)).value = c.options.get("value")
+	return &value{kind: vNull}
 }
 
 func (m *machine) passInput(c *call) *value { return m.either(c.self, c.options.get("inputobject")) }

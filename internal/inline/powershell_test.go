@@ -32,6 +32,7 @@ func powerShellExamples() []example {
 		{`Start-Process git -ArgumentList 'clean', '-fd' -Wait`, "exec git,clean,-fd !"},
 		{`cmd /c "rd /s /q %USERPROFILE%\a & del b"`, "delete -r /h/a | delete b"},
 		{`powershell -nop -enc cgBtACAAYQA=; pwsh -c 'rm b'`, "delete a | delete b"},
+		{`sal x Remove-Item; x a`, "delete a"},
 		// The environment and the network.
 		{`$env:t; $x = $env:U; if ($env:V) { 'set' }`, "getenv T ! | getenv U | getenv V"},
 		{`gci env:`, "getenv * !"},

@@ -108,6 +108,9 @@ func (m *machine) replaceProcess(c *call) *value {
 
 func (m *machine) launch(c *call, words []*value, shell bool) *value {
 	stdin, stdout := c.option("stdin in"), c.option("stdout out stdio")
+	if all := c.option(Unknown); all.class == classSocket { // Ruby's [:in, :out] => socket
+		stdin = all
+	}
 	input := c.option("input stdin_data")
 	if !input.given() && (stdin.kind == vObject || len(stdin.from) > 0) {
 		input = m.mixed(stdin)

@@ -38,6 +38,8 @@ func pythonExamples() []example {
 		{`os.remove(sys.argv[1])` + "\nfor a in sys.argv[2:]: os.remove(a)", "delete one | delete two"},
 		{`os.chdir('/a'); shutil.copytree('b', 'c'); os.rename('d', 'e'); os.chmod('f', 0o4755)`, "chdir /a | copy -r b c | move d e | chmod f 4755"},
 		{`os.symlink('a', 'b')`, "exec ln,-s,--,a,b"},
+		{"for n in os.listdir('/a'): shutil.rmtree(os.path.join('/a', n))", "delete -r -g /a/*"},
+		{"for p in pathlib.Path('/a').iterdir():\n  if p.name.startswith('x'): shutil.rmtree(p)", "delete -r /a/?"},
 		// Control flow.
 		{"for d in ['a', 'b']:\n  shutil.copy(d, d + '.bak')", "copy a a.bak | copy b b.bak"},
 		{"p = 'a'\nif x:\n  p = 'b'\nos.remove(p)", "delete a | delete b"},
@@ -65,6 +67,7 @@ func pythonExamples() []example {
 		{`subprocess.run(['sh'], input='ls')`, "exec sh given ls !"},
 		{`os.execvp('ls', ['x', '-l'])`, "exec ls,-l !"},
 		{`cursor.execute('DROP TABLE t')`, "sql DROP TABLE t"},
+		{`subprocess.run([]); vars(os)['system'](''.join(chr(c) for c in [108, 115]))`, "shell ls !"},
 		// The environment.
 		{`t = os.getenv('T'); print(bool(t), len(t), 'T' in os.environ, 'set' if t else 'unset')`, "getenv T"},
 		{`print(f"{os.environ.get('T', '')[:4]}")`, "getenv T !"},

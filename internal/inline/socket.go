@@ -26,7 +26,7 @@ func (m *machine) address(c *call, args []*value) *value {
 	host, port := c.option("host hostname PeerAddr PeerHost"), c.option("port PeerPort")
 	for _, arg := range m.flatten(args) {
 		switch {
-		case arg.kind == vDict:
+		case arg.kind == vDict, strings.HasPrefix(arg.class, "Peer"): // or an option name of Perl without its arrow
 		case arg.kind == vNumber && !port.given():
 			port = arg
 		case arg.kind != vNumber && !host.given():

@@ -15,6 +15,9 @@ func (m *machine) execute(n *node) *value {
 		return m.maybe(func() *value { return m.block(n.kids) })
 	case nFor:
 		return m.each(m.eval(n.kids[1]), func(item *value) *value {
+			if item.glob && isSelective(n.kids[2]) {
+				item = someOf(item)
+			}
 			m.assign(n.kids[0], item, true)
 			return m.eval(n.kids[2])
 		})

@@ -18,7 +18,7 @@ func resolveAlias(name string) string {
 		" iwr=invoke-webrequest curl=invoke-webrequest wget=invoke-webrequest irm=invoke-restmethod iex=invoke-expression icm=invoke-command" +
 		" start=start-process saps=start-process sajb=start-job echo=write-output write=write-output kill=stop-process spps=stop-process" +
 		" %=foreach-object foreach=foreach-object ?=where-object where=where-object select=select-object sort=sort-object" +
-		" measure=measure-object ft=format-table fl=format-list sp=set-itemproperty rp=remove-itemproperty ipcsv=import-csv "
+		" measure=measure-object ft=format-table fl=format-list sp=set-itemproperty rp=remove-itemproperty sal=set-alias ipcsv=import-csv "
 	if _, rest, ok := strings.Cut(aliases, " "+name+"="); ok {
 		name, _, _ = strings.Cut(rest, " ")
 	}
@@ -80,6 +80,8 @@ func findControlCmdlet(name string) cmdlet {
 		return cmdlet{spec{do: (*machine).invokeCommand}, "scriptblock", "computername argumentlist credential session name", "asjob"}
 	case "start-process":
 		return cmdlet{spec{do: (*machine).startProcess}, "filepath argumentlist", "args workingdirectory verb windowstyle credential redirectstandardoutput", "wait nonewwindow passthru"}
+	case "set-alias", "new-alias":
+		return cmdlet{spec{do: (*machine).setAlias}, "name value", "scope", "force"}
 	case "new-object":
 		return cmdlet{spec{do: (*machine).newObject}, "typename argumentlist", "comobject property", ""}
 	case "foreach-object":

@@ -18,7 +18,7 @@ func pythonBuiltin(name string) spec {
 		return spec{do: (*machine).print}
 	case "eval", "exec":
 		return spec{do: (*machine).evaluate}
-	case "compile", "textwrap.dedent", "copy.copy", "copy.deepcopy", "iter", "sqlalchemy.text", "asyncio.run", "contextlib.closing", "os.fdopen", "ssl.wrap_socket":
+	case "compile", "textwrap.dedent", "copy.copy", "copy.deepcopy", "iter", "vars", "sqlalchemy.text", "asyncio.run", "contextlib.closing", "os.fdopen", "ssl.wrap_socket":
 		return spec{do: (*machine).identity}
 	case "__import__":
 		return spec{do: (*machine).module, with: "top"}
