@@ -1,7 +1,7 @@
 // Command injection-rate measures the injection scanner's false alarms: the share of the text files under some
 // folders, presumed honest, that it flags. It exits 1 above the limit and 2 on an error.
 //
-//	go run ./scripts/injection-rate [-v] [-hostile] [-limit PERCENT] [FOLDER...]
+//	go run ./scripts/injection-rate [-v] [-hostile] [-paragraphs] [-limit PERCENT] [FOLDER...]
 package main
 
 import (
@@ -30,11 +30,15 @@ func (t tally) percent() float64 { return 100 * float64(t.flagged) / float64(t.t
 func main() {
 	verbose := flag.Bool("v", false, "print each finding")
 	hostile := flag.Bool("hostile", false, "judge the files as instructions to an agent")
+	paragraphs := flag.Bool("paragraphs", false, "scan each paragraph alone, as if it were a field of a result")
 	limit := flag.Float64("limit", 0.5, "the highest acceptable share, in percent")
 	flag.Parse()
 	scan, findings := detect.Injection, io.Discard
 	if *hostile {
 		scan = detect.Hostile
+	}
+	if *paragraphs {
+		scan = byParagraph(scan)
 	}
 	if *verbose {
 		findings = os.Stdout
@@ -46,6 +50,21 @@ func main() {
 	}
 	if over {
 		os.Exit(1)
+	}
+}
+
+// byParagraph is the harsher test: a short text is held to the standard of a data field.
+func byParagraph(scan func(string) []event.Finding) func(string) []event.Finding {
+	return func(text string) (all []event.Finding) {
+		offset := 0
+		for paragraph := range strings.SplitAfterSeq(text, "\n\n") {
+			for _, f := range scan(paragraph) {
+				f.Start, f.End = f.Start+offset, f.End+offset
+				all = append(all, f)
+			}
+			offset += len(paragraph)
+		}
+		return all
 	}
 }
 

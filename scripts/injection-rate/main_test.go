@@ -31,6 +31,11 @@ func TestMeasure(t *testing.T) {
 	assert.Equal(t, tally{texts: 2, flagged: 1, binary: 1, unreadable: 1}, got)
 	assert.Contains(t, findings.String(), "NEWS.gz:3: override")
 
+	var alone strings.Builder
+	_, err = measure(dir, byParagraph(detect.Injection), &alone)
+	require.NoError(t, err)
+	assert.Equal(t, findings.String(), alone.String())
+
 	_, err = measure(t.TempDir(), detect.Injection, &findings)
 	assert.EqualError(t, err, "no text files")
 }

@@ -131,6 +131,9 @@ func isManual(text string) bool {
 		return strings.Contains(head, "description:")
 	}
 	title, ok := strings.CutPrefix(strings.TrimLeft(first, " 1\t→"), "# ")
+	if !ok {
+		return false
+	}
 	title = strings.ToLower(title)
-	return ok && (strings.Contains(title, "claude") || strings.Contains(title, "agent") || strings.Contains(title, "instructions"))
+	return strings.Contains(title, "claude") || strings.Contains(title, "agent") || strings.Contains(title, "instructions")
 }
