@@ -12,7 +12,7 @@ type token struct {
 	first  bool // on its line
 	spaced bool // from the token before
 	line   int32
-	indent int32
+	indent int32  // of its line
 	text   string // for a group, the opening bracket
 	node   *node
 	kids   []token
@@ -150,7 +150,7 @@ func (r *reader) tokens(open byte) []token {
 			}
 			continue
 		}
-		t := token{spaced: r.pos > start, line: int32(r.lineNumber())}
+		t := token{spaced: r.pos > start, line: int32(r.lineNumber()), indent: last(out).indent}
 		if lineStart >= 0 && r.lang != Perl && (r.lang != Python || open == 0) {
 			t.first, t.indent = true, int32(r.pos-lineStart)
 		}

@@ -53,6 +53,7 @@ func pythonExamples() []example {
 		{"d = '/'\ndef pick():\n  global d\n  d = 'a'\npick(); shutil.rmtree(d)", "delete -r a"},
 		{"c = ['git', 'clean']\nif x: c.append('-n')\nsubprocess.call(c)", "exec git,clean ! | exec git,clean,-n !"},
 		{"match x:\n  case 1: os.remove('a')", "delete a"},
+		{"def f():\n  print x if y: pass\n  p = 'a'\n  p = 'b'\n  os.remove(p)", "delete b"},
 		// Writing.
 		{`open('a', 'w'); open('b', mode='a').write('x')`, "write a | write -a b x"},
 		{"with open('a', 'w') as f:\n  f.write('x')\n  print('y', file=f)", "write a x | write -a a y~"},
