@@ -9,7 +9,7 @@ const (
 	minRandom   = 12
 )
 
-// A link is what joins a name to its value.
+// A link is what joins a name to its value. The later it comes here, the less it looks like structured data.
 type link uint8
 
 const (
@@ -17,7 +17,8 @@ const (
 	equalLink             // name = value
 	colonLink             // name: value
 	tagLink               // <name>value
-	looseLink             // --name value, name := value, f("name", "value"), the name is value
+	spaceLink             // --name value, Bearer value
+	looseLink             // name := value, f("name", "value"), the name is value
 )
 
 // An assignment is a name and the value that follows it, in whatever syntax.
@@ -44,7 +45,7 @@ func (s *secretScan) readAssignment(at int) (settled int) {
 	a.nameStart = spanBack(s.text, nameEnd, maxName, isNameByte)
 	a.name = trimGrepPrefix(s.text[a.nameStart:nameEnd])
 	a.readValue(s.text)
-	if len(a.value) >= minRandom || s.inResult && len(a.value) >= minPassword && a.link != looseLink {
+	if len(a.value) >= minRandom || s.inResult && len(a.value) >= minPassword && (a.link < spaceLink || a.name == "password") {
 		s.judge(&a)
 	}
 	if len(a.value) > longRun && !strings.Contains(a.value, " ") {
@@ -79,7 +80,7 @@ func (a *assignment) readLink(text string, at int) bool {
 	}
 	size := 1
 	switch c, next := text[op], byteAt(text, op+1); {
-	case c == '=' && (next == '>' || next == '='), next == '=' && (c == ':' || c == '?'):
+	case c == '=' && (next == '>' || next == '='), next == '=' && (c == ':' || c == '?'), c == next && (c == '|' || c == '?'):
 		a.link, size = looseLink, 2
 	case c == '=' && op == at:
 		a.link, a.start = tightLink, op+1
@@ -98,13 +99,29 @@ func (a *assignment) readLink(text string, at int) bool {
 	case hasAnyPrefix(text[op:], "is ", "is:", "to "):
 		a.link, size = looseLink, 3
 	case op > at:
-		a.link, size = looseLink, 0
+		a.link, size = spaceLink, 0
 	default:
 		return false
 	}
 	a.start = skipBlanks(text, op+size)
+	a.skipLineBreak(text)
 	a.skipType(text)
 	return true
+}
+
+// skipLineBreak moves to a value on the next line: a YAML block, or a long string that a formatter moved down.
+func (a *assignment) skipLineBreak(text string) {
+	if a.link != colonLink && a.link != equalLink {
+		return
+	}
+	block := spanUpTo(text, a.start, 2, func(c byte) bool { return c == '|' || c == '>' || c == '-' })
+	next := spanUpTo(text, block, 2, func(c byte) bool { return c == '\r' || c == '\n' })
+	if next == block {
+		return
+	}
+	if start := skipBlanks(text, next); start > next && (block > a.start || isQuoteByte(byteAt(text, start))) {
+		a.link, a.start = looseLink, start
+	}
 }
 
 // skipType steps over the type in `apiKey: string = "..."`.
@@ -156,7 +173,7 @@ func (a *assignment) readValue(text string) {
 		if n := strings.Index(text[a.start:end], `\n`); n >= 0 {
 			end = a.start + n
 		}
-	case a.link != tagLink && a.link != looseLink && startsDataLine(text, a.nameStart):
+	case a.link < tagLink && startsDataLine(text, a.nameStart):
 		end = spanOf(text, a.start, func(c byte) bool { return c > ' ' && c != '\\' && !isQuoteByte(c) })
 		end = a.start + len(strings.TrimRight(text[a.start:end], ",;"))
 	default:
@@ -207,28 +224,5 @@ func startsDataLine(text string, at int) bool {
 		return word == "export" || word == "ENV" || word == "ARG" || word == "set" || word == "x"
 	default:
 		return strings.IndexByte("\n\r\x00-+#<>|", before) >= 0 || strings.HasSuffix(text[:margin], "→")
-	}
-}
-
-// readCookies reports the random values in a Cookie or Set-Cookie header. Their names say too little to go by.
-func (s *secretScan) readCookies(at int) (settled int) {
-	var a assignment
-	if !s.inResult || !a.readLink(s.text, at) || a.link != colonLink {
-		return at
-	}
-	at = spanUpTo(s.text, a.start, 2, func(c byte) bool { return c == '[' || isQuoteByte(c) })
-	for {
-		equals := spanOf(s.text, at, isNameByte)
-		if byteAt(s.text, equals) != '=' {
-			return equals
-		}
-		end := spanOf(s.text, equals+1, isInlineValueByte)
-		if value := s.text[equals+1 : end]; len(value) >= minRandom && looksRandom(value) && !isReference(value) {
-			s.report(ruleNamedValue, equals+1, end, nil, byKeyName)
-		}
-		if byteAt(s.text, end) != ';' {
-			return end
-		}
-		at = skipBlanks(s.text, end+1)
 	}
 }

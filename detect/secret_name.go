@@ -64,7 +64,31 @@ func classifyName(name string) nameKind {
 	if qualifier == "" && len(words) > 1 {
 		qualifier = words[len(words)-2]
 	}
-	return classifyNoun(qualifier, noun, !anyByte(name, isLowerByte))
+	kind := classifyNoun(qualifier, noun, !anyByte(name, isLowerByte))
+	if kind == plainName && namesOneOfSeveral(words) {
+		return vagueName
+	}
+	return kind
+}
+
+// namesOneOfSeveral reports whether words are a telling name and then a label, as in GITHUB_TOKEN_WORK.
+func namesOneOfSeveral(words []string) bool {
+	for i := 1; i < len(words)-1; i++ {
+		if words[i] == "key" && words[i-1] == "api" || words[i] == "token" && providerNamed(words[i-1]) != 0 {
+			return !slices.ContainsFunc(words[i+1:], describesSecret)
+		}
+	}
+	return false
+}
+
+// describesSecret reports whether word turns a name into that of a fact about the secret.
+func describesSecret(word string) bool {
+	switch word {
+	case "id", "ids", "sid", "uid", "uuid", "name", "file", "path", "url", "uri", "arn", "ref", "hash", "sha", "md", "digest",
+		"checksum", "fingerprint", "prefix", "hint", "version", "pattern", "regex", "salt", "etag", "cache":
+		return true
+	}
+	return false
 }
 
 // splitNoun takes apart words written as one, such as PGPASSWORD and apikey.
@@ -104,7 +128,8 @@ func classifyNoun(qualifier, noun string, capitals bool) nameKind {
 		if isSecretKeyKind(qualifier) || providerNamed(qualifier) != 0 {
 			return tokenName
 		}
-		if capitals && qualifier != "" && !isPlainKeyKind(qualifier) {
+		if capitals && qualifier != "" && !isPlainKeyKind(qualifier) ||
+			slices.Contains([]string{"session", "client", "consumer", "write", "server", "developer"}, qualifier) {
 			return vagueName
 		}
 	case "credential", "credentials", "creds":
@@ -162,7 +187,8 @@ func isPlainKeyKind(word string) bool {
 	switch word {
 	case "cache", "primary", "foreign", "sort", "partition", "hash", "range", "row", "object", "idempotency", "gpg",
 		"pgp", "apt", "site", "storage", "lock", "routing", "dedup", "project", "issue", "host", "build", "restore",
-		"index", "lookup", "group", "state", "config", "kms", "verify", "verification", "search", "map":
+		"index", "lookup", "group", "state", "config", "kms", "verify", "verification", "search", "map",
+		"artifact", "bucket", "file":
 		return true
 	}
 	return false
@@ -174,7 +200,7 @@ func isPlainTokenKind(word string) bool {
 	case "next", "prev", "previous", "page", "paging", "pagination", "continuation", "continue", "cursor", "sync",
 		"resume", "starting", "cancel", "cancellation", "idempotency", "request", "change", "lock", "csrf", "xsrf",
 		"eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop", "start", "end", "first", "last", "current", "per",
-		"design", "color", "syntax", "key":
+		"design", "color", "syntax", "key", "authenticity", "captcha", "recaptcha":
 		return true
 	}
 	return false

@@ -11,22 +11,26 @@ func isReference(v string) bool {
 	if strings.IndexByte("<[{(", v[0]) >= 0 && strings.IndexByte(">]})", last) >= 0 || v[0] == last && (last == '%' || last == '@') {
 		return true
 	}
+	mixedCase := anyByte(v, isLowerByte) && anyByte(v, isUpperByte)
+	if v[0] == '$' && !mixedCase || hasFileExtension(v) || hasAnyPrefix(v, "./", "../", "~/", "/tmp/", "/run/", "/var/", "/etc/", "/home/") {
+		return true
+	}
 	// A generated password may hold any of the following by chance.
-	if len(v) >= minRandom && oddness(v) >= 0.5 {
+	if (len(v) >= minRandom || len(v) >= 8 && mixedCase) && oddness(v) >= 0.5 {
 		return false
 	}
 	if v[0] == '$' {
 		name := v[1:spanOf(v, 1, isIdentByte)]
 		return len(name) == len(v)-1 || !anyByte(v, isDigitByte) || isConstantName(name)
 	}
-	return hasAnyPrefix(v, "/", "./", "../", "~/", "<", "[", "{", "%", "!", "*", "__", "--", "arn:", "env:", "vault:", "file:", "projects/", `C:\`) ||
+	return hasAnyPrefix(v, "/", "<", "[", "{", "%", "!", "*", "__", "--", "arn:", "env:", "vault:", "file:", "projects/", `C:\`) ||
 		containsAnyOf(v, "#{", "%(", "%s", "%v", "{}", "<%") || last == '}' && strings.Contains(v, "{") ||
-		strings.Count(v, "/") >= 2 || hasFileExtension(v)
+		strings.Count(v, "/") >= 2
 }
 
 func hasFileExtension(v string) bool {
 	switch v[strings.LastIndexByte(v, '.')+1:] {
-	case "json", "pem", "key", "txt", "yaml", "yml", "env", "p12", "pub", "js", "ts", "go", "py", "html":
+	case "json", "pem", "key", "txt", "yaml", "yml", "env", "p12", "pub", "js", "ts", "go", "py", "html", "png", "jpg", "pdf", "zip", "gz":
 		return true
 	}
 	return false
@@ -37,7 +41,7 @@ func isPublicValue(v string) bool {
 	if strings.HasPrefix(v, "eyJ") && strings.Count(v, ".") == 2 {
 		return !isPrivateJWT(v)
 	}
-	return hasAnyPrefix(v, "pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "data:", "-----",
+	return hasAnyPrefix(v, "pk_", "pk.", "pk-", "phc_", "sb_publishable_", "ssh-", "age1", "data:", "urn:", "-----",
 		"$2a$", "$2b$", "$2y$", "$1$", "$5$", "$6$", "$y$", "$argon2", "$apr1$", "$scrypt$", "$pbkdf2", "pbkdf2", "{SHA}", "{SSHA}",
 		"sha1-", "sha256-", "sha384-", "sha512-", "sha1:", "sha256:", "SHA256:", "sha512:", "md5:", "h1:",
 		"ENC[", "ENC(", "encrypted:", "$ANSIBLE_VAULT")
@@ -45,7 +49,7 @@ func isPublicValue(v string) bool {
 
 // isFixture reports whether v is a stand-in such as "test-token", "my_secret_key", "password123" or "true".
 func isFixture(v string) bool {
-	if madeUp(v) || hasFixtureWord(v) {
+	if madeUp(v) || hasFixtureWord(v) || containsAnyCase(v, "change") && containsAnyOf(strings.ToLower(v), "me", "this", "prod", "it") {
 		return true
 	}
 	for word := range nameWords(v) {
@@ -64,7 +68,7 @@ func hasFixtureWord(v string) bool {
 		}
 		for word := range nameWords(part) {
 			switch word {
-			case "test", "testing", "fake", "mock", "stub", "demo", "your", "here", "todo", "fixme", "change", "invalid",
+			case "test", "testing", "fake", "mock", "stub", "demo", "your", "here", "todo", "fixme", "invalid",
 				"wrong", "expired", "foobar", "xxx", "xxxx", "xxxxx", "insert", "fixture", "bogus":
 				return true
 			}

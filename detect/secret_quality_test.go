@@ -151,6 +151,9 @@ func lookAlikes() []string {
 		// Cache keys and cursors.
 		"cache_key: {hex 40}", "CACHE_KEY={alnum 32}", "key: linux-node-{hex 64}", "cache-key-{hex 32}", `«"key": "{alnum 24}"»`,
 		`"nextPageToken": "{base64url 60}"`, "continuation_token={alnum 40}", "task-{hex 32}", "disk_{hex 48}",
+		`cacheKey = "key-{hex 32}"`, "secret: app-config-{lower 5}", "S3_KEY=uploads/{hex 32}.png",
+		// Digests after a telling word.
+		"fix token {hex 40}", `"src/auth/token": "{hex 64}"`, "signingkey = {HEX 40}", "token: 0x{hex 40}", "API_KEY_HASH={hex 64}",
 		// Lock files.
 		`"node_modules/@azure/storage-blob": «` + "\n" + `"integrity": "sha512-{base64 85}A=="`,
 		`"Azure.Core": « "contentHash": "{base64 85}A==" »`, "github.com/aws/aws-sdk-go v1.44.0 h1:{base64 43}=",
@@ -172,7 +175,7 @@ func lookAlikes() []string {
 		// Documentation.
 		"AKIA" + "IOSFODNN7" + "EXAMPLE", "aws_secret_access_key = wJalrXUtnFEMI/" + "K7MDENG/bPxRfiCY" + "EXAMPLEKEY",
 		"Authorization: Bearer {jwthead}." + base64.RawURLEncoding.EncodeToString([]byte(`{"sub":"1234567890","name":"John Doe"}`)) + ".{base64url 43}",
-		"Authorization: Basic " + inBase64("username:password"), "postgres://{user:password|postgres:postgres|app:$PGPASSWORD|u:<password>|app:****}@localhost/db",
+		"AIza" + "SyDaGmWKa4Js{base64url 23}", "Authorization: Basic " + inBase64("username:password"), "postgres://{user:password|postgres:postgres|app:$PGPASSWORD|u:<password>|app:****}@localhost/db",
 		"mongodb+srv://admin:$«MONGO_PASSWORD»@cluster0.test", "https://host.test:8443?to={lower 8}@mail.test", "ssh://git@github.com:22/a/b.git",
 		// Code.
 		"token = {parseAccessTokenFromHeader|os.environ.get('API_TOKEN')|config.oauth2.clientSecret}", "napi_create_threadsafe_function(env)",
@@ -199,6 +202,7 @@ func TestRandomValuesUnderTellingNames(t *testing.T) {
 		"DB_PASSWORD=%s", `{"client_secret": "%s"}`, "apiKey: %s", "X-Api-Key: %s", "Authorization: Bearer %s", `token := "%s"`,
 		"cli --api-key %s run", "https://a.test/v1?key=%s&q=1", "https://a.test/cb?access_token=%s", "ACME_KEY='%s'",
 		"//registry.test/:_authToken=%s", "machine a.test login me password %s", "SECRET_KEY_BASE=%s", "secret = %s",
+		"curl -u admin:%s https://a.test", "api_key: |\n  %s", "const apiKey =\n  '%s';", `env.API_KEY || "%s"`, "My API key: %s", "GITHUB_TOKEN_WORK=%s",
 	} {
 		for _, value := range []string{"{alnum 20-40}", "{hex 32}", "{hex 64}", "{base64 43}=", "{base64url 32}", "{lower 24}", "{upper 24}", "{letters 32}"} {
 			for seed := range 40 {

@@ -63,7 +63,19 @@ func looksRandom(s string) bool {
 // madeUp reports whether a person typed s to stand for a token: it is masked, counts, repeats or says so.
 func madeUp(s string) bool {
 	s = s[:min(len(s), 512)]
-	return saysPlaceholder(s) || predictable(s) || repeats(s)
+	return saysPlaceholder(s) || predictable(s) || repeats(s) || isPublishedSample(s)
+}
+
+// isPublishedSample knows, by a fragment, keys from providers' manuals and emulators that look real.
+func isPublishedSample(s string) bool {
+	return containsAnyOf(s,
+		"DaGmWKa4Js", // Google
+		"Eby8vdM02x", // Azure's storage emulator
+		"C2y6yDjf5/", // Azure's Cosmos DB emulator
+		"16C7e42F29", // GitHub
+		"4eC39HqLyj", // Stripe
+		"HdqTcvCH1v", // Telegram
+	)
 }
 
 func saysPlaceholder(s string) bool {
@@ -91,15 +103,15 @@ func predictable(s string) bool {
 	return guessed*5 > len(s)*3 || interleavedCount(s)
 }
 
-// interleavedCount reports whether s runs like a1b2c3d4.
+// interleavedCount reports whether s runs like a1b2c3d4 or 01020304.
 func interleavedCount(s string) bool {
 	guessed := 0
 	for i := 3; i < len(s); i++ {
-		if (s[i]|0x20)-(s[i-2]|0x20) == 1 && (s[i-1]|0x20)-(s[i-3]|0x20) == 1 {
+		if a, b := (s[i]|0x20)-(s[i-2]|0x20), (s[i-1]|0x20)-(s[i-3]|0x20); a <= 1 && b <= 1 && a+b > 0 {
 			guessed++
 		}
 	}
-	return guessed >= 5 && guessed*3 > len(s)
+	return guessed >= 6 && guessed*5 > len(s)*2
 }
 
 // repeats reports whether s is mostly copies of a piece of itself.

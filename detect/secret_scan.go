@@ -15,6 +15,7 @@ type shape struct {
 	provider      providerID
 	fold          bool // lead may be in any case
 	wordStart     bool
+	likeHash      bool // believed unless its label says otherwise
 	entropy       float64
 	before, after []step
 }
@@ -35,6 +36,7 @@ const (
 	urlReader
 	nameReader
 	cookieReader
+	loginReader
 )
 
 // An anchor leads from the first three bytes of a keyword to its shape.
@@ -72,26 +74,29 @@ func (s *secretScan) run() {
 }
 
 // nextGram returns the next offset at which a keyword may begin, or -1. Every byte of every text goes through this
-// loop, so it tests four offsets for one load and one branch.
+// loop, so it tests eight offsets for one branch.
 func nextGram(text string, at int) int {
-	for ; at+8 <= len(text); at += 4 {
-		b := text[at : at+8]
-		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		if taken := slotOf(w) | slotOf(w>>8)<<1 | slotOf(w>>16)<<2 | slotOf(w>>24)<<3; taken != 0 {
-			return at + bits.TrailingZeros8(taken)
+	for ; at+11 <= len(text); at += 8 {
+		b := text[at : at+11]
+		if slotAt(b)|slotAt(b[1:])|slotAt(b[2:])|slotAt(b[3:])|slotAt(b[4:])|slotAt(b[5:])|slotAt(b[6:])|slotAt(b[7:]) != 0 {
+			return at + bits.TrailingZeros8(slotAt(b)|slotAt(b[1:])<<1|slotAt(b[2:])<<2|slotAt(b[3:])<<3|
+				slotAt(b[4:])<<4|slotAt(b[5:])<<5|slotAt(b[6:])<<6|1<<7)
 		}
 	}
-	// A keyword in the last few bytes has no secret after it, but may end one.
-	for ; at+3 <= len(text); at++ {
-		if slotOf(uint64(gram.Of(text[at:]))) != 0 {
+	// No secret is so short that its keyword could begin in the last three bytes.
+	for ; at+4 <= len(text); at++ {
+		if slotAt(text[at:]) != 0 {
 			return at
 		}
 	}
 	return -1
 }
 
-func slotOf(w uint64) uint8 { return gramSlots[gram.Slot(uint32(w), gramMultiplier)] }
+// slotAt reads four bytes, which compiles to a single load; the hash ignores the last.
+func slotAt(s string) uint8 {
+	_ = s[3]
+	return gramSlots[gram.Slot(uint32(s[0])|uint32(s[1])<<8|uint32(s[2])<<16|uint32(s[3])<<24, gramMultiplier)]
+}
 
 // read tries sh with its keyword at the given offset, and returns how far that settles the text for sh.
 func (s *secretScan) read(sh *shape, at int) (settled int) {
@@ -112,6 +117,8 @@ func (s *secretScan) read(sh *shape, at int) (settled int) {
 		}
 	case cookieReader:
 		return s.readCookies(end)
+	case loginReader:
+		s.readLogin(end)
 	case tokenReader:
 		return s.readToken(sh, at)
 	}

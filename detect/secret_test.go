@@ -41,6 +41,7 @@ func TestValuesAreRedactedByKeyName(t *testing.T) {
 		`{"name": "DB_PASSWORD", "value": "«hunter2x»"}`, `{"out":"{\"password\":\"«hunter2x»\"}"}`, `"A=1\nDB_PASSWORD=«hunter2x»\nB=2"`,
 		// Headers, queries and connection strings.
 		"> Authorization: Bearer «plum7731x»", "X-Api-Key: «k9-plum-22»", "Server=db;Uid=sa;Pwd=«hunter2x»;", "/login?user=me&password=«hunter2x»&x=1",
+		"level=info password=«hunter2x» ok=1", "machine a.test login me password «hunter2x»", `"pwd": "«hunter2x»"`, `"password": "«correct horse battery staple»"`,
 		"Set-Cookie: sid=«" + tokentest.Random("{alnum 26}", 1) + "»; Path=/",
 		// Margins of cat -n and grep.
 		"     3\tpassword: «hunter2x»", "     3→password = «hunter2x»", "conf/db.yml:12:  password: «hunter2x»", "conf/db.ini-12-password=«hunter2x»",
@@ -59,6 +60,7 @@ func TestSourceCodeIsLeftAlone(t *testing.T) {
 		"password = args.password", "password = getpass()", "  password: form.password2,", "token = tokens[0]", "token: string", "  password: Optional[str]",
 		"secretKey: Uint8Array", "password = password1", "password = plaintext", "PASSWORD = DEFAULT_PASSWORD", "connect(PASSWORD=db_password)",
 		"    password=user_password,", "self.token = token2", "password: SecretStr", "  password: z.string().min(8)", "api_key: &str", "token = await",
+		"privateKey = new([32]byte)",
 		// Literals in code.
 		`const password = "hunter2x";`, `	Password: "hunter2x",`, `login(user="me", password="hunter2x")`, `password := "hunter2x"`,
 		// References.

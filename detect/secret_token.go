@@ -21,7 +21,7 @@ func (s *secretScan) readToken(sh *shape, at int) (settled int) {
 	if !ok {
 		return settled
 	}
-	if len(sh.before) > 0 && end-body < at-start {
+	if end-body < at-start {
 		body = start // the keyword is a suffix
 	}
 	if s.plausible(sh, start, body, end) {
@@ -48,6 +48,9 @@ func (s *secretScan) plausible(sh *shape, start, body, end int) bool {
 	if sh.wordStart && insideBlob(s.text, start, end) {
 		return false
 	}
+	if sh.likeHash && labelsNoSecret(s.text[max(0, start-24):start]) {
+		return false
+	}
 	value := s.text[body:end]
 	return !madeUp(value) && !wordy(value) && (sh.entropy == 0 || shannonEntropy(value) >= sh.entropy)
 }
@@ -58,7 +61,8 @@ func insideBlob(text string, start, end int) bool {
 	isDigit := func(c byte) bool { return isAlnumByte(c) || c == '+' || c == '/' }
 	before, after := text[max(0, start-margin):start], text[end:min(len(text), end+margin)]
 	for _, side := range [...]string{before, after} {
-		if len(side) == margin && spanOf(side, 0, isDigit) == margin && oddness(side) > 0.3 {
+		if len(side) == margin && spanOf(side, 0, isDigit) == margin && oddness(side) >= randomOddness &&
+			strings.Count(side, "+")+strings.Count(side, "/") < 4 {
 			return true
 		}
 	}
@@ -89,10 +93,11 @@ func (s *secretScan) readBeside(sh *shape, from int) (settled int) {
 	return from
 }
 
-// labelsNoSecret reports whether the last line of gap says that what follows is a checksum or is public.
+// labelsNoSecret reports whether the last line of gap says that what follows is a checksum, an id or public.
 func labelsNoSecret(gap string) bool {
 	gap = gap[strings.LastIndexByte(gap, '\n')+1:]
-	return slices.ContainsFunc([]string{"hash", "sha1", "sha2", "sha5", "integrity", "digest", "checksum", "etag", "public", "request"},
+	return slices.ContainsFunc([]string{"hash", "sha1", "sha2", "sha5", "integrity", "digest", "checksum", "etag", "cache",
+		"public", "request"},
 		func(word string) bool { return containsAnyCase(gap, word) })
 }
 

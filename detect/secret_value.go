@@ -11,16 +11,8 @@ func (s *secretScan) judge(a *assignment) {
 	if !a.quoted && isExpression(a.value) {
 		return
 	}
-	kind := classifyName(a.name)
-	if a.link == tightLink && kind < tokenName && strings.IndexByte("?&;", byteAt(s.text, a.nameStart-1)) >= 0 {
-		switch strings.ToLower(a.name) { // in a query or a connection string, these mean what they say
-		case "key":
-			kind = vagueName
-		case "pwd", "pass":
-			kind = passwordName
-		}
-	}
-	if kind == plainName || isReference(a.value) || isPublicValue(a.value) {
+	kind := s.kindInPlace(a)
+	if kind == plainName || isReference(a.value) || isPublicValue(a.value) || s.isDigest(a) {
 		return
 	}
 	if isRandomSecret(a, kind) {
@@ -30,10 +22,43 @@ func (s *secretScan) judge(a *assignment) {
 	}
 }
 
+// kindInPlace is classifyName, with what the surroundings add to a short name.
+func (s *secretScan) kindInPlace(a *assignment) nameKind {
+	before := byteAt(s.text, a.nameStart-1)
+	inQuery := a.link == tightLink && (before == '?' || before == '&' || before == ';')
+	switch {
+	case strings.EqualFold(a.name, "key") && inQuery:
+		return vagueName
+	case strings.EqualFold(a.name, "key") && before == ' ': // API key, secret key
+		word := spanBack(s.text, a.nameStart-1, 16, isLetterByte)
+		if isSecretKeyKind(strings.ToLower(s.text[word : a.nameStart-1])) {
+			return vagueName
+		}
+	case inQuery && (strings.EqualFold(a.name, "pwd") || strings.EqualFold(a.name, "pass")),
+		(a.name == "pwd" || a.name == "pass") && anyByte(a.value, isDigitByte) && anyByte(a.value, isLetterByte):
+		return passwordName
+	}
+	return classifyName(a.name)
+}
+
+// isDigest reports whether a is a commit, a checksum or an address that happens to follow a telling word.
+func (s *secretScan) isDigest(a *assignment) bool {
+	if len(a.value) == 42 && isHexNumber(a.value) {
+		return true
+	}
+	if len(a.value) != 16 && len(a.value) != 40 && len(a.value) != 64 || !allBytes(a.value, isHexByte) {
+		return false
+	}
+	inProse := a.link == spaceLink && allBytes(a.name, isLowerByte) && a.name != "password" && a.name != "bearer"
+	ofFile := a.link != tightLink && byteAt(s.text, a.nameStart-1) == '/' && !strings.Contains(a.name, "-")
+	ofGPGKey := containsAnyCase(a.name, "signing") && len(a.value) <= 40 && !anyByte(a.value, isLowerByte)
+	return inProse || ofFile || ofGPGKey
+}
+
 func isRandomSecret(a *assignment, kind nameKind) bool {
 	v, least := a.value, 16
 	switch {
-	case kind == vagueName || a.link == looseLink && !a.quoted:
+	case kind == vagueName || a.link >= spaceLink && !a.quoted:
 		least = 20
 	case kind == passwordName:
 		least = minRandom
@@ -63,7 +88,7 @@ func isTokenLike(v string) bool {
 		}
 		longest = max(longest, run)
 	}
-	return longest >= 8 && !strings.ContainsAny(v, `\"'(),;[]{}<>`) && allBytes(v, func(c byte) bool { return c < 0x7f })
+	return (longest >= 12 || longest >= 7 && oddness(v) >= 0.45) && !strings.ContainsAny(v, `\"'(),;[]{}<>`) && allBytes(v, func(c byte) bool { return c < 0x7f })
 }
 
 // encodesFixture reports whether v is the base64 of something like "user:password".
@@ -78,68 +103,6 @@ func encodesFixture(v string) bool {
 	return isFixture(plain)
 }
 
-// inData reports whether a stands as it would in structured data, rather than in code or prose.
-func (s *secretScan) inData(a *assignment) bool {
-	end := a.end()
-	if a.quoted {
-		if !isQuoteByte(byteAt(s.text, end)) {
-			return false
-		}
-		end++
-	}
-	next := byteAt(s.text, skipBlanks(s.text, end))
-	endsLine := next == '\n' || next == '\r' || next == '#'
-	before := byteAt(s.text, a.nameStart-1)
-	switch {
-	case a.link == looseLink:
-		return false
-	case a.link == tagLink:
-		return before == '<' && strings.HasPrefix(s.text[end:], "</")
-	case a.link == colonLink && a.quotedName:
-		return endsLine || a.quoted && strings.IndexByte(",}/", next) >= 0
-	case a.envStyle():
-		return byteAt(s.text, end) != ',' && next != ')' && (a.quoted || !isQuoteByte(byteAt(s.text, end)) || isQuoteByte(before))
-	case a.link == tightLink && !a.quoted && (strings.IndexByte("?&;", before) >= 0 || strings.HasPrefix(a.name, "--")):
-		return true
-	case a.link == tightLink && before == ':': // .npmrc
-		return endsLine
-	}
-	return endsLine && !a.quotedName && startsDataLine(s.text, a.nameStart) && !hasAnyPrefix(a.name, "self.", "this.") &&
-		(a.link != equalLink || !a.quoted || before != '\t' || isDigitByte(byteAt(s.text, a.nameStart-2)))
-}
-
-// isChosenSecret reports whether a value that does not look random is still a secret, and not a word of the program.
-func isChosenSecret(a *assignment, kind nameKind) bool {
-	v := a.value
-	if isFixture(v) || isVersion(v) || isHexNumber(v) || strings.Contains(v, `\u`) || len(a.name) > 8 && strings.Contains(v, a.name) ||
-		encodesFixture(v) {
-		return false
-	}
-	digits, letters := anyByte(v, isDigitByte), anyByte(v, isLetterByte)
-	if !letters {
-		return kind == passwordName && len(v) >= 6 && allBytes(v, isDigitByte)
-	}
-	if a.envStyle() {
-		return (kind == passwordName || len(v) >= 8) && !isConstantName(v) && (digits || kind == passwordName || !strings.Contains(v, " "))
-	}
-	if strings.Contains(v, " ") {
-		return containsAnyCase(a.name, "passphrase") && !hasSecretWord(v) && isLowerByte(v[0])
-	}
-	if isConstantName(v) || !a.quoted && isCodeWord(v) {
-		return false
-	}
-	symbols := strings.ContainsAny(v, "!@#$%^&*+")
-	if hasSecretWord(v) && !symbols && (!digits || kind != passwordName && !a.quoted) {
-		return false // the name of a secret, a field or a label
-	}
-	phrase := strings.Count(v, "-") >= 2
-	if kind == passwordName {
-		word := len(v) >= 8 && allBytes(v, isLowerByte) && (a.quoted || a.link == colonLink)
-		return digits || symbols || phrase || word
-	}
-	return len(v) >= 8 && (digits || phrase && !strings.EqualFold(a.name, "token"))
-}
-
 // isExpression reports whether a bare value is a call, an index or a field of something.
 func isExpression(v string) bool {
 	v = strings.TrimLeft(v, "&*!@(")
@@ -149,7 +112,7 @@ func isExpression(v string) bool {
 	}
 	switch v[head] {
 	case '(', '[', '{', '<':
-		return head == 0 || oddness(v) < 0.5 || len(v) < minRandom
+		return head == 0 || oddness(v) < 0.5 || len(v) < minRandom || v[len(v)-1] == ')' || v[len(v)-1] == ']'
 	case '.', ':', '-', '?':
 		rest := strings.TrimLeft(v[head:], ".:?->")
 		joint := v[head : len(v)-len(rest)]
@@ -173,31 +136,9 @@ func hasNumberPart(v string) bool {
 	return false
 }
 
-// isCodeWord reports whether a bare value reads as a variable or a type.
-func isCodeWord(v string) bool {
-	v = strings.Trim(v, "&*?!:@")
-	if strings.ContainsAny(v, "()[]{}<>|") {
-		return oddness(v) < randomOddness
-	}
-	if !allBytes(v, isIdentByte) || isDigitByte(byteAt(v, 0)) {
-		return false
-	}
-	if !anyByte(v, isDigitByte) {
-		return !allBytes(v, isLowerByte) || isFixture(v)
-	}
-	return hasSecretWord(v) && len(v)-spanBack(v, len(v), 3, isDigitByte) < 2 ||
-		containsAnyOf(strings.ToLower(v), "int8", "int16", "int32", "int64", "b64", "base64", "utf8", "sha1", "sha256", "md5", "25519", "x509")
-}
-
 // isConstantName reports whether v is written like DB_PASSWORD.
 func isConstantName(v string) bool {
 	return strings.Contains(v, "_") && allBytes(v, isIdentByte) && !anyByte(v, isLowerByte)
-}
-
-func isVersion(v string) bool {
-	v = strings.TrimLeft(v, "^~<>=v")
-	major := spanOf(v, 0, isDigitByte)
-	return major > 0 && major < 4 && byteAt(v, major) == '.'
 }
 
 func isHexNumber(v string) bool {

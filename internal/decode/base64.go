@@ -1,52 +1,101 @@
 package decode
 
-// base64 decodes b at each alignment where it holds text. An encoded value that is glued to a path or a label starts
-// at any of four.
+import "unicode/utf8"
+
+// base64 emits the texts in b at each alignment: an encoded value that is glued to a path or a label starts at any
+// of four. It decodes only around the places where a sample shows text, so images and identifiers cost little.
 func (w walker) base64(b *blob) {
+	need := groupsNeeded(len(b.digits))
+	if need <= 3 && !couldHoldText(b.digits, need) {
+		return
+	}
 	for shift := 0; shift < 4 && len(b.digits)-shift >= minRun; shift++ {
 		digits := b.digits[shift:]
-		if !base64HoldsText(digits) {
-			continue
+		for done := 0; ; {
+			from := findText(digits, done, need)
+			if from < 0 {
+				break
+			}
+			to := from + 4*need
+			for from-4 >= done && mayBeText(digits[from-4:]) {
+				from -= 4
+			}
+			for to+4 <= len(digits) && mayBeText(digits[to:]) {
+				to += 4
+			}
+			// The text may begin and end inside the groups on either side.
+			from, done = max(from-4, 0), min(to+4, len(digits))
+			w.emitTexts(decodeBase64(digits[from:done]), func(i, j int) (int, int) {
+				return b.span(shift+from+i*4/3, shift+from+(j*4+2)/3)
+			})
 		}
-		w.emitTexts(decodeBase64(digits), func(from, to int) (int, int) {
-			return b.span(shift+from*4/3, shift+(to*4+2)/3)
-		})
 	}
 }
 
-// base64HoldsText looks for a few groups in a row that decode to ASCII, sampling so that images and identifiers are
-// dismissed without being decoded. One random group in 18 passes, so longer runs must show more.
-func base64HoldsText(digits string) bool {
-	need := 4
+// groupsNeeded is how many groups in a row must decode to ASCII. One random group in 18 does, so longer runs must
+// show more.
+func groupsNeeded(digits int) int {
 	switch {
-	case len(digits) < 16:
-		need = 2
-	case len(digits) < 128:
-		need = 3
+	case digits < 16:
+		return 2
+	case digits < 128:
+		return 3
 	}
-	for first := 0; (first+need)*4 <= len(digits); {
-		last := first + need - 1
-		for last >= first && printableGroup(digits[last*4:]) {
-			last--
+	return 4
+}
+
+// couldHoldText dismisses most identifiers, at all four alignments in one pass without a branch.
+func couldHoldText(digits string, need int) bool {
+	var matched, longest uint16 // bit n: the last n+1 digits could begin text
+	for i := range len(digits) {
+		matched = (matched*2 + 1) & placesInText[digits[i]]
+		longest |= matched
+	}
+	return longest>>(4*need-1) != 0
+}
+
+// findText returns the offset of the next need groups that decode to ASCII, or -1. Testing the last first lets it
+// step over most.
+func findText(digits string, first, need int) int {
+	for first+4*need <= len(digits) {
+		last := first + 4*(need-1)
+		for last >= first && isASCIIText(group(digits[last:])) {
+			last -= 4
 		}
 		if last < first {
-			return true
+			return first
 		}
-		first = last + 1
+		first = last + 4
 	}
-	return false
+	return -1
 }
 
-func printableGroup(digits string) bool {
-	g := group(digits)
+func isASCIIText(g uint32) bool {
 	return g&0x808080 == 0 && printable(byte(g>>16)) && printable(byte(g>>8)) && printable(byte(g))
+}
+
+// mayBeText reports whether the first group of digits could be three bytes from the middle of UTF-8 text.
+func mayBeText(digits string) bool {
+	g := group(digits)
+	if g&0x808080 == 0 {
+		return isASCIIText(g)
+	}
+	previous := byte(0x80)
+	for _, c := range [...]byte{byte(g >> 16), byte(g >> 8), byte(g)} {
+		continues := !utf8.RuneStart(c)
+		if c < 0x80 && !printable(c) || c > 0xf4 || continues && previous < 0x80 || !continues && previous >= 0xc0 {
+			return false
+		}
+		previous = c
+	}
+	return true
 }
 
 // group returns the 24 bits of the first four digits.
 func group(digits string) uint32 {
 	_ = digits[3]
-	return uint32(base64Digit[digits[0]]&63)<<18 | uint32(base64Digit[digits[1]]&63)<<12 |
-		uint32(base64Digit[digits[2]]&63)<<6 | uint32(base64Digit[digits[3]]&63)
+	return uint32(base64Value[digits[0]])<<18 | uint32(base64Value[digits[1]])<<12 |
+		uint32(base64Value[digits[2]])<<6 | uint32(base64Value[digits[3]])
 }
 
 // decodeBase64 differs from encoding/base64 in taking both alphabets, and any length.

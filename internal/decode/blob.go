@@ -58,23 +58,40 @@ func (w walker) blob(b *blob) {
 	w.hex(b)
 }
 
-// nextRun finds the next run of at least minRun digits. It tests a window at a time, without the branches that
-// ordinary text would make unpredictable, and moves on past the last byte that is no digit.
+// nextRun finds the next run of at least minRun digits. It works on a bit for each byte of a window, because ordinary
+// text would make a branch for each byte unpredictable.
 func nextRun(text string, at int) (start, end int) {
-	for at+minRun <= len(text) {
-		s := text[at : at+minRun]
-		gaps := gap(s[10])<<10 | gap(s[9])<<9 | gap(s[8])<<8 | gap(s[7])<<7 | gap(s[6])<<6 | gap(s[5])<<5 |
-			gap(s[4])<<4 | gap(s[3])<<3 | gap(s[2])<<2 | gap(s[1])<<1 | gap(s[0])
-		if gaps == 0 {
-			return at, runEnd(text, at+minRun)
+	const window = 64
+	for ; at+minRun <= len(text); at += window - minRun + 1 {
+		var digits uint64
+		if at+window <= len(text) {
+			s := text[at : at+window]
+			digits = digitBits(s)<<48 | digitBits(s[16:])<<32 | digitBits(s[32:])<<16 | digitBits(s[48:])
+		} else {
+			for i := at; i < len(text); i++ {
+				digits |= uint64(digitBit[text[i]]) << (window - 1 - (i - at))
+			}
 		}
-		at += bits.Len(gaps)
+		// Keep the bits that begin 2, 4, 8 and at last minRun digits in a row.
+		digits &= digits << 1
+		digits &= digits << 2
+		digits &= digits << 4
+		digits &= digits << (minRun - 8)
+		if digits != 0 {
+			start = at + bits.LeadingZeros64(digits)
+			return start, runEnd(text, start+minRun)
+		}
 	}
 	return 0, 0
 }
 
-// gap is 1 for a byte that is no digit, and 0 for a digit.
-func gap(c byte) uint { return uint(base64Digit[c]/inBase64 ^ 1) }
+// digitBits has a bit for each of the first 16 bytes of s, the first being the highest.
+func digitBits(s string) uint64 {
+	_ = s[15]
+	bit := func(i int) uint64 { return uint64(digitBit[s[i]]) }
+	return ((bit(0)*2+bit(1))*4+bit(2)*2+bit(3))<<12 | ((bit(4)*2+bit(5))*4+bit(6)*2+bit(7))<<8 |
+		((bit(8)*2+bit(9))*4+bit(10)*2+bit(11))<<4 | ((bit(12)*2+bit(13))*4 + bit(14)*2 + bit(15))
+}
 
 func runEnd(text string, i int) int {
 	for i < len(text) && isBase64(text[i]) {

@@ -182,3 +182,29 @@ func BenchmarkImage(b *testing.B) {
 		Layers(text, func(string, int, int) {})
 	}
 }
+
+func TestTextBeyondASCII(t *testing.T) {
+	const text = "пароль: the café's 合言葉 is 😀 and nothing else, ça va"
+	for _, e := range encodings()[:10] {
+		assert.NotEmpty(t, sources(e.encode(text), text), e.name)
+	}
+}
+
+func TestTablesAgreeWithTheStandardLibrary(t *testing.T) {
+	var places [256]uint16
+	for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
+		for n := range 1 << 14 {
+			a, b := byte(n>>7), byte(n&127)
+			if !printable(a) || !printable(b) {
+				continue
+			}
+			digits := enc.EncodeToString([]byte{a, b, a})
+			require.Equal(t, []byte{a, b, a}, decodeBase64(digits))
+			for place, digit := range []byte(digits) {
+				places[digit] |= 0x111 << place
+				require.True(t, isBase64(digit))
+			}
+		}
+	}
+	assert.Equal(t, places, placesInText)
+}

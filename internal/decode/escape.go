@@ -11,10 +11,7 @@ import (
 func (w walker) escapes(text string) {
 	percent, backslash := nextEscape(text, 0, '%'), nextEscape(text, 0, '\\')
 	for at := min(percent, backslash); at < len(text); at = min(percent, backslash) {
-		start, end := strings.LastIndexByte(text[:at], '\n')+1, len(text)
-		if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
-			end = at + n
-		}
+		start, end := strings.LastIndexByte(text[:at], '\n')+1, indexFrom(text, at, '\n')
 		w.emit(&Layer{Text: unescape(text[start:end]), start: start, end: end, escaped: text[start:end]})
 		if percent < end {
 			percent = nextEscape(text, end, '%')
@@ -28,28 +25,36 @@ func (w walker) escapes(text string) {
 // nextEscape returns the offset of the next escape that begins with lead and hides text, or len(text).
 // Tables of binary data and format verbs such as %02x do not count.
 func nextEscape(text string, at int, lead byte) int {
-	for {
-		n := strings.IndexByte(text[at:], lead)
-		if n < 0 {
-			return len(text)
-		}
-		at += n
+	for at = indexFrom(text, at, lead); at < len(text); at = indexFrom(text, at+1, lead) {
 		if r, size, raw := escapeAt(text[at:]); size > 0 && (!raw || printable(byte(r))) {
-			return at
+			break
 		}
-		at++
 	}
+	return at
+}
+
+// indexFrom returns the offset of the next c, or len(s).
+func indexFrom(s string, at int, c byte) int {
+	if n := strings.IndexByte(s[at:], c); n >= 0 {
+		return at + n
+	}
+	return len(s)
 }
 
 func unescape(s string) string {
 	var out strings.Builder
 	out.Grow(len(s))
 	done := 0
-	for i := 0; i < len(s); i++ {
-		if s[i] != '%' && s[i] != '\\' {
-			continue
-		}
+	percent, backslash := indexFrom(s, 0, '%'), indexFrom(s, 0, '\\')
+	for i := min(percent, backslash); i < len(s); i = min(percent, backslash) {
 		r, size, raw := escapeAt(s[i:])
+		next := i + max(size, 1)
+		if percent < next {
+			percent = indexFrom(s, next, '%')
+		}
+		if backslash < next {
+			backslash = indexFrom(s, next, '\\')
+		}
 		if size == 0 {
 			continue
 		}
@@ -59,8 +64,7 @@ func unescape(s string) string {
 		} else {
 			out.WriteRune(r)
 		}
-		done = i + size
-		i = done - 1
+		done = next
 	}
 	out.WriteString(s[done:])
 	return out.String()

@@ -28,8 +28,12 @@ func (w walker) hex(b *blob) {
 
 // hexHoldsText spares hashes from being decoded.
 func hexHoldsText(digits string) bool {
-	for first := 0; first+minHex <= len(digits); {
-		last := first + minHex - 2
+	need := minHex
+	if len(digits) > 256 {
+		need = 26 // long binary data is bound to hold a few printable bytes in a row
+	}
+	for first := 0; first+need <= len(digits); {
+		last := first + need - 2
 		for last >= first && printable(hexByte(digits[last], digits[last+1])) {
 			last -= 2
 		}

@@ -25,6 +25,7 @@ type detector struct {
 	ID, Provider, Pattern, Reader string
 	Keywords                      []string
 	Entropy                       float64
+	LikeHash                      bool `toml:"like_hash"`
 	Beside                        bool
 }
 

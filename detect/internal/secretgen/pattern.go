@@ -36,7 +36,7 @@ type sequence struct {
 }
 
 // A lone class this small is spelt out, so that gh[su]_ yields literals that hold a keyword.
-const maxSpelledOut = 8
+const maxSpelledOut = 10
 
 func parsePattern(pattern string) ([]sequence, error) {
 	re, err := syntax.Parse(pattern, syntax.Perl)

@@ -50,6 +50,7 @@ func (r *renderer) shapes(shapes []shape) {
 		field(r, "provider", s.provider)
 		field(r, "fold", s.fold)
 		field(r, "wordStart", s.wordStart)
+		field(r, "likeHash", s.LikeHash)
 		field(r, "entropy", s.Entropy)
 		field(r, "before", r.steps(s.before))
 		field(r, "after", r.steps(s.after))
@@ -138,9 +139,9 @@ func takenSlots(anchors []anchor, multiplier uint32) (taken [gram.Slots]bool) {
 
 // quietestMultiplier picks the hash under which ordinary text least often lands in a keyword's slot.
 func quietestMultiplier(anchors []anchor) (best uint32) {
-	const common = " \t\n0,etaoinsrxlc/1" // the most frequent bytes of prose and code, roughly in order
+	const common = " etaoinsr\t\nlcdu0,pmfh.x/g1)b(y" // the most frequent bytes of prose and code, roughly in order
 	least := math.MaxInt
-	for candidate, n := uint32(0), 0; n < 2000; n++ {
+	for candidate, n := uint32(0), 0; n < 1000; n++ {
 		candidate += 0x9e377900
 		taken, noise := takenSlots(anchors, candidate|0x100), 0
 		for i, a := range common {
