@@ -74,10 +74,10 @@ func (s *scanner) plain(i int) int {
 			i++
 			continue
 		}
-		h, length := words.Hash(0).AddPlain(text[i:])
+		h, length := words.Hash(0).AddPlain(words.Eight(text[i : i+8]))
 		if length == 8 {
 			var more int
-			h, more = h.AddPlain(text[i+8:])
+			h, more = h.AddPlain(words.Eight(text[i+8 : i+16]))
 			length += more
 		}
 		end := i + length
@@ -86,7 +86,9 @@ func (s *scanner) plain(i int) int {
 			break
 		}
 		if n := t.n; g&gapMayEnd == 0 && uint(n-1) < maxTokens-1 {
-			t.tokens[n] = token{i, end, g, lookup(h), s.quoting}
+			// Field by field: a literal is built on the stack and copied, which stalls on the narrow stores.
+			w := &t.tokens[n]
+			w.start, w.end, w.gap, w.entry, w.quoting = i, end, g, lookup(h), s.quoting
 			t.n++
 		} else {
 			s.gap = g
@@ -243,7 +245,8 @@ func (s *scanner) push(start, end int, entry uint16) {
 	if t.n == 0 {
 		s.beginSentence(start, end)
 	}
-	t.tokens[t.n] = token{start, end, s.gap, entry, s.quoting}
+	w := &t.tokens[t.n]
+	w.start, w.end, w.gap, w.entry, w.quoting = start, end, s.gap, entry, s.quoting
 	t.n++
 }
 

@@ -116,17 +116,21 @@ func (h Hash) Add(letter rune) Hash {
 	return Hash(bits.RotateLeft64(uint64(h), 8)) ^ Hash(letter)
 }
 
-// AddPlain appends the ASCII letters, up to eight, that text begins with, and counts them. Text must have eight bytes.
-// It does not branch, because where a word ends is what a processor cannot predict.
-func (h Hash) AddPlain(text string) (Hash, int) {
-	const ones = 0x0101010101010101
+// Eight packs the first eight bytes of text for AddPlain. The two are apart so that each is small enough to inline.
+func Eight(text string) uint64 {
 	_ = text[7]
-	x := uint64(text[7]) | uint64(text[6])<<8 | uint64(text[5])<<16 | uint64(text[4])<<24 |
+	return uint64(text[7]) | uint64(text[6])<<8 | uint64(text[5])<<16 | uint64(text[4])<<24 |
 		uint64(text[3])<<32 | uint64(text[2])<<40 | uint64(text[1])<<48 | uint64(text[0])<<56
+}
+
+// AddPlain appends the ASCII letters that the eight bytes in x begin with, and counts them.
+// It does not branch, because where a word ends is what a processor cannot predict.
+func (h Hash) AddPlain(x uint64) (Hash, int) {
+	const ones = 0x0101010101010101
 	lower := x&(0x7F*ones) | 0x20*ones
 	isLetter := (lower + (0x80-'a')*ones) &^ (lower + (0x7F-'z')*ones) &^ x
 	width := bits.LeadingZeros64(^isLetter & (0x80 * ones))
-	return Hash(bits.RotateLeft64(uint64(h), width) ^ lower>>uint(64-width)), width / 8
+	return Hash(bits.RotateLeft64(uint64(h), width) ^ lower>>uint(64-width)), width >> 3
 }
 
 // Of hashes a whole word.

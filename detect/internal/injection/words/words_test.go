@@ -22,7 +22,7 @@ func TestAddPlainAgreesWithAdd(t *testing.T) {
 			if b|0x20 >= 'a' && b|0x20 <= 'z' {
 				want = 8
 			}
-			h, n := Of("prefix").AddPlain(string(text))
+			h, n := Of("prefix").AddPlain(Eight(string(text)))
 			assert.Equal(t, want, n, "%q", text)
 			assert.Equal(t, Of("prefix"+string(text[:want])), h, "%q", text)
 		}
