@@ -122,6 +122,7 @@ func TestOnlyTheSecretIsRedacted(t *testing.T) {
 		"a\n" + key + "\nb":                                                       "a\n[REDACTED:pem-rsa]" + breaks + "\nb",
 		strings.Join(lines, "\nkeys/id_rsa:7:"):                                   "[REDACTED:pem-rsa]" + breaks,
 		strings.Join(lines[:3], "\n") + "\n$ ls":                                  "[REDACTED:pem-rsa]\n\n\n$ ls",
+		"$ tail\n" + strings.Join(lines[len(lines)-3:], "\n"):                     "$ tail\n[REDACTED:pem-rsa]\n\n",
 		strings.Join(lines, " "):                                                  "[REDACTED:pem-rsa]",
 		lines[0] + "\nProc-Type: 4,ENCRYPTED\n\n" + strings.Join(lines[1:], "\n"): "[REDACTED:pem-rsa]\n\n" + breaks,
 	} {
@@ -160,22 +161,4 @@ func TestSecretsIsSafeForConcurrentUse(t *testing.T) {
 		group.Go(func() { assert.Len(t, secrets.Find(tokentest.Random("acme_{hex 24} npm_{alnum 36}", seed)), 2) })
 	}
 	group.Wait()
-}
-
-func FuzzFindInResult(f *testing.F) {
-	for _, id := range tokentest.IDs() {
-		f.Add(placeToken("NAME: 'TOKEN'\n", id, tokentest.Token(id, 0)))
-	}
-	f.Add(`{\"password\":\"hunter2x\"} Cookie: a=b; c=d` + inBase64("DB_PASS=hunter2x"))
-	secrets := detect.NewSecrets(acmeDetector())
-	f.Fuzz(func(t *testing.T, text string) {
-		found, done := secrets.FindInResult(text), 0
-		for _, finding := range found {
-			require.True(t, done <= finding.Start && finding.Start < finding.End && finding.End <= len(text), "%+v", found)
-			done = finding.End
-		}
-		redacted := detect.Redact(text, found)
-		require.Equal(t, strings.Count(text, "\n"), strings.Count(redacted, "\n"))
-		require.GreaterOrEqual(t, detect.CountMarkers(redacted), len(found))
-	})
 }

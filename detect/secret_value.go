@@ -34,6 +34,8 @@ func (s *secretScan) kindInPlace(a *assignment) nameKind {
 		if isSecretKeyKind(strings.ToLower(s.text[word : a.nameStart-1])) {
 			return vagueName
 		}
+	case a.name == "PASS" && a.link == colonLink: // a test report
+		return plainName
 	case inQuery && (strings.EqualFold(a.name, "pwd") || strings.EqualFold(a.name, "pass")),
 		(a.name == "pwd" || a.name == "pass") && anyByte(a.value, isDigitByte) && anyByte(a.value, isLetterByte):
 		return passwordName

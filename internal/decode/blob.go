@@ -157,5 +157,5 @@ func afterPadding(text string, i int) int {
 }
 
 func endsLine(text string, i int) bool {
-	return i == len(text) || strings.IndexByte("\r\n\\\"'`<)| ", text[i]) >= 0
+	return i == len(text) || strings.IndexByte("\r\n\\\"'`<>)]},;&| ", text[i]) >= 0
 }

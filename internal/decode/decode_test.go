@@ -162,6 +162,7 @@ func FuzzLayers(f *testing.F) {
 func FuzzRoundTrip(f *testing.F) {
 	f.Add([]byte(phrase), uint8(0))
 	f.Add([]byte("hunter2x"), uint8(8))
+	f.Add([]byte(phrase[:41]), uint8(5))
 	all := encodings()
 	f.Fuzz(func(t *testing.T, data []byte, which uint8) {
 		plain := []byte("........")
