@@ -3,17 +3,17 @@
 package e2e
 
 import (
-	"crypto/rand"
 	"encoding/base64"
 	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"agent-guard/internal/tokentest"
 )
 
 // assertNotInState looks through the audit log and every other file that the guard keeps.
@@ -30,8 +30,7 @@ func assertNotInState(m *machine, secret string) {
 
 func TestTokenIsRedactedBeforeTheModelSeesIt(t *testing.T) {
 	scenario(t, func(m *machine) {
-		random := strings.ToLower(rand.Text()+rand.Text()) + rand.Text() + rand.Text()
-		token := "github_" + "pat_11" + random[60:80] + "_" + random[:59]
+		token := tokentest.Token("github-classic", 1)
 		m.write("build.log", "step one passed\ncloning with "+token+"\nstep two passed\n")
 		m.guard("install")
 		s := m.claude(bash("cat build.log"), readFile(m.path("build.log")))

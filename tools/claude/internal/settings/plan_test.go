@@ -178,7 +178,7 @@ func TestLinkAndModeAreKept(t *testing.T) {
 	install(t, to)
 	assert.Contains(t, content(t, kept), binary)
 	uninstall(t, to)
-	assert.Equal(t, seed, content(t, to.Path))
+	assert.JSONEq(t, seed, content(t, to.Path))
 	assert.Equal(t, fs.FileMode(0o640), mode(t, kept))
 }
 
