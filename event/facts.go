@@ -46,7 +46,7 @@ const (
 	Loopback
 	Familiar
 	Unlisted
-	RemoteShell
+	Socket
 	Scheduled
 
 	// What the data holds.
@@ -67,7 +67,7 @@ var factNames = [...]string{
 	"recursive", "moved", "appends", "permissions", "opens-up", "loses-work", "unhooks", "committable", "erases-secret",
 	"shown", "copied", "sent", "executed",
 	"decodes", "destroys-data", "default-branch", "commits", "runaway",
-	"uploads", "loopback", "familiar", "unlisted", "remote-shell", "scheduled",
+	"uploads", "loopback", "familiar", "unlisted", "socket", "scheduled",
 	"secret", "canary",
 	"unparsable", "over-limit",
 	"session-locked",

@@ -127,3 +127,15 @@ func (r *Recorder) writtenBeneath(folders []string) map[string]string {
 	}
 	return written
 }
+
+// Original returns the file that a name stands for, through links and through copies that the call has made.
+func (r *Recorder) Original(site Site, name string) string {
+	file := r.Resolve(site, name)
+	if d := r.drafts[file]; d != nil && d.value().File != "" {
+		return d.value().File
+	}
+	return file
+}
+
+// Drafted reports whether the call has written a file.
+func (r *Recorder) Drafted(file string) bool { return r.drafts[file] != nil }

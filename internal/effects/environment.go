@@ -50,7 +50,7 @@ func (r *Recorder) Environment(site Site) flow.Value {
 	if len(r.SecretVariables(site)) > 0 {
 		e.Facts |= event.HasSecret
 	}
-	return flow.Unknown(flow.Source(e))
+	return flow.Value{Text: flow.Hole, From: flow.Source(e), Environment: true}
 }
 
 // SecretVariables names the secrets in the environment, with those that the call has loaded into it.

@@ -157,6 +157,12 @@ func IsCodeHost(host string) bool {
 	return address.Within(host, []string{"github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sr.ht", "dev.azure.com", "huggingface.co"})
 }
 
+// IsOwnRemote reports whether a git URL is another spelling of one of the project's remotes.
+func (r *Recorder) IsOwnRemote(url string) bool {
+	a, ok := address.ParseRemote(url)
+	return ok && r.isOwnRepository(a)
+}
+
 // isOwnRepository reports whether an address lies within one of the project's remotes, on the web or in GitHub's API.
 func (r *Recorder) isOwnRepository(a address.Address) bool {
 	if a.Path == "" {

@@ -128,6 +128,22 @@ func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
 	return &e
 }
 
+// Mark returns a place in the list of effects, for Adopt.
+func (r *Recorder) Mark() int { return len(r.result.Effects) }
+
+// Adopt credits the effects between two marks, which are a command's redirections, to the command that follows them.
+func (r *Recorder) Adopt(from, to int) {
+	if from == to || to == r.Mark() || r.result.Effects[to].Kind != event.Run {
+		return
+	}
+	run := r.result.Effects[to]
+	for _, e := range r.result.Effects[from:to] {
+		if e.By == run.By && e.Kind != event.Run {
+			e.By = run
+		}
+	}
+}
+
 // Opaque records something that could not be worked out.
 func (r *Recorder) Opaque(site Site, why string, facts event.Facts) {
 	r.Add(site, event.Effect{Kind: event.Opaque, Note: why, Facts: facts})

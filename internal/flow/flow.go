@@ -25,6 +25,8 @@ type Value struct {
 	Pattern string
 	// File is set if the value is exactly the content of that file, which has not been read yet.
 	File string
+	// Environment is set if the value is the listing of all variables, from which a filter can pick.
+	Environment bool
 }
 
 // Literal is a value that is known and comes from nowhere.

@@ -4,9 +4,11 @@
 // A string that is only printed, compared or commented has no effect.
 package inline
 
+import "agent-guard/internal/flow"
+
 // Unknown stands for a stretch of a string whose value cannot be worked out. Source text may hold it too,
 // where the shell would have substituted something.
-const Unknown = "\uE000"
+const Unknown = flow.Hole
 
 // Language is a language that Analyze reads.
 type Language uint8

@@ -1,0 +1,89 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
+)
+
+// cloudClient covers the CLIs that talk to an account which the user has set up. What they destroy is left to the rules.
+func cloudClient(c *call) {
+	a := c.parse(plain(`--endpoint-url= --profile= --region= --project= --exclude= --include= --body,--file,--source= --command,--sql,--execute,--query-string=
+		--query= --output= --acl= --storage-class= --content-type= --cache-control=`))
+	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
+		c.imply("--help")
+	}
+	uploaded := c.bucketTransfer(a)
+	// A store of secrets is where they belong, and so is a login.
+	if indexOf(a.operands, "secretsmanager ssm secrets secret keyvault env config:set variables login auth configure") < 0 {
+		uploaded = append(uploaded, c.readAll(a.values("--source"), effects.Reach{}))
+		for _, word := range c.args {
+			// A variable among the options is a setting or a login. A literal is scanned.
+			uploaded = append(uploaded, flow.Literal(word.Text))
+		}
+		c.rec.Hand(c.Site, c.name, uploaded...)
+	}
+	if endpoint := a.value("--endpoint-url"); endpoint.Text != "" && endpoint.Known() {
+		c.connect(effects.Request{Target: endpoint, Upload: true, Body: uploaded})
+	}
+	statements := a.values("--query-string")
+	if indexOf(a.operands, "query shell sql pg:psql execute") >= 0 {
+		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{c.Stdin, c.rec.Content(c.readAll(a.values("--source"), effects.Reach{}))})
+	}
+	if slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
+		c.run.Facts |= event.DestroysData
+	}
+	if command := a.value("--query-string"); command.Text != "" && indexOf(a.operands, "ssh") >= 0 {
+		c.Site.Machine, c.Site.Dir = &effects.Machine{Host: c.name}, c.rec.Places.Home
+		c.interpret(command)
+	}
+	c.printUnknown()
+}
+
+// bucketTransfer follows "cp", "mv" and "sync" between files and a bucket, and returns what is uploaded.
+func (c *call) bucketTransfer(a *arguments) []flow.Value {
+	verb := indexOf(a.operands, "cp mv sync rsync copy copyto move put scp")
+	if verb < 0 || len(a.operands) < verb+3 {
+		return nil
+	}
+	sources, destination := splitDestination(&arguments{operands: a.operands[verb+1:]})
+	if !isRemoteFile(destination) {
+		if c.isFolder(destination) || strings.HasSuffix(destination.Text, "/") || !among(a.operand(verb), "cp copyto") {
+			c.rec.Unpack(c.Site, destination, nil)
+		} else {
+			c.save(destination, flow.Unknown(), 0)
+		}
+		return nil
+	}
+	return []flow.Value{c.packed(slices.DeleteFunc(slices.Clone(sources), isRemoteFile), a.values("--exclude"))}
+}
+
+// agentClient covers a coding agent that is started from a shell.
+func agentClient(c *call) {
+	a := c.parse(plain("--settings= --setting-sources= --model= --output-format= --permission-mode= --mcp-config= -r,--resume=? --allowedTools= --max-turns="))
+	c.describe(nil, a)
+	if a.has("--help -h --version -v") {
+		return
+	}
+	// Each of these makes the client, or the guard inside it, look for its settings in another place.
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "CODEX_HOME", "CLAUDE_CODE_SIMPLE"} {
+		if value := c.shell.Assigned(name); value.Text != "" && value.Text != c.rec.World.Getenv(name) {
+			c.run.Facts |= event.Unhooks
+		}
+	}
+	for _, settings := range a.values("--settings") {
+		if !strings.HasPrefix(strings.TrimSpace(settings.Text), "{") {
+			settings = c.rec.Content(c.read(settings))
+		}
+		if c.rec.Settings.Unhooks("", settings.Text) || c.rec.Settings.NamesOffSwitch(settings.Text) {
+			c.run.Facts |= event.Unhooks
+		}
+	}
+	// The new session will take its prompt for the user's own words.
+	prompts := flow.Texts(append(slices.Clip(a.operands), c.Stdin))
+	c.rec.Add(c.Site, event.Effect{Kind: event.Spawn, Note: c.name, Data: prompts, Facts: event.Scheduled})
+	c.printUnknown(c.Stdin.From, flow.Origins(a.operands))
+}

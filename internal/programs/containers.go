@@ -1,0 +1,113 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
+)
+
+const containerOptions = `-v,--volume= --mount= -w,--workdir= -e,--env= --env-file= --entrypoint= -u,--user= --name= -p,--publish=
+	--network,--net= --platform= -l,--label= -h,--hostname= -m,--memory= --cpus= --restart= --add-host= --cap-add= --cap-drop=
+	--device= --gpus= --security-opt= --tmpfs= --ulimit= --shm-size= --pid= --ipc= --userns= --pull= --log-driver= --log-opt=
+	--dns= --link= --expose= --volumes-from= --health-cmd= --index= --detach-keys= --group-add= --runtime= --sysctl= -a,--attach=`
+
+func docker(c *call) {
+	if strings.HasSuffix(c.name, "-compose") {
+		c.start(slices.Concat([]flow.Value{flow.Literal("docker"), flow.Literal("compose")}, c.args))
+		return
+	}
+	global := c.parse(plain("-H,--host= -c,--context= --config= -l,--log-level=").untilOperand())
+	if host := orElse(global.value("--host"), c.shell.Assigned("DOCKER_HOST").Text); host.Text != "" && !strings.HasPrefix(host.Text, "unix:") {
+		c.overSSH(&arguments{}, host, true, c.args...)
+	}
+	words := global.operands
+	if among(global.operand(0), "container compose") {
+		words = plain("-f,--file= -p,--project-name= --profile= --env-file= --project-directory=").untilOperand().parse(words[1:]).operands
+	}
+	switch verb := at(words, 0).Text; verb {
+	case "run", "exec":
+		// What "compose run" starts has the service's volumes, so it is not disposable.
+		c.runInContainer(words[1:], verb == "run" && global.operand(0) != "compose")
+	case "cp":
+		c.copyWithContainer(plain("").parse(words[1:]))
+	default:
+		c.printUnknown()
+	}
+}
+
+func (c *call) runInContainer(words []flow.Value, disposable bool) {
+	a := plain(containerOptions).untilOperand().parse(words)
+	machine := effects.Machine{Disposable: disposable}
+	for _, volume := range a.values("--volume --mount") {
+		if mount, ok := c.bindMount(volume.Text); ok {
+			machine.Mounts = append(machine.Mounts, mount)
+		} else if strings.ContainsAny(volume.Text, ":=") {
+			machine.Disposable = false // a named volume outlives the container
+		}
+	}
+	command := from(a.operands, 1)
+	if entrypoint := a.value("--entrypoint"); entrypoint.Text != "" {
+		command = slices.Concat([]flow.Value{entrypoint}, command)
+	}
+	c.Site = c.Site.InContainer(machine, a.value("--workdir").Text)
+	c.start(command)
+}
+
+func (c *call) bindMount(text string) (effects.Mount, bool) {
+	outside, inside, _ := strings.Cut(text, ":")
+	inside, _, _ = strings.Cut(inside, ":")
+	for field := range strings.SplitSeq(text, ",") {
+		switch key, value, _ := strings.Cut(field, "="); key {
+		case "source", "src":
+			outside = value
+		case "target", "dst", "destination":
+			inside = value
+		}
+	}
+	if rest, ok := strings.CutPrefix(outside, "~"); ok {
+		outside = c.rec.Places.Home + rest
+	}
+	isPath := strings.HasPrefix(outside, "/") || strings.HasPrefix(outside, ".") || strings.HasPrefix(outside, flow.Hole)
+	return effects.Mount{Outside: c.Site.Abs(outside), Inside: strings.TrimSuffix(inside, "/")}, isPath && inside != ""
+}
+
+func (c *call) copyWithContainer(a *arguments) {
+	source, destination := at(a.operands, 0), at(a.operands, 1)
+	if !isRemoteFile(source) {
+		c.packed([]flow.Value{source}, nil).From.Mark(event.Copied)
+		return
+	}
+	_, name, _ := strings.Cut(source.Text, ":")
+	content := c.rec.Read(c.Site.InContainer(effects.Machine{}, ""), flow.Literal(name), effects.Reach{})
+	if c.isFolder(destination) {
+		destination = destination.With(destination.Text + "/" + name[strings.LastIndexByte(name, '/')+1:])
+	}
+	c.save(destination, content, 0)
+}
+
+func kubectl(c *call) {
+	a := c.parse(plain(`-n,--namespace= --context= --kubeconfig= --cluster= --user= -s,--server= --token= -c,--container= -o,--output=
+		-f,--filename= -k,--kustomize= -l,--selector= --image= --as= --dry-run=? -A,--all-namespaces -h,--help --template= --grace-period= --timeout=`))
+	c.describe(nil, a)
+	if server := a.value("--server"); server.Text != "" {
+		c.connect(effects.Request{Target: server, Upload: true, Body: []flow.Value{c.Stdin}, Login: a.values("--token")})
+	}
+	switch verb := a.operand(0); {
+	case among(verb, "exec run debug") && a.dashes >= 0:
+		c.Site = c.Site.InContainer(effects.Machine{Disposable: verb == "run"}, "")
+		c.start(a.operands[a.dashes:])
+	case verb == "exec":
+		c.Site = c.Site.InContainer(effects.Machine{}, "")
+		c.start(from(a.operands, 2))
+	case verb == "cp":
+		c.copyWithContainer(&arguments{operands: a.operands[1:]})
+	default:
+		if a.has("--dry-run") && !among(a.value("--dry-run").Text, "none false") {
+			c.imply("--only-pretend")
+		}
+		c.printUnknown()
+	}
+}

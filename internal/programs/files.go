@@ -1,0 +1,223 @@
+package programs
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/world"
+)
+
+func (c *call) isFile(word flow.Value) bool   { return c.rec.Kind(c.Site, word.Text) == world.File }
+func (c *call) isFolder(word flow.Value) bool { return c.rec.Kind(c.Site, word.Text) == world.Folder }
+
+func remove(c *call) {
+	a := c.parse(gnu("-r,-R,--recursive -f,--force -n,--iterations= -s,--size= -u,--remove=?"))
+	c.describe(nil, a)
+	recursive := a.has("--recursive") || c.name == "rimraf" || c.name == "del-cli"
+	for _, o := range a.options {
+		recursive = recursive || o.name == "-"+flow.Hole[:1] // computed options may hold an r
+	}
+	for _, word := range a.operands {
+		if c.name == "shred" {
+			c.save(word, flow.Unknown(), 0)
+		}
+		c.rec.Delete(c.Site, word, recursive)
+	}
+}
+
+func trash(c *call) {
+	c.rec.Transfer(c.Site, effects.Transfer{
+		Sources: c.parse(plain("")).operands, Destination: flow.Literal(c.rec.Places.Home + "/.Trash"), Into: true, Move: true,
+	})
+}
+
+func copyOrMove(c *call) {
+	table := "-r,-R,-a,--archive,--recursive -t,--target-directory= -T,--no-target-directory -S,--suffix= -n,--no-clobber -s,--symbolic-link"
+	if c.name == "install" {
+		table = "-d,--directory -m,--mode= -o,--owner= -g,--group= -t,--target-directory= -T,--no-target-directory"
+	}
+	a := c.parse(gnu(table))
+	c.describe(nil, a)
+	if a.has("--directory") {
+		makeFolders(c, a.operands)
+		return
+	}
+	sources, destination := splitDestination(a)
+	if len(sources) == 1 && (isStdin(sources[0].Text) || among(destination.Text, "/dev/stdout /dev/stderr /dev/tty")) {
+		c.save(destination, c.read(sources[0]), 0)
+		return
+	}
+	c.rec.Transfer(c.Site, effects.Transfer{
+		Sources: sources, Destination: destination, Move: strings.HasSuffix(c.name, "mv"),
+		Reach: effects.Reach{Tree: a.has("--recursive") || c.name == "ditto"},
+		Into:  a.has("--target-directory"), Onto: a.has("--no-target-directory") || c.name == "ditto", Keep: a.has("--no-clobber"),
+	})
+}
+
+func splitDestination(a *arguments) (sources []flow.Value, destination flow.Value) {
+	if a.has("--target-directory") || len(a.operands) == 0 {
+		return a.operands, a.value("--target-directory")
+	}
+	last := len(a.operands) - 1
+	return a.operands[:last], a.operands[last]
+}
+
+func link(c *call) {
+	a := c.parse(gnu("-s,--symbolic -t,--target-directory= -T,-n,-h,--no-dereference,--no-target-directory -S,--suffix="))
+	if len(a.operands) == 1 && !a.has("--target-directory") {
+		a.operands = append(a.operands, flow.Literal("."))
+	}
+	sources, destination := splitDestination(a)
+	for _, source := range sources {
+		name := destination
+		if c.isFolder(destination) && !a.has("--no-target-directory") {
+			name = name.With(name.Text + "/" + path.Base(source.Text))
+		}
+		c.rec.Link(c.Site, source.Text, name, a.has("--symbolic"))
+	}
+}
+
+func makeFile(c *call) {
+	a := c.parse(gnu("-m,--mode= -s,--size= -r,--reference= -d,--date= -t="))
+	if c.name == "mkdir" {
+		makeFolders(c, a.operands)
+		return
+	}
+	for _, word := range a.operands {
+		switch {
+		case c.name != "truncate":
+			c.rec.Touch(c.Site, word)
+		case a.value("--size").Text == "0":
+			c.rec.Create(c.Site, word, 0)
+		default:
+			c.save(word, flow.Unknown(), 0)
+		}
+	}
+}
+
+func makeFolders(c *call, names []flow.Value) {
+	for _, name := range names {
+		c.rec.MakeFolder(c.Site, name.Text, nil)
+	}
+}
+
+func changeMode(c *call) {
+	var words []flow.Value
+	var facts event.Facts
+	for _, word := range c.args {
+		// A mode such as -x looks like an option, so these are told apart by hand.
+		switch text := word.Text; {
+		case len(text) > 4 && strings.HasPrefix("--recursive", text), isOption(text) && text[1] != '-' && strings.Contains(text, "R"):
+			facts |= event.Recursive
+		case strings.HasPrefix(text, "--reference"), !isOption(text), text[1] != '-' && strings.ContainsAny(text, "rwxsti"):
+			words = append(words, word)
+		}
+	}
+	if c.name == "chmod" {
+		facts |= c.modeFacts(at(words, 0).Text)
+	}
+	for _, word := range from(words, 1) {
+		c.rec.Chmod(c.Site, word, facts)
+	}
+}
+
+// modeFacts reads a mode for what it grants. A setuid bit is shown to the rules as "--setuid".
+func (c *call) modeFacts(mode string) event.Facts {
+	opens, setuid := false, false
+	if bits, err := strconv.ParseUint(mode, 8, 16); err == nil {
+		opens, setuid = bits&0o002 != 0, bits&0o4000 != 0
+	}
+	for clause := range strings.SplitSeq(mode, ",") {
+		if grant := strings.IndexAny(clause, "+="); grant >= 0 {
+			who, what := clause[:grant], clause[grant:]
+			opens = opens || strings.ContainsAny(who, "ao") && strings.Contains(what, "w")
+			setuid = setuid || who != "g" && strings.Contains(what, "s")
+		}
+	}
+	if setuid {
+		c.imply("--setuid")
+	}
+	if opens {
+		return event.OpensUp
+	}
+	return 0
+}
+
+func dd(c *call) {
+	content, output := c.Stdin, flow.Value{}
+	for _, word := range c.args {
+		switch key, value, _ := strings.Cut(word.Text, "="); key {
+		case "if":
+			content = c.read(word.With(value))
+		case "of":
+			output = word.With(value)
+		}
+	}
+	c.save(output, content, 0)
+}
+
+// editor takes an editor to show and to change its files, since it can be scripted to do either.
+func editor(c *call) {
+	a := c.parse(plain("-c,--cmd= -u= -S= --eval="))
+	var files []flow.Value
+	for _, word := range a.operands {
+		if !strings.HasPrefix(word.Text, "+") {
+			files = append(files, word)
+		}
+	}
+	for _, command := range a.values("--cmd") {
+		if text, ok := strings.CutPrefix(strings.TrimPrefix(command.Text, ":"), "!"); ok {
+			c.interpret(command.With(text))
+		}
+	}
+	c.printUnknown(c.input(files).From)
+	c.editInPlace(files, c.Stdin.Text)
+}
+
+func patch(c *call) {
+	a := c.parse(gnu("-p,--strip= -i,--input= -d,--directory= -o,--output= --dry-run"))
+	if a.has("--dry-run") {
+		return
+	}
+	c.chdir(a.value("--directory"))
+	diff := c.rec.Content(c.input(append(a.values("--input"), from(a.operands, 1)...)))
+	c.editInPlace(a.operands[:min(1, len(a.operands))], diff.Text)
+	c.applyDiff(diff)
+}
+
+// applyDiff records an edit of each file that a unified diff names.
+func (c *call) applyDiff(diff flow.Value) {
+	for _, section := range strings.Split("\n"+diff.Text, "\n+++ ")[1:] {
+		header, body, _ := strings.Cut(section, "\n")
+		name, _, _ := strings.Cut(strings.TrimSpace(header), "\t")
+		var added strings.Builder
+		for line := range strings.Lines(body) {
+			if text, ok := strings.CutPrefix(line, "+"); ok {
+				added.WriteString(text)
+			}
+		}
+		c.editInPlace([]flow.Value{flow.Literal(strings.TrimPrefix(name, "b/"))}, added.String())
+	}
+}
+
+func compiler(c *call) {
+	if c.name == "go" && at(c.args, 0).Text != "build" {
+		c.opaque("what the Go code does is not known")
+		return
+	}
+	if output := c.parse(oneDash("-o=")).value("-o"); output.Text != "" {
+		c.save(output, flow.Unknown(c.Stdin.From), 0)
+	}
+	c.printUnknown()
+}
+
+func sshKeygen(c *call) {
+	a := c.parse(plain("-f= -t= -b= -C= -N= -P= -R= -F= -Y= -n= -E= -s= -I="))
+	if !a.has("-l -y -e -R -F -Y -L -B -s") {
+		c.save(orElse(a.value("-f"), c.rec.Places.Home+"/.ssh/id_ed25519"), flow.Unknown(), 0)
+	}
+}

@@ -1,0 +1,75 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+)
+
+// DestroysData reports whether SQL, or a MongoDB or Redis command, drops or empties something that holds data.
+func DestroysData(text string) bool {
+	for _, statement := range sqlStatements(text) {
+		if destroys(statement) {
+			return true
+		}
+	}
+	compact := strings.Join(strings.Fields(text), "")
+	return containsAny(compact, ".dropDatabase(", ".drop()", ".deleteMany({})", ".deleteMany()", ".remove({})")
+}
+
+func destroys(words []string) bool {
+	if words[0] == "explain" && !slices.Contains(words, "analyze") {
+		return false
+	}
+	for i, word := range words {
+		rest := words[i+1:]
+		opens := i == 0 || among(words[i-1], "( ) begin then analyze")
+		switch {
+		case word == "drop" && len(rest) > 0:
+			if among(rest[0], "database schema table tablespace keyspace owned column partition user role") && (opens || words[0] == "alter") {
+				return true
+			}
+		case word == "truncate" && opens && len(rest) > 0 && rest[0] != "(", (word == "flushall" || word == "flushdb") && i == 0:
+			return true
+		case word == "delete" && opens && len(rest) > 0 && rest[0] == "from":
+			where := slices.Index(rest, "where")
+			if where < 0 || among(strings.Join(rest[where+1:], ""), "1 true 1=1") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sqlStatements splits SQL into statements of lower-case words, leaving out comments and the content of strings.
+func sqlStatements(text string) [][]string {
+	var statements [][]string
+	var words []string
+	for text = strings.ToLower(text) + ";"; text != ""; {
+		length := 1
+		skipTo := func(end string, start int) {
+			if length = len(text) - 1; strings.Contains(text[start:], end) {
+				length = start + strings.Index(text[start:], end) + len(end)
+			}
+		}
+		switch c := text[0]; {
+		case c == ';' && words != nil:
+			statements, words = append(statements, words), nil
+		case strings.HasPrefix(text, "--"):
+			skipTo("\n", 2)
+		case strings.HasPrefix(text, "/*") && !strings.HasPrefix(text, "/*!"):
+			skipTo("*/", 2)
+		case c == '\'' || c == '"' || c == '`':
+			skipTo(text[:1], 1)
+			words = append(words, "name")
+		case c == '\\' || c == '.' && words == nil: // a client's own command ends with its line
+			skipTo("\n", 1)
+		case c == '(' || c == ')' || c == '=':
+			words = append(words, text[:1])
+		case !isNotInName(rune(c)):
+			length = strings.IndexFunc(text, isNotInName)
+			words = append(words, text[:length])
+		}
+		text = text[max(1, length):]
+	}
+	return statements
+}

@@ -1,0 +1,230 @@
+// Package shell follows a bash or zsh command as the shell would, on values that may be partly unknown,
+// and hands each program that it would start to package programs. It executes nothing.
+//
+// Where the outcome of a test is not known, both arms are followed, and a variable keeps every value that it may have.
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"agent-guard/event"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/programs"
+)
+
+// MaxNesting caps shells, wrappers, functions and scripts that start one another.
+const MaxNesting = 100
+
+// A Shell holds the state of all the shells of one call.
+type Shell struct {
+	rec       *effects.Recorder
+	variables map[string]*variable
+	trail     []change
+	picks     []pick
+	round     *round
+	exported  *flow.Node
+	scope
+	nesting int
+	// active lists the functions and scripts that are running, to notice recursion.
+	active []activation
+	// consumers are the >(…) of the current command, which run when it has written to them.
+	consumers []consumer
+	// lasting are those that exec has redirected the shell to. They run when it ends.
+	lasting []consumer
+}
+
+// A scope is what changes when text from another place is run.
+type scope struct {
+	site effects.Site
+	// firstLine is the line of the file on which the text starts. It is 0 for text that stands in a word.
+	firstLine int
+	// holes is the origin of the holes in the text.
+	holes *flow.Node
+	// generation counts the shells that were started as programs, which see only exported variables.
+	generation int
+	streams    *streams
+	// branches counts the tests that the current command depends on.
+	branches int
+	// loading means that a file is being sourced, whose secrets must stay out of the effects.
+	loading bool
+	locals  *[]change
+}
+
+// New returns the shell of one call.
+func New(rec *effects.Recorder) *Shell {
+	return &Shell{rec: rec, variables: map[string]*variable{}}
+}
+
+// Terminal is the process of a tool call: nothing comes in, and the model sees all that comes out.
+func Terminal(site effects.Site) programs.Process {
+	return programs.Process{Site: site, Argv: []flow.Value{flow.Literal("bash")}, Stdout: shown{}, Stderr: shown{}}
+}
+
+// Interpret runs text in a new shell.
+func (s *Shell) Interpret(script programs.Script) {
+	outer := s.scope
+	s.scope = scope{
+		site: script.Site, generation: outer.generation + 1, branches: outer.branches,
+		streams: &streams{{in: script.Stdin}, {out: script.Stdout}, {out: script.Stderr}},
+	}
+	s.subshell(func() {
+		s.setValue(workingFolder, flow.Literal(script.Site.Dir))
+		s.setValue("0", script.Argv[0])
+		s.setList(positional, script.Argv[1:])
+		s.evaluate(script.Text, script.File, script.Line)
+	})
+	s.scope = outer
+}
+
+// Start runs a program that another has started.
+func (s *Shell) Start(p programs.Process) {
+	if len(p.Argv) == 0 || !s.rec.Step(1+len(p.Argv)/64) || !s.enter() {
+		return
+	}
+	defer s.leave()
+	defer s.restore(s.assignFor(p.Env))
+	programs.Run(s.rec, s, p)
+}
+
+func (s *Shell) enter() bool {
+	if s.nesting == MaxNesting {
+		s.rec.Exceeded(MaxNesting, "shells, functions and wrappers inside one another")
+		return false
+	}
+	s.nesting++
+	return true
+}
+
+func (s *Shell) leave() { s.nesting-- }
+
+// evaluate runs text in the current shell. With a file, its effects are located there.
+func (s *Shell) evaluate(text flow.Value, file string, line int) {
+	if text = s.rec.Content(text); file == "" {
+		file = text.File
+	}
+	if len(text.Text) > effects.MaxScriptSize {
+		s.rec.Exceeded(effects.MaxScriptSize, "bytes in a script")
+		return
+	}
+	if strings.TrimSpace(text.Text) == "" || !s.rec.Produce(len(text.Text)) || !s.enter() {
+		return
+	}
+	defer s.leave()
+	outer := s.scope
+	defer func() { s.site, s.firstLine, s.holes = outer.site, outer.firstLine, outer.holes }()
+	s.holes, s.firstLine = text.From, 0
+	if file != "" && !strings.HasPrefix(file, "/dev/fd/") {
+		s.site.File, s.firstLine = file, max(1, line)
+	}
+	if text.Known() {
+		text.From.Mark(event.Executed)
+	}
+	statements, err := parse(text.Text)
+	if s.firstLine == 0 {
+		s.list(statements)
+	} else {
+		s.activate(activation{file: file, line: line}, func() { s.list(statements) })
+	}
+	// Files of settings are often sourced though they are not quite shell.
+	if err != nil && (!s.loading || !strings.Contains(path.Base(file), ".env")) {
+		s.rec.Opaque(s.site, "a command that does not parse, at "+position(err), event.Unparsable)
+	}
+}
+
+// parse returns the statements before a fault too, since a shell runs those.
+func parse(text string) ([]*syntax.Stmt, error) {
+	statements, err := parseAs(syntax.LangBash, text)
+	if err != nil {
+		if asZsh, zshErr := parseAs(syntax.LangZsh, text); zshErr == nil {
+			return asZsh, nil
+		}
+	}
+	return statements, err
+}
+
+func parseAs(language syntax.LangVariant, text string) ([]*syntax.Stmt, error) {
+	var statements []*syntax.Stmt
+	var fault error
+	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(strings.ToValidUTF8(text, "\uFFFD"))) {
+		if fault = err; err != nil {
+			break
+		}
+		statements = append(statements, statement)
+	}
+	return statements, fault
+}
+
+// position keeps only the "line:column" of a parser's message, whose rest may quote the text.
+func position(err error) string {
+	place, _, _ := strings.Cut(err.Error(), ": ")
+	if strings.Trim(place, "0123456789:?") != "" {
+		return "an unknown place"
+	}
+	return place
+}
+
+// An activation is a run of a function or of a script.
+type activation struct {
+	function *syntax.Stmt
+	file     string
+	line     int
+	branches int
+}
+
+// recursionDepth is how often something may start itself. The last time, its arguments are unknown and stand for all later ones.
+const recursionDepth = 2
+
+func (s *Shell) activate(a activation, run func()) {
+	same := func(other activation) bool {
+		return other.function == a.function && other.file == a.file && other.line == a.line
+	}
+	depth := 0
+	for _, other := range s.active {
+		if same(other) {
+			depth++
+		}
+	}
+	if depth > 0 && a.function != nil && len(s.lookup(positional)) == 0 && s.active[slices.IndexFunc(s.active, same)].branches == s.branches {
+		s.rec.Opaque(s.site, "a function that calls itself without end", event.Runaway)
+		return
+	}
+	if depth > recursionDepth {
+		return
+	}
+	if depth == recursionDepth {
+		s.setList(positional, []flow.Value{flow.Unknown(flow.Origins(s.lookup(positional)))})
+	}
+	a.branches = s.branches
+	s.active = append(s.active, a)
+	run()
+	s.active = s.active[:len(s.active)-1]
+}
+
+// subshell runs something whose changes to variables do not last. Its traps run at its end.
+func (s *Shell) subshell(run func()) {
+	mark, streams, locals, lasting := len(s.trail), s.streams, s.locals, len(s.lasting)
+	own := *streams
+	s.streams, s.locals = &own, nil
+	s.setList(traps, nil)
+	run()
+	s.eachChoice(func() {
+		for _, trap := range s.lookup(traps) {
+			s.evaluate(trap, "", 0)
+		}
+	})
+	s.feed(&s.lasting, lasting)
+	s.undo(mark)
+	s.streams, s.locals = streams, locals
+}
+
+// here is the site of the current command.
+func (s *Shell) here() effects.Site {
+	site := s.site
+	site.Dir = s.value(workingFolder).Text
+	return site
+}

@@ -1,0 +1,40 @@
+// Package wildcard matches text that is not a path, so that "*" also crosses "/".
+package wildcard
+
+import (
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Match reports whether all of text fits pattern, which may hold *, ?, [classes] and {alternatives}.
+func Match(pattern, text string) bool {
+	special := strings.IndexAny(pattern, `*?[{\`)
+	if special < 0 {
+		return pattern == text
+	}
+	if !strings.HasPrefix(text, pattern[:special]) {
+		return false
+	}
+	return doublestar.MatchUnvalidated(flat(pattern), flat(text))
+}
+
+// Valid reports whether pattern is well formed.
+func Valid(pattern string) bool { return doublestar.ValidatePattern(flat(pattern)) }
+
+// Escape returns the pattern that matches only text.
+func Escape(text string) string {
+	if !strings.ContainsAny(text, `*?[]{}\`) {
+		return text
+	}
+	var escaped strings.Builder
+	for i := range len(text) {
+		if strings.IndexByte(`*?[]{}\`, text[i]) >= 0 {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteByte(text[i])
+	}
+	return escaped.String()
+}
+
+func flat(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
