@@ -49,7 +49,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), versionCommand())
+	root.AddCommand(installCommand(), canaryCommand(), scanCommand(), uninstallCommand(), versionCommand())
 	return root
 }
 

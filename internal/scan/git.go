@@ -1,0 +1,97 @@
+package scan
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/git"
+)
+
+// Staged scans the lines that the index adds, in the repository that holds dir. paths, if any, narrow it.
+func (s *Scanner) Staged(dir string, paths []string) error {
+	return s.diff(dir, slices.Concat([]string{"diff", "--cached"}, DiffFlags(), []string{"--"}, paths))
+}
+
+// Range scans the message and the added lines of each commit in a range such as A..B, oldest first. A secret that a
+// later commit takes out is still found, since it is still in the history.
+func (s *Scanner) Range(dir, commits string, paths []string) error {
+	if commits == "" || commits[0] == '-' {
+		return fmt.Errorf("%q is not a range of commits such as origin/main..HEAD", commits)
+	}
+	return s.diff(dir, slices.Concat([]string{"log", "--reverse", "--full-history"}, LogFlags(), []string{commits, "--"}, paths))
+}
+
+func (s *Scanner) diff(dir string, args []string) error {
+	env := append(hookEnvironment(), "GIT_LITERAL_PATHSPECS=1")
+	// Outside a repository, git diff would compare files and complain of its flags.
+	if err := runGit(dir, env, discard, "rev-parse", "--git-dir"); err != nil {
+		return err
+	}
+	baseline, err := s.baselineAt(cmp.Or(os.Getenv("GIT_WORK_TREE"), projectRoot(dir, dir)))
+	if err != nil {
+		return err
+	}
+	var last Run
+	return runGit(dir, env, func(out io.Reader) error {
+		return Added(out, func(run Run) {
+			sameFile := run.Path == last.Path && run.Commit == last.Commit
+			switch {
+			case run.Binary && (!sameFile || !last.Binary):
+				s.skip(Binary)
+			case !sameFile && run.Path != MessagePath:
+				s.files.Add(1)
+			}
+			last = Run{Path: run.Path, Commit: run.Commit, Binary: run.Binary || sameFile && last.Binary}
+			s.bytes.Add(int64(len(run.Text)))
+			from := source{path: run.Path, key: run.Path, commit: run.Commit, baseline: baseline}
+			s.add(from, position{run.Line, 1, "\n"}, run.Text, s.find(run.Text))
+		})
+	}, args...)
+}
+
+// hookEnvironment is what git tells its hooks about where things are. `git commit -a` and `git commit PATH` commit a
+// temporary index, and a push is received into a temporary object store. None of these can make git run anything.
+func hookEnvironment() (env []string) {
+	for _, name := range []string{"GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+// runGit streams git's output, with no limit on size or time: a history can be long.
+func runGit(dir string, env []string, read func(io.Reader) error, args ...string) error {
+	cmd, err := git.Command(dir, args...)
+	if err != nil {
+		return err
+	}
+	var stderr bytes.Buffer
+	cmd.Env, cmd.Stderr = append(cmd.Env, env...), &stderr
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	readErr := read(out)
+	if readErr != nil {
+		_ = cmd.Process.Kill() // it may have ended already
+	}
+	err = cmd.Wait()
+	if _, cause, ok := strings.Cut(stderr.String(), "fatal: "); ok && err != nil {
+		cause, _, _ = strings.Cut(cause, "\n")
+		return errors.New("git: " + cause)
+	}
+	if readErr == nil && err != nil {
+		return fmt.Errorf("git %s: %w", args[0], err)
+	}
+	return readErr
+}

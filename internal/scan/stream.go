@@ -1,0 +1,116 @@
+package scan
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"agent-guard/event"
+)
+
+// A long text is scanned in windows that overlap by two margins, so that whatever begins outside a window's margins is
+// seen with its name before it and its end after it. Lines play no part, so their length does not matter.
+const (
+	windowSize = 1 << 20
+	margin     = 16 << 10
+)
+
+// Stream scans text that is no file, such as standard input, with the baseline of the project that holds dir.
+func (s *Scanner) Stream(name, dir string, text io.Reader) error {
+	baseline, err := s.baselineAt(projectRoot(dir, dir))
+	if err != nil {
+		return err
+	}
+	if err := s.read(source{path: name, key: name, baseline: baseline}, text, make([]byte, windowSize)); err != nil {
+		return fmt.Errorf("reading %s: %w", name, err)
+	}
+	return nil
+}
+
+func (s *Scanner) read(from source, text io.Reader, buffer []byte) error {
+	n, err := fill(text, buffer[:sniffSize])
+	if mark := wideMark(buffer[:n]); mark != "" && (err == nil || errors.Is(err, io.EOF)) {
+		rest := io.Reader(bytes.NewReader(bytes.Clone(bytes.TrimPrefix(buffer[:n], []byte(mark)))))
+		if err == nil {
+			rest = io.MultiReader(rest, text)
+		}
+		text = &wideReader{from: rest, mark: mark}
+		n, err = fill(text, buffer[:sniffSize])
+	}
+	if bytes.HasPrefix(buffer[:n], []byte(markUTF8)) {
+		n = copy(buffer, buffer[len(markUTF8):n])
+	}
+	if isBinary(buffer[:n]) {
+		s.skip(Binary)
+		return nil
+	}
+
+	w := window{at: position{1, 1, "\n"}}
+	if bytes.IndexByte(buffer[:n], '\n') < 0 && bytes.Count(buffer[:n], []byte("\r")) > 1 {
+		w.at.lineBreak = "\r"
+	}
+	for {
+		if err == nil {
+			var more int
+			more, err = fill(text, buffer[n:])
+			n += more
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		// A finding holds no part of the text, so the buffer can be reused without a copy.
+		done := s.scanWindow(from, &w, unsafe.String(&buffer[0], n), err != nil)
+		s.bytes.Add(int64(done))
+		if err != nil {
+			s.files.Add(1)
+			return nil
+		}
+		n = copy(buffer, buffer[done:n])
+	}
+}
+
+// A window is what one stretch of a text needs to know of those before it. Offsets are from its start.
+type window struct {
+	at       position
+	own      int             // what begins before this was the last window's to report
+	reported []event.Finding // by the last window, and reaching into this one
+}
+
+// scanWindow returns how much of text the next window does not need.
+func (s *Scanner) scanWindow(from source, w *window, text string, last bool) (done int) {
+	end := len(text)
+	if !last {
+		end -= margin
+	}
+	// An encoded blob can begin in the margin and hold its secret after it, so a finding is dropped only if it ends
+	// there, or was reported.
+	found := slices.DeleteFunc(s.find(text), func(f event.Finding) bool {
+		return f.Start >= end || f.End <= w.own || slices.ContainsFunc(w.reported, func(old event.Finding) bool {
+			return old.Kind == f.Kind && f.Start < old.End && old.Start < f.End
+		})
+	})
+	s.add(from, w.at, text, found)
+	if last {
+		return len(text)
+	}
+
+	done = end - margin
+	if i := strings.LastIndexByte(text[done-margin:done], '\n'); i >= 0 {
+		done += i + 1 - margin
+	}
+	for i := 0; i < utf8.UTFMax && !utf8.RuneStart(text[done]); i++ {
+		done--
+	}
+	w.at, w.own = w.at.after(text[:done]), end-done
+	w.reported = slices.DeleteFunc(append(w.reported, found...), func(f event.Finding) bool { return f.End <= done })
+	for i := range w.reported {
+		w.reported[i].Start -= done
+		w.reported[i].End -= done
+	}
+	return done
+}
