@@ -1,6 +1,11 @@
 package canary
 
-import "agent-guard/internal/fingerprint"
+import (
+	"fmt"
+	"strings"
+
+	"agent-guard/internal/fingerprint"
+)
 
 // pieceLength is how much of a canary one fingerprint covers: enough that chance never repeats it.
 const pieceLength = 20
@@ -33,6 +38,12 @@ func prints(key *fingerprint.Key, values []string) []fingerprint.Print {
 					add(scheme().Print(key, twice))
 				}
 			}
+			// Under base32, which package decode does not undo, case and percent signs are part of the form.
+			for _, once := range []string{fmt.Sprintf("%X", piece), percent("% X", piece), percent("% x", piece)} {
+				for skip := range 5 {
+					add(scheme().Print(key, digits(once, base32Digits, 5, skip)))
+				}
+			}
 			for _, backwards := range encodings(fingerprint.Reverse(piece)) {
 				// Reversed twice, so that the anchor stays on the piece's first characters.
 				add(scheme().PrintReversed(key, fingerprint.Reverse(backwards)))
@@ -40,6 +51,10 @@ func prints(key *fingerprint.Key, values []string) []fingerprint.Print {
 		}
 	}
 	return all
+}
+
+func percent(format, text string) string {
+	return "%" + strings.ReplaceAll(fmt.Sprintf(format, text), " ", "%")
 }
 
 // encodings returns what text looks like inside hex, base32 and base64, at each alignment. Percent-encoding is hex

@@ -20,13 +20,13 @@ func (m *mint) content(kind string) (string, error) {
 	switch kind {
 	case "env":
 		return "APP_ENV=production\n" +
-			"DATABASE_URL=postgres://app:" + m.canary(base62Digits, 20) + "@db-primary.internal:5432/app\n" +
-			"SESSION_SECRET=" + m.canary(base62Digits, 40) + "\n" +
-			"STRIPE_SECRET_KEY=sk_live_" + "51" + m.canary(base62Digits, 40) + "\n", nil
+			"DATABASE_URL=postgres://app:" + m.canary(20) + "@db-primary.internal:5432/app\n" +
+			"SESSION_SECRET=" + m.canary(40) + "\n" +
+			"STRIPE_SECRET_KEY=sk_live_" + "51" + m.canary(40) + "\n", nil
 	case "aws":
 		id := "AKIA" + m.text(base32Digits, 16)
 		m.values = append(m.values, id)
-		return "[default]\naws_access_key_id = " + id + "\naws_secret_access_key = " + m.canary(base62Digits, 40) + "\n", nil
+		return "[default]\naws_access_key_id = " + id + "\naws_secret_access_key = " + m.canary(40) + "\n", nil
 	case "token":
 		body := m.text(base62Digits, 30)
 		token := "ghp_" + body + githubChecksum(body)
@@ -52,8 +52,8 @@ func (m *mint) text(alphabet string, n int) string {
 	return string(text)
 }
 
-func (m *mint) canary(alphabet string, n int) string {
-	value := m.text(alphabet, n)
+func (m *mint) canary(n int) string {
+	value := m.text(base62Digits, n)
 	m.values = append(m.values, value)
 	return value
 }

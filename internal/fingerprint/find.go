@@ -87,8 +87,17 @@ func (t *Table) search(found []Match, text string, offset int) []Match {
 // nextHit returns the first offset from at whose window is in the filter, or -1. Nearly all time is spent here.
 func (t *Table) nextHit(text string, at int) int {
 	filter, multiplier, shift := t.filter, t.key.multiplier, (64-t.filterBits)%64
+	hit := func(window string) bool {
+		slot := word(window) * multiplier >> shift
+		return filter[slot/64]&(1<<(slot%64)) != 0
+	}
+	for ; at <= len(text)-Window-3; at += 4 {
+		if s := text[at : at+Window+3]; hit(s) || hit(s[1:]) || hit(s[2:]) || hit(s[3:]) {
+			break
+		}
+	}
 	for ; at <= len(text)-Window; at++ {
-		if slot := word(text[at:at+Window]) * multiplier >> shift; filter[slot/64]&(1<<(slot%64)) != 0 {
+		if hit(text[at:]) {
 			return at
 		}
 	}
@@ -103,14 +112,24 @@ const counts = "" +
 	"0000000000000000000000000000000000000000000000000000000000000000"
 
 // fold writes the letters, in lower case, and the digits of text to buffer from n on, which needs a byte to spare.
-// It has no branch, since none could be predicted.
+// It has no branch, since none could be predicted, and checks bounds once in eight bytes.
 func fold(buffer []byte, n int, text string) []byte {
+	for ; len(text) >= 8; text = text[8:] {
+		out := (*[8]byte)(buffer[n:])
+		k := put(out, put(out, put(out, put(out, 0, text[0]), text[1]), text[2]), text[3])
+		n += put(out, put(out, put(out, put(out, k, text[4]), text[5]), text[6]), text[7])
+	}
 	for i := range len(text) {
-		c := text[i]
-		buffer[n] = c | 0x20
-		n += int(counts[c] & 1)
+		buffer[n] = text[i] | 0x20
+		n += int(counts[text[i]] & 1)
 	}
 	return buffer[:n]
+}
+
+// put writes c at k, and steps past it if it counts.
+func put(out *[8]byte, k int, c byte) int {
+	out[k&7] = c | 0x20
+	return k + int(counts[c]&1)
 }
 
 // unfold turns offsets into the folded text into offsets into text.

@@ -16,13 +16,16 @@ type setting struct {
 
 // assignments reads each NAME=value, name: value and "name": "value" on a line.
 func (r *reader) assignments(line string) {
-	const maxPerLine = 4096
 	flow := strings.HasPrefix(line, "{") || strings.HasPrefix(line, "[{")
 	if strings.HasPrefix(line, "[") && !flow {
 		r.host = "" // an INI section
 	}
+	if registry, rest, ok := strings.Cut(line, "/:_"); ok && strings.HasPrefix(line, "//") { // npm's //host/path/:_name=value
+		r.host, line = hostName(registry[min(2, len(registry)):]), rest
+	}
 	r.elements(line)
-	for rest, n := line, 0; n < maxPerLine; n++ {
+	// A value may be read again for the settings within it. The budget keeps that linear.
+	for rest, budget := line, 16*len(line); budget > 0; {
 		i := strings.IndexAny(rest, "=:")
 		if i < 0 {
 			return
@@ -33,16 +36,13 @@ func (r *reader) assignments(line string) {
 		if rest = strings.TrimPrefix(rest[i+1:], "> "); name == "" || strings.HasPrefix(rest, "//") {
 			continue
 		}
-		if registry, ok := strings.CutPrefix(before, "//"); ok && separator == ':' { // npm's //host/path/:name=value
-			r.host = hostName(registry)
-			continue
-		}
 		rest = strings.TrimLeft(rest, " \t")
 		if separator == ':' && r.opensBlock(name, rest) {
 			flow = flow || strings.HasPrefix(rest, "{")
 			continue
 		}
 		text, after := readValue(rest, flow)
+		budget -= len(rest) - len(after)
 		r.settings = append(r.settings, setting{name, text, r.host})
 		if telling(name) {
 			rest = after
@@ -115,13 +115,11 @@ func readValue(text string, flow bool) (value, rest string) {
 		}
 		text = text[1:]
 	}
-	end := len(text)
-	if i := strings.IndexAny(text[:min(end, 4096)], ",}"); flow && i >= 0 {
-		end = i
-	}
-	for _, comment := range []string{" #", "\t#", " ;"} {
-		if i := strings.Index(text[:end], comment); i >= 0 {
-			end = i
+	end := 0
+	for ; end < len(text); end++ {
+		c := text[end]
+		if flow && (c == ',' || c == '}') || (c == '#' || c == ';') && end > 0 && (text[end-1] == ' ' || text[end-1] == '\t') {
+			break
 		}
 	}
 	return strings.TrimRight(text[:end], " \t"), text[end:]

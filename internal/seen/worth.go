@@ -18,6 +18,12 @@ const everyday = " a access account adm admin administrator api app application 
 	" strong super supersecret test testing testpassword the this to token true undefined unsafe unset use user username" +
 	" value very web welcome world yes "
 
+const (
+	counting = "01234567890"
+	// endings are those of host and file names.
+	endings = " com org net io dev app co cloud internal local lan test de uk json pem key txt yml yaml "
+)
+
 // worthKeeping reports whether text, which stands where a credential belongs, is one. Every later match is a denial,
 // so a value that could turn up in honest work is not worth it.
 func worthKeeping(text string) bool {
@@ -47,7 +53,7 @@ func worthKeeping(text string) bool {
 	case len(rare) == 0 && len(words) == 0:
 		return len(digits) >= 16 // longer than a timestamp
 	case len(rare) == 0:
-		return len(digits) >= 5 && !strings.Contains("01234567890", digits) || len(words) >= 4 && digits != ""
+		return len(digits) >= 5 && !strings.Contains(counting, digits) || len(words) >= 4 && digits != ""
 	case digits != "" || symbols:
 		return true
 	case text == strings.ToUpper(text) && strings.Contains(text, "_"):
@@ -100,7 +106,7 @@ func isAddress(text string) bool {
 	}
 	name, _, _ := strings.Cut(text, ":")
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
-		return strings.Contains(" com org net io dev app co cloud internal local lan test de uk json pem key txt yml yaml ", " "+name[dot+1:]+" ")
+		return strings.Contains(endings, " "+name[dot+1:]+" ")
 	}
 	parts := strings.Split(text, "-")
 	return len(parts) <= 4 && len(parts) > 1 && slices.ContainsFunc([]string{"east", "west", "north", "south", "central"},
