@@ -62,6 +62,7 @@ Running it again changes nothing, or repairs entries that are stale.`,
 		}
 		return flags.carryOut(cmd, plan, "Installed in", "Already installed in")
 	}
+	addGitInstall(cmd, flags)
 	return cmd
 }
 

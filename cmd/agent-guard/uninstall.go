@@ -39,5 +39,6 @@ and so do the binary, the policy and the audit log.`,
 		}
 		return flags.carryOut(cmd, plan, "Uninstalled from", "Not installed in")
 	}
+	addGitUninstall(cmd, flags, yes)
 	return cmd
 }
