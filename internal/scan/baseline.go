@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// AllowComment, anywhere on a line, accepts what is found on that line.
+	// AllowComment accepts what is found on the line in which it stands.
 	AllowComment = "agent-guard:allow"
 	// BaselinePath is where a project keeps its baseline, from its root.
 	BaselinePath = places.ProjectFolder + "/baseline.jsonl"
@@ -50,7 +50,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 	baseline := &Baseline{known: map[string]bool{}}
 	for decoder := json.NewDecoder(strings.NewReader(text)); ; {
 		rest := strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n")
-		entries := make([]Finding, 1)
+		entries := make([]baselineEntry, 1)
 		if strings.HasPrefix(rest, "[") {
 			err = decoder.Decode(&entries)
 		} else {
@@ -71,7 +71,10 @@ func ReadBaseline(path string) (*Baseline, error) {
 	}
 }
 
-func (b *Baseline) accept(entries []Finding) error {
+// A baselineEntry is the part of a Finding that counts. The rest is there for whoever reviews the file.
+type baselineEntry struct{ Kind, Fingerprint string }
+
+func (b *Baseline) accept(entries []baselineEntry) error {
 	for _, entry := range entries {
 		switch {
 		case strings.HasPrefix(entry.Fingerprint, fingerprintVersion):

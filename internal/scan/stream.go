@@ -60,13 +60,14 @@ func (s *Scanner) read(from source, text io.Reader, buffer []byte) error {
 			more, err = fill(text, buffer[n:])
 			n += more
 		}
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return err
 		}
 		// A finding holds no part of the text, so the buffer can be reused without a copy.
-		done := s.scanWindow(from, &w, unsafe.String(&buffer[0], n), err != nil)
+		done := s.scanWindow(from, &w, unsafe.String(&buffer[0], n), last)
 		s.bytes.Add(int64(done))
-		if err != nil {
+		if last {
 			s.files.Add(1)
 			return nil
 		}
