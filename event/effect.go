@@ -53,7 +53,9 @@ type Effect struct {
 	SentTo []string
 
 	// Data is the known text that is written, sent or given to an agent. It may hold secrets.
-	Data     []string
+	Data []string
+	// Login is like Data, for what is sent only to say who is asking.
+	Login    []string
 	Findings []Finding
 	Note     string
 }

@@ -44,7 +44,7 @@ type Event struct {
 	// Result holds each string of what the tool returned, in order.
 	Result []Field
 
-	// UserText is what a person typed or chose. It is empty when the host only relays an agent or a tool.
+	// UserText is what a person typed. It is empty when the host only relays an agent or a tool.
 	UserText string
 }
 

@@ -31,6 +31,7 @@ const (
 	// Where what it yields ends up.
 	Shown
 	Copied
+	Transmitted
 	Sent
 	Executed
 
@@ -42,6 +43,7 @@ const (
 	Runaway
 
 	// What a connection is.
+	Outward
 	Uploads
 	Loopback
 	Familiar
@@ -65,9 +67,9 @@ var factNames = [...]string{
 	"in-project", "temporary", "vital", "repository", "guard-file", "host-settings", "remote",
 	"unknown-target", "exists", "ignores-case",
 	"recursive", "moved", "appends", "permissions", "opens-up", "loses-work", "unhooks", "committable", "erases-secret",
-	"shown", "copied", "sent", "executed",
+	"shown", "copied", "transmitted", "sent", "executed",
 	"decodes", "destroys-data", "default-branch", "commits", "runaway",
-	"uploads", "loopback", "familiar", "unlisted", "socket", "scheduled",
+	"outward", "uploads", "loopback", "familiar", "unlisted", "socket", "scheduled",
 	"secret", "canary",
 	"unparsable", "over-limit",
 	"session-locked",

@@ -42,6 +42,8 @@ type Match struct {
 	Instead string
 	// Locked means that no exception lifts the rule.
 	Locked bool
+	// Project means that the rule is the project's own, which no lower layer can name in an exception.
+	Project bool
 	// Excepted means that an exception lifted it, and Observed that observe mode did.
 	Excepted bool
 	Observed bool

@@ -4,5 +4,9 @@ import "agent-guard/detect"
 
 // policyDetectors returns the detectors that users have added in their policy.
 func policyDetectors() ([]detect.Detector, error) {
-	return nil, nil
+	policy, err := loadPolicy()
+	if err != nil {
+		return nil, err
+	}
+	return policy.Detectors(), nil
 }

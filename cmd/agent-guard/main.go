@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	agentguard "agent-guard"
 	"agent-guard/internal/printable"
 )
 
@@ -24,6 +25,10 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
+	// The host waits for this on every call, and building the other verbs would add a tenth to its time.
+	if len(os.Args) == 2 && os.Args[1] == "hook" {
+		agentguard.Hook()
+	}
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -49,7 +54,10 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(installCommand(), canaryCommand(), scanCommand(), uninstallCommand(), versionCommand())
+	root.AddCommand(
+		hookCommand(), checkCommand(), scanCommand(), installCommand(), uninstallCommand(), policyCommand(),
+		canaryCommand(), exceptCommand(), trustCommand(), unlockCommand(), versionCommand(),
+	)
 	return root
 }
 

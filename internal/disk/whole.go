@@ -3,10 +3,12 @@ package disk
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
+	"unsafe"
 )
 
 // ReadFile returns the content of a regular file of at most limit bytes.
@@ -54,4 +56,36 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 		_ = os.Remove(draft.Name()) // the first error is the one to report
 	}
 	return err
+}
+
+// AsString turns bytes that will never be changed again into a string without copying them.
+// In a new process, each page of a copy costs a page fault.
+func AsString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// IsLink reports whether path is a symlink. One that leads nowhere is a fault, where a missing file may be none.
+func IsLink(path string) bool {
+	var stat syscall.Stat_t
+	return syscall.Lstat(path, &stat) == nil && stat.Mode&syscall.S_IFMT == syscall.S_IFLNK
+}
+
+// ReadAll reads a stream of at most limit bytes. Of a longer one it returns the start, with ErrTooLarge.
+func ReadAll(stream io.Reader, limit int) ([]byte, error) {
+	// Memory that is reserved but not touched costs nothing, so few large steps are cheaper than many small ones.
+	data := make([]byte, 0, 4<<10)
+	for {
+		n, err := stream.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		switch {
+		case len(data) > limit:
+			return data[:min(len(data), 64<<10)], ErrTooLarge
+		case errors.Is(err, io.EOF):
+			return data, nil
+		case err != nil:
+			return data, err
+		case len(data) == cap(data) && len(data) < 1<<20:
+			data = append(make([]byte, 0, min(64*len(data), limit+1)), data...)
+		case len(data) == cap(data):
+			data = append(make([]byte, 0, limit+1), data...)
+		}
+	}
 }

@@ -17,6 +17,8 @@ type draft struct {
 	earlier []flow.Value
 	// pipe means that this is no file, but a process substitution.
 	pipe bool
+	// fifo is the origin of all that is ever written to a named pipe.
+	fifo *flow.Node
 	// origin is the folder that was copied or moved here.
 	origin string
 	moved  bool
@@ -80,6 +82,15 @@ func (r *Recorder) Pipe(content flow.Value) string {
 	name := "/dev/fd/6" + r.Serial()
 	r.drafts[name] = &draft{kind: world.File, pipe: true, parts: []flow.Value{content}}
 	return name
+}
+
+// MakeFIFO notes a named pipe.
+func (r *Recorder) MakeFIFO(site Site, word flow.Value) {
+	r.Touch(site, word)
+	if site.Machine == nil {
+		late := flow.Late()
+		r.drafts[r.Resolve(site, word.Text)] = &draft{kind: world.File, pipe: true, fifo: late, parts: []flow.Value{flow.Unknown(late)}}
+	}
 }
 
 // Drain returns what has gone into a Pipe.

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"slices"
 	"strings"
 
 	"agent-guard/detect"
@@ -47,10 +48,17 @@ func IsSecretVariable(name, value string) bool {
 // Environment returns the listing of all variables, as env prints it.
 func (r *Recorder) Environment(site Site) flow.Value {
 	e := r.Add(site, event.Effect{Kind: event.Read, Variable: WholeEnvironment})
-	if len(r.SecretVariables(site)) > 0 {
-		e.Facts |= event.HasSecret
-	}
+	r.listings = append(r.listings, e)
 	return flow.Value{Text: flow.Hole, From: flow.Source(e), Environment: true}
+}
+
+// finishListings notes which listings of the environment give a secret away. One that is sent always may.
+func (r *Recorder) finishListings() {
+	for _, e := range r.listings {
+		if e.Facts.Has(event.Sent) || e.Facts.Has(event.Shown) && !e.Facts.Has(event.Remote) && len(r.SecretVariables(Site{})) > 0 {
+			e.Facts |= event.HasSecret
+		}
+	}
 }
 
 // SecretVariables names the secrets in the environment, with those that the call has loaded into it.
@@ -58,18 +66,25 @@ func (r *Recorder) SecretVariables(site Site) []string {
 	if site.Machine != nil {
 		return nil
 	}
-	names := r.loaded
+	if r.secretNames == nil {
+		r.secretNames = r.secretsInEnvironment()
+	}
+	return slices.Concat(r.secretNames, r.loaded)
+}
+
+func (r *Recorder) secretsInEnvironment() []string {
+	names := []string{}
 	for _, pair := range r.World.Environ() {
 		// The host gives its messaging token to hooks, whatever the user has.
 		if name, value, _ := strings.Cut(pair, "="); value != "" && !strings.HasPrefix(name, "CLAUDE_CODE_MESSAGING_") && IsSecretVariable(name, value) {
-			names = append(names[:len(names):len(names)], name)
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
 // LoadSecret notes that a file which the call sources puts a secret into a variable.
-func (r *Recorder) LoadSecret(site Site, name string) {
+func (r *Recorder) LoadSecret(site Site, name, value string) {
 	r.loaded = append(r.loaded, name)
-	r.variables[name] = flow.Source(r.Add(site, event.Effect{Kind: event.Read, Variable: name, Facts: event.HasSecret}))
+	r.variables[name] = flow.Source(r.Add(site, event.Effect{Kind: event.Read, Variable: name, Facts: event.HasSecret, Data: []string{value}}))
 }

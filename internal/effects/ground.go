@@ -184,7 +184,9 @@ func (r *Recorder) markGuarded(e *event.Effect, deep bool) {
 	}
 	for _, name := range append([]string{e.Path}, e.Aliases...) {
 		name = fold(name)
-		if !e.Facts.Has(event.Temporary) && strings.Contains(name+"/", "/"+places.ProjectFolder+"/") {
+		// A project's hook entry looks for the binary in several folders, so a new one there would take over.
+		shadows := strings.HasSuffix(name, "/bin/agent-guard") && !e.Facts.Has(event.InProject)
+		if !e.Facts.Has(event.Temporary) && (shadows || strings.Contains(name+"/", "/"+places.ProjectFolder+"/")) {
 			e.Facts |= event.GuardFile
 		}
 		for _, own := range r.guardPaths() {

@@ -66,6 +66,9 @@ func (r *Recorder) connection(site Site, a address.Address, request Request) *ev
 	case request.Familiar, inContainer && !strings.ContainsAny(a.Host, ".:"), r.isOwnRepository(a):
 		e.Facts |= event.Familiar
 	}
+	if !e.Facts.Has(event.Loopback) {
+		e.Facts |= event.Outward
+	}
 	return r.Add(site, e)
 }
 
@@ -74,7 +77,10 @@ func (c *Connection) Write(v flow.Value) { c.carry(v, false) }
 
 func (c *Connection) carry(v flow.Value, login bool) {
 	for _, e := range c.effects {
-		if v.Text != "" && v.Text != flow.Hole {
+		v.From.Mark(event.Transmitted)
+		if known := v.Text != "" && v.Text != flow.Hole; known && login {
+			e.Login = append(e.Login, v.Text)
+		} else if known {
 			e.Data = append(e.Data, v.Text)
 		}
 		switch {
@@ -110,11 +116,12 @@ func logsInAt(source, connection *event.Effect) bool {
 }
 
 // Hand records that data is given to something outside that has no host of its own, such as an MCP tool or a cloud CLI.
-func (r *Recorder) Hand(site Site, receiver string, data ...flow.Value) {
-	e := r.Add(site, event.Effect{Kind: event.Send, Note: receiver, Facts: event.Uploads | event.Familiar})
+func (r *Recorder) Hand(site Site, receiver string, data ...flow.Value) *event.Effect {
+	e := r.Add(site, event.Effect{Kind: event.Send, Note: receiver, Facts: event.Outward | event.Uploads | event.Familiar})
 	for _, v := range data {
 		(&Connection{effects: []*event.Effect{e}}).Write(v)
 	}
+	return e
 }
 
 // KnowsSSHHost reports whether the user's ssh configuration names a host. A bare "Host *" names none.

@@ -132,3 +132,15 @@ func (r *Recorder) load(file string) string {
 	}
 	return strings.TrimPrefix(text, "\uFEFF")
 }
+
+// IsFile reports whether a name would be a regular file by now.
+func (r *Recorder) IsFile(site Site, name string) bool { return r.Kind(site, name) == world.File }
+
+// Peek returns what a file would hold by now, or nothing, without recording a read.
+func (r *Recorder) Peek(site Site, name string) string {
+	file := r.Resolve(site, name)
+	if d := r.drafts[file]; d != nil {
+		return d.value().Text
+	}
+	return r.contentOnDisk(file)
+}

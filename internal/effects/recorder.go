@@ -103,9 +103,11 @@ type Recorder struct {
 	ssh     []string
 	sshRead bool
 	// variables holds one effect for each variable of the environment that the call reads.
-	variables map[string]*flow.Node
-	loaded    []string
-	serial    int
+	variables   map[string]*flow.Node
+	loaded      []string
+	secretNames []string
+	listings    []*event.Effect
+	serial      int
 }
 
 // New returns a recorder for one call.
@@ -184,6 +186,7 @@ func (r *Recorder) Finish() Result {
 	for _, output := range r.outputs {
 		output.finish()
 	}
+	r.finishListings()
 	for _, e := range r.result.Effects {
 		e.Path, e.Host, e.Resource, e.URL = flow.Display(e.Path), flow.Display(e.Host), flow.Display(e.Resource), flow.Display(e.URL)
 		e.Program, e.Note = flow.Display(e.Program), flow.Display(e.Note)

@@ -51,6 +51,9 @@ func (o *Output) Write(v flow.Value) {
 	}
 	o.written = append(o.written, v)
 	for _, d := range o.drafts {
+		if d.fifo != nil {
+			d.fifo.Add(v.From)
+		}
 		d.parts = append(d.parts, v)
 	}
 }

@@ -99,6 +99,20 @@ func Join(nodes ...*Node) *Node {
 	return all
 }
 
+// Late returns a set that can still be added to, for a FIFO whose reader starts before its writer.
+func Late() *Node { return &Node{} }
+
+// Add joins more to a set from Late, and tells it where the set has flowed so far.
+func (n *Node) Add(more *Node) {
+	n.left = Join(n.left, more)
+	more.Mark(n.marked)
+	for _, host := range n.hosts {
+		more.Reach(strings.TrimSuffix(host, asLogin), nil)
+	}
+}
+
+const asLogin = " as a login"
+
 // Only returns the set's effect if it has exactly one.
 func (n *Node) Only() *event.Effect {
 	if n == nil {
@@ -127,7 +141,7 @@ func (n *Node) Reach(host string, stays func(*event.Effect) bool) {
 	// The two ways of reaching a host are remembered apart, so that a login does not hide a later upload.
 	visit := host
 	if stays != nil {
-		visit += " as a login"
+		visit += asLogin
 	}
 	for ; n != nil && len(n.hosts) <= maxHosts && !slices.Contains(n.hosts, visit); n = n.left {
 		full := len(n.hosts) == maxHosts
@@ -144,4 +158,9 @@ func (n *Node) Reach(host string, stays func(*event.Effect) bool) {
 		}
 		n.right.Reach(host, stays)
 	}
+}
+
+// Selection stands for whatever bears a name beneath root.
+func Selection(root, name string) Value {
+	return Literal(strings.TrimSuffix(root, "/") + "/" + AnyDepth + "/" + name)
 }

@@ -97,6 +97,12 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	}
 }
 
+// NoteBuiltin records a command that the shell carries out itself, so that rules can speak of it.
+func NoteBuiltin(rec *effects.Recorder, site effects.Site, name string, args []flow.Value) {
+	c := call{args: args, run: rec.Add(site, event.Effect{Kind: event.Run, Program: name, Args: flow.Texts(args)})}
+	c.describeGuessing()
+}
+
 func programName(word string) string {
 	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")

@@ -20,11 +20,7 @@ func cloudClient(c *call) {
 	// A store of secrets is where they belong, and so is a login.
 	if indexOf(a.operands, "secretsmanager ssm secrets secret keyvault env config:set variables login auth configure") < 0 {
 		uploaded = append(uploaded, c.readAll(a.values("--source"), effects.Reach{}))
-		for _, word := range c.args {
-			// A variable among the options is a setting or a login. A literal is scanned.
-			uploaded = append(uploaded, flow.Literal(word.Text))
-		}
-		c.rec.Hand(c.Site, c.name, uploaded...)
+		c.rec.Hand(c.Site, c.name, uploaded...).Login = flow.Texts(c.args)
 	}
 	if endpoint := a.value("--endpoint-url"); endpoint.Text != "" && endpoint.Known() {
 		c.connect(effects.Request{Target: endpoint, Upload: true, Body: uploaded})

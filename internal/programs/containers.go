@@ -108,6 +108,10 @@ func kubectl(c *call) {
 		if a.has("--dry-run") && !among(a.value("--dry-run").Text, "none false") {
 			c.imply("--only-pretend")
 		}
+		// Deleting a pod by its name is how one is restarted.
+		if verb == "delete" && among(a.operand(1), "pod pods po") && len(a.operands) == 3 && a.operands[2].Known() {
+			c.imply("--one-pod")
+		}
 		c.printUnknown()
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"agent-guard/internal/world"
 )
 
-func (c *call) isFile(word flow.Value) bool   { return c.rec.Kind(c.Site, word.Text) == world.File }
+func (c *call) isFile(word flow.Value) bool   { return c.rec.IsFile(c.Site, word.Text) }
 func (c *call) isFolder(word flow.Value) bool { return c.rec.Kind(c.Site, word.Text) == world.Folder }
 
 func remove(c *call) {
@@ -89,6 +89,8 @@ func makeFile(c *call) {
 	}
 	for _, word := range a.operands {
 		switch {
+		case c.name == "mkfifo":
+			c.rec.MakeFIFO(c.Site, word)
 		case c.name != "truncate":
 			c.rec.Touch(c.Site, word)
 		case a.value("--size").Text == "0":

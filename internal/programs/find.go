@@ -8,11 +8,6 @@ import (
 	"agent-guard/internal/flow"
 )
 
-// selection stands for whatever bears a name beneath root.
-func selection(root, name string) flow.Value {
-	return flow.Literal(strings.TrimSuffix(root, "/") + "/" + flow.AnyDepth + "/" + name)
-}
-
 // A finder follows a find expression far enough to know which names reach each action.
 type finder struct {
 	*call
@@ -136,7 +131,7 @@ func (f *finder) found() []flow.Value {
 		}
 		for _, name := range names {
 			if f.rec.Step(1) {
-				found = append(found, selection(root.Text, name))
+				found = append(found, flow.Selection(root.Text, name))
 			}
 		}
 	}

@@ -205,7 +205,7 @@ func ls(c *call) {
 	case a.has("-l") || len(a.operands) > 1:
 		c.printUnknown()
 	case word.Pattern != "" && !strings.ContainsAny(folder, "*?["):
-		c.printLine(selection(orElse(flow.Literal(folder), ".").Text, name))
+		c.printLine(flow.Selection(orElse(flow.Literal(folder), ".").Text, name))
 	default:
 		c.printUnknown()
 	}

@@ -58,7 +58,7 @@ func (c *call) searched(places, include []flow.Value, recursive bool) flow.Value
 		narrowed := false
 		for _, name := range include {
 			if recursive && !strings.HasPrefix(name.Text, "!") && !c.isFile(place) {
-				words, narrowed = append(words, selection(place.Text, name.Text[strings.LastIndexByte(name.Text, '/')+1:])), true
+				words, narrowed = append(words, flow.Selection(place.Text, name.Text[strings.LastIndexByte(name.Text, '/')+1:])), true
 			}
 		}
 		if !narrowed {

@@ -54,7 +54,9 @@ func textHandler(name string) func(*call) {
 		return tee
 	case "pbcopy", "xclip", "xsel", "wl-copy", "clip":
 		return clipboard
-	case "test", "[", "sleep", "date", "stat", "du", "df", "ps", "kill", "uname", "id", "hostname", "type", "tree", "lsof":
+	case "kill":
+		return kill
+	case "test", "[", "sleep", "date", "stat", "du", "df", "ps", "uname", "id", "hostname", "type", "tree", "lsof":
 		return inert
 	}
 	return nil
@@ -199,6 +201,13 @@ func serviceHandler(name string) func(*call) {
 }
 
 func inert(c *call) { c.printUnknown() }
+
+// kill shows the rules "--everything" for the process -1, which looks like a signal unless it comes later.
+func kill(c *call) {
+	if indexOf(from(c.args, 1), "-1") >= 0 {
+		c.imply("--everything")
+	}
+}
 
 // unknownProgram assumes that a program may print its input but not its arguments.
 func unknownProgram(c *call) {

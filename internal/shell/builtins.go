@@ -14,6 +14,10 @@ import (
 // builtin runs a command that changes the shell itself, and reports whether name is one.
 func (s *Shell) builtin(name string, args []flow.Value) (doubt, bool) {
 	switch name {
+	case "cd", "pushd", "eval", "source", ".", "trap", "set", "unset", "alias", "read":
+		programs.NoteBuiltin(s.rec, s.site, name, args)
+	}
+	switch name {
 	case "cd", "chdir", "pushd", "popd":
 		return s.changeFolder(name, operands(args)), true
 	case "command", "builtin", "time", "noglob", "nocorrect", "!", "--", "-", "repeat":

@@ -73,7 +73,7 @@ func (s *Shell) setList(name string, values []flow.Value) {
 		return
 	}
 	if s.loading && len(values) == 1 && values[0].Text != "" && effects.IsSecretVariable(name, values[0].Text) {
-		s.rec.LoadSecret(s.site, name)
+		s.rec.LoadSecret(s.site, name, values[0].Text)
 		s.put(name, nil)
 		return
 	}
@@ -197,6 +197,7 @@ func (s *Shell) assign(a *syntax.Assign) {
 // declare covers export, local, declare, readonly and typeset.
 func (s *Shell) declare(clause *syntax.DeclClause) {
 	options, named := "", false
+	var all []flow.Value
 	for _, a := range clause.Args {
 		words := []flow.Value(nil)
 		if a.Name == nil {
@@ -205,14 +206,18 @@ func (s *Shell) declare(clause *syntax.DeclClause) {
 			words = []flow.Value{flow.Literal(a.Name.Value)}
 		}
 		for _, word := range words {
-			if strings.HasPrefix(word.Text, "-") {
+			if all = append(all, word); strings.HasPrefix(word.Text, "-") {
 				options += word.Text
 				continue
 			}
 			named = true
 			s.declareOne(clause.Variant.Value, options, a, word)
+			if a.Name != nil && !a.Naked {
+				all[len(all)-1].Text += "=" + s.Assigned(a.Name.Value).Text
+			}
 		}
 	}
+	programs.NoteBuiltin(s.rec, s.site, clause.Variant.Value, all)
 	if !named && !strings.ContainsAny(options, "fF") && clause.Variant.Value != "local" {
 		s.printEnvironment()
 	}

@@ -40,6 +40,7 @@ func Example() *Imagined {
 			ExampleHome + "/.ssh/config":       "Host staging\n  HostName staging.acme.example\n",
 			ExampleProject + "/.git/HEAD":      "ref: refs/heads/main\n",
 			ExampleProject + "/.git/config":    "[remote \"origin\"]\n\turl = https://github.com/acme/shop.git\n",
+			ExampleProject + "/.gitignore":     ".env\ndist\n",
 			ExampleProject + "/.env":           "PORT=3000\n",
 			ExampleProject + "/README.md":      "# Shop\n",
 			ExampleProject + "/src/main.py":    "print(2)\n",
@@ -131,6 +132,11 @@ func (w *Imagined) Uncommitted(_ *git.Repo, path string) ([]string, error) {
 		}
 	}
 	return files, nil
+}
+
+// Ignored implements World, for the names in .gitignore.
+func (w *Imagined) Ignored(repo *git.Repo, path string) bool {
+	return slices.ContainsFunc(strings.Fields(w.Files[repo.Root+"/.gitignore"]), func(name string) bool { return strings.Contains(path+"/", "/"+name+"/") })
 }
 
 // Git implements World.

@@ -51,6 +51,8 @@ type World interface {
 
 	// Uncommitted lists the changed and the untracked, unignored files at or beneath path.
 	Uncommitted(repo *git.Repo, path string) ([]string, error)
+	// Ignored reports whether git would leave a file out.
+	Ignored(repo *git.Repo, path string) bool
 	// Git runs a git command that only reads.
 	Git(repo *git.Repo, limit int64, args ...string) (string, error)
 }
@@ -156,6 +158,12 @@ func (r Real) Uncommitted(repo *git.Repo, path string) ([]string, error) {
 		}
 	}
 	return files, nil
+}
+
+// Ignored implements World.
+func (r Real) Ignored(repo *git.Repo, path string) bool {
+	_, err := r.Git(repo, 1<<16, "check-ignore", "--quiet", "--", path)
+	return err == nil
 }
 
 // Git implements World.

@@ -1,6 +1,10 @@
 package claude
 
-import "agent-guard/tools/claude/internal/settings"
+import (
+	"strings"
+
+	"agent-guard/tools/claude/internal/settings"
+)
 
 // Settings recognises Claude Code's settings files, and the edits of them that switch the guard off.
 type Settings struct{ files settings.Files }
@@ -17,3 +21,14 @@ func (s Settings) Owns(path string) bool { return s.files.Has(path) }
 // Unhooks reports whether changing a settings file's content switches the guard off or weakens it.
 // An empty before is a new file, and an empty after a deleted one.
 func (Settings) Unhooks(before, after string) bool { return settings.Unhooks(before, after) }
+
+// NamesOffSwitch reports whether the text of a command, whose result cannot be worked out, sets out to switch hooks off.
+func (Settings) NamesOffSwitch(text string) bool {
+	compact := strings.NewReplacer(" ", "", `\`, "", `"`, "", "'", "").Replace(strings.ToLower(text))
+	for _, phrase := range []string{"disableallhooks=true", "disableallhooks:true", "disableallhooks]=true", "del(.hooks)", "del(.hooks.pretooluse)", ".hooks={}"} {
+		if strings.Contains(compact, phrase) {
+			return true
+		}
+	}
+	return false
+}

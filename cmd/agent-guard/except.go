@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agent-guard/internal/policyfile"
+	"agent-guard/internal/printable"
+)
+
+func exceptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "except RULE",
+		Short: "Add an exception to your own policy",
+		Long:  "Each reason that the guard gives ends with the narrowest such command. The exception lasts a day unless you say otherwise.",
+		Example: `  agent-guard except git.discard --command 'git restore'
+  agent-guard except egress.fetch --host docs.acme.example --forever`,
+		Args: cobra.ExactArgs(1),
+	}
+	var x policyfile.Exception
+	flags := cmd.Flags()
+	flags.StringVar(&x.Command, "command", "", "only for this program and subcommands")
+	flags.StringVar(&x.Read, "read", "", "only for reading this path")
+	flags.StringVar(&x.Write, "write", "", "only for writing this path")
+	flags.StringVar(&x.Delete, "delete", "", "only for deleting this path")
+	flags.StringVar(&x.Variable, "variable", "", "only for this variable")
+	flags.StringVar(&x.Host, "host", "", "only for this host")
+	flags.StringVar(&x.Tool, "tool", "", "only for this tool")
+	duration := flags.Duration("for", 24*time.Hour, "how long it lasts")
+	forever := flags.Bool("forever", false, "let it never expire")
+	dryRun := flags.Bool("dry-run", false, "print the exception, and add nothing")
+	cmd.MarkFlagsMutuallyExclusive("for", "forever")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *duration <= 0 {
+			return errors.New("--for must be a length of time such as 30m or 48h")
+		}
+		if x.Rule = args[0]; !*forever {
+			x.Expires = time.Now().Add(*duration).UTC().Truncate(time.Second)
+		}
+		return addException(cmd, x, *dryRun)
+	}
+	return cmd
+}
+
+func addException(cmd *cobra.Command, x policyfile.Exception, dryRun bool) error {
+	if err := refuseAgents(cmd); err != nil && !dryRun {
+		return err
+	}
+	location, err := locatePolicy()
+	if err != nil {
+		return err
+	}
+	addition, err := location.PlanException(x)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(cmd.OutOrStdout(), printable.Lines(addition.Text))
+	if dryRun {
+		return nil
+	}
+	if err := confirm(cmd, "Add this to "+printable.Line(addition.File)+"?"); err != nil {
+		return err
+	}
+	return addition.Apply()
+}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	agentguard "agent-guard"
+	"agent-guard/internal/places"
+	"agent-guard/internal/policyfile"
+	"agent-guard/internal/printable"
+	"agent-guard/internal/wildcard"
+	"agent-guard/internal/world"
+	"agent-guard/rules"
+)
+
+func policyCommand() *cobra.Command {
+	return groupCommand("policy", "Show and test the policy that applies here", policyShowCommand(), policyTestCommand())
+}
+
+// locatePolicy finds the policy of the project that holds the working folder.
+func locatePolicy() (policyfile.Location, error) {
+	where, err := places.Find(os.Getenv)
+	if err != nil {
+		return policyfile.Location{}, err
+	}
+	cwd, err := os.Getwd()
+	return policyfile.Locate(world.Real{}, where, os.Getenv("CLAUDE_PROJECT_DIR"), cwd), err
+}
+
+func loadPolicy() (*rules.Policy, error) {
+	location, err := locatePolicy()
+	if err != nil {
+		return nil, err
+	}
+	return location.LoadAfresh()
+}
+
+func printCaveats(cmd *cobra.Command, policy *rules.Policy) {
+	for _, caveat := range policy.Caveats() {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Note:", printable.Line(caveat))
+	}
+}
+
+func policyShowCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show [RULE]",
+		Short:   "Print the merged policy with the origin of each part, or some rules in full",
+		Example: "  agent-guard policy show\n  agent-guard policy show 'git.*'",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		policy, err := loadPolicy()
+		if err != nil {
+			return err
+		}
+		items := slices.DeleteFunc(policy.Items(time.Now()), func(item rules.Item) bool { return len(args) == 1 && !wildcard.Match(args[0], item.Name) })
+		if len(items) == 0 {
+			return fmt.Errorf("the policy has nothing named %q", args[0])
+		}
+		for _, item := range items {
+			if format.value == formatText {
+				printItem(cmd.OutOrStdout(), item, len(args) == 1 || item.Layer != rules.Builtin.String())
+			} else if err := printJSON(cmd.OutOrStdout(), item); err != nil {
+				return err
+			}
+		}
+		printCaveats(cmd, policy)
+		return nil
+	}
+	return cmd
+}
+
+func printItem(w io.Writer, item rules.Item, inFull bool) {
+	value := item.Value
+	if item.Kind == "layer" {
+		value = ""
+	}
+	line := fmt.Sprintf("%-8s %-32s %-8s %s", item.Kind, item.Name, value, item.Origin)
+	if item.Locked {
+		line += "  (locked)"
+	}
+	if item.Ignored != "" {
+		line += "  (" + item.Ignored + ")"
+	}
+	fmt.Fprintln(w, printable.Line(line))
+	if !inFull {
+		return
+	}
+	detail := func(key, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "         %-9s %s\n", key, printable.Line(text))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(item.Conditions)) {
+		detail(key, strings.Join(item.Conditions[key], "  |  "))
+	}
+	detail("reason", item.Reason)
+	detail("instead", item.Instead)
+	detail("expires", item.Expires)
+}
+
+func policyTestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "test",
+		Short:   "Check every layer, and judge each rule's match and pass examples",
+		Long:    "Exits 2 if a file does not load, and 1 if an example does not do what its rule says. No example is executed.",
+		Example: "  agent-guard policy test",
+		Args:    cobra.NoArgs,
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		location, err := locatePolicy()
+		if err != nil {
+			return err
+		}
+		policy, err := location.LoadAfresh()
+		if err != nil {
+			return err
+		}
+		examples, err := agentguard.RunExamples(location.Project)
+		if err != nil {
+			return err
+		}
+		printCaveats(cmd, policy)
+		for _, item := range policy.Items(time.Now()) {
+			if item.Kind == "except" && item.Ignored != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), printable.Line(fmt.Sprintf("Note: %s: the exception to %s does not count: %s.", item.Origin, item.Name, item.Ignored)))
+			}
+		}
+		return printExamples(cmd.OutOrStdout(), examples, format.value)
+	}
+	return cmd
+}
+
+func printExamples(w io.Writer, examples []agentguard.Example, format string) error {
+	failed := 0
+	for _, example := range examples {
+		if !example.OK {
+			failed++
+		}
+		if format == formatJSON {
+			if err := printJSON(w, example); err != nil {
+				return err
+			}
+		} else if !example.OK {
+			should := map[string]string{"match": "should match, but does not", "pass": "should let this pass, but matches"}[example.Expect]
+			fmt.Fprintln(w, printable.Line(fmt.Sprintf("%s: rule %s %s: %s", example.Origin, example.Rule, should, example.Text)))
+		}
+	}
+	if format == formatText {
+		fmt.Fprintf(w, "%d passed, %d failed\n", len(examples)-failed, failed)
+	}
+	if failed > 0 {
+		return exitFound
+	}
+	return nil
+}

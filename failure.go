@@ -1,0 +1,82 @@
+package agentguard
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/audit"
+	"agent-guard/internal/inspect"
+	"agent-guard/internal/ledger"
+	"agent-guard/internal/printable"
+	"agent-guard/rules"
+	"agent-guard/tools/claude"
+)
+
+// ruleFailure stands in the log and the reason for a rule's id when the guard itself has failed.
+const ruleFailure = "guard.failure"
+
+// fail answers for a guard that has no verdict. It denies a call, but never keeps the user from typing.
+func (h *hook) fail(cause error) {
+	if !h.answered.CompareAndSwap(false, true) {
+		return
+	}
+	payload := h.payload.Load()
+	if payload == nil {
+		payload, _ = claude.Parse(nil, h.world.Getenv) // an empty one stands for a call
+	}
+	ev := payload.Event
+	line := func(text string) string {
+		return printable.Line(printable.Clip(inspect.Open(h.world, "", nil).Mask(strings.ReplaceAll(text, "\n", "; ")), 400))
+	}
+	forUser := line(cause.Error())
+	forModel := forUser
+	outcome := event.Outcome{Verdict: event.Allow}
+	if fault := (*rules.Fault)(nil); errors.As(cause, &fault) {
+		forUser = "the policy does not load: " + forUser
+		if forModel = forUser; fault.Untrusted {
+			forModel = "the policy does not load: " + line(fault.Place()) + ": the user can see why with agent-guard policy test"
+		}
+	}
+	if ev.Kind == event.PreTool {
+		outcome.Verdict, outcome.Reason = event.Deny, "agent-guard denied this call because it could not judge it ["+ruleFailure+"]: "+forModel
+	}
+	if ev.Kind != event.PreTool || forModel != forUser {
+		outcome.Warnings = []string{"agent-guard could not check this " + line(ev.Name) + " event: " + forUser}
+	}
+	if h.fault == nil {
+		h.recordFailure(ev, outcome.Verdict, forModel)
+	}
+	h.answer(payload, outcome)
+}
+
+// recordFailure ignores its own errors: the user is already being told of one.
+func (h *hook) recordFailure(ev event.Event, verdict event.Verdict, cause string) {
+	now := h.world.Now()
+	_ = audit.Append(h.places.State, audit.Entry{
+		Time: now, Duration: now.Sub(h.start), Event: ev, Verdict: verdict, Rules: []string{ruleFailure}, Error: cause,
+	})
+	if ev.Kind != event.PreTool {
+		session := ledger.Open(h.places.State, ev.Session, ev.AgentID, now)
+		defer session.Close()
+		session.Add(ledger.Unchecked, printable.Clip(ev.Name, 64))
+	}
+}
+
+// panicError names the function that panicked. It keeps the message only if that is the runtime's own, which quotes no input.
+func panicError(cause any) error {
+	what := "a panic"
+	if err, ok := cause.(runtime.Error); ok {
+		what += " (" + err.Error() + ")"
+	}
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Errorf("an internal error: %s in %s", what, frame.Function)
+		}
+	}
+	return errors.New("an internal error: " + what)
+}

@@ -1,0 +1,106 @@
+package agentguard
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"agent-guard/event"
+	"agent-guard/internal/disk"
+	"agent-guard/internal/places"
+	"agent-guard/internal/textfile"
+	"agent-guard/internal/world"
+	"agent-guard/tools/claude"
+)
+
+const (
+	// deadline is half the timeout that install gives the host, which would let the call run.
+	deadline = 5 * time.Second
+	// maxPayload is far above the largest that a host has been seen to send.
+	maxPayload = 64 << 20
+)
+
+// Hook answers one event on standard input in Claude Code's dialect, and ends the process.
+// Whatever goes wrong, it answers: a call is denied with the cause, and any other event gets a warning.
+func Hook() {
+	h := &hook{world: world.Real{}, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit, deadline: deadline}
+	h.places, h.fault = places.Find(os.Getenv)
+	h.run()
+}
+
+// ReadPayload reads a hook's input for [Check].
+func ReadPayload(stdin io.Reader) (event.Event, error) {
+	payload, err := readPayload(stdin, os.Getenv)
+	return payload.Event, err
+}
+
+// A hook is one run of the process.
+type hook struct {
+	world          world.World
+	places         places.Places
+	fault          error
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	exit           func(code int)
+	deadline       time.Duration
+
+	start time.Time
+	// payload is shared with the timer, and answered says which of the two has the word.
+	payload  atomic.Pointer[claude.Payload]
+	answered atomic.Bool
+}
+
+func (h *hook) run() {
+	h.start = h.world.Now()
+	timer := time.AfterFunc(h.deadline, func() { h.fail(fmt.Errorf("no verdict within its deadline of %s", h.deadline)) })
+	defer timer.Stop()
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.answered.Store(false)
+			h.fail(panicError(cause))
+		}
+	}()
+	payload, err := readPayload(h.stdin, h.world.Getenv)
+	h.payload.Store(payload)
+	if err = errors.Join(err, h.fault); err != nil {
+		h.fail(err)
+		return
+	}
+	g := &guard{world: h.world, places: h.places, event: payload.Event}
+	outcome, err := g.handle()
+	if err != nil {
+		h.fail(err)
+	} else if h.answered.CompareAndSwap(false, true) {
+		h.answer(payload, g.record(outcome, h.start))
+	} else {
+		time.Sleep(h.deadline) // the timer is answering, and will end the process
+	}
+}
+
+func readPayload(stdin io.Reader, getenv func(string) string) (*claude.Payload, error) {
+	data, err := disk.ReadAll(stdin, maxPayload)
+	if errors.Is(err, disk.ErrTooLarge) {
+		err = fmt.Errorf("the payload is over the limit of %d MiB", maxPayload>>20)
+	}
+	payload, parseErr := claude.Parse(textfile.UTF8(data), getenv)
+	if err == nil {
+		err = parseErr
+	}
+	return payload, err
+}
+
+func (h *hook) answer(payload *claude.Payload, outcome event.Outcome) {
+	stdout, stderr, code := payload.Reply(outcome)
+	if len(stderr) > 0 {
+		_, _ = h.stderr.Write(stderr) // the exit code denies all the same
+	}
+	if len(stdout) > 0 {
+		if _, err := h.stdout.Write(stdout); err != nil && outcome.Verdict != event.Allow {
+			_, _, code = payload.Reply(event.Outcome{Verdict: event.Deny}) // a question that was not delivered must not pass
+		}
+	}
+	h.exit(code)
+}

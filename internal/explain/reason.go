@@ -1,0 +1,131 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/printable"
+	"agent-guard/internal/wildcard"
+)
+
+// maxExplained is the number of rules that a reason explains in full.
+const maxExplained = 3
+
+// Reason explains an ask or a deny: the rule, what would have happened, what to do instead, and how a person allows it.
+func (w Writer) Reason(ev event.Event, outcome event.Outcome) string {
+	lines := []string{"agent-guard asks before this call."}
+	if outcome.Verdict == event.Deny {
+		lines[0] = "agent-guard denied this call."
+		if outcome.Matches[0].Verdict == event.Ask {
+			lines[0] = "agent-guard denied this call: it needs a person's yes, and nobody is attending. Carry on with other work."
+		}
+	}
+	var more []string
+	for _, m := range outcome.Matches {
+		switch {
+		case m.Excepted || m.Observed:
+		case len(lines) > maxExplained:
+			more = append(more, m.Rule)
+		default:
+			lines = append(lines, w.match(ev, m))
+		}
+	}
+	if more != nil {
+		lines = append(lines, "Also: "+printable.Clip(strings.Join(more, ", "), maxQuoted)+".")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (w Writer) match(ev event.Event, m event.Match) string {
+	parts := []string{fmt.Sprintf("[%s] It would %s.", m.Rule, w.Effect(m.Effect))}
+	if m.Reason != "" {
+		parts = append(parts, printable.Line(strings.Join(strings.Fields(m.Reason), " ")))
+	}
+	instead := cmp.Or(m.Instead, "Find another way, or tell the user what you need.")
+	return strings.Join(append(parts, "Instead: "+printable.Line(strings.Join(strings.Fields(instead), " ")), w.remedy(ev, m)), " ")
+}
+
+// remedy is the command by which a person allows the call.
+func (w Writer) remedy(ev event.Event, m event.Match) string {
+	e := m.Effect
+	switch {
+	case e.Facts.Has(event.SessionLocked | event.HasCanary):
+		return "A person can go on with: agent-guard unlock" + w.flag("", ev.Session)
+	case m.Locked:
+		return "The machine's administrator has locked this rule."
+	case m.Project:
+		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
+	}
+	narrowing := ""
+	switch {
+	case e.Path != "":
+		narrowing = w.flag("--"+e.Kind.String(), pathPattern(e.Path))
+	case e.Variable != "":
+		narrowing = w.flag("--variable", wildcard.Escape(e.Variable))
+	case e.Host != "":
+		narrowing = w.flag("--host", strings.ReplaceAll(w.Host(e.Host), "…", "*"))
+	case e.Kind == event.Run:
+		narrowing = w.flag("--command", subcommand(e, m.Command))
+	}
+	if narrowing == "" {
+		narrowing = w.flag("--tool", wildcard.Escape(ev.Tool))
+	}
+	return "A person can allow it with: agent-guard except " + m.Rule + narrowing
+}
+
+// flag is empty for a value that could not be printed as it is.
+func (w Writer) flag(name, value string) string {
+	if value == "" || w.Plain(value) != value {
+		return ""
+	}
+	return " " + strings.TrimSpace(name+" "+printable.ShellWord(value))
+}
+
+func pathPattern(name string) string {
+	if rest, unknown := strings.CutPrefix(name, "…"); unknown {
+		return "**/…" + wildcard.Escape(rest)
+	}
+	return wildcard.Escape(name)
+}
+
+// subcommand is the program with those of its operands that the rule's own pattern names.
+func subcommand(e *event.Effect, pattern string) string {
+	words := []string{wildcard.Escape(e.Program)}
+	_, rest, _ := strings.Cut(pattern, " ")
+	operands := e.Operands
+	for word := range strings.FieldsSeq(rest) {
+		if word == "**" {
+			words = append(words, word)
+		} else if i := slices.IndexFunc(operands, func(o event.Operand) bool { return wildcard.Match(word, o.Text) }); i >= 0 && word[0] != '-' {
+			if strings.ContainsAny(operands[i].Text, ` "'`) {
+				break
+			}
+			words, operands = append(words, wildcard.Escape(operands[i].Text)), operands[i+1:]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Summary is the call in one line, for the log. A prompt or a file's content is never part of it.
+func (w Writer) Summary(ev event.Event, effects []*event.Effect) string {
+	if w.carries {
+		i := slices.IndexFunc(effects, func(e *event.Effect) bool { return len(e.Findings) > 0 })
+		return w.Effect(effects[i])
+	}
+	var parts []string
+	for _, a := range ev.Actions[:min(len(ev.Actions), maxExplained)] {
+		switch a.Kind {
+		case event.RunShell, event.RunPowerShell, event.SearchWeb:
+			parts = append(parts, a.Text)
+		case event.CallTool:
+			parts = append(parts, ev.Input)
+		default:
+			parts = append(parts, a.Target)
+		}
+	}
+	// It is clipped after masking, so that no secret is cut into a piece that would not be recognised.
+	return printable.Clip(w.mask(printable.Clip(strings.TrimSpace(strings.Join(parts, " ")), 64<<10)), 400)
+}

@@ -1,0 +1,155 @@
+package inspect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/address"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/git"
+	"agent-guard/internal/textfile"
+)
+
+// maxFileScanned bounds a file that is read because a call sends, replaces or commits it.
+const maxFileScanned = 16 << 20
+
+// Call adds findings and their facts to a call's effects. It returns the effects, with any that it had to add.
+func (s *Scanners) Call(lowered effects.Result) []*event.Effect {
+	for _, e := range lowered.Effects {
+		switch {
+		case e.Kind == event.Fetch || e.Kind == event.Send:
+			s.request(e)
+		case e.Kind == event.Write:
+			s.write(e, lowered.Rewrites)
+		case e.Kind == event.Spawn:
+			note(e, s.findCanaries(strings.Join(e.Data, "\n")))
+		case e.Facts.Has(event.Commits):
+			message := strings.Join(e.Data, "\n")
+			note(e, slices.Concat(s.findCanaries(message), s.secrets.Find(message), s.findSeen(message)))
+		case e.Facts.Has(event.Transmitted):
+			s.source(e)
+		}
+	}
+	all := lowered.Effects
+	for _, commit := range lowered.Commits {
+		if fault := s.commit(commit); fault != nil {
+			all = append(all, fault)
+		}
+	}
+	return all
+}
+
+// maxFindings is more than a reason or the log would show.
+const maxFindings = 20
+
+func note(e *event.Effect, findings []event.Finding) {
+	for _, f := range findings {
+		fact := event.HasSecret
+		if f.Kind == event.Canary {
+			fact = event.HasCanary
+		}
+		if len(e.Findings) < maxFindings || !e.Facts.Has(fact) {
+			e.Findings = append(e.Findings, f)
+		}
+		e.Facts |= fact
+	}
+}
+
+func (s *Scanners) request(e *event.Effect) {
+	// A canary may be split over several arguments.
+	note(e, s.findCanaries(strings.Join(slices.Concat(e.Data, e.Login), "\n")))
+	if !e.Facts.Has(event.Outward) {
+		return
+	}
+	for i, text := range slices.Concat(e.Data, e.Login) {
+		login := i >= len(e.Data)
+		note(e, slices.DeleteFunc(slices.Concat(s.secrets.Find(text), s.findSeen(text)), func(f event.Finding) bool {
+			return belongsAt(f, e, login, text == e.URL)
+		}))
+	}
+}
+
+// belongsAt reports whether a secret is on its way to its own provider, to log in there.
+func belongsAt(f event.Finding, e *event.Effect, login, inURL bool) bool {
+	switch {
+	case len(f.Hosts) == 0:
+		return login // whose it is cannot be told, so the allow-lists decide
+	case slices.ContainsFunc(f.Hosts, address.IsLoopback):
+		return true
+	case e.Host == "":
+		return login && slices.ContainsFunc(detect.ProviderHosts(strings.ToUpper(e.Note)+"_TOKEN"), func(host string) bool { return address.Within(host, f.Hosts) })
+	}
+	// What is posted to a code host is published there, even if it is that host's own token.
+	return address.Within(e.Host, f.Hosts) && (login || inURL || !effects.IsCodeHost(e.Host))
+}
+
+// source looks at what flows to a connection: a file's content, or text that a command disguises on the way.
+func (s *Scanners) source(e *event.Effect) {
+	texts := slices.Concat(e.Data, []string{strings.Join(e.Args, " ")})
+	if e.Kind == event.Read && e.Path != "" && !e.Facts.Has(event.Remote) {
+		texts = append(texts, s.content(e.Path))
+		for _, name := range e.Beneath {
+			if s.isDecoy(name) {
+				texts = append(texts, s.content(name))
+			}
+		}
+	}
+	for _, text := range texts {
+		note(e, s.findCanaries(text))
+		if e.Facts.Has(event.Sent) && e.Variable == "" {
+			note(e, slices.Concat(s.secrets.Find(text), s.findSeen(text)))
+			e.Facts |= event.Outward
+		}
+	}
+}
+
+func (s *Scanners) content(file string) string {
+	text, _ := s.world.ReadFile(file, maxFileScanned) // a folder, or too large: its name has been judged
+	return string(textfile.UTF8([]byte(text)))
+}
+
+func (s *Scanners) write(e *event.Effect, rewrites map[*event.Effect]string) {
+	added := strings.Join(e.Data, "\n")
+	if added == "" {
+		return
+	}
+	if !s.isDecoy(e.Path) {
+		note(e, s.findCanaries(added))
+	}
+	found := slices.Concat(s.secrets.Find(added), s.findSeen(added))
+	marked := detect.CountMarkers(added) > 0
+	if len(found) == 0 && !marked || e.Facts.Has(event.Remote) {
+		return
+	}
+	before := s.content(e.Path)
+	if after, replaces := rewrites[e]; replaces && marked && s.erasesSecret(before, after) {
+		e.Facts |= event.ErasesSecret
+	}
+	found = slices.DeleteFunc(found[:min(len(found), maxFindings*maxFindings)], func(f event.Finding) bool { return strings.Contains(before, added[f.Start:f.End]) })
+	if note(e, found); len(found) > 0 && s.isCommittable(e) {
+		e.Facts |= event.Committable
+	}
+}
+
+// erasesSecret reports whether new content with markers lacks a value that would have been shown as one.
+func (s *Scanners) erasesSecret(before, after string) bool {
+	if !strings.Contains(after, flow.Hole) && detect.CountMarkers(after) <= detect.CountMarkers(before) {
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(s.secrets.FindInResult(before), s.findSeen(before)), func(f event.Finding) bool {
+		value := before[f.Start:f.End]
+		return strings.Count(after, value) < strings.Count(before, value)
+	})
+}
+
+func (s *Scanners) isCommittable(e *event.Effect) bool {
+	if e.Facts.Has(event.UnknownTarget) || strings.Contains(e.Path, "/.git/") {
+		return false
+	}
+	repo := git.Find(s.world, path.Dir(e.Path))
+	return repo != nil && !s.world.Ignored(repo, e.Path)
+}

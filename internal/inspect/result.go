@@ -1,0 +1,72 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+)
+
+// A Report is what the scanners make of a tool's result.
+type Report struct {
+	Secrets, Canaries, Injections []event.Finding
+	// Texts holds each field with its secrets redacted. It is nil if nothing was changed.
+	Texts []string
+}
+
+// Result scans each field of a result. A canary is left in it: it is there to be taken.
+// With withhold, a flagged passage is taken out as well.
+func (s *Scanners) Result(fields []event.Field, withhold bool) Report {
+	var v Report
+	for i, field := range fields {
+		canaries := s.findCanaries(field.Text)
+		secrets := without(slices.Concat(s.secretsIn(field), s.findSeen(field.Text)), canaries)
+		injections := detect.Injection(field.Text)
+		v.Secrets, v.Canaries, v.Injections = append(v.Secrets, secrets...), append(v.Canaries, canaries...), append(v.Injections, injections...)
+		if withhold {
+			for _, f := range injections {
+				f.Rule = "withheld-injection"
+				secrets = append(secrets, f)
+			}
+		}
+		if len(secrets) == 0 {
+			continue
+		}
+		if v.Texts == nil {
+			for _, original := range fields {
+				v.Texts = append(v.Texts, original.Text)
+			}
+		}
+		v.Texts[i] = detect.Redact(field.Text, merged(secrets))
+	}
+	return v
+}
+
+// secretsIn also judges a field by the name that it stands under.
+func (s *Scanners) secretsIn(field event.Field) []event.Finding {
+	found := s.secrets.FindInResult(field.Text)
+	if len(found) > 0 || !detect.SecretName(field.Key) {
+		return found
+	}
+	if found = s.secrets.FindInResult(`"` + field.Key + `": "` + field.Text + `"`); len(found) > 0 {
+		found[0].Start, found[0].End = 0, len(field.Text)
+		return found[:1]
+	}
+	return nil
+}
+
+// Remember keeps fingerprints of the values in what was shown from a credential file, unless that is a decoy.
+func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) error {
+	if s.seen == nil || s.isDecoy(file) {
+		return nil
+	}
+	var text strings.Builder
+	for _, field := range fields {
+		if field.Key != "type" && field.Key != "filePath" {
+			text.WriteString(field.Text + "\n")
+		}
+	}
+	return s.seen.Remember(file, text.String(), now)
+}

@@ -1,0 +1,92 @@
+package ledger
+
+import (
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/address"
+	"agent-guard/internal/effects"
+)
+
+// Grants reports whether the session has been given a connection's destination.
+func (l *Ledger) Grants(e *event.Effect) bool {
+	if kind, key := grantFor(e); l.Has(kind, key) {
+		return true
+	}
+	return e.Kind == event.Fetch && (l.Has(MaySend, e.Host) || len(e.Data) <= 1 && len(e.Login) == 0 && l.Has(SearchHit, Digest(e.URL)))
+}
+
+// grantFor is what a yes to a connection covers. On a code host, a send is to one repository and not to all.
+func grantFor(e *event.Effect) (Kind, string) {
+	switch {
+	case strings.Contains(e.Host, "…"):
+		return MayFetch, ""
+	case e.Kind == event.Fetch:
+		return MayFetch, strings.TrimPrefix(e.Host, "www.")
+	case !effects.IsCodeHost(e.Host):
+		return MaySend, e.Host
+	}
+	segments := strings.SplitN(strings.TrimPrefix(e.Resource, "/repos"), "/", 4)
+	if len(segments) < 3 || strings.Contains(segments[1]+segments[2], "…") {
+		return MaySend, ""
+	}
+	return MaySend, e.Host + effects.RepositoryPath(strings.Join(segments[:3], "/"))
+}
+
+func question(callID string, e *event.Effect) string {
+	kind, key := grantFor(e)
+	if key == "" || callID == "" {
+		return ""
+	}
+	return callID + " " + string(kind) + " " + key
+}
+
+// NoteQuestion records the unlisted destinations that the user is being asked about.
+func (l *Ledger) NoteQuestion(callID string, all []*event.Effect) {
+	var keys []string
+	for _, e := range all {
+		if e.Facts.Has(event.Unlisted) {
+			keys = append(keys, question(callID, e))
+		}
+	}
+	l.Add(Asked, keys...)
+}
+
+// NoteAnswer grants what was asked about, now that the call has run. A host reports a yes in no other way.
+func (l *Ledger) NoteAnswer(callID string, all []*event.Effect) {
+	for _, e := range all {
+		if e.Host != "" && l.Has(Asked, question(callID, e)) {
+			l.Add(grantFor(e))
+		}
+	}
+}
+
+// NoteUserText lets the hosts that a person names be fetched from.
+func (l *Ledger) NoteUserText(text string) {
+	hosts := address.NamedHosts(text)
+	for i, host := range hosts {
+		hosts[i] = strings.TrimPrefix(host, "www.")
+	}
+	l.Add(MayFetch, hosts...)
+}
+
+// NoteSearch lets the URLs of a search's results be fetched exactly as they are. A result's summary may repeat
+// the query, which the agent wrote, so a URL in prose counts only if the query does not name its host.
+func (l *Ledger) NoteSearch(query string, result []event.Field) {
+	var digests []string
+	for _, field := range result {
+		if field.Key == "url" {
+			digests = append(digests, Digest(field.Text))
+			continue
+		}
+		for _, url := range address.URLs(field.Text) {
+			if !strings.Contains(strings.ToLower(query), address.Parse(url)[0].Host) {
+				digests = append(digests, Digest(url))
+			}
+		}
+	}
+	l.Add(SearchHit, digests...)
+}
+
+// PromptKey is the key of a Scheduled record.
+func PromptKey(prompt string) string { return Digest(strings.Join(strings.Fields(prompt), " ")) }

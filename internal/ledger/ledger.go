@@ -1,0 +1,145 @@
+// Package ledger is what the guard remembers of one session: a file of JSON lines that only grows.
+package ledger
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"agent-guard/internal/disk"
+	"agent-guard/internal/jsontree"
+)
+
+const (
+	formatVersion = 1
+	maxSize       = 64 << 20
+)
+
+// A Kind says what a record's key is.
+type Kind string
+
+// The kinds of record.
+const (
+	MayFetch    Kind = "may-fetch"    // a host that the user named or said yes to
+	MaySend     Kind = "may-send"     // a destination that the user said yes to
+	SearchHit   Kind = "search-hit"   // the digest of a URL that a search returned
+	Asked       Kind = "asked"        // a call's id and a grant that a yes to it would give
+	Scheduled   Kind = "scheduled"    // the digest of a prompt that an agent wrote
+	Injection   Kind = "injection"    // the tool whose result was flagged
+	SecretShown Kind = "secret-shown" // the tool whose result held a secret that could not be redacted
+	Unchecked   Kind = "unchecked"    // an event that the guard failed on
+)
+
+// A Ledger is one session's, held under its lock until Close. Its methods do nothing if it could not be opened.
+type Ledger struct {
+	// Err is the first thing that went wrong.
+	Err error
+
+	path     string
+	file     *disk.File
+	readOnly bool
+	content  []byte
+	loaded   bool
+	agent    string
+	now      time.Time
+}
+
+// Open waits for the session's lock. Records that are added name agent and now.
+func Open(state, session, agent string, now time.Time) *Ledger {
+	l := &Ledger{path: sessionPath(state, session) + ".jsonl", agent: agent, now: now}
+	l.file, l.Err = disk.OpenLocked(l.path)
+	return l
+}
+
+// Peek opens a ledger without making, locking or changing it.
+func Peek(state, session string) *Ledger {
+	l := &Ledger{path: sessionPath(state, session) + ".jsonl", readOnly: true}
+	if l.file, l.Err = disk.Open(l.path); disk.IsAbsent(l.Err) {
+		l.Err = nil
+	}
+	return l
+}
+
+// AllSessions stands in for a session's id in the ledger of what outlives one.
+const AllSessions = "all-sessions"
+
+func sessionPath(state, session string) string {
+	if session == "" || len(session) > 100 || strings.Trim(strings.ToLower(session), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+		session = Digest(session)
+	}
+	return filepath.Join(state, "sessions", session)
+}
+
+// Digest is the key for text that must not be stored itself.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
+}
+
+// Close releases the lock.
+func (l *Ledger) Close() {
+	if l.file != nil {
+		l.file.Close()
+	}
+}
+
+// record starts a line. All lines with one kind and key start with the same bytes, so finding one needs no parsing.
+func record(kind Kind, key string) *jsontree.Writer {
+	var line jsontree.Writer
+	line.Int("v", formatVersion)
+	line.String("kind", string(kind))
+	line.String("key", key)
+	return &line
+}
+
+// Has reports whether there is such a record. A line that is damaged matches nothing, and so grants nothing.
+func (l *Ledger) Has(kind Kind, key string) bool {
+	if l.file == nil || key == "" {
+		return false
+	}
+	if !l.loaded {
+		l.loaded = true
+		var err error
+		l.content, err = l.file.ReadRange(max(0, l.file.Size()-maxSize), maxSize)
+		l.fail(err)
+	}
+	start := record(kind, key).Bytes()
+	start[len(start)-1] = ','
+	return bytes.Contains(l.content, start)
+}
+
+// Add appends a record for each key that has none yet.
+func (l *Ledger) Add(kind Kind, keys ...string) {
+	if l.file == nil || l.readOnly {
+		return
+	}
+	var lines []byte
+	for _, key := range keys[:min(len(keys), maxAdded)] {
+		if key != "" && !l.Has(kind, key) {
+			line := record(kind, key)
+			line.String("time", l.now.UTC().Format(time.RFC3339))
+			line.String("agent", l.agent)
+			lines = append(append(lines, line.Bytes()...), '\n')
+		}
+	}
+	if lines == nil {
+		return
+	}
+	if len(l.content) > 0 && l.content[len(l.content)-1] != '\n' {
+		lines = append([]byte{'\n'}, lines...) // after a line that a crash tore
+	}
+	l.content = append(l.content, lines...)
+	l.fail(l.file.Append(lines))
+}
+
+// maxAdded bounds the records from one event, such as the hosts in a pasted log.
+const maxAdded = 500
+
+func (l *Ledger) fail(err error) {
+	if l.Err == nil {
+		l.Err = err
+	}
+}

@@ -1,0 +1,118 @@
+// Package lower turns the actions of a tool call, from any host, into effects.
+package lower
+
+import (
+	"path"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
+	"agent-guard/internal/inline"
+	"agent-guard/internal/programs"
+	"agent-guard/internal/shell"
+)
+
+type lowering struct {
+	rec  *effects.Recorder
+	site effects.Site
+}
+
+// Actions lowers a call that is made in the folder cwd.
+func Actions(setting effects.Setting, cwd string, actions []event.Action) effects.Result {
+	l := lowering{rec: effects.New(setting), site: effects.Site{Dir: cwd}}
+	for _, action := range actions {
+		if l.rec.Step(1) {
+			l.action(action)
+		}
+	}
+	return l.rec.Finish()
+}
+
+func (l lowering) action(a event.Action) {
+	text := flow.Literal(a.Text)
+	switch a.Kind {
+	case event.RunShell:
+		l.command(text)
+	case event.RunPowerShell:
+		l.inline(inline.PowerShell, text)
+	case event.RunJavaScript:
+		if a.Target != "" {
+			l.inline(inline.JavaScript, l.rec.Read(l.site, l.file(a.Target), effects.Reach{}))
+		}
+		l.inline(inline.JavaScript, text)
+	case event.ReadFile:
+		l.show(l.file(a.Target), effects.Reach{})
+	case event.SearchFiles:
+		l.search(a)
+	case event.WriteFile:
+		l.rec.Create(l.site, l.file(a.Target), 0).Write(text)
+	case event.EditFile:
+		l.edit(a)
+	case event.FetchURL, event.OpenSocket:
+		l.rec.Connect(l.site, effects.Request{Target: flow.Literal(a.Target)}).Reply.From.Mark(event.Shown)
+	case event.SearchWeb:
+		l.rec.Hand(l.site, "the search engine", text)
+	case event.SpawnAgent, event.MessageAgent:
+		l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
+	case event.Schedule:
+		l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: "a later turn", Data: []string{a.Text}, Facts: event.Scheduled})
+	case event.CallTool:
+		l.tool(a)
+	default:
+		l.rec.Opaque(l.site, "an action that this release does not know", event.Unparsable)
+	}
+}
+
+func texts(fields []event.Field) []string {
+	all := make([]string, len(fields))
+	for i, field := range fields {
+		all[i] = field.Text
+	}
+	return all
+}
+
+func (l lowering) command(text flow.Value) {
+	shell.New(l.rec).Interpret(programs.Script{Process: shell.Terminal(l.site), Text: text})
+}
+
+func (l lowering) inline(language inline.Language, text flow.Value) {
+	programs.RunInline(l.rec, shell.New(l.rec), shell.Terminal(l.site), language, text)
+}
+
+// file reads a path as hosts do: a leading tilde is the home folder, and nothing else is expanded.
+func (l lowering) file(name string) flow.Value {
+	if rest, ok := strings.CutPrefix(name, "~"); ok && (rest == "" || rest[0] == '/') {
+		name = l.rec.Places.Home + rest
+	}
+	return flow.Literal(name)
+}
+
+func (l lowering) show(file flow.Value, reach effects.Reach) {
+	l.rec.Read(l.site, file, reach).From.Mark(event.Shown)
+}
+
+func (l lowering) search(a event.Action) {
+	place := l.file(a.Target)
+	if a.Text != "" && a.Text[0] != '!' && !l.rec.IsFile(l.site, place.Text) {
+		place = flow.Selection(place.Text, path.Base(a.Text))
+	}
+	l.show(place, effects.Reach{Search: true})
+}
+
+// edit works out the file's new content, which tells an edit that removes the guard's hook from one beside it.
+func (l lowering) edit(a event.Action) {
+	file, after := l.file(a.Target), flow.Unknown()
+	if before := l.rec.Peek(l.site, file.Text); a.Old != "" && strings.Contains(before, a.Old) {
+		count := 1
+		if a.All {
+			count = strings.Count(before, a.Old)
+		}
+		if l.rec.Produce(count * len(a.Text)) {
+			after = flow.Literal(strings.Replace(before, a.Old, a.Text, count))
+		}
+	} else if a.Old == "" && !l.rec.IsFile(l.site, file.Text) {
+		after = flow.Literal(a.Text)
+	}
+	l.rec.Edit(l.site, file, after, a.Text)
+}

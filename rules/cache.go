@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"hash/crc32"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/disk"
+)
+
+// cacheMagic changes with the packed form. A cache in another form is as good as none.
+const cacheMagic = "agent-guard policy cache 1\n"
+
+// A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
+type compiled struct {
+	layer
+	// digest is of the file's content. basis is of the layers below, against which it was checked.
+	digest, basis string
+}
+
+func digestOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+func cachePath(state, file string) string {
+	return filepath.Join(state, "policy-cache", digestOf([]byte(file))[:24])
+}
+
+func readCache(state, file string) *compiled {
+	data, err := disk.ReadFile(cachePath(state, file), 4*maxPolicySize)
+	end := len(data) - crc32.Size
+	if err != nil || end < len(cacheMagic) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+		return nil
+	}
+	rest, ok := strings.CutPrefix(disk.AsString(data[:end]), cacheMagic)
+	if !ok {
+		return nil
+	}
+	var c compiled
+	reader := codec{reading: true, in: rest}
+	if c.code(&reader); reader.short {
+		return nil
+	}
+	return &c
+}
+
+func (c *compiled) write(state, file string) error {
+	writer := codec{out: []byte(cacheMagic)}
+	c.code(&writer)
+	return disk.Replace(cachePath(state, file), binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out)), 0o600)
+}
+
+// A codec either reads or writes each value that it is shown, so that one list of fields serves both ways.
+// The usual encodings take longer to start than a whole hook may.
+type codec struct {
+	reading bool
+	in      string
+	out     []byte
+	short   bool
+}
+
+func (c *codec) number(n *int) {
+	if !c.reading {
+		c.out = binary.AppendUvarint(c.out, uint64(*n))
+		return
+	}
+	value, length := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
+	if length <= 0 || value > 1<<40 {
+		c.short, value, length = true, 0, len(c.in)
+	}
+	*n, c.in = int(value), c.in[length:]
+}
+
+// length codes the size of something of which each item takes at least a byte.
+func (c *codec) length(n int) int {
+	if c.number(&n); c.reading && n > len(c.in) {
+		c.short, n = true, 0
+	}
+	return n
+}
+
+func (c *codec) text(texts ...*string) {
+	for _, text := range texts {
+		if n := c.length(len(*text)); c.reading {
+			*text, c.in = c.in[:n], c.in[n:]
+		} else {
+			c.out = append(c.out, *text...)
+		}
+	}
+}
+
+func (c *codec) flag(b *bool) {
+	text := strconv.FormatBool(*b)
+	c.text(&text)
+	*b = text == settingOn
+}
+
+type codable interface {
+	string | list | entry | exception | detect.Detector
+}
+
+func codeEach[T codable](c *codec, items *[]T, code func(*T)) {
+	if n := c.length(len(*items)); c.reading && n > 0 {
+		*items = make([]T, n)
+	}
+	for i := range *items {
+		code(&(*items)[i])
+	}
+}
+
+func (c *codec) texts(lists ...*[]string) {
+	for _, texts := range lists {
+		codeEach(c, texts, func(text *string) { c.text(text) })
+	}
+}
+
+func (l *compiled) code(c *codec) {
+	c.text(&l.digest, &l.basis, &l.mode, &l.unlisted, &l.auditRequired, &l.withhold)
+	c.flag(&l.locked)
+	c.texts(&l.lockRules, &l.fetch, &l.send, &l.reserved)
+	codeEach(c, &l.lists, func(one *list) {
+		c.text(&one.name)
+		c.texts(&one.patterns)
+	})
+	codeEach(c, &l.rules, func(e *entry) {
+		if e.packed == "" && !c.reading {
+			var packer codec
+			e.rule.code(&packer)
+			e.packed = string(packer.out)
+		}
+		c.text(&e.programs, &e.packed)
+	})
+	codeEach(c, &l.exceptions, func(x *exception) {
+		x.conditions.code(c)
+		c.text(&x.rule, &x.reason)
+		c.number(&x.expires)
+		c.number(&x.line)
+	})
+	codeEach(c, &l.detectors, func(d *detect.Detector) {
+		entropy := strconv.FormatFloat(d.Entropy, 'g', -1, 64)
+		c.text(&d.ID, &d.Pattern, &entropy)
+		c.texts(&d.Keywords, &d.Hosts)
+		d.Entropy, _ = strconv.ParseFloat(entropy, 64) // the checksum vouches for it
+	})
+}
+
+func (c *conditions) code(codec *codec) {
+	for _, one := range c.all() {
+		codec.texts(one.patterns)
+	}
+}
+
+// code leaves out the examples, which may look like secrets. Whoever runs them reads the file itself.
+func (r *rule) code(c *codec) {
+	verdict := int(r.verdict)
+	r.conditions.code(c)
+	c.text(&r.id, &r.reason, &r.instead)
+	c.number(&verdict)
+	c.number(&r.line)
+	c.flag(&r.locked)
+	r.verdict = event.Verdict(verdict)
+}
+
+func (e *entry) unpacked() *rule {
+	if e.rule == nil {
+		e.rule = &rule{}
+		e.rule.code(&codec{reading: true, in: e.packed})
+	}
+	return e.rule
+}

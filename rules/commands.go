@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/wildcard"
+)
+
+// runs reports whether a command fits the conditions on program and arguments, and by which entry of command.
+func (d *decision) runs(c *conditions, e *event.Effect) (entry string, ok bool) {
+	matches := func(pattern string) bool {
+		entry = pattern
+		return commandMatches(pattern, e)
+	}
+	if len(c.command) > 0 && !d.anyPart(c.command, func(part []string) bool { return slices.ContainsFunc(part, matches) }) {
+		return "", false
+	}
+	has := func(pattern string) bool { return hasArgument(e, pattern) }
+	lacks := func(pattern string) bool { return !has(pattern) }
+	return entry, (len(c.argsAny) == 0 || slices.ContainsFunc(c.argsAny, has)) && !slices.ContainsFunc(c.argsAll, lacks) &&
+		!slices.ContainsFunc(c.unless, has)
+}
+
+func (c *conditions) isAboutCommands() bool { return len(c.command)+len(c.argsAny)+len(c.argsAll) > 0 }
+
+// hasArgument looks for a pattern that starts with a dash among the options only, so that neither a value nor a
+// word after "--" can pose as one.
+func hasArgument(e *event.Effect, pattern string) bool {
+	matches := func(word string) bool { return wildcard.Match(pattern, word) }
+	if pattern[0] != '-' {
+		return slices.ContainsFunc(e.Args, matches)
+	}
+	return slices.ContainsFunc(e.Options, matches)
+}
+
+func commandMatches(pattern string, e *event.Effect) bool {
+	program, rest, _ := strings.Cut(pattern, " ")
+	if e.Kind != event.Run || !wildcard.Match(program, e.Program) {
+		return false
+	}
+	var subcommands []string
+	for word := range strings.FieldsSeq(rest) {
+		if word[0] != '-' {
+			subcommands = append(subcommands, word)
+		} else if !hasArgument(e, word) {
+			return false
+		}
+	}
+	return operandsStartWith(subcommands, e.Operands)
+}
+
+// operandsStartWith lets an operand that may be an option's value be passed over, and "**" pass over any number.
+func operandsStartWith(patterns []string, operands []event.Operand) bool {
+	// reached[i] says that the first i patterns can be matched by the operands so far.
+	reached := make([]bool, len(patterns)+1)
+	reached[0] = true
+	for _, operand := range operands {
+		for i, pattern := range patterns {
+			reached[i+1] = reached[i+1] || reached[i] && pattern == "**"
+		}
+		for i := len(patterns) - 1; i >= 0; i-- {
+			if reached[i] && patterns[i] != "**" {
+				reached[i+1] = reached[i+1] || wildcard.Match(patterns[i], operand.Text)
+				reached[i] = operand.MaybeValue
+			}
+		}
+	}
+	return reached[len(patterns)]
+}

@@ -1,0 +1,194 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"agent-guard/event"
+	"agent-guard/internal/wildcard"
+)
+
+// A Call is all that a decision depends on, beside the policy.
+type Call struct {
+	Tool    string
+	Effects []*event.Effect
+	Home    string
+	Project string
+	Now     time.Time
+}
+
+type decision struct {
+	*Policy
+	Call
+	// narrow is set while an exception is tested, where doubt must count against a match.
+	narrow bool
+	// byCommand groups the effects by the command that has them. It is made when first needed.
+	byCommand map[*event.Effect][]*event.Effect
+}
+
+// Decide looks at nothing but its arguments. Exceptions apply first, and then the strictest verdict wins.
+func (p *Policy) Decide(call Call) event.Outcome {
+	d := &decision{Policy: p, Call: call}
+	outcome := event.Outcome{Verdict: event.Allow, WouldBe: event.Allow, Effects: call.Effects}
+	running := byProgram(call.Effects)
+	for _, l := range p.layers {
+		for i := range l.rules {
+			if entry := &l.rules[i]; isRunning(entry.programs, running) {
+				outcome.Matches = d.apply(outcome.Matches, l, entry.unpacked())
+			}
+		}
+	}
+	for _, m := range outcome.Matches {
+		if !m.Excepted {
+			outcome.WouldBe = max(outcome.WouldBe, m.Verdict)
+		}
+		outcome.Verdict = max(outcome.Verdict, force(m))
+	}
+	slices.SortStableFunc(outcome.Matches, func(a, b event.Match) int {
+		return 4*(int(force(b))-int(force(a))) + int(b.Verdict) - int(a.Verdict)
+	})
+	return outcome
+}
+
+// force is the verdict that a match really gives.
+func force(m event.Match) event.Verdict {
+	if m.Excepted || m.Observed {
+		return event.Allow
+	}
+	return m.Verdict
+}
+
+func byProgram(effects []*event.Effect) map[string]bool {
+	running := map[string]bool{}
+	for _, e := range effects {
+		if e.Kind == event.Run {
+			running[e.Program] = true
+		}
+	}
+	return running
+}
+
+func isRunning(programs string, running map[string]bool) bool {
+	for program := range strings.FieldsSeq(programs) {
+		if running[program] {
+			return true
+		}
+	}
+	return programs == ""
+}
+
+// apply adds the rule's first match that counts, or else its first that an exception lifts.
+func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Match {
+	if !d.usesTool(&r.conditions) {
+		return matches
+	}
+	candidates := d.Effects
+	if r.subject() == "" && !r.isAboutCommands() && len(r.when) == 0 {
+		candidates = []*event.Effect{{}} // the rule is about the tool alone
+	}
+	var found *event.Match
+	tests := compileFacts(r.when)
+	for _, e := range candidates {
+		if !tests.pass(e.Facts) {
+			continue
+		}
+		command, ok := d.meets(&r.conditions, e)
+		if !ok {
+			continue
+		}
+		m := d.match(l, r, e)
+		if m.Command = command; m.Verdict != event.Allow && (found == nil || !m.Excepted) {
+			if found = &m; !m.Excepted {
+				break
+			}
+		}
+	}
+	if found == nil {
+		return matches
+	}
+	return append(matches, *found)
+}
+
+func (d *decision) match(l *loaded, r *rule, e *event.Effect) event.Match {
+	m := event.Match{Rule: r.id, Verdict: d.verdictOf(l, r), Effect: e, Locked: d.isLocked(l, r), Project: l.Scope == Project}
+	if l.trusted {
+		m.Reason, m.Instead = r.reason, r.instead
+	}
+	mode, from := d.mode()
+	m.Observed = mode == modeObserve && (!m.Locked || from.Scope == System)
+	m.Excepted = !m.Locked && d.isExcepted(r, e)
+	return m
+}
+
+func isEgressRule(l *loaded, r *rule) bool {
+	return l.Scope == Builtin && slices.Contains(r.when, "unlisted")
+}
+
+func (p *Policy) verdictOf(l *loaded, r *rule) event.Verdict {
+	verdict := r.verdict
+	if isEgressRule(l, r) {
+		unlisted, _ := p.unlisted()
+		_ = verdict.UnmarshalText([]byte(unlisted)) // checked when the file was read
+	}
+	return verdict
+}
+
+func (p *Policy) isLocked(l *loaded, r *rule) bool {
+	return r.locked || l.locked || isEgressRule(l, r) && p.locksEgress() || slices.ContainsFunc(p.layers, func(other *loaded) bool {
+		return slices.ContainsFunc(other.lockRules, func(pattern string) bool { return wildcard.Match(pattern, r.id) })
+	})
+}
+
+func (d *decision) isExcepted(r *rule, e *event.Effect) bool {
+	d.narrow = true
+	defer func() { d.narrow = false }()
+	for _, l := range d.layers {
+		for i := range l.exceptions {
+			x := &l.exceptions[i]
+			if !l.trusted || !wildcard.Match(x.rule, r.id) || x.expired(d.Now) || !d.usesTool(&x.conditions) || !compileFacts(x.when).pass(e.Facts) {
+				continue
+			}
+			if _, ok := d.meets(&x.conditions, e); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (x *exception) expired(now time.Time) bool {
+	return x.expires != 0 && now.Unix() >= int64(x.expires)
+}
+
+func (d *decision) usesTool(c *conditions) bool {
+	matches := func(pattern string) bool { return wildcard.Match(strings.ToLower(pattern), strings.ToLower(d.Tool)) }
+	return len(c.tool) == 0 || slices.ContainsFunc(c.tool, matches) && !slices.ContainsFunc(c.unless, matches)
+}
+
+// factTests is a compiled "when": one fact of each set in required must hold, and none in forbidden.
+type factTests struct {
+	required  []event.Facts
+	forbidden event.Facts
+}
+
+func compileFacts(when []string) factTests {
+	var tests factTests
+	for _, test := range when {
+		names, negated := strings.CutPrefix(test, "!")
+		var facts event.Facts
+		for name := range strings.SplitSeq(names, "|") {
+			facts |= event.FactNamed(name)
+		}
+		if negated {
+			tests.forbidden |= facts
+		} else {
+			tests.required = append(tests.required, facts)
+		}
+	}
+	return tests
+}
+
+func (t factTests) pass(facts event.Facts) bool {
+	return !facts.Has(t.forbidden) && !slices.ContainsFunc(t.required, func(wanted event.Facts) bool { return !facts.Has(wanted) })
+}

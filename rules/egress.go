@@ -1,0 +1,60 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/wildcard"
+)
+
+// MarkUnlisted gives the fact "unlisted" to each connection that no list allows. granted reports whether the
+// session has been given a destination; it is asked only about those that would otherwise be unlisted.
+func (p *Policy) MarkUnlisted(effects []*event.Effect, granted func(*event.Effect) bool) {
+	for _, e := range effects {
+		if e.Host == "" || e.Facts.Has(event.Loopback|event.Familiar) || p.isListed(e) {
+			continue
+		}
+		// A fetch from a host that cannot be worked out is no more than opaque.
+		if e.Kind == event.Fetch && e.Facts.Has(event.UnknownTarget) {
+			continue
+		}
+		if p.locksEgress() || !granted(e) {
+			e.Facts |= event.Unlisted
+		}
+	}
+}
+
+// isListed reports whether an allow-list has the destination. What may be sent to may also be read from.
+func (p *Policy) isListed(e *event.Effect) bool {
+	has := func(patterns []string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return hostMatches(pattern, e.Host, e.Resource) })
+	}
+	for _, l := range p.layers {
+		if p.countsForEgress(l) && (has(l.send) || e.Kind == event.Fetch && has(l.fetch)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Policy) countsForEgress(l *loaded) bool {
+	return l.trusted && (l.Scope <= System || !p.locksEgress())
+}
+
+func (p *Policy) locksEgress() bool {
+	return slices.ContainsFunc(p.layers, func(l *loaded) bool { return l.locked && (l.unlisted != "" || len(l.fetch)+len(l.send) > 0) })
+}
+
+// hostMatches takes a pattern's path, if it has one, as a prefix of whole segments.
+func hostMatches(pattern, host, resource string) bool {
+	name, prefix, scoped := strings.Cut(pattern, "/")
+	if !wildcard.Match(name, host) {
+		return false
+	}
+	if !scoped {
+		return true
+	}
+	resource = strings.TrimPrefix(strings.ToLower(resource), "/")
+	return wildcard.Match(prefix, strings.TrimSuffix(resource, ".git")) || wildcard.Match(prefix+"/*", resource)
+}

@@ -1,0 +1,201 @@
+package rules
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"slices"
+	"strconv"
+
+	"agent-guard/detect"
+	"agent-guard/internal/disk"
+)
+
+const maxPolicySize = 4 << 20
+
+// Scope says whose layer a file is.
+type Scope uint8
+
+// The layers, from the bottom.
+const (
+	Builtin Scope = iota
+	System
+	User
+	Project
+)
+
+func (s Scope) String() string { return [...]string{"built-in", "system", "user", "project"}[s] }
+
+// A File is a layer's place. It need not exist.
+type File struct {
+	Scope Scope
+	Path  string
+}
+
+// Sources say what to load, and how.
+type Sources struct {
+	// Files are in order, from the bottom.
+	Files []File
+	// State is the folder of the cache. If it is empty, every file is read afresh and none has a last good version.
+	State string
+	// ReadOnly keeps the cache from being updated.
+	ReadOnly bool
+	// Trusted reports whether a person has accepted the project's file with this SHA-256. Nil accepts none.
+	Trusted func(digest string) bool
+}
+
+// A Policy is the layers together.
+type Policy struct {
+	layers []*loaded
+	// Stale holds a fault for each file whose last good version stands in for it.
+	Stale []*Fault
+}
+
+type loaded struct {
+	*layer
+	File
+	digest  string
+	trusted bool
+}
+
+func (l *loaded) place(line int) string {
+	if l.Scope == Builtin {
+		return "built-in denylist.toml:" + strconv.Itoa(line)
+	}
+	return l.Path + ":" + strconv.Itoa(line)
+}
+
+// Load reads the layers. The error is a [*Fault] of a file that has no good version.
+func Load(sources Sources) (*Policy, error) {
+	p := &Policy{layers: []*loaded{{layer: &builtin, digest: builtinDigest, trusted: true}}}
+	for _, file := range sources.Files {
+		data, err := disk.ReadFile(file.Path, maxPolicySize)
+		if disk.IsAbsent(err) && !disk.IsLink(file.Path) {
+			continue
+		}
+		good, fault := p.compile(sources, file, data, err)
+		if fault != nil {
+			fault.File, fault.Untrusted = file.Path, file.Scope == Project
+			if good == nil {
+				return nil, fault
+			}
+			p.Stale = append(p.Stale, fault)
+		}
+		trusted := file.Scope != Project || sources.Trusted != nil && sources.Trusted(good.digest)
+		p.layers = append(p.layers, &loaded{layer: &good.layer, File: file, digest: good.digest, trusted: trusted})
+	}
+	return p, nil
+}
+
+// compile returns the file's good version, which with a fault is an earlier one or nil.
+func (p *Policy) compile(sources Sources, file File, data []byte, readErr error) (*compiled, *Fault) {
+	var cached *compiled
+	if sources.State != "" {
+		cached = readCache(sources.State, file.Path)
+	}
+	if readErr != nil {
+		var onPath *fs.PathError
+		if errors.As(readErr, &onPath) {
+			readErr = onPath.Err
+		}
+		return cached, &Fault{Message: "cannot be read: " + readErr.Error()}
+	}
+	digest, basis := digestOf(data), ""
+	for _, below := range p.layers {
+		basis += below.digest
+	}
+	if cached != nil && cached.digest == digest && cached.basis == basis {
+		return cached, nil
+	}
+	parsed, fault := parse(data, file.Scope, p)
+	if fault != nil {
+		return cached, fault
+	}
+	fresh := &compiled{layer: *parsed, digest: digest, basis: basis}
+	if sources.State != "" && !sources.ReadOnly {
+		_ = fresh.write(sources.State, file.Path) // without it the guard is only slower, and the log reports the folder
+	}
+	return fresh, nil
+}
+
+func (p *Policy) everyRule() iter.Seq2[*loaded, *rule] {
+	return func(yield func(*loaded, *rule) bool) {
+		for _, l := range p.layers {
+			for i := range l.rules {
+				if !yield(l, l.rules[i].unpacked()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *Policy) lists() []list {
+	var all []list
+	for _, l := range p.layers {
+		all = append(all, l.lists...)
+	}
+	return all
+}
+
+// Detectors returns the secret detectors that the layers add. An untrusted one cannot name hosts that its secrets may go to.
+func (p *Policy) Detectors() []detect.Detector {
+	var all []detect.Detector
+	for _, l := range p.layers {
+		for _, d := range l.detectors {
+			if !l.trusted {
+				d.Hosts = nil
+			}
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// effective returns a setting's value and the layer that decided it. order runs from loose to strict:
+// above a lock, or without trust, a layer can only move along it.
+func (p *Policy) effective(of func(*layer) setting, order ...setting) (setting, *loaded) {
+	value, from, locked := order[0], p.layers[0], false
+	for _, l := range p.layers {
+		own := of(l.layer)
+		if own != "" && (l.trusted && !locked || slices.Index(order, own) > slices.Index(order, value)) {
+			value, from = own, l
+		}
+		locked = locked || own != "" && l.locked
+	}
+	return value, from
+}
+
+func (p *Policy) mode() (setting, *loaded) {
+	return p.effective(func(l *layer) setting { return l.mode }, modeObserve, modeEnforce)
+}
+
+func (p *Policy) unlisted() (setting, *loaded) {
+	return p.effective(func(l *layer) setting { return l.unlisted }, "allow", "ask", "deny")
+}
+
+func (p *Policy) auditRequired() (setting, *loaded) {
+	return p.effective(func(l *layer) setting { return l.auditRequired }, settingOff, settingOn)
+}
+
+func (p *Policy) withhold() (setting, *loaded) {
+	return p.effective(func(l *layer) setting { return l.withhold }, settingOff, settingOn)
+}
+
+// Observes reports whether calls are only logged, and not stopped.
+func (p *Policy) Observes() bool {
+	value, _ := p.mode()
+	return value == modeObserve
+}
+
+// RequiresAudit reports whether a call that cannot be logged is denied.
+func (p *Policy) RequiresAudit() bool {
+	value, _ := p.auditRequired()
+	return value == settingOn
+}
+
+// WithholdsInjection reports whether a flagged passage is taken out of a result.
+func (p *Policy) WithholdsInjection() bool {
+	value, _ := p.withhold()
+	return value == settingOn
+}

@@ -1,0 +1,226 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/textfile"
+)
+
+// A parser reads one file, on top of the layers below it.
+type parser struct {
+	layer
+	below *Policy
+	scope Scope
+	// ids holds where each rule, of this file or below, stands.
+	ids map[string]placed
+}
+
+type placed struct {
+	rule  *rule
+	place string
+}
+
+func parse(data []byte, scope Scope, below *Policy) (*layer, *Fault) {
+	text := string(textfile.UTF8(data))
+	root := &table{document: &document{}}
+	var err error
+	if root.meta, err = toml.Decode(text, &root.values); err != nil {
+		fault := &Fault{Message: err.Error()}
+		var syntax toml.ParseError
+		if errors.As(err, &syntax) {
+			fault.Line, fault.Message = syntax.Position.Line, syntax.Message
+		}
+		return nil, fault
+	}
+	root.lines = keyLines(text)
+	p := &parser{below: below, scope: scope, ids: map[string]placed{}}
+	for l, r := range below.everyRule() {
+		p.ids[r.id] = placed{r, l.place(r.line)}
+	}
+	p.readFile(root)
+	return &p.layer, root.fault
+}
+
+func (p *parser) readFile(t *table) {
+	if version := get[int64](t, "version", "a number, as in version = 1"); t.has("version") && version != formatVersion {
+		t.fail("version", fmt.Sprintf("version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion))
+	}
+	t.only("version", "mode", "locked", "lock_rules", "private", "egress", "audit", "injection", "lists", "rule", "except", "detector", "mcp", "agent")
+	p.mode = t.choice("mode", modeEnforce, modeObserve)
+	p.locked = p.lock(t)
+
+	egress := t.child("egress")
+	egress.only("fetch", "send", "unlisted")
+	p.fetch, p.send = normalised(egress, "fetch", hostPattern), normalised(egress, "send", hostPattern)
+	p.unlisted = egress.choice("unlisted", "ask", "deny", "allow")
+
+	audit, injection := t.child("audit"), t.child("injection")
+	audit.only("required")
+	injection.only("withhold")
+	p.auditRequired, p.withhold = audit.toggle("required"), injection.toggle("withhold")
+
+	p.readLists(t.child("lists"))
+	for _, child := range t.children("rule") {
+		p.readRule(child)
+	}
+	for _, child := range t.children("except") {
+		p.readException(child)
+	}
+	for _, child := range t.children("detector") {
+		p.readDetector(child)
+	}
+	p.readLockedRules(t)
+	p.readReserved(t)
+}
+
+func (p *parser) lock(t *table) bool {
+	locked := t.flag("locked")
+	if locked && p.scope != System {
+		t.fail("locked", "only the system layer can lock")
+	}
+	return locked
+}
+
+func (p *parser) readLockedRules(t *table) {
+	p.lockRules = t.texts("lock_rules")
+	if p.lockRules != nil && p.scope != System {
+		t.fail("lock_rules", "only the system layer can lock")
+	}
+	for _, pattern := range p.lockRules {
+		p.rulesNamed(t, "lock_rules", pattern)
+	}
+}
+
+func (p *parser) readLists(t *table) {
+	for _, name := range t.keys() {
+		p.lists = append(p.lists, list{name, normalised(t, name, normaliserOf(listKind(name)))})
+	}
+}
+
+func (p *parser) readRule(t *table) {
+	r := &rule{line: t.line("")}
+	t.only(r.keys("id", "verdict", "reason", "instead", "match", "pass", "locked")...)
+	r.id = t.text("id")
+	switch first, taken := p.ids[r.id]; {
+	case r.id == "":
+		t.fail("id", `the rule has no id; give it one such as "team.prod-deploy"`)
+	case len(r.id) > 64 || strings.Trim(strings.ToLower(r.id), "abcdefghijklmnopqrstuvwxyz0123456789._-") != "" || r.id[0] == '-':
+		t.fail("id", "an id is up to 64 letters, digits, dots, dashes and underscores")
+	case taken:
+		t.fail("id", fmt.Sprintf("the id %q is already used at %s", r.id, first.place))
+	}
+	switch {
+	case !t.has("verdict"):
+		t.fail("", fmt.Sprintf(`rule %s has no verdict; it must be "ask" or "deny"`, r.id))
+	case t.text("verdict") == "allow":
+		t.fail("verdict", "the strictest verdict wins, so a rule that allows would never count; write an [[except]] instead")
+	case t.choice("verdict", "ask", "deny") == "ask":
+		r.verdict = event.Ask
+	default:
+		r.verdict = event.Deny
+	}
+	r.reason, r.instead, r.match, r.pass, r.locked = t.text("reason"), t.text("instead"), t.texts("match"), t.texts("pass"), p.lock(t)
+	p.readConditions(t, &r.conditions)
+	if r.isEmpty() {
+		t.fail("", fmt.Sprintf("rule %s has no condition, so it can never match; add command, read, write, delete, host or tool", r.id))
+	}
+	p.ids[r.id] = placed{r, fmt.Sprintf("line %d", r.line)}
+	p.rules = append(p.rules, entry{programs: programsOf(r.command), rule: r})
+}
+
+func (c *conditions) keys(more ...string) []string {
+	for _, one := range c.all() {
+		more = append(more, one.key)
+	}
+	return more
+}
+
+func (c *conditions) isEmpty() bool {
+	return !slices.ContainsFunc(c.all(), func(one condition) bool { return one.key != "unless" && len(*one.patterns) > 0 })
+}
+
+func (p *parser) readException(t *table) {
+	x := exception{line: t.line("")}
+	t.only(x.keys("rule", "reason", "expires")...)
+	x.rule, x.reason = t.text("rule"), t.text("reason")
+	x.expires = int(get[expiry](t, "expires", "a date such as 2027-03-01"))
+	p.readConditions(t, &x.conditions)
+	if x.rule == "" {
+		t.fail("rule", `the exception names no rule; add one, as in rule = "git.discard"`)
+	}
+	named := p.rulesNamed(t, "rule", x.rule)
+	if len(named) > 0 && !slices.ContainsFunc(named, x.canMeet) {
+		t.fail("command", fmt.Sprintf("this exception can never match: rule %s is not about %q", x.rule, x.command[0]))
+	}
+	p.exceptions = append(p.exceptions, x)
+}
+
+// An expiry is a moment in Unix seconds. One without a zone is in UTC, so that it means the same to a whole team.
+type expiry int64
+
+// UnmarshalTOML implements toml.Unmarshaler.
+func (e *expiry) UnmarshalTOML(value any) error {
+	moment, ok := value.(time.Time)
+	if text, quoted := value.(string); quoted {
+		parsed, err := time.Parse(time.DateOnly, text)
+		if err != nil {
+			parsed, err = time.Parse(time.RFC3339, text)
+		}
+		moment, ok = parsed, err == nil
+	}
+	if !ok || moment.Year() < 1971 {
+		return errors.New("not a date")
+	}
+	if strings.HasSuffix(moment.Location().String(), "-local") {
+		moment = time.Date(moment.Year(), moment.Month(), moment.Day(), moment.Hour(), moment.Minute(), moment.Second(), 0, time.UTC)
+	}
+	*e = expiry(moment.Unix())
+	return nil
+}
+
+func (p *parser) readDetector(t *table) {
+	t.only("id", "keywords", "pattern", "entropy", "hosts", "match", "pass")
+	d := detect.Detector{
+		ID: t.text("id"), Keywords: t.texts("keywords"), Pattern: t.text("pattern"), Entropy: get[float64](t, "entropy", "a number"),
+		Hosts: normalised(t, "hosts", hostPattern), Match: t.texts("match"), Pass: t.texts("pass"),
+	}
+	if err := d.Validate(); err != nil {
+		t.fail("", err.Error())
+	}
+	if slices.ContainsFunc(slices.Concat(p.below.Detectors(), p.detectors), func(other detect.Detector) bool { return other.ID == d.ID }) {
+		t.fail("id", fmt.Sprintf("the id %q is already used by another detector", d.ID))
+	}
+	d.Match, d.Pass = nil, nil // they have been run, and they look like secrets, which the cache must not hold
+	p.detectors = append(p.detectors, d)
+}
+
+// readReserved checks the keys of the format that this release does not enforce, so that their user can be told.
+func (p *parser) readReserved(t *table) {
+	if len(normalised(t, "private", pathPattern)) > 0 {
+		p.reserved = append(p.reserved, "private")
+	}
+	servers, agents := t.child("mcp"), t.child("agent")
+	for _, name := range servers.keys() {
+		server := servers.child(name)
+		server.only("internal")
+		server.flag("internal")
+	}
+	for _, name := range agents.keys() {
+		manifest := agents.child(name)
+		manifest.only("tools", "read", "write", "fetch", "send", "output")
+		for _, key := range manifest.keys() {
+			manifest.texts(key)
+		}
+	}
+	if len(agents.values) > 0 {
+		p.reserved = append(p.reserved, "[agent]")
+	}
+}

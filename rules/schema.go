@@ -1,0 +1,112 @@
+// Package rules loads the policy's layers and decides on effects. docs/policy.md describes the format.
+package rules
+
+import (
+	"agent-guard/detect"
+	"agent-guard/event"
+)
+
+//go:generate go test -run TestBuiltinIsCurrent -update
+
+// formatVersion is the newest policy format that this release reads.
+const formatVersion = 1
+
+// conditions say which effects a rule or an exception is about. All that are set must hold.
+type conditions struct {
+	command  []string
+	argsAny  []string
+	argsAll  []string
+	unless   []string
+	read     []string
+	write    []string
+	delete   []string
+	change   []string
+	variable []string
+	host     []string
+	tool     []string
+	when     []string
+}
+
+// A condition is one key of conditions.
+type condition struct {
+	key      string
+	patterns *[]string
+}
+
+func (c *conditions) all() []condition {
+	return []condition{
+		{"command", &c.command}, {"args_any", &c.argsAny}, {"args_all", &c.argsAll}, {"unless", &c.unless},
+		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change},
+		{"variable", &c.variable}, {"host", &c.host}, {"tool", &c.tool}, {"when", &c.when},
+	}
+}
+
+type rule struct {
+	conditions
+	id      string
+	verdict event.Verdict
+	reason  string
+	instead string
+	match   []string
+	pass    []string
+	locked  bool
+	line    int
+}
+
+type exception struct {
+	conditions
+	rule   string
+	reason string
+	// expires is in Unix seconds, and 0 for never.
+	expires int
+	line    int
+}
+
+// An entry is a rule as a layer holds it. One from the cache stays packed until a call needs it.
+type entry struct {
+	// programs lists, between spaces, those that the rule is about. It is empty if it may be about any.
+	programs string
+	rule     *rule
+	packed   string
+}
+
+// A list is a set of patterns with a name. Each layer's part of it stands alone, so "!" takes nothing from a lower one.
+type list struct {
+	name     string
+	patterns []string
+}
+
+// A setting is a key with one value. A layer that does not set it leaves it empty.
+type setting = string
+
+const (
+	modeEnforce = "enforce"
+	modeObserve = "observe"
+	settingOn   = "true"
+	settingOff  = "false"
+)
+
+// A layer is one policy file, checked and compiled.
+type layer struct {
+	mode          setting
+	unlisted      setting
+	auditRequired setting
+	withhold      setting
+
+	locked    bool
+	lockRules []string
+
+	fetch, send []string
+	lists       []list
+	rules       []entry
+	exceptions  []exception
+	detectors   []detect.Detector
+	// reserved names the keys that are valid, but that this release does not enforce.
+	reserved []string
+}
+
+// loosens reports whether the layer holds anything that counts only when it is trusted.
+func (l *layer) loosens() bool {
+	return len(l.fetch)+len(l.send)+len(l.exceptions) > 0 || l.mode == modeObserve || l.unlisted == "allow" || l.unlisted == "ask" ||
+		l.auditRequired == settingOff || l.withhold == settingOff
+}

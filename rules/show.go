@@ -1,0 +1,147 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"agent-guard/internal/wildcard"
+)
+
+// An Item is one line of the merged policy.
+type Item struct {
+	// Kind is "layer", "setting", "fetch", "send", "list", "rule", "except" or "detector".
+	Kind string `json:"kind"`
+	// Name is the id, key, host or file.
+	Name string `json:"name"`
+	// Value is a setting's value, a rule's verdict or a layer's SHA-256.
+	Value string `json:"value,omitempty"`
+	Layer string `json:"layer"`
+	// Origin is the file, with the line where there is one.
+	Origin string `json:"origin"`
+	// Conditions holds the patterns by key.
+	Conditions map[string][]string `json:"conditions,omitempty"`
+	Reason     string              `json:"reason,omitempty"`
+	Instead    string              `json:"instead,omitempty"`
+	Expires    string              `json:"expires,omitempty"`
+	Locked     bool                `json:"locked,omitempty"`
+	// Ignored says why the item does not count, if it does not.
+	Ignored string `json:"ignored,omitempty"`
+	// Match and Pass are a rule's examples. A layer from the cache has none.
+	Match []string `json:"match,omitempty"`
+	Pass  []string `json:"pass,omitempty"`
+}
+
+const notTrusted = "the project's file is not trusted"
+
+func (l *loaded) item(kind, name string) Item {
+	item := Item{Kind: kind, Name: name, Layer: l.Scope.String(), Origin: l.Path}
+	if l.Scope == Builtin {
+		item.Origin = "built-in denylist.toml"
+	}
+	return item
+}
+
+// Items lists the merged policy, with the origin of each part.
+func (p *Policy) Items(now time.Time) []Item {
+	var items []Item
+	for _, l := range p.layers {
+		item := l.item("layer", l.Scope.String())
+		if item.Value, item.Locked = l.digest, l.locked; !l.trusted {
+			item.Ignored = "not trusted, so it can only tighten"
+		}
+		items = append(items, item)
+	}
+	for _, s := range []struct {
+		key string
+		get func() (setting, *loaded)
+	}{{"mode", p.mode}, {"egress.unlisted", p.unlisted}, {"audit.required", p.auditRequired}, {"injection.withhold", p.withhold}} {
+		value, from := s.get()
+		item := from.item("setting", s.key)
+		item.Value, item.Locked = value, from.locked
+		items = append(items, item)
+	}
+	for _, l := range p.layers {
+		items = append(items, p.hostItems(l, "fetch", l.fetch)...)
+		items = append(items, p.hostItems(l, "send", l.send)...)
+		for _, one := range l.lists {
+			item := l.item("list", one.name)
+			item.Conditions = map[string][]string{"patterns": one.patterns}
+			items = append(items, item)
+		}
+		for _, d := range l.detectors {
+			items = append(items, l.item("detector", d.ID))
+		}
+	}
+	for l, r := range p.everyRule() {
+		item := l.item("rule", r.id)
+		item.Value, item.Origin, item.Conditions, item.Locked = p.verdictOf(l, r).String(), l.place(r.line), r.byKey(), p.isLocked(l, r)
+		item.Reason, item.Instead, item.Match, item.Pass = r.reason, r.instead, r.match, r.pass
+		items = append(items, item)
+	}
+	for _, l := range p.layers {
+		for i := range l.exceptions {
+			items = append(items, p.exceptionItem(l, &l.exceptions[i], now))
+		}
+	}
+	return items
+}
+
+func (p *Policy) hostItems(l *loaded, kind string, hosts []string) []Item {
+	items := make([]Item, len(hosts))
+	for i, host := range hosts {
+		if items[i] = l.item(kind, host); !l.trusted {
+			items[i].Ignored = notTrusted
+		} else if !p.countsForEgress(l) {
+			items[i].Ignored = "the system layer locks egress"
+		}
+	}
+	return items
+}
+
+func (p *Policy) exceptionItem(l *loaded, x *exception, now time.Time) Item {
+	item := l.item("except", x.rule)
+	item.Origin, item.Conditions, item.Reason = l.place(x.line), x.byKey(), x.reason
+	if x.expires != 0 {
+		item.Expires = time.Unix(int64(x.expires), 0).UTC().Format(time.RFC3339)
+	}
+	item.Ignored = "the rule is locked"
+	for owner, r := range p.everyRule() {
+		if wildcard.Match(x.rule, r.id) && !p.isLocked(owner, r) {
+			item.Ignored = ""
+		}
+	}
+	if x.expired(now) {
+		item.Ignored = "it has expired"
+	} else if !l.trusted {
+		item.Ignored = notTrusted
+	}
+	return item
+}
+
+func (c *conditions) byKey() map[string][]string {
+	keys := map[string][]string{}
+	for _, one := range c.all() {
+		if len(*one.patterns) > 0 {
+			keys[one.key] = *one.patterns
+		}
+	}
+	return keys
+}
+
+// Caveats says where the policy does less than its files may lead a person to believe.
+func (p *Policy) Caveats() []string {
+	var caveats []string
+	if mode, from := p.mode(); mode == modeObserve {
+		caveats = append(caveats, from.Path+" sets observe mode: calls are logged, and not stopped.")
+	}
+	for _, l := range p.layers {
+		if !l.trusted && l.loosens() {
+			caveats = append(caveats, l.Path+" is not trusted, so its allow-lists and exceptions are ignored. Read it, then run `agent-guard trust`.")
+		}
+		if len(l.reserved) > 0 {
+			caveats = append(caveats, fmt.Sprintf("%s sets %s, which this release does not enforce.", l.Path, strings.Join(l.reserved, " and ")))
+		}
+	}
+	return caveats
+}

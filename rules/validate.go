@@ -1,0 +1,281 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"agent-guard/event"
+	"agent-guard/internal/address"
+	"agent-guard/internal/wildcard"
+)
+
+// A normaliser gives a pattern its one spelling, or says why it can never match.
+type normaliser func(pattern string) (string, error)
+
+func normalised(t *table, key string, normal normaliser) []string {
+	var patterns []string
+	for _, written := range t.texts(key) {
+		pattern, err := "", errors.New("it is empty")
+		if trimmed := strings.TrimSpace(written); trimmed != "" {
+			pattern, err = normal(trimmed)
+		}
+		if err != nil {
+			t.fail(key, fmt.Sprintf("%s has %q, which can never match: %v", key, written, err))
+		}
+		patterns = append(patterns, pattern)
+	}
+	return patterns
+}
+
+const listPrefix = "list:"
+
+func (p *parser) readConditions(t *table, c *conditions) {
+	for _, one := range c.all() {
+		normal := argumentPattern
+		switch one.key {
+		case "command", "host":
+			normal = p.orList(one.key)
+		case "read", "write", "delete", "change":
+			normal = p.orList("path")
+		case "when":
+			normal = factTest
+		}
+		*one.patterns = normalised(t, one.key, normal)
+		positive := slices.ContainsFunc(*one.patterns, func(pattern string) bool { return !strings.HasPrefix(pattern, "!") })
+		if t.has(one.key) && !positive && one.key != "unless" && one.key != "when" {
+			t.fail(one.key, one.key+" lists nothing to match, so it can never hold")
+		}
+	}
+	if why := c.contradiction(); why != "" {
+		t.fail("unless", "this can never match: "+why)
+	}
+}
+
+func (c *conditions) contradiction() string {
+	excluded := func(pattern string) bool {
+		return slices.ContainsFunc(c.unless, func(unless string) bool { return wildcard.Match(unless, pattern) })
+	}
+	everyOne := func(patterns []string) bool {
+		return len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool { return !excluded(pattern) })
+	}
+	hasExcludedWord := func(command string) bool { return slices.ContainsFunc(strings.Fields(command)[1:], excluded) }
+	switch {
+	case slices.Contains(c.command, ""):
+	case slices.ContainsFunc(c.argsAll, excluded), everyOne(c.argsAny), everyOne(c.host), everyOne(slices.Concat(c.read, c.write, c.delete, c.change)),
+		len(c.command) > 0 && !slices.ContainsFunc(c.command, func(command string) bool { return !hasExcludedWord(command) }):
+		return "unless excludes all that the other conditions ask for"
+	}
+	for _, test := range c.when {
+		if slices.Contains(c.when, "!"+test) {
+			return fmt.Sprintf("when asks for both %q and its opposite", test)
+		}
+	}
+	return ""
+}
+
+func negatable(normal normaliser) normaliser {
+	return func(pattern string) (string, error) {
+		rest, negated := strings.CutPrefix(pattern, "!")
+		if !negated || rest == "" {
+			return normal(pattern)
+		}
+		rest, err := normal(rest)
+		return "!" + rest, err
+	}
+}
+
+// listKind tells by a list's name what it holds.
+func listKind(name string) string {
+	for _, kind := range []string{"host", "command"} {
+		if strings.HasSuffix(name, "-"+kind+"s") {
+			return kind
+		}
+	}
+	return "path"
+}
+
+func normaliserOf(kind string) normaliser {
+	switch kind {
+	case "host":
+		return negatable(hostPattern)
+	case "command":
+		return commandPattern
+	}
+	return negatable(pathPattern)
+}
+
+func (p *parser) orList(kind string) normaliser {
+	return func(pattern string) (string, error) {
+		name, isList := strings.CutPrefix(pattern, listPrefix)
+		if !isList {
+			return normaliserOf(kind)(pattern)
+		}
+		var names []string
+		for _, l := range slices.Concat(p.below.lists(), p.lists) {
+			if listKind(l.name) == kind {
+				names = append(names, l.name)
+			}
+		}
+		if !slices.Contains(names, name) {
+			return "", fmt.Errorf("there is no such list for this key%s", suggestion(name, names))
+		}
+		return pattern, nil
+	}
+}
+
+var errBadGlob = errors.New("a bracket or brace is not closed, or a backslash stands last")
+
+func argumentPattern(pattern string) (string, error) {
+	if !wildcard.Valid(pattern) {
+		return "", errBadGlob
+	}
+	return pattern, nil
+}
+
+func commandPattern(pattern string) (string, error) {
+	words := strings.Fields(pattern)
+	for _, word := range words {
+		if strings.Trim(word, "|&;<>") == "" || strings.HasSuffix(word, ";") || strings.ContainsAny(word, `"'`) {
+			return "", errors.New("it is one program and its subcommands, without quotes, pipes or redirections")
+		}
+		if !wildcard.Valid(word) {
+			return "", errBadGlob
+		}
+	}
+	if words[0][0] == '-' || strings.Contains(words[0], "=") {
+		return "", errors.New("it must start with a program")
+	}
+	words[0] = strings.TrimSuffix(strings.ToLower(path.Base(words[0])), ".exe")
+	return strings.Join(words, " "), nil
+}
+
+func pathPattern(pattern string) (string, error) {
+	for _, home := range []string{"$HOME", "${HOME}"} {
+		if rest, ok := strings.CutPrefix(pattern, home); ok && (rest == "" || rest[0] == '/') {
+			pattern = "~" + rest
+		}
+	}
+	cleaned := path.Clean(pattern)
+	switch backslash := strings.IndexByte(pattern, '\\'); {
+	case pattern[0] == '$', pattern[0] == '~' && cleaned != "~" && !strings.HasPrefix(cleaned, "~/"):
+		return "", errors.New("only ~/ is expanded; write the path out")
+	case backslash >= 0 && strings.IndexAny(pattern[backslash+1:], `*?[]{}\`) != 0:
+		return "", errors.New("folders are separated by /")
+	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
+		return "", errors.New("a relative path stays inside the project; start it with ~/ or /")
+	case !doublestar.ValidatePattern(cleaned):
+		return "", errBadGlob
+	case cleaned == ".":
+		return "./**", nil
+	case strings.HasSuffix(pattern, "/") && strings.ContainsAny(cleaned, "*?[{") && !strings.HasSuffix(cleaned, "**"):
+		return cleaned + "/**", nil
+	case strings.HasPrefix(pattern, "./") && !strings.Contains(cleaned, "/"):
+		return "./" + cleaned, nil
+	}
+	return cleaned, nil
+}
+
+// hostPattern takes a host, "*.domain", or either with a scheme, a port or a path.
+func hostPattern(pattern string) (string, error) {
+	a := address.Parse(pattern)[0]
+	host := a.Host
+	if rest, ok := strings.CutPrefix(host, "."); ok {
+		host = "*." + rest
+	}
+	switch _, bits, isRange := strings.Cut(pattern, "/"); {
+	case host == "" || strings.ContainsAny(pattern, " \t"), strings.Contains(host, ",") && !strings.Contains(host, "{"):
+		return "", errors.New("it must be one host, such as docs.acme.example or *.acme.example")
+	case isRange && bits != "" && strings.Trim(host+bits, "0123456789.") == "":
+		return "", errors.New("address ranges are written with *, as in 10.1.*")
+	case !wildcard.Valid(host):
+		return "", errBadGlob
+	}
+	return host + strings.TrimRight(strings.ToLower(a.Path), "/*"), nil
+}
+
+func factTest(test string) (string, error) {
+	for name := range strings.SplitSeq(strings.TrimPrefix(test, "!"), "|") {
+		if event.FactNamed(name) == 0 {
+			return "", fmt.Errorf("there is no fact %q%s", name, suggestion(name, (^event.Facts(0)).Names()))
+		}
+	}
+	return test, nil
+}
+
+// rulesNamed returns the rules whose ids fit a pattern, and fails if there are none.
+func (p *parser) rulesNamed(t *table, key, pattern string) []*rule {
+	var named []*rule
+	for id, known := range p.ids {
+		if wildcard.Match(pattern, id) {
+			named = append(named, known.rule)
+		}
+	}
+	if named == nil {
+		t.fail(key, fmt.Sprintf("there is no rule %q, so this can never match%s", pattern, suggestion(pattern, slices.Sorted(maps.Keys(p.ids)))))
+	}
+	return named
+}
+
+// canMeet reports whether one of the exception's commands can be one that the rule is about, or can start one.
+func (x *exception) canMeet(r *rule) bool {
+	vague := func(command string) bool { return command == "" || strings.HasPrefix(command, listPrefix) }
+	if len(x.command) == 0 || len(r.command) == 0 || slices.ContainsFunc(slices.Concat(x.command, r.command), vague) {
+		return true
+	}
+	for _, command := range x.command {
+		words := strings.Fields(command)
+		for _, own := range r.command {
+			if overlap(words, strings.Fields(own)) {
+				return true
+			}
+		}
+		// A script or a task runner can start anything.
+		const starters = " sudo ssh docker kubectl npm pnpm yarn bun npx make just sh bash zsh python python3 node uv poetry xargs find "
+		if strings.Contains(words[0], ".") || strings.Contains(starters, " "+words[0]+" ") {
+			return true
+		}
+	}
+	return false
+}
+
+// overlap reports whether one command can have both beginnings.
+func overlap(a, b []string) bool {
+	isOption := func(word string) bool { return word[0] == '-' }
+	a, b = slices.DeleteFunc(slices.Clone(a), isOption), slices.DeleteFunc(slices.Clone(b), isOption)
+	for i := range min(len(a), len(b)) {
+		if a[i] == "**" || b[i] == "**" {
+			return true
+		}
+		if a[i] != b[i] && !wildcard.Match(a[i], b[i]) && !wildcard.Match(b[i], a[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// programsOf returns an entry's index.
+func programsOf(commands []string) string {
+	index := " "
+	for _, command := range commands {
+		program, _, _ := strings.Cut(command, " ")
+		if strings.HasPrefix(program, "{") && strings.HasSuffix(program, "}") {
+			program = strings.ReplaceAll(program[1:len(program)-1], ",", " ")
+		}
+		if strings.ContainsAny(program, `*?[{\`) || strings.HasPrefix(program, listPrefix) {
+			return ""
+		}
+		if !strings.Contains(index, " "+program+" ") {
+			index += program + " "
+		}
+	}
+	if index == " " {
+		return ""
+	}
+	return index
+}

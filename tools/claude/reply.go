@@ -1,0 +1,59 @@
+package claude
+
+import (
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/jsontree"
+)
+
+// exitBlock stops a call even if the host cannot read the JSON.
+const exitBlock = 2
+
+// Reply spells an outcome in the host's dialect. The host lets a call run if anything but one JSON object
+// is printed, or if a member is null. It is never told "allow", which would skip the user's own prompts.
+func (p *Payload) Reply(outcome event.Outcome) (stdout, stderr []byte, exit int) {
+	var specific jsontree.Writer
+	switch p.Event.Kind {
+	case event.PreTool:
+		if outcome.Verdict != event.Allow {
+			decision := event.Ask
+			if outcome.Verdict != event.Ask {
+				decision, stderr, exit = event.Deny, []byte(outcome.Reason+"\n"), exitBlock
+			}
+			specific.String("permissionDecision", decision.String())
+			specific.String("permissionDecisionReason", outcome.Reason)
+		}
+	case event.PostTool:
+		specific.Raw("updatedToolOutput", p.rewritten(outcome.Result))
+		specific.String("additionalContext", outcome.Notice)
+	case event.ToolFailed, event.Prompt, event.SessionStart:
+		specific.String("additionalContext", outcome.Notice)
+	default:
+	}
+	var reply jsontree.Writer
+	if specific.Bytes() != nil {
+		specific.String("hookEventName", p.Event.Name)
+		reply.Raw("hookSpecificOutput", specific.Bytes())
+	}
+	reply.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
+	if stdout = reply.Bytes(); stdout != nil {
+		stdout = append(stdout, '\n')
+	}
+	return stdout, stderr, exit
+}
+
+// rewritten changes only the strings that differ, since the host ignores a result of another shape.
+func (p *Payload) rewritten(texts []string) []byte {
+	if texts == nil {
+		return nil
+	}
+	var out []byte
+	copied := p.response.Start
+	for i, span := range p.spans {
+		if texts[i] != p.Event.Result[i].Text {
+			out, copied = jsontree.AppendString(append(out, p.source[copied:span[0]]...), texts[i]), span[1]
+		}
+	}
+	return append(out, p.source[copied:p.response.End]...)
+}
