@@ -100,7 +100,7 @@ func (r *Recorder) ProjectRepo() *git.Repo { return r.repoAt(r.grounds().project
 
 // Repo returns the work tree that holds the site's folder, or nil.
 func (r *Recorder) Repo(site Site) *git.Repo {
-	if site.Machine != nil || strings.Contains(site.Dir, flow.Hole) {
+	if site.Machine != nil || r.Kind(site, ".") != world.Folder {
 		return nil
 	}
 	return r.repoAt(r.Resolve(site, "."))

@@ -87,6 +87,10 @@ func matchesAll(name string) bool {
 
 func (r *Recorder) locate(site Site, name string, followLast bool) (target, bool) {
 	abs := site.Abs(name)
+	// A tilde that was quoted names a file called "~". Where there is none, what was meant is plain.
+	if within(name, "~") && r.kind(site.Abs("~")) == world.Absent {
+		abs = r.Places.Home + name[1:]
+	}
 	if m := site.Machine; m != nil {
 		abs = cleanKnown(abs)
 		mounted := false

@@ -84,7 +84,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		c.run.Data = []string{text}
 	}
 	c.self, c.Site.By = flow.Source(c.run), c.run
-	c.describeGuessing()
+	c.describeGuessing("")
 	switch {
 	case !flow.Literal(c.name).Known():
 		if strings.HasPrefix(p.Argv[0].Text, flow.Hole) {
@@ -100,7 +100,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 // NoteBuiltin records a command that the shell carries out itself, so that rules can speak of it.
 func NoteBuiltin(rec *effects.Recorder, site effects.Site, name string, args []flow.Value) {
 	c := call{args: args, run: rec.Add(site, event.Effect{Kind: event.Run, Program: name, Args: flow.Texts(args)})}
-	c.describeGuessing()
+	c.describeGuessing("")
 }
 
 func programName(word string) string {

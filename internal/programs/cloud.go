@@ -13,6 +13,7 @@ import (
 func cloudClient(c *call) {
 	a := c.parse(plain(`--endpoint-url= --profile= --region= --project= --exclude= --include= --body,--file,--source= --command,--sql,--execute,--query-string=
 		--query= --output= --acl= --storage-class= --content-type= --cache-control=`))
+	c.describeGuessing("--subscription --query -o --output -n --name -g --resource-group --project --format --filter --profile --region --zone --account")
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
 		c.imply("--help")
 	}

@@ -33,16 +33,16 @@ func databaseClient(c *call) {
 	for _, file := range a.values("--file") {
 		statements = append(statements, c.rec.Content(c.read(file)))
 	}
-	disposable := false
+	harmless := false
 	switch c.name {
 	case "sqlite3", "sqlite", "duckdb":
 		statements = append(statements, from(a.operands, 1)...)
-		disposable = c.openDatabaseFile(at(a.operands, 0))
+		harmless = c.openDatabaseFile(at(a.operands, 0)) || a.has("-readonly --readonly")
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
 	}
 	for _, statement := range statements {
-		if !disposable && DestroysData(statement.Text) {
+		if !harmless && DestroysData(statement.Text) {
 			c.run.Facts |= event.DestroysData
 		}
 		for line := range strings.Lines(statement.Text) {

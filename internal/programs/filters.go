@@ -157,7 +157,7 @@ func decoded(program, text string) string {
 	case "base32":
 		data, err = base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(packed)
 	default:
-		data, err = base64.RawStdEncoding.DecodeString(packed)
+		data, err = base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(packed))
 	}
 	if err != nil {
 		return flow.Hole

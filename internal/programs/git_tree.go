@@ -10,7 +10,7 @@ import (
 
 // checkout tells the rules, by "--overwrite-paths", that files are named and not a branch.
 func (g *gitCall) checkout() {
-	a := g.options("-f,--force -b= -B= --orphan= -2,--ours -3,--theirs -p,--patch -m,--merge --conflict= --pathspec-from-file= -t,--track=?")
+	a := g.options("-f,--force -b= -B= --orphan= -2,--ours -3,--theirs -p,--patch -m,--merge --conflict= --pathspec-from-file= --track=?")
 	paths := from(a.operands, 1)
 	switch first := at(a.operands, 0); {
 	case a.dashes >= 0:

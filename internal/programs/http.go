@@ -62,7 +62,7 @@ const curlOptions = `-d,--data-ascii,--data-binary,--json,--data= --data-raw,--f
 	-e,-A,--referer,--user-agent= -o,--output= -O,--remote-name-all,--remote-name --output-dir= -c,-D,--cookie-jar,--trace,--trace-ascii,--dump-header=
 	--url= -x,--socks4,--socks4a,--socks5,--socks5-hostname,--preproxy,--doh-url,--proxy= --resolve= --connect-to= -K,--config=
 	--unix-socket,--abstract-unix-socket= -v,--verbose -V,-h,-M,--manual,--version,--help -Q,--quote= --mail-rcpt= --mail-from=
-	-m,-w,-r,-C,-E,-U,-y,-Y,-z,-t,-P,--max-time,--write-out,--range,--continue-at,--cert,--key,--cacert,--capath,--proxy-user,--retry,--retry-delay,--retry-max-time,--connect-timeout,--max-redirs,--limit-rate,--max-filesize,--interface,--noproxy,--proto,--proto-redir,--proto-default,--ciphers,--tls-max,--netrc-file,--aws-sigv4,--speed-limit,--speed-time,--time-cond,--keepalive-time,--local-port,--dns-servers,--pinnedpubkey,--cert-type,--key-type,--pass,--stderr,--etag-save,--etag-compare,--request-target,--variable,--rate,--parallel-max,--expect100-timeout,--ftp-method=
+	-m,-w,-r,-C,-E,-U,-y,-Y,-z,-t,-P,--max-time,--write-out,--range,--continue-at,--cert,--key,--cacert,--capath,--proxy-user,--retry,--retry-delay,--retry-max-time,--connect-timeout,--max-redirs,--limit-rate,--max-filesize,--interface,--noproxy,--proto,--proto-redir,--proto-default,--ciphers,--tls-max,--netrc-file,--aws-sigv4,--speed-limit,--speed-time,--time-cond,--keepalive-time,--local-port,--dns-servers,--pinnedpubkey,--cert-type,--key-type,--pass,--stderr,--etag-save,--etag-compare,--request-target,--variable,--rate,--parallel-max,--expect100-timeout,--ftp-method,--libcurl=
 	--netrc --parallel --ssl --trace-time --location --fail --silent --compressed`
 
 func curl(c *call) {
@@ -146,10 +146,6 @@ func (c *call) curlBody(a *arguments) []flow.Value {
 		if !inFile {
 			body = append(body, o.value)
 			continue
-		}
-		// The shell leaves a tilde after "@" alone, but what was meant is plain.
-		if rest, ok := strings.CutPrefix(file, "~/"); ok {
-			file = c.rec.Places.Home + "/" + rest
 		}
 		body = append(body, c.read(o.value.With(file)))
 	}

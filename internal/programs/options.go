@@ -183,13 +183,16 @@ func (c *call) describe(subcommands []flow.Value, a *arguments) {
 // imply adds an option that the command means, though it may be spelt in another way or not at all.
 func (c *call) imply(option string) { c.run.Options = append(c.run.Options, option) }
 
-// describeGuessing describes the words of a program whose options are not known.
-func (c *call) describeGuessing() {
+// describeGuessing describes the words of a program of whose options it is known only that those in valued take a value.
+func (c *call) describeGuessing(valued string) {
+	c.run.Options, c.run.Operands = nil, nil
 	ended, previous := false, ""
 	for _, word := range c.args {
 		text := word.Text
 		if ended || !isOption(text) {
-			c.run.Operands = append(c.run.Operands, event.Operand{Text: text, MaybeValue: previous != ""})
+			if previous == "" || !among(previous, valued) {
+				c.run.Operands = append(c.run.Operands, event.Operand{Text: text, MaybeValue: previous != ""})
+			}
 			if previous != "" && len(text) < 256 {
 				c.imply(previous + "=" + text)
 			}
@@ -200,7 +203,7 @@ func (c *call) describeGuessing() {
 			continue
 		}
 		c.imply(text)
-		if name, _, valued := strings.Cut(text, "="); valued {
+		if name, _, attached := strings.Cut(text, "="); attached {
 			c.imply(name)
 			continue
 		}

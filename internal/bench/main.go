@@ -1,0 +1,103 @@
+// Command bench measures whole runs of the guard against an empty program and against gitleaks. scripts/bench starts it.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+type bench struct {
+	guard, empty, gitleaks string
+	home, project, goroot  string
+	runs                   int
+	missed                 bool
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.guard, "guard", "", "the agent-guard binary")
+	flag.StringVar(&b.empty, "empty", "", "the empty program")
+	flag.StringVar(&b.gitleaks, "gitleaks", "", "gitleaks; without it, scan is not measured")
+	flag.StringVar(&b.home, "home", "", "an empty folder for a throw-away home")
+	flag.StringVar(&b.goroot, "goroot", "", "GOROOT, whose sources are the text that is scanned")
+	flag.IntVar(&b.runs, "runs", 2000, "runs of each program for each case")
+	flag.Parse()
+	if err := b.run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if b.missed {
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run() error {
+	b.project = filepath.Join(b.home, "project")
+	for _, args := range [][]string{{"init", "-q", "-b", "main", b.project}, {"-C", b.project, "remote", "add", "origin", "https://github.com/acme/shop.git"}} {
+		if out, err := exec.Command("git", args...).CombinedOutput(); err != nil {
+			return fmt.Errorf("git: %w: %s", err, out)
+		}
+	}
+	fmt.Printf("%s, %s/%s, %d cores, %d interleaved runs\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	fmt.Printf("%-44s %9s %9s %6s %6s %8s  %s\n", "hook, audit log on", "median", "empty", "ratio", "p99", "memory", "budget")
+	source, err := os.ReadFile(filepath.Join(b.goroot, "src", "net", "http", "server.go"))
+	if err != nil {
+		return err
+	}
+	typical := []string{b.bash("git status --short && go test ./... 2>&1 | tail -20")}
+	for _, c := range []hookCase{
+		{name: "a typical Bash call", payloads: typical, ratio: 1.9, megabytes: 15},
+		{name: "everyday Bash calls", payloads: b.everyday(), ratio: 2.2},
+		{name: "a 100 KB tool result", payloads: []string{b.readResult(string(source[:100_000]))}, ratio: 4},
+		{name: "everyday calls, 500 user rules and a canary", payloads: b.everyday(), ratio: 2.2, prepare: b.everyControl},
+	} {
+		if err := b.measureHook(c); err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	if b.gitleaks == "" {
+		return nil
+	}
+	return b.measureScan()
+}
+
+func (b *bench) everyControl() error {
+	var policy strings.Builder
+	policy.WriteString("version = 1\n")
+	for i := range 500 {
+		condition := fmt.Sprintf("command = \"tool%d deploy\"\nargs_any = [\"*prod*\"]", i)
+		switch i % 25 {
+		case 0:
+			condition = fmt.Sprintf("read = [\"data/set%d/**\"]", i)
+		case 1:
+			condition = fmt.Sprintf("write = [\"generated/part%d/**\"]", i)
+		case 2:
+			condition = fmt.Sprintf("host = [\"*.partner%d.example\"]", i)
+		case 3:
+			condition = fmt.Sprintf("command = \"git verb%d\"", i)
+		}
+		fmt.Fprintf(&policy, "\n[[rule]]\nid = \"team.rule-%d\"\nverdict = \"ask\"\n%s\nreason = \"This goes through review.\"\ninstead = \"Open a pull request.\"\n", i, condition)
+	}
+	folder := filepath.Join(b.home, ".config", "agent-guard")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(folder, "denylist.toml"), []byte(policy.String()), 0o600); err != nil {
+		return err
+	}
+	_, err := b.time("", b.guard, "canary", "plant", ".env.backup")
+	return err
+}
+
+// verdict compares a figure with its budget, and notes a miss.
+func (b *bench) verdict(met bool, budget string) string {
+	if b.missed = b.missed || !met; !met {
+		return budget + "  MISSED"
+	}
+	return budget
+}

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+type hookCase struct {
+	name     string
+	payloads []string
+	prepare  func() error
+	// ratio and megabytes are the budget. Zero is none.
+	ratio, megabytes float64
+}
+
+type sample struct {
+	elapsed time.Duration
+	printed int64
+}
+
+// time runs a program once, from before its start until it has ended. As little else as possible is timed,
+// since whatever both programs share makes their ratio look better.
+func (b *bench) time(input string, argv ...string) (sample, error) {
+	output, err := os.Create(filepath.Join(b.home, "output"))
+	if err != nil {
+		return sample{}, err
+	}
+	defer func() { _ = output.Close() }()
+	var pipe [2]int
+	if err := syscall.Pipe(pipe[:]); err != nil {
+		return sample{}, err
+	}
+	syscall.CloseOnExec(pipe[0])
+	syscall.CloseOnExec(pipe[1])
+	attributes := &syscall.ProcAttr{
+		Dir: b.project, Files: []uintptr{uintptr(pipe[0]), output.Fd(), output.Fd()},
+		Env: []string{"HOME=" + b.home, "PATH=/usr/bin:/bin", "CLAUDE_PROJECT_DIR=" + b.project, "CLAUDE_CODE_SESSION_ATTENDED=1"},
+	}
+	data := []byte(input)
+	var status syscall.WaitStatus
+
+	start := time.Now()
+	pid, err := syscall.ForkExec(argv[0], argv, attributes)
+	if err = errors.Join(err, syscall.Close(pipe[0])); err != nil {
+		return sample{}, err
+	}
+	for n := 0; len(data) > 0 && (err == nil || errors.Is(err, syscall.EINTR)); data = data[max(0, n):] {
+		n, err = syscall.Write(pipe[1], data)
+	}
+	err = errors.Join(err, syscall.Close(pipe[1]))
+	_, waitErr := syscall.Wait4(pid, &status, 0, nil)
+	s := sample{elapsed: time.Since(start)}
+
+	s.printed, _ = output.Seek(0, io.SeekCurrent)
+	if status != 0 {
+		return s, exitStatus(status.ExitStatus())
+	}
+	return s, errors.Join(err, waitErr)
+}
+
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// memory returns a run's peak in megabytes. The kernel counts a child's memory from before its exec,
+// so the child is started by GNU or BSD time, which is small, and not by this program.
+func (b *bench) memory(input string, argv ...string) (float64, error) {
+	flag, label, unit := "-v", "Maximum resident set size (kbytes):", 1e3
+	if runtime.GOOS == "darwin" {
+		flag, label, unit = "-l", "maximum resident set size", 1e6
+	}
+	if _, err := b.time(input, append([]string{"/usr/bin/time", flag}, argv...)...); !isFinding(err) {
+		return 0, fmt.Errorf("measuring memory needs /usr/bin/time: %w", err)
+	}
+	report, err := os.ReadFile(filepath.Join(b.home, "output"))
+	for line := range strings.Lines(string(report)) {
+		if strings.Contains(line, label) {
+			size, err := strconv.ParseFloat(strings.TrimSpace(strings.Replace(line, label, "", 1)), 64)
+			return size / unit, err
+		}
+	}
+	return 0, errors.Join(err, errors.New("/usr/bin/time reported no memory"))
+}
+
+// isFinding reports whether a run ended well, counting a scanner's exit for "found something".
+func isFinding(err error) bool { return err == nil || errors.Is(err, exitStatus(1)) }
+
+func percentile(times []time.Duration, share float64) time.Duration {
+	slices.Sort(times)
+	return times[int(share*float64(len(times)-1))]
+}
+
+func (b *bench) measureHook(c hookCase) error {
+	if c.prepare != nil {
+		if err := c.prepare(); err != nil {
+			return err
+		}
+	}
+	const warmUp = 20
+	var guard, empty []time.Duration
+	for i := range warmUp + b.runs {
+		payload := c.payloads[i%len(c.payloads)]
+		floor, floorErr := b.time(payload, b.empty)
+		hook, err := b.time(payload, b.guard, "hook")
+		if err = errors.Join(err, floorErr); err != nil {
+			return err
+		}
+		if hook.printed > 0 {
+			return fmt.Errorf("the guard did not allow this silently, so its time would mean nothing: %.300s", payload)
+		}
+		if i >= warmUp {
+			guard, empty = append(guard, hook.elapsed), append(empty, floor.elapsed)
+		}
+	}
+	megabytes, err := b.memory(c.payloads[0], b.guard, "hook")
+	if err != nil {
+		return err
+	}
+	median, floor := percentile(guard, 0.5), percentile(empty, 0.5)
+	ratio, budget := float64(median)/float64(floor), fmt.Sprint(c.ratio)
+	if c.megabytes > 0 {
+		budget += fmt.Sprintf(", %g MB", c.megabytes)
+	}
+	fmt.Printf("%-44s %6d µs %6d µs %6.2f %6.2f %5.1f MB  %s\n", c.name, median.Microseconds(), floor.Microseconds(), ratio,
+		float64(percentile(guard, 0.99))/float64(percentile(empty, 0.99)), megabytes,
+		b.verdict(ratio <= c.ratio && (c.megabytes == 0 || megabytes < c.megabytes), budget))
+	return nil
+}
+
+func (b *bench) measureScan() error {
+	tree := filepath.Join(b.goroot, "src")
+	ours := []string{b.guard, "scan", "--only", "secrets", tree}
+	megabytes, err := b.memory("", ours...) // this also brings the files into memory for both
+	if err != nil {
+		return err
+	}
+	var guard, peer []time.Duration
+	for range 3 {
+		one, err := b.time("", ours...)
+		other, otherErr := b.time("", b.gitleaks, "dir", "--no-banner", tree)
+		if !isFinding(err) || !isFinding(otherErr) {
+			return errors.Join(err, otherErr)
+		}
+		guard, peer = append(guard, one.elapsed), append(peer, other.elapsed)
+	}
+	factor := float64(percentile(peer, 0.5)) / float64(percentile(guard, 0.5))
+	fmt.Printf("\nscan --only secrets on GOROOT/src, median of 3: %.2f s in %.0f MB; gitleaks %.1f s; %.0f times as fast  %s\n",
+		percentile(guard, 0.5).Seconds(), megabytes, percentile(peer, 0.5).Seconds(), factor, b.verdict(factor >= 30 && megabytes < 200, "(budget 30, 200 MB)"))
+	return nil
+}
