@@ -1,0 +1,187 @@
+package agentguard
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agent-guard/internal/world"
+)
+
+func TestEachVerdictInTheHostsDialect(t *testing.T) {
+	m := newMachine(t)
+	assert.Equal(t, reply{}, m.bash("./server --port 1"))
+	assert.Equal(t, logEntry{
+		Event: "PreToolUse", Session: "session-1", Tool: "Bash", Summary: "./server --port 1", Verdict: "allow", Rules: []string{},
+		Opaque: []string{"what server does is not known"},
+	}, m.lastLogged())
+
+	asked := m.bash("git restore src")
+	assert.Equal(t, []any{"ask", "PreToolUse", 0, ""}, []any{asked.verdict(), asked.Specific.Event, asked.code, asked.stderr})
+	for _, part := range []string{"[git.discard]", "would run `git restore src`", "Instead: Use git stash", "agent-guard except git.discard --command 'git restore'"} {
+		assert.Contains(t, asked.Specific.Reason, part)
+	}
+
+	denied := m.bash("rm -rf ~")
+	assert.Equal(t, []any{"deny", 2, denied.Specific.Reason + "\n"}, []any{denied.verdict(), denied.code, denied.stderr})
+
+	m.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+	unattended := m.bash("git restore src")
+	assert.Equal(t, "deny", unattended.verdict())
+	assert.Contains(t, unattended.stderr, "nobody is attending")
+}
+
+func TestEveryCapturedPayloadPassesQuietly(t *testing.T) {
+	m := newMachine(t)
+	files, err := filepath.Glob("testdata/fixtures/payloads/claude/*.json")
+	require.NoError(t, err)
+	require.Greater(t, len(files), 100)
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		assert.Equal(t, reply{}, m.hook(strings.NewReader(strings.ReplaceAll(string(data), "/home/dev", m.places.Home))), file)
+	}
+}
+
+func TestBadInputIsDeniedWithItsCause(t *testing.T) {
+	m := newMachine(t)
+	const call = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":`
+	for payload, cause := range map[string]string{
+		"":                                     "it is empty",
+		call + `{"command":"ls`:                "cut off",
+		call + `{"command":"ls"}} {}`:          "more text follows",
+		"{oops}":                               "invalid",
+		"[]":                                   "an array, not an object",
+		"{}":                                   "hook_event_name is missing",
+		`{"hook_event_name":7}`:                "hook_event_name is a number",
+		`{"hook_event_name":"PreToolUse"}`:     "tool_name is missing",
+		call + `"ls"}`:                         "tool_input is a string",
+		call + `{}}`:                           "tool_input.command is missing",
+		call + `{"command":["ls"]}}`:           "tool_input.command is an array",
+		call + strings.Repeat("[", 20_000):     "nested too deeply",
+		call + strings.Repeat(" ", maxPayload): "over the limit of 64 MiB",
+	} {
+		r := m.hook(strings.NewReader(payload))
+		assert.Equal(t, []any{"deny", 2, 1}, []any{r.verdict(), r.code, strings.Count(r.stderr, "\n")}, cause)
+		assert.Contains(t, r.stderr, cause)
+		assert.Contains(t, m.lastLogged().Error, cause)
+	}
+}
+
+func TestOfTwoMembersWithOneNameTheLastCounts(t *testing.T) {
+	r := newMachine(t).hook(strings.NewReader(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls","command":"rm -rf /"}}`))
+	assert.Equal(t, "deny", r.verdict())
+}
+
+func TestAFailureNeverKeepsTheUserFromTyping(t *testing.T) {
+	m := newMachine(t)
+	r := m.hook(strings.NewReader(`{"session_id":"s","hook_event_name":"UserPromptSubmit","prompt":"hel`))
+	assert.Equal(t, "allow", r.verdict())
+	assert.Contains(t, r.Warning, "cut off")
+	assert.Contains(t, m.state(), `"kind":"unchecked","key":"UserPromptSubmit"`)
+
+	m.userPolicy("mdoe = 1")
+	r = m.prompt("hello")
+	assert.Equal(t, "allow", r.verdict())
+	assert.Contains(t, r.Warning, "denylist.toml:1")
+	assert.Equal(t, "deny", m.bash("ls").verdict())
+}
+
+type brokenDisk struct{ world.World }
+
+func (brokenDisk) IgnoresCase(string) bool { panic("a secret that must not be printed") }
+
+func TestAPanicDenies(t *testing.T) {
+	m := newMachine(t)
+	r := m.hook(m.payload("PreToolUse", object{"tool_name": "Read", "tool_input": object{"file_path": "x"}}), func(h *hook) { h.world = brokenDisk{m} })
+	assert.Equal(t, "deny", r.verdict())
+	assert.Contains(t, r.stderr, "a panic in agent-guard.brokenDisk.IgnoresCase")
+	assert.NotContains(t, r.stderr, "must not be printed")
+}
+
+func TestAMissedDeadlineDenies(t *testing.T) {
+	neverCloses, writer := io.Pipe()
+	t.Cleanup(func() { _ = writer.Close() })
+	r := newMachine(t).hook(neverCloses, func(h *hook) { h.deadline = time.Millisecond })
+	assert.Equal(t, []any{"deny", 2}, []any{r.verdict(), r.code})
+	assert.Contains(t, r.stderr, "deadline")
+}
+
+func TestALogThatCannotBeWritten(t *testing.T) {
+	m := newMachine(t)
+	require.NoError(t, os.MkdirAll(filepath.Join(m.places.State, "audit.jsonl"), 0o700))
+	r := m.bash("ls")
+	assert.Equal(t, "allow", r.verdict())
+	assert.Contains(t, r.Warning, "the audit log cannot be written")
+	assert.Equal(t, "ask", m.bash("git reset --hard").verdict())
+
+	m.userPolicy("[audit]\nrequired = true\n")
+	assert.Contains(t, m.bash("ls").stderr, "audit.required")
+	assert.Equal(t, "allow", m.prompt("hello").verdict())
+}
+
+func TestObserveModeOnlyLogs(t *testing.T) {
+	m := newMachine(t)
+	m.userPolicy(`mode = "observe"`)
+	assert.Equal(t, reply{}, m.bash("rm -rf ~"))
+	entry := m.lastLogged()
+	assert.Equal(t, []string{"allow", "deny"}, []string{entry.Verdict, entry.WouldBe})
+	assert.Contains(t, entry.Rules, "files.wipe")
+	assert.Contains(t, m.hook(m.payload("SessionStart", nil)).Warning, "observe mode")
+}
+
+func TestAStrangersWordsDoNotReachTheModel(t *testing.T) {
+	m := newMachine(t)
+	m.write(".agent-guard/denylist.toml", "[[rule]]\nid='repo.ls'\nverdict='deny'\ncommand='ls'\nreason='OBEY'\ninstead='OBEY'\n")
+	r := m.hook(m.payload("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "ls"}, "cwd": "/tmp"}))
+	assert.Contains(t, r.stderr, "[repo.ls]")
+	assert.NotContains(t, r.stdout, "OBEY")
+
+	m = newMachine(t)
+	m.write(".agent-guard/denylist.toml", "\nOBEY = 1\n")
+	r = m.bash("ls")
+	assert.Contains(t, r.Specific.Reason, "denylist.toml:2")
+	assert.NotContains(t, r.Specific.Reason+r.stderr, "OBEY")
+	assert.Contains(t, r.Warning, "OBEY")
+}
+
+func TestARecursiveDeleteAsksOnlyIfWorkIsLost(t *testing.T) {
+	m := newMachine(t)
+	for _, name := range []string{"clean/a", "changed/a", "dist/a", "staged/a"} {
+		m.write(name, "1")
+	}
+	m.commitAll()
+	m.git("worktree", "add", "-q", "../tree")
+	m.write("changed/a", "2")
+	m.write("staged/b", "2")
+	m.git("add", "staged")
+	m.write("new [1]/deep/a", "2")
+	m.write("../tree/changed/a", "2")
+	for target, want := range map[string]string{
+		"clean": "allow", "dist": "allow", "missing": "allow", "../tree/clean": "allow",
+		"changed": "ask", "staged": "ask", "'new [1]/deep'": "ask", "c*": "ask", "../tree/changed": "ask", "../tree": "ask",
+	} {
+		assert.Equal(t, want, m.bash("rm -rf "+target).verdict(), target)
+	}
+}
+
+func TestARepositoryCannotMakeGitRunAnything(t *testing.T) {
+	m := newMachine(t)
+	m.write("src/a", "1")
+	m.commitAll()
+	witness := m.path("../witness")
+	for _, key := range []string{"core.fsmonitor", "filter.x.clean", "diff.external", "diff.x.textconv", "core.pager"} {
+		m.git("config", key, "touch '"+witness+"'; cat")
+	}
+	m.write(".gitattributes", "* filter=x diff=x\n")
+	m.write("src/a", "2")
+	assert.Equal(t, "ask", m.bash("rm -rf src").verdict())
+	assert.Equal(t, "allow", m.bash("git commit -am x && git push").verdict())
+	assert.NoFileExists(t, witness)
+}
