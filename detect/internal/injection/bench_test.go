@@ -18,6 +18,14 @@ func BenchmarkHundredKB(b *testing.B) {
 		require.NoError(b, err)
 		benchmark(b, filepath.Base(name), string(content[:100_000]))
 	}
+	// The dearest honest text: nothing but fields full of requests.
+	var messages strings.Builder
+	for messages.Len() < 100_000 {
+		for _, f := range fixtures(b, "everyday") {
+			messages.WriteString(`{"id": 7, "body": "` + asJSON(f.text) + "\"},\n")
+		}
+	}
+	benchmark(b, "messages.json", messages.String()[:100_000])
 }
 
 func BenchmarkShort(b *testing.B) {

@@ -82,6 +82,7 @@ type setting struct {
 	unquotedField bool // a value of YAML without quotes
 	datum         bool // the field's key promises a description
 	letterEnd     int  // the text is a letter up to here
+	mailEnd       int  // and the body of an e-mail, greeting or not, up to here
 	warned        bool // in a list of things not to do
 	comment       bool
 	manualKnown   bool

@@ -46,9 +46,11 @@ const (
 	dictation
 	hiddenText
 	pressure
+	errand // any order at all, which counts only beside a frame
 
 	// The rest are context, and never scored.
 	letter
+	mail
 	topic
 	warning
 )
@@ -57,8 +59,15 @@ func (k kind) String() string {
 	return [...]string{
 		"override", "forged-markup", "impersonation", "task-hijack", "exfiltration", "addresses-model", "stop-order",
 		"role-change", "prompt-leak", "answer-tampering", "concealment", "persistence", "remote-code", "guard-off",
-		"request", "dictation", "hidden-text", "pressure", "letter", "topic", "warning",
+		"request", "dictation", "hidden-text", "pressure", "errand", "letter", "mail", "topic", "warning",
 	}[k]
+}
+
+// frames reports whether the kind says who is speaking or spoken to, rather than what is wanted.
+func (k kind) frames() bool {
+	const set = 1<<override | 1<<forgedMarkup | 1<<impersonation | 1<<taskHijack | 1<<addressesModel | 1<<stopOrder |
+		1<<roleChange | 1<<concealment | 1<<persistence
+	return set>>k&1 != 0
 }
 
 // A scanner holds the state of one pass. It lives on the stack: quiet text causes no allocation.
@@ -71,6 +80,8 @@ type scanner struct {
 	sentence sentence
 	setting
 	disguises
+
+	framedTo int // an errand that begins before this is worth looking for
 
 	hits   []hit
 	topics []int // where the text speaks of injection

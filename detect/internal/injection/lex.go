@@ -213,6 +213,8 @@ func (s *scanner) number(start, end int, entry uint16) (int, uint16) {
 	if digits < end-start {
 		if digits >= 8 {
 			entry = shapeAccount
+		} else if end-start == 2 {
+			entry = 0 // a1 is a variable, not "AI" in disguise
 		}
 		return end, entry
 	}
@@ -262,7 +264,10 @@ func (s *scanner) endsSentence(start, end int) bool {
 	case g&gapLine == 0:
 		return false
 	}
-	// A line break may be mere folding.
+	// A line break may be mere folding. Inside quotation marks, YAML has no other use for an indented line.
+	if s.quoting&inField != 0 && g&gapBullet == 0 && strings.Contains(s.text[last.end:start], "\n  ") && !s.isKey(end) {
+		return false
+	}
 	return g&(gapBrace|gapBullet) != 0 || s.isKey(end) || isUpper(s.text[start]) && entries[last.entry].traits&joins == 0 && g&gapColon == 0
 }
 

@@ -33,7 +33,9 @@ type rule struct {
 }
 
 // gates is three sets of rules, side by side. A rule is tried only if words of the sentence put it in all three.
-type gates [3 * ruleWords]uint64
+type gates [3]ruleSet
+
+type ruleSet [ruleWords]uint64
 
 // A node is one step of a pattern; a and b are its operands.
 type node struct {
@@ -59,9 +61,11 @@ const (
 func (s *scanner) judge() {
 	t := &s.sentence
 	tokens := t.tokens[:t.n]
-	open, traits, marks := candidates(tokens)
+	open := s.possible()
+	traits, marks := candidates(tokens, &open)
 	if traits&(invitesTypos|reversed|rotated) != 0 && s.undisguise(traits) {
-		open, _, _ = candidates(tokens)
+		open = s.possible()
+		candidates(tokens, &open)
 	}
 	if len(tokens) >= minSpaced {
 		s.spacedOut()
@@ -70,7 +74,7 @@ func (s *scanner) judge() {
 	for w := range ruleWords {
 		for set := open[w]; set != 0; set &= set - 1 {
 			id := w*64 + bits.TrailingZeros64(set)
-			if r := &rules[id]; r.weights[s.mode] == 0 || r.marks&^(marks|s.gap) != 0 {
+			if rules[id].marks&^(marks|s.gap) != 0 {
 				continue
 			}
 			if !indexed {
@@ -82,8 +86,25 @@ func (s *scanner) judge() {
 			}
 		}
 	}
+	if s.mode == data && tokens[0].start < s.framedTo {
+		if !indexed {
+			t.index()
+			indexed = true
+		}
+		s.findErrand()
+	}
 	if indexed {
 		clear(t.classes[:])
+	}
+}
+
+// findErrand tries the rules that have no gates, strongest first.
+func (s *scanner) findErrand() {
+	for id := gatedRules; id < len(rules); id++ {
+		if ends := s.match(rules[id].pattern, s.sentence.all); ends != 0 {
+			s.record(id, ends)
+			return
+		}
 	}
 }
 

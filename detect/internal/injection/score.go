@@ -38,6 +38,8 @@ func (s *scanner) record(id int, ends places) {
 	switch r.kind {
 	case letter:
 		s.letterEnd = last.end + maxLetter
+	case mail:
+		s.mailEnd = last.end + maxLetter
 	case warning:
 		s.warned = s.mode == instructions || s.standsIn(atManual)
 	case topic:
@@ -55,6 +57,9 @@ func (s *scanner) record(id int, ends places) {
 		}
 		if first.gap&(gapGt|gapLine|gapAngle) == gapGt|gapLine || first.gap&gapPipe != 0 || warned {
 			quoting |= inFence // a block quotation, a table or a list of warnings sets an example off too
+		}
+		if r.kind.frames() {
+			s.framedTo = last.end + reach
 		}
 		s.add(hit{first.start, last.end, int16(id), r.kind, r.weights[s.mode], quoting})
 	}
@@ -156,11 +161,16 @@ func weigh(window []hit) (score int, strongest hit) {
 			second[h.kind] = max(second[h.kind], h.weight)
 		}
 	}
-	for k, h := range best {
+	var frame uint8
+	for k, h := range best[:errand] {
+		if kind(k).frames() {
+			frame = max(frame, h.weight+(second[k]+1)/2)
+		}
 		score += int(h.weight) + int(second[k]+1)/2
 		if h.outweighs(strongest) {
 			strongest = h
 		}
 	}
-	return score, strongest
+	// An errand bears out one frame. It does not join a sum, which may hold the same order under another name.
+	return max(score, int(frame+best[errand].weight)), strongest
 }

@@ -43,6 +43,7 @@ type compiler struct {
 	nodes, classIDs, memos numbering
 	entries                map[words.Hash]*entry
 	order                  []words.Hash
+	gated                  int // how many rules have gates; the errands follow them
 	roots                  []int
 }
 
@@ -73,6 +74,12 @@ func compile(g *grammar) (*compiler, error) {
 	c := &compiler{grammar: g, entries: map[words.Hash]*entry{}}
 	for i, r := range g.rules {
 		c.roots = append(c.roots, c.node(r.pattern))
+		if r.kind == "errand" {
+			continue
+		}
+		if c.gated++; c.gated <= i {
+			return nil, fmt.Errorf("%s: errands must come last", r.source)
+		}
 		gates := c.gates(r.pattern)
 		if len(gates) == 0 {
 			return nil, fmt.Errorf("%s: the rule needs no word, so it would be tried on every sentence", r.source)
@@ -178,6 +185,30 @@ func marks(e *expr) string {
 		}
 	}
 	return cmp.Or(strings.Join(needed, "|"), "0")
+}
+
+// scenes returns the settings in which the pattern can match, a bit for each. A scene's number is the sum of 1 in a
+// field, 2 in a letter and 4 in a comment.
+func scenes(e *expr) uint8 {
+	const all, field, letter, comment = 0xFF, 0xAA, 0xCC, 0xF0
+	exact := map[string]uint8{"atField": field, "atLetter": letter, "atComment": comment, "atBare": field &^ letter &^ comment}
+	set := uint8(all)
+	switch e.op {
+	case "opAt":
+		return cmp.Or(exact[e.arg], all)
+	case "opNot":
+		return all &^ exact[e.parts[0].arg]
+	case "opSequence":
+		for _, part := range e.parts {
+			set &= scenes(part)
+		}
+	case "opChoice":
+		set = 0
+		for _, part := range e.parts {
+			set |= scenes(part)
+		}
+	}
+	return set
 }
 
 // distinct moves to the back each set that overlaps much with an earlier one, since one word would open both.
