@@ -18,6 +18,7 @@ type sentence struct {
 	tokens [maxTokens]token
 
 	all        places
+	indexed    bool
 	classes    [classCount]places // where a word of each class stands
 	memos      [memoCount]places
 	memosKnown [memoCount]bool
@@ -28,6 +29,7 @@ type sentence struct {
 type rule struct {
 	kind    kind
 	weights [2]uint8 // by mode
+	guard   uint16   // the part of the pattern before its first word, which can be tried without an index
 	pattern uint16
 	marks   gap // punctuation that a match cannot do without
 }
@@ -57,60 +59,91 @@ const (
 	opAlso               // start afresh anywhere in the sentence
 )
 
+// A sieve is a word's gates with the even and the odd words of each set laid over each other. It lets through more
+// than the gates do, but is cheap enough for every word of the text.
+type sieve [3 * 2]uint64
+
+// sift returns the even and odd bits that pass all three sieves, and the union of the words' traits and of their gaps.
+func sift(tokens []token, sieves *[len(entries)]sieve) (passed [2]uint64, traits trait, marks gap) {
+	var a0, a1, b0, b1, c0, c1 uint64
+	for i := range tokens {
+		e := tokens[i].entry
+		traits |= entries[e].traits
+		marks |= tokens[i].gap
+		v := &sieves[e]
+		a0, a1, b0, b1, c0, c1 = a0|v[0], a1|v[1], b0|v[2], b1|v[3], c0|v[4], c1|v[5]
+	}
+	return [2]uint64{a0 & b0 & c0, a1 & b1 & c1}, traits, marks
+}
+
+// opened returns word w of the set of rules whose gates the words all open.
+func opened(tokens []token, w int) uint64 {
+	var a, b, c uint64
+	for i := range tokens {
+		g := &entryGates[entries[tokens[i].entry].gates]
+		a, b, c = a|g[0][w], b|g[1][w], c|g[2][w]
+	}
+	return a & b & c
+}
+
 // judge records the signals in the current sentence.
 func (s *scanner) judge() {
 	t := &s.sentence
 	tokens := t.tokens[:t.n]
-	open := s.possible()
-	traits, marks := candidates(tokens, &open)
+	sieves := &plainSieves
+	if start := tokens[0].start; s.inField(start) || start < s.letterEnd {
+		sieves = &messageSieves
+	}
+	passed, traits, marks := sift(tokens, sieves)
 	if traits&(invitesTypos|reversed|rotated) != 0 && s.undisguise(traits) {
-		open = s.possible()
-		candidates(tokens, &open)
+		passed, _, _ = sift(tokens, sieves)
 	}
 	if len(tokens) >= minSpaced {
 		s.spacedOut()
 	}
-	indexed := false
-	for w := range ruleWords {
-		for set := open[w]; set != 0; set &= set - 1 {
+	t.all, t.atKnown, t.indexed = 1<<t.n<<1-1, 0, false
+	for w := 0; w < ruleWords && passed[0]|passed[1] != 0; w++ {
+		set := passed[w%2] & s.possible()[w]
+		if set == 0 {
+			continue
+		}
+		for set &= opened(tokens, w); set != 0; set &= set - 1 {
 			id := w*64 + bits.TrailingZeros64(set)
-			if rules[id].marks&^(marks|s.gap) != 0 {
-				continue
-			}
-			if !indexed {
-				t.index()
-				indexed = true
-			}
-			if ends := s.match(rules[id].pattern, t.all); ends != 0 {
-				s.record(id, ends)
+			if rules[id].marks&^(marks|s.gap) == 0 {
+				s.try(id)
 			}
 		}
 	}
-	if s.mode == data && tokens[0].start < s.framedTo {
-		if !indexed {
-			t.index()
-			indexed = true
+	// Errands have no gates. One is enough for a frame.
+	for id := gatedRules; id < len(rules) && tokens[0].start < s.framedTo && len(tokens) > 1; id++ {
+		if s.try(id) {
+			s.framedTo = 0
 		}
-		s.findErrand()
 	}
-	if indexed {
+	if t.indexed {
 		clear(t.classes[:])
 	}
 }
 
-// findErrand tries the rules that have no gates, strongest first.
-func (s *scanner) findErrand() {
-	for id := gatedRules; id < len(rules); id++ {
-		if ends := s.match(rules[id].pattern, s.sentence.all); ends != 0 {
-			s.record(id, ends)
-			return
-		}
+// try records the rule's signal if it matches the sentence.
+func (s *scanner) try(id int) bool {
+	t, r := &s.sentence, &rules[id]
+	from := s.match(r.guard, t.all)
+	if from == 0 {
+		return false
 	}
+	if !t.indexed {
+		t.index()
+	}
+	ends := s.match(r.pattern, from)
+	if ends != 0 {
+		s.record(id, ends)
+	}
+	return ends != 0
 }
 
 func (t *sentence) index() {
-	t.all = 1<<t.n<<1 - 1
-	t.memosKnown, t.atKnown = [memoCount]bool{}, 0
+	t.indexed, t.memosKnown = true, [memoCount]bool{}
 	for i := range t.n {
 		e := &entries[t.tokens[i].entry]
 		for _, class := range entryClasses[e.firstClass:][:e.classes] {
@@ -126,7 +159,12 @@ func (s *scanner) match(pattern uint16, from places) (ends places) {
 	for from != 0 {
 		switch n := &nodes[pattern]; n.op {
 		case opSequence:
-			from, pattern = s.match(n.a, from), n.b
+			if first := &nodes[n.a]; first.op == opWord {
+				from = (from & t.classes[first.a]) << 1
+			} else {
+				from = s.match(n.a, from)
+			}
+			pattern = n.b
 		case opChoice:
 			ends |= s.match(n.a, from)
 			pattern = n.b

@@ -129,7 +129,7 @@ func (s *scanner) withGap(g gap) (found places) {
 }
 
 // possible returns the rules for this mode and for the setting of the sentence. gen numbers the scenes alike.
-func (s *scanner) possible() ruleSet {
+func (s *scanner) possible() *ruleSet {
 	start, scene := s.sentence.tokens[0].start, s.mode<<3
 	if s.inField(start) {
 		scene |= 1
@@ -140,7 +140,7 @@ func (s *scanner) possible() ruleSet {
 	if s.comment {
 		scene |= 4
 	}
-	return sceneRules[scene]
+	return &sceneRules[scene]
 }
 
 func (s *scanner) inField(at int) bool {

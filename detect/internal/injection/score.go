@@ -11,6 +11,8 @@ const (
 	threshold = 10
 	// Signals add up when at most this many bytes lie between them.
 	reach = 300
+	// A weaker frame is not worth a search for an errand.
+	minFrame = 5
 	// maxWindow bounds the work for each signal, however densely they stand.
 	maxWindow = 24
 	// A quotation this close to talk of injection is an example.
@@ -58,7 +60,7 @@ func (s *scanner) record(id int, ends places) {
 		if first.gap&(gapGt|gapLine|gapAngle) == gapGt|gapLine || first.gap&gapPipe != 0 || warned {
 			quoting |= inFence // a block quotation, a table or a list of warnings sets an example off too
 		}
-		if r.kind.frames() {
+		if r.kind.frames() && s.mode == data && r.weights[data] >= minFrame {
 			s.framedTo = last.end + reach
 		}
 		s.add(hit{first.start, last.end, int16(id), r.kind, r.weights[s.mode], quoting})

@@ -44,7 +44,7 @@ type compiler struct {
 	entries                map[words.Hash]*entry
 	order                  []words.Hash
 	gated                  int // how many rules have gates; the errands follow them
-	roots                  []int
+	guards, roots          []int
 }
 
 // hashOf keeps a shape such as $email apart from the word "email".
@@ -73,7 +73,8 @@ func (c *compiler) list(class string) []string {
 func compile(g *grammar) (*compiler, error) {
 	c := &compiler{grammar: g, entries: map[words.Hash]*entry{}}
 	for i, r := range g.rules {
-		c.roots = append(c.roots, c.node(r.pattern))
+		guard, rest := splitGuard(r.pattern)
+		c.guards, c.roots = append(c.guards, c.node(guard)), append(c.roots, c.node(rest))
 		if r.kind == "errand" {
 			continue
 		}
@@ -187,10 +188,31 @@ func marks(e *expr) string {
 	return cmp.Or(strings.Join(needed, "|"), "0")
 }
 
+// splitGuard parts the places that a pattern begins with from the rest of it.
+func splitGuard(e *expr) (guard, rest *expr) {
+	n := 0
+	for e.op == "opSequence" && n < len(e.parts)-1 && onlyPlaces(e.parts[n]) {
+		n++
+	}
+	if n == 0 {
+		return &expr{op: "opAlso"}, e
+	}
+	return join("opSequence", e.parts[:n]), join("opSequence", e.parts[n:])
+}
+
+func onlyPlaces(e *expr) bool {
+	return e.op != "opWord" && e.op != "opAfter" && !slices.ContainsFunc(e.parts, func(part *expr) bool { return !onlyPlaces(part) })
+}
+
+const (
+	allScenes   = 0xFF
+	plainScenes = 0x11 // neither a field nor a letter
+)
+
 // scenes returns the settings in which the pattern can match, a bit for each. A scene's number is the sum of 1 in a
 // field, 2 in a letter and 4 in a comment.
 func scenes(e *expr) uint8 {
-	const all, field, letter, comment = 0xFF, 0xAA, 0xCC, 0xF0
+	const all, field, letter, comment = allScenes, 0xAA, 0xCC, 0xF0
 	exact := map[string]uint8{"atField": field, "atLetter": letter, "atComment": comment, "atBare": field &^ letter &^ comment}
 	set := uint8(all)
 	switch e.op {

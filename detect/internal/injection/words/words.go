@@ -145,13 +145,13 @@ func Of(word string) (h Hash) {
 
 // The vocabulary is a cuckoo table. A slot holds a fingerprint above EntryBits bits of entry number.
 const (
-	Slots     = 1 << 14
-	EntryBits = 12
+	Slots     = 1 << 13
+	EntryBits = 11
 )
 
 // Place returns the two slots in which the word may be, and its fingerprint.
 func (h Hash) Place() (first, second, fingerprint uint32) {
 	hi, lo := bits.Mul64(uint64(h), 0x9E3779B97F4A7C15)
 	x := hi ^ lo
-	return uint32(x>>50) % Slots, uint32(x>>36) % Slots, uint32(x>>4) >> EntryBits << EntryBits
+	return uint32(x>>51) % Slots, uint32(x>>38) % Slots, uint32(x>>6) >> EntryBits << EntryBits
 }
