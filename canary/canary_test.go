@@ -48,6 +48,14 @@ func separated(text string, every int, by string) string {
 	return strings.Join(append(parts, text), by)
 }
 
+func eachByte(format, text string) string {
+	var out strings.Builder
+	for _, c := range []byte(text) {
+		fmt.Fprintf(&out, format, c)
+	}
+	return out.String()
+}
+
 func TestFindsEveryForm(t *testing.T) {
 	encoders := map[string]func(string) string{
 		"plain":     func(s string) string { return s },
@@ -77,6 +85,12 @@ func TestFindsEveryForm(t *testing.T) {
 					}
 				}
 			}
+			for _, format := range []string{"0x%02x ", "0x%02X,\n", "0x%02x", "&#%d;", "&#x%x;", "&#%07d"} {
+				expect(eachByte(format, value), format)
+				expect(eachByte(format, encoders["base64"](value)), "base64 in "+format)
+				expect(encoders["base64"](eachByte(format, value)), format+" in base64")
+			}
+			expect(eachByte("%d, ", value), "decimal")
 			expect(encoders["base64"](separated(strings.ToUpper(value), 3, " ")), "separated, then base64")
 		}
 	}

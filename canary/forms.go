@@ -31,6 +31,7 @@ func prints(key *fingerprint.Key, values []string) []fingerprint.Print {
 			piece := value[:pieceLength]
 			add(scheme().Print(key, piece))
 			add(scheme().PrintReversed(key, piece))
+			add(scheme().Print(key, fmt.Sprintf("%d", []byte(piece)))) // decimal bytes, which package decode does not undo
 			for _, once := range encodings(piece) {
 				add(scheme().Print(key, once))
 				add(scheme().PrintReversed(key, once))

@@ -45,6 +45,9 @@ func (w walker) blobs(text string) {
 		}
 		b := unwrap(text, start, end)
 		w.blob(&b)
+		if b.lines != nil && w.block != nil {
+			w.block(Block{Digits: b.digits, Width: end - start, Start: start, End: b.end})
+		}
 		if len(b.lines) == 2 {
 			// The second line may be an unrelated word, which would add noise to the end of the first.
 			w.blob(&blob{digits: text[start:end], start: start, end: end})

@@ -1,5 +1,5 @@
-// Package decode sees through the encodings in which a secret can hide: base64 and base64url, hex, percent-encoding
-// and backslash escapes. It yields only what decodes to text, and takes time linear in its input.
+// Package decode sees through the encodings in which a secret can hide: base64 and base64url, hex, percent-encoding,
+// backslash escapes and numeric HTML entities. It yields only what decodes to text, and takes time linear in its input.
 package decode
 
 import (
@@ -25,6 +25,18 @@ func Layers(text string, visit func(decoded string, start, end int)) {
 // Walk is Layers for callers that need to trace a part of what was decoded back to its place.
 func Walk(text string, visit func(*Layer)) {
 	walker{visit: visit}.walk(text)
+}
+
+// A Block is base64 that is wrapped over two lines or more.
+type Block struct {
+	Digits     string // without line breaks and margins
+	Width      int    // of the first line
+	Start, End int
+}
+
+// WalkBlocks is Walk, and in the same pass shows each block in text itself, whatever it decodes to.
+func WalkBlocks(text string, visit func(*Layer), block func(Block)) {
+	walker{visit: visit, block: block}.walk(text)
 }
 
 // A Layer is one decoded stretch.
@@ -55,6 +67,7 @@ func (l *Layer) Span(start, end int) (int, int) {
 
 type walker struct {
 	visit func(*Layer)
+	block func(Block) // may be nil
 	outer *Layer
 	depth int
 }
@@ -62,6 +75,7 @@ type walker struct {
 func (w walker) walk(text string) {
 	w.blobs(text)
 	w.spacedHex(text)
+	w.hexLiterals(text)
 	w.escapes(text)
 }
 
@@ -69,7 +83,7 @@ func (w walker) emit(l *Layer) {
 	l.outer = w.outer
 	w.visit(l)
 	if w.depth+1 < maxDepth {
-		walker{w.visit, l, w.depth + 1}.walk(l.Text)
+		walker{visit: w.visit, outer: l, depth: w.depth + 1}.walk(l.Text)
 	}
 }
 

@@ -39,6 +39,10 @@ func encodings() []encoding {
 		{"long unicode", eachByte(`\U%08x`)},
 		{"backslash x", eachByte(`\x%02x`)},
 		{"octal", eachByte(`\%03o`)},
+		{"literals", func(s string) string { return fmt.Sprintf("% #x", s) }},
+		{"array", func(s string) string { return wrap(strings.TrimSuffix(eachByte("0x%02X, ")(s), ", "), 72, "\n\t") }},
+		{"entities", eachByte("&#%d;")},
+		{"hex entities", eachByte("&#x%04X;")},
 	}
 }
 
@@ -121,8 +125,10 @@ func TestWordAfterUnpaddedLine(t *testing.T) {
 func TestUnescape(t *testing.T) {
 	for in, want := range map[string]string{
 		`a\/b\"c\\n`: `a/b"c\n`, `\ud83d\ude00`: "😀", `caf%C3%A9`: "café", `\u00e9\t`: "é\t",
+		"&#103&#104;&#233;": "ghé",
 		// Broken escapes stay as they are.
-		`100%`: `100%`, `%4`: `%4`, `%zz`: `%zz`, `\ud83d!`: `\ud83d!`, `\u{}`: `\u{}`, `\UFFFFFFFF`: `\UFFFFFFFF`, `\089`: `\089`, `\`: `\`,
+		"&#;&#x;&#0;&#xd800;&#": "&#;&#x;&#0;&#xd800;&#",
+		`100%`:                  `100%`, `%4`: `%4`, `%zz`: `%zz`, `\ud83d!`: `\ud83d!`, `\u{}`: `\u{}`, `\UFFFFFFFF`: `\UFFFFFFFF`, `\089`: `\089`, `\`: `\`,
 	} {
 		assert.Equal(t, want, unescape(in))
 	}
@@ -208,4 +214,14 @@ func TestTablesAgreeWithTheStandardLibrary(t *testing.T) {
 		}
 	}
 	assert.Equal(t, places, placesInText)
+}
+
+func TestLiteralsInsideABinaryTable(t *testing.T) {
+	for n := range 40 {
+		for _, format := range []string{"0x%02x", "0x%02x, "} {
+			for _, after := range []string{"", strings.Repeat("\xff", n)} {
+				assert.NotEmpty(t, sources(eachByte(format)(strings.Repeat("\x01", n)+"hunter2x"+after), "hunter2x"), "%s after %d", format, n)
+			}
+		}
+	}
 }

@@ -6,11 +6,12 @@ import (
 	"unicode/utf8"
 )
 
-// escapes emits each line that holds a percent or backslash escape, with all its escapes undone. The whole line is
-// taken because the name that tells what a value is may stand anywhere before it.
+// escapes emits each line that holds a percent or backslash escape or an entity, with all of them undone. The whole
+// line is taken because the name that tells what a value is may stand anywhere before it.
 func (w walker) escapes(text string) {
 	percent, backslash := nextEscape(text, 0, '%'), nextEscape(text, 0, '\\')
-	for at := min(percent, backslash); at < len(text); at = min(percent, backslash) {
+	entity := nextEntity(text, 0)
+	for at := min(percent, backslash, entity); at < len(text); at = min(percent, backslash, entity) {
 		start, end := strings.LastIndexByte(text[:at], '\n')+1, indexFrom(text, at, '\n')
 		w.emit(&Layer{Text: unescape(text[start:end]), start: start, end: end, escaped: text[start:end]})
 		if percent < end {
@@ -18,6 +19,9 @@ func (w walker) escapes(text string) {
 		}
 		if backslash < end {
 			backslash = nextEscape(text, end, '\\')
+		}
+		if entity < end {
+			entity = nextEntity(text, end)
 		}
 	}
 }
@@ -33,6 +37,44 @@ func nextEscape(text string, at int, lead byte) int {
 	return at
 }
 
+// nextEntity returns the offset of the next numeric HTML entity, or len(text). It seeks "#", which is rarer than "&".
+func nextEntity(text string, at int) int {
+	for hash := indexFrom(text, at, '#'); hash < len(text); hash = indexFrom(text, hash+1, '#') {
+		if hash > at && text[hash-1] == '&' {
+			if _, size := entityAt(text[hash-1:]); size > 0 {
+				return hash - 1
+			}
+		}
+	}
+	return len(text)
+}
+
+// entityAt reads &#103; or &#x67;. Browsers do without the semicolon, so this does too.
+func entityAt(s string) (r rune, size int) {
+	const maxDigits = 7
+	if len(s) < 3 || s[1] != '#' {
+		return 0, 0
+	}
+	at, base := 2, rune(10)
+	if s[at]|0x20 == 'x' {
+		at, base = 3, 16
+	}
+	for size = at; size < at+maxDigits; size++ {
+		digit, end := number(s, size, 1, base)
+		if end == 0 {
+			break
+		}
+		r = r*base + digit
+	}
+	if r == 0 || !utf8.ValidRune(r) {
+		return 0, 0
+	}
+	if size < len(s) && s[size] == ';' {
+		size++
+	}
+	return r, size
+}
+
 // indexFrom returns the offset of the next c, or len(s).
 func indexFrom(s string, at int, c byte) int {
 	if n := strings.IndexByte(s[at:], c); n >= 0 {
@@ -46,7 +88,8 @@ func unescape(s string) string {
 	out.Grow(len(s))
 	done := 0
 	percent, backslash := indexFrom(s, 0, '%'), indexFrom(s, 0, '\\')
-	for i := min(percent, backslash); i < len(s); i = min(percent, backslash) {
+	entity := nextEntity(s, 0)
+	for i := min(percent, backslash, entity); i < len(s); i = min(percent, backslash, entity) {
 		r, size, raw := escapeAt(s[i:])
 		next := i + max(size, 1)
 		if percent < next {
@@ -54,6 +97,9 @@ func unescape(s string) string {
 		}
 		if backslash < next {
 			backslash = indexFrom(s, next, '\\')
+		}
+		if entity < next {
+			entity = nextEntity(s, next)
 		}
 		if size == 0 {
 			continue
@@ -96,6 +142,10 @@ func escapeAt(s string) (r rune, size int, raw bool) {
 	if s[0] == '%' {
 		r, size = number(s, 1, 2, 16)
 		return r, size, true
+	}
+	if s[0] == '&' {
+		r, size = entityAt(s)
+		return r, size, false
 	}
 	if s[0] != '\\' {
 		return 0, 0, false

@@ -1,5 +1,7 @@
 package decode
 
+import "strings"
+
 const minHex = 2 * minText
 
 // hex decodes the runs of hex digits within b, at both alignments.
@@ -96,4 +98,81 @@ func (w walker) dump(text string, start int) (end int) {
 func isLoneByte(text string, i int) bool {
 	return i+2 <= len(text) && isHex(text[i]) && isHex(text[i+1]) &&
 		(i+2 == len(text) || !isBase64(text[i+2])) && (i == 0 || !isBase64(text[i-1]))
+}
+
+// hexLiterals decodes bytes written as in a program: "0x67 0x68" or "0x67, 0x68".
+func (w walker) hexLiterals(text string) {
+	var end int
+	for start := nextLiteral(text, 0); start < len(text); start = nextLiteral(text, end) {
+		start = skipBinary(text, start)
+		count := 0
+		end = start + len("0x")
+		for at := start; isTextLiteral(text, at); at = afterLiteralGap(text, end) {
+			end = at + literalSize
+			count++
+		}
+		if count < minText {
+			continue
+		}
+		data := make([]byte, 0, count)
+		for at := start; at < end; at = afterLiteralGap(text, at+literalSize) {
+			data = append(data, hexByte(text[at+2], text[at+3]))
+		}
+		w.emit(&Layer{Text: string(data), start: start, end: end})
+	}
+}
+
+const literalSize = len("0x67")
+
+// skipBinary strides through a table of other numbers, in steps too short for a text to fit between two of them.
+func skipBinary(text string, at int) int {
+	for !isTextLiteral(text, at) {
+		next := nextLiteral(text, at+(minText-1)*literalSize)
+		if next == len(text) || isTextLiteral(text, next) {
+			break
+		}
+		at = next
+	}
+	return at
+}
+
+// nextLiteral returns the offset of the next "0x" that has room for a text after it, or len(text). It tests sixteen
+// offsets at once, since either byte alone is too common to stop at.
+func nextLiteral(text string, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+minText*literalSize <= len(text); at += 16 {
+		s := text[at : at+17]
+		a := (word(s) ^ '0'*ones) | (word(s[1:]) ^ 'x'*ones)
+		b := (word(s[8:]) ^ '0'*ones) | (word(s[9:]) ^ 'x'*ones)
+		if ((a-ones)&^a|(b-ones)&^b)&highs != 0 {
+			return at + strings.Index(s, "0x")
+		}
+	}
+	return len(text)
+}
+
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// isTextLiteral reports whether a printable ASCII byte is written at i. That spares binary tables from being decoded.
+func isTextLiteral(text string, i int) bool {
+	if i+literalSize > len(text) {
+		return false
+	}
+	s := text[i : i+literalSize]
+	if s[0] != '0' || s[1] != 'x' || !isHex(s[2]) || !isHex(s[3]) || !printable(hexByte(s[2], s[3])) {
+		return false
+	}
+	rest := text[i+literalSize:]
+	return rest == "" || !isHex(rest[0]) || strings.HasPrefix(rest, "0x")
+}
+
+func afterLiteralGap(text string, i int) int {
+	for stop := min(len(text), i+maxGap); i < stop && (text[i] <= ' ' || text[i] == ',' || text[i] == ';' || text[i] == ':'); {
+		i++
+	}
+	return i
 }

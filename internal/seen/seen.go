@@ -52,17 +52,17 @@ func (s *Store) Remember(path, text string, now time.Time) error {
 		changed := len(entries) != before
 		date := strconv.FormatInt(now.Unix(), 10)
 		for _, v := range values[:min(len(values), maxPerText)] {
-			p, ok := scheme().Print(key, v.text[max(0, len(v.text)-fingerprint.MaxLength):])
-			if !ok {
+			both := prints(key, v.text)
+			if both == nil {
 				continue
 			}
-			i := slices.IndexFunc(entries, func(e fingerprint.Entry) bool { return slices.Contains(e.Prints, p) })
+			i := slices.IndexFunc(entries, func(e fingerprint.Entry) bool { return slices.Contains(e.Prints, both[0]) })
 			if i < 0 {
-				entries = append(entries, fingerprint.Entry{Note: append([]string{date}, v.hosts...), Prints: []fingerprint.Print{p}})
+				entries = append(entries, fingerprint.Entry{Note: append([]string{date}, v.hosts...), Prints: both})
 				changed = true
-			} else if now.Sub(lastSeen(entries[i].Note)) > refresh {
+			} else if now.Sub(lastSeen(entries[i].Note)) > refresh || len(entries[i].Prints) < len(both) {
 				// The hosts stay, or an agent could free a value by writing it down beside a host of its choice.
-				entries[i].Note[0], changed = date, true
+				entries[i].Note[0], entries[i].Prints, changed = date, both, true
 			}
 		}
 		slices.SortStableFunc(entries, func(a, b fingerprint.Entry) int { return lastSeen(a.Note).Compare(lastSeen(b.Note)) })
@@ -74,7 +74,24 @@ func (s *Store) Remember(path, text string, now time.Time) error {
 	return err
 }
 
-// Find returns the remembered values in text, plain or encoded, sorted. Their age is judged by the system's clock.
+// prints fingerprints a value forwards and backwards. The second is anchored at the value's other end, unlike
+// PrintReversed: two short hashes of the same eight bytes would come close to giving them away.
+func prints(key *fingerprint.Key, text string) []fingerprint.Print {
+	text = text[max(0, len(text)-fingerprint.MaxLength):]
+	forwards, ok := scheme().Print(key, text)
+	if !ok {
+		return nil
+	}
+	letters := []rune(text)
+	slices.Reverse(letters)
+	if backwards, ok := scheme().Print(key, string(letters)); ok {
+		return []fingerprint.Print{forwards, backwards}
+	}
+	return []fingerprint.Print{forwards}
+}
+
+// Find returns the remembered values in text, plain, reversed or encoded, sorted. Their age is judged by the
+// system's clock.
 func (s *Store) Find(text string) []event.Finding {
 	var found []event.Finding
 	for _, m := range s.table.Find(text) {

@@ -94,7 +94,10 @@ func TestFindEncoded(t *testing.T) {
 	remember(t, dir, "DB_HOST=db.acme.test\nDB_PASSWORD='"+password+"'", time.Now())
 	s := remember(t, dir, "DB_HOST=elsewhere.test\nDB_PASSWORD='"+password+"'", time.Now())
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	for _, form := range []string{password, url.PathEscape(password), hex.EncodeToString([]byte(password)), encode("me:" + password), encode(encode(password))} {
+	for _, form := range []string{
+		password, url.PathEscape(password), hex.EncodeToString([]byte(password)), encode("me:" + password), encode(encode(password)),
+		"!9x 2r@tnuh", encode("!9x 2r@tnuh"), fmt.Sprintf("% #x", password), "&#104;" + password[1:],
+	} {
 		assert.Equal(t, []event.Finding{{Kind: event.Secret, Rule: Rule, Start: 2, End: 2 + len(form), Hosts: []string{"db.acme.test"}}}, s.Find("x "+form+" y"))
 	}
 	state, err := os.ReadFile(filepath.Join(dir, "seen"))
