@@ -30,8 +30,9 @@ func NewSecrets(extra ...Detector) *Secrets {
 	return s
 }
 
-// Find returns the secrets in text, sorted and not overlapping. It sees through base64, hex, percent-encoding and
-// backslash escapes, two layers deep. Where one encoded span hides secrets of several providers, Hosts is empty.
+// Find returns the secrets in text, sorted and not overlapping. It sees through base64, hex, percent-encoding,
+// backslash escapes and numeric HTML entities, two layers deep. Where one encoded span hides secrets of several
+// providers, Hosts is empty.
 func (s *Secrets) Find(text string) []event.Finding { return s.find(text, false) }
 
 // FindInResult is Find for what a tool returned. It also reports, as "named-value", values that only their key in
@@ -41,10 +42,14 @@ func (s *Secrets) FindInResult(text string) []event.Finding { return s.find(text
 func (s *Secrets) find(text string, inResult bool) []event.Finding {
 	hits := s.scan(text, inResult)
 	var encoded []secretHit
-	decode.Walk(text, func(l *decode.Layer) {
+	decode.WalkBlocks(text, func(l *decode.Layer) {
 		for _, h := range s.scan(l.Text, inResult) {
 			h.start, h.end = l.Span(h.start, h.end)
 			encoded = append(encoded, h)
+		}
+	}, func(b decode.Block) {
+		if inResult && isKeyFragment(text, b) {
+			encoded = append(encoded, secretHit{rule: rulePEMOther, start: b.Start, end: b.End, certainty: byStructure})
 		}
 	})
 	if encoded != nil {

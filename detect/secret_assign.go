@@ -16,6 +16,7 @@ const (
 	tightLink link = iota // name=value
 	equalLink             // name = value
 	colonLink             // name: value
+	blockLink             // name: |, and the value on the next line
 	tagLink               // <name>value
 	spaceLink             // --name value, Bearer value
 	looseLink             // name := value, f("name", "value"), the name is value
@@ -35,6 +36,21 @@ func (a *assignment) end() int { return a.start + len(a.value) }
 // envStyle reports whether a is written NAME=value.
 func (a *assignment) envStyle() bool { return a.link == tightLink && !anyByte(a.name, isLowerByte) }
 
+// isOption reports whether a is written --name value.
+func (a *assignment) isOption() bool { return a.link == spaceLink && strings.HasPrefix(a.name, "-") }
+
+// mayBeChosen spares the words that follow "token" or "password" in prose and code from being judged.
+func (a *assignment) mayBeChosen() bool {
+	if a.link == spaceLink && a.name != "password" {
+		return isDirective(a.name) || isUnlikeWord(a.value)
+	}
+	return a.link < looseLink
+}
+
+func isUnlikeWord(v string) bool {
+	return len(v) >= 8 && anyByte(v, isDigitByte) || strings.Count(v, "-") >= 3
+}
+
 // readAssignment judges the value, if any, of the name in which a keyword stands at the given offset.
 func (s *secretScan) readAssignment(at int) (settled int) {
 	nameEnd := spanOf(s.text, at, isNameByte)
@@ -45,7 +61,7 @@ func (s *secretScan) readAssignment(at int) (settled int) {
 	a.nameStart = spanBack(s.text, nameEnd, maxName, isNameByte)
 	a.name = trimGrepPrefix(s.text[a.nameStart:nameEnd])
 	a.readValue(s.text)
-	if len(a.value) >= minRandom || s.inResult && len(a.value) >= minPassword && (a.link < spaceLink || a.name == "password") {
+	if len(a.value) >= minRandom || s.inResult && len(a.value) >= minPassword && a.mayBeChosen() {
 		s.judge(&a)
 	}
 	if len(a.value) > longRun && !strings.Contains(a.value, " ") {
@@ -54,9 +70,9 @@ func (s *secretScan) readAssignment(at int) (settled int) {
 	return nameEnd
 }
 
-// trimGrepPrefix drops the "file-12-" that grep -C puts before a line.
+// trimGrepPrefix drops the "file-12-" that grep -C puts before a line, but not the start of --oauth2-token.
 func trimGrepPrefix(name string) string {
-	if dash := strings.LastIndexByte(name, '-'); dash > 0 && isDigitByte(name[dash-1]) {
+	if dash := strings.LastIndexByte(name, '-'); dash > 0 && isDigitByte(name[dash-1]) && name[0] != '-' {
 		return name[dash+1:]
 	}
 	return name
@@ -80,6 +96,9 @@ func (a *assignment) readLink(text string, at int) bool {
 	}
 	size := 1
 	switch c, next := text[op], byteAt(text, op+1); {
+	case (c == '\n' || c == '\\' && op > at && next == '\n') && endsOption(text, at):
+		// A continued command, or its arguments a line each.
+		a.link, size = spaceLink, strings.IndexByte(text[op:], '\n')+1
 	case c == '=' && (next == '>' || next == '='), next == '=' && (c == ':' || c == '?'), c == next && (c == '|' || c == '?'):
 		a.link, size = looseLink, 2
 	case c == '=' && op == at:
@@ -109,19 +128,40 @@ func (a *assignment) readLink(text string, at int) bool {
 	return true
 }
 
+func endsOption(text string, at int) bool {
+	return strings.HasPrefix(text[spanBack(text, at, maxName, isNameByte):at], "--")
+}
+
 // skipLineBreak moves to a value on the next line: a YAML block, or a long string that a formatter moved down.
 func (a *assignment) skipLineBreak(text string) {
 	if a.link != colonLink && a.link != equalLink {
 		return
 	}
-	block := spanUpTo(text, a.start, 2, func(c byte) bool { return c == '|' || c == '>' || c == '-' })
+	block := spanUpTo(text, a.start, 2, func(c byte) bool { return c == '|' || c == '>' || c == '-' || c == '+' })
 	next := spanUpTo(text, block, 2, func(c byte) bool { return c == '\r' || c == '\n' })
 	if next == block {
 		return
 	}
-	if start := skipBlanks(text, next); start > next && (block > a.start || isQuoteByte(byteAt(text, start))) {
+	next = skipLineNumber(text, next)
+	switch start := skipBlanks(text, next); {
+	case start == next:
+	case block > a.start && a.link == colonLink:
+		a.link, a.start = blockLink, start
+	case block > a.start || isQuoteByte(byteAt(text, start)):
 		a.link, a.start = looseLink, start
 	}
+}
+
+// skipLineNumber steps over the margin that cat -n or a file viewer puts before the line at text[at:].
+func skipLineNumber(text string, at int) int {
+	number := skipBlanks(text, at)
+	end := spanUpTo(text, number, 8, isDigitByte)
+	for _, mark := range [...]string{"\t", "→"} {
+		if end > number && strings.HasPrefix(text[end:], mark) {
+			return end + len(mark)
+		}
+	}
+	return at
 }
 
 // skipType steps over the type in `apiKey: string = "..."`.

@@ -18,9 +18,14 @@ func (s *secretScan) inData(a *assignment) bool {
 	endsLine := next == '\n' || next == '\r' || next == '#'
 	before := byteAt(s.text, a.nameStart-1)
 	switch {
-	case a.link == spaceLink: // .netrc
+	case a.link == spaceLink && isDirective(a.name):
+		return true
+	case a.isOption():
+		return isUnlikeWord(a.value) && classifyName(a.name) == passwordName
+	case a.link == spaceLink: // .netrc, or a server's settings
 		head := s.text[max(0, a.nameStart-maxName):a.nameStart]
-		return endsLine && strings.Contains(head, "machine ") && strings.Contains(head, "login ")
+		return endsLine && (strings.Contains(head, "machine ") && strings.Contains(head, "login ") ||
+			isUnlikeWord(a.value) && !touchesMarker(s.text, a.nameStart, a.start) && startsDataLine(s.text, a.nameStart) && classifyName(a.name) == passwordName)
 	case a.link == looseLink:
 		return false
 	case a.link == tagLink:
@@ -57,7 +62,7 @@ func isChosenSecret(a *assignment, kind nameKind) bool {
 	if strings.Contains(v, " ") {
 		return kind == passwordName && a.quoted && isPassphrase(v)
 	}
-	if isConstantName(v) || !a.quoted && isCodeWord(v) {
+	if isConstantName(v) || isVersionedLabel(v) || !a.quoted && isCodeWord(v) {
 		return false
 	}
 	if a.name == "secret" && !a.quoted && strings.Contains(v, "-") && !anyByte(v, isUpperByte) {
@@ -69,10 +74,46 @@ func isChosenSecret(a *assignment, kind nameKind) bool {
 	}
 	phrase := strings.Count(v, "-") >= 2
 	if kind == passwordName {
-		word := len(v) >= 8 && allBytes(v, isLowerByte) && (a.quoted || a.link == colonLink)
+		word := len(v) >= 8 && allBytes(v, isLowerByte) && (a.quoted || a.link == colonLink || a.link == blockLink)
 		return digits || symbols || phrase || word || len(v) >= 8 && oddness(v) >= 0.5
 	}
 	return len(v) >= 8 && (digits || phrase && !strings.EqualFold(a.name, "token"))
+}
+
+// isValidationRule reports whether v says what a password must be like, as "required|min:8" does.
+func isValidationRule(v string) bool {
+	if !strings.ContainsAny(v, "|,:=") {
+		return false
+	}
+	for rule := range strings.FieldsFuncSeq(v, func(r rune) bool { return r == '|' || r == ',' }) {
+		name := rule[:spanOf(rule, 0, func(c byte) bool { return isLetterByte(c) || c == '_' })]
+		argument := rule[len(name):]
+		switch strings.ToLower(name) {
+		case "required", "nullable", "sometimes", "optional", "omitempty", "confirmed", "string", "required_with", "required_if":
+			if argument == "" || argument[0] == ':' {
+				return true
+			}
+		case "min", "max", "between", "size", "len", "minlength", "maxlength", "min_length", "max_length":
+			if len(argument) > 1 && strings.IndexByte(":=[", argument[0]) >= 0 && allBytes(strings.TrimSuffix(argument[1:], "]"), isDigitByte) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isVersionedLabel reports whether v names an event, a route or a template, as "password_reset_v2" does.
+func isVersionedLabel(v string) bool {
+	words := strings.FieldsFunc(v, func(r rune) bool { return strings.ContainsRune("_-.:/", r) })
+	named := false
+	for _, word := range words {
+		version := word[0]|0x20 == 'v' && len(word) <= 3 && allBytes(word[1:], isDigitByte)
+		if !version && !allBytes(word, isLowerByte) && word != "2fa" && word != "oauth2" {
+			return false
+		}
+		named = named || word == "password" || word == "secret" || word == "token" || word == "auth" || word == "key"
+	}
+	return named && len(words) > 1
 }
 
 // isPassphrase tells four random words from a label or a message, which has capitals and short words.

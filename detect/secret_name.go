@@ -47,6 +47,9 @@ func (p providerID) hosts() []string {
 
 // classifyName goes by the noun that ends the name and the word that qualifies it.
 func classifyName(name string) nameKind {
+	if isDirective(name) {
+		return passwordName
+	}
 	words := make([]string, 0, 8)
 	for word := range nameWords(name) {
 		if neverSecret(word) || len(words) == 0 && startsSetting(word) {
@@ -69,6 +72,15 @@ func classifyName(name string) nameKind {
 		return vagueName
 	}
 	return kind
+}
+
+// isDirective reports whether name is a server's setting that takes a password, and means nothing else anywhere.
+func isDirective(name string) bool {
+	switch strings.TrimPrefix(name, "--") {
+	case "requirepass", "masterauth":
+		return true
+	}
+	return false
 }
 
 // namesOneOfSeveral reports whether words are a telling name and then a label, as in GITHUB_TOKEN_WORK.
@@ -167,7 +179,7 @@ func startsSetting(word string) bool {
 func isVariantSuffix(word string) bool {
 	switch word {
 	case "value", "base", "b", "v", "hex", "raw", "plain", "prod", "production", "staging", "dev", "test", "live",
-		"local", "old", "new", "backup", "primary", "secondary", "admin", "ro", "rw", "ci":
+		"local", "old", "new", "backup", "primary", "secondary", "admin", "ro", "rw", "ci", "string", "binary", "plaintext", "cleartext":
 		return true
 	}
 	return isDigitByte(word[0]) || providerNamed(word) != 0

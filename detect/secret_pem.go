@@ -6,6 +6,7 @@ const (
 	rulePEMRSA     = "pem-rsa"
 	rulePEMPKCS8   = "pem-pkcs8"
 	rulePEMOpenSSH = "pem-openssh"
+	rulePEMOther   = "pem-private-key"
 
 	minKeyLine = 32
 	// maxKeyGap is the most that may stand between two lines of a key: headers, or grep's file name and line number.

@@ -49,6 +49,10 @@ func isPublicValue(v string) bool {
 
 // isFixture reports whether v is a stand-in such as "test-token", "my_secret_key", "password123" or "true".
 func isFixture(v string) bool {
+	// People type a password twice to make it long enough, so that alone is no sign of a placeholder.
+	if half := v[:len(v)/2]; half == v[len(half):] && anyByte(half, isDigitByte) && !allBytes(half, isHexByte) {
+		v = half
+	}
 	if madeUp(v) || hasFixtureWord(v) || containsAnyCase(v, "change") && containsAnyOf(strings.ToLower(v), "me", "this", "prod", "it") {
 		return true
 	}

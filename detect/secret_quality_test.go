@@ -61,6 +61,7 @@ func tokenEncodings() map[string]func(string) string {
 		"base64url": func(s string) string { return "/up/" + base64.RawURLEncoding.EncodeToString([]byte(s)) },
 		"wrapped":   func(s string) string { return inLines(inBase64(s), 76) },
 		"hex":       inHex, "query": url.QueryEscape, "percent": inEscapes("%%%02X"), "unicode": inEscapes(`\u%04x`), "json": inJSON,
+		"entities": inEscapes("&#%d;"), "literals": inEscapes("0x%02x, "),
 		"base64 twice":      func(s string) string { return inBase64(inBase64(s)) },
 		"base64 of hex":     func(s string) string { return inBase64(inHex(s)) },
 		"base64 in a query": func(s string) string { return url.QueryEscape(inBase64(s)) },
@@ -152,6 +153,7 @@ func lookAlikes() []string {
 		"cache_key: {hex 40}", "CACHE_KEY={alnum 32}", "key: linux-node-{hex 64}", "cache-key-{hex 32}", `«"key": "{alnum 24}"»`,
 		`"nextPageToken": "{base64url 60}"`, "continuation_token={alnum 40}", "task-{hex 32}", "disk_{hex 48}",
 		`cacheKey = "key-{hex 32}"`, "secret: app-config-{lower 5}", "S3_KEY=uploads/{hex 32}.png",
+		`<li data-key="key-{hex 32}">`, `«"id": "SK{hex 32}"»`, "rowId=pat{alnum 14}.{hex 64}", `cache_entry_for_the_rendered_page: key-{hex 32}`,
 		// Digests after a telling word.
 		"fix token {hex 40}", `"src/auth/token": "{hex 64}"`, "signingkey = {HEX 40}", "token: 0x{hex 40}", "API_KEY_HASH={hex 64}",
 		// Lock files.
@@ -216,4 +218,27 @@ func TestRandomValuesUnderTellingNames(t *testing.T) {
 		misses.add("quoted password", foundAs("generic", secrets.Find(`password = "`+password+`"`)))
 	}
 	misses.atMost(t, 0.01, 12)
+}
+
+func TestRandomValuesAfterOptions(t *testing.T) {
+	secrets := detect.NewSecrets()
+	var misses rate
+	for _, command := range []string{
+		"mytool --token %s", "mytool --password %s", "mytool -token %s -v", "mytool --api-key   '%s' run", "mytool --token \\\n  %s", "mytool\n--token\n%s",
+		`mytool "--token" "%s"`, "a && mytool --no-cache --client-secret %s | b", "mytool --oauth2-token %s", "mytool --s3-secret-key %s", "mysql -u app -p%s shop",
+		"mytool --use-token %s", "mytool --k8s-token %s",
+	} {
+		for _, value := range []string{"{alnum 32}", "{alnum 18}", "{hex 40}"} {
+			for seed := range 100 {
+				misses.add(command+" "+value, foundAs("generic", secrets.Find(fmt.Sprintf(command, tokentest.Random(value, seed+100*len(command))))))
+			}
+		}
+	}
+	misses.atMost(t, 0.01, 5)
+}
+
+func TestWeakPrefixesCountUnderTheirOwnNames(t *testing.T) {
+	for id, name := range map[string]string{"mailgun": "data-api-key", "twilio-key": "TWILIO_KEY_ID", "airtable": "valid"} {
+		assert.True(t, foundAs(id, detect.NewSecrets().Find(name+"="+tokentest.Token(id, 1))), name)
+	}
 }

@@ -37,6 +37,7 @@ const (
 	nameReader
 	cookieReader
 	loginReader
+	optionReader
 )
 
 // An anchor leads from the first three bytes of a keyword to its shape.
@@ -119,6 +120,8 @@ func (s *secretScan) read(sh *shape, at int) (settled int) {
 		return s.readCookies(end)
 	case loginReader:
 		s.readLogin(end)
+	case optionReader:
+		s.readShortOption(at)
 	case tokenReader:
 		return s.readToken(sh, at)
 	}

@@ -43,6 +43,12 @@ func TestValuesAreRedactedByKeyName(t *testing.T) {
 		"> Authorization: Bearer «plum7731x»", "X-Api-Key: «k9-plum-22»", "Server=db;Uid=sa;Pwd=«hunter2x»;", "/login?user=me&password=«hunter2x»&x=1",
 		"level=info password=«hunter2x» ok=1", "machine a.test login me password «hunter2x»", `"pwd": "«hunter2x»"`, `"password": "«correct horse battery staple»"`,
 		"Set-Cookie: sid=«" + tokentest.Random("{alnum 26}", 1) + "»; Path=/",
+		// Blocks, servers' settings and options.
+		"db:\n  password: |\n    «quince-Lantern-4410-oboe»\n  port: 1", "     3\tpassword: >-\n     4\t  «hunter2x»\n", "3→token: |+\r\n4→  «k9-plum-22»",
+		`{"SecretString":"«quince-Lantern-4410-oboe»"}`, "requirepass «quince-Lantern-4410-oboe»\n", `masterauth "«swordfish»"`,
+		"redis-server --requirepass «hunter2x» --port 1", "  auth_pass «hunter2x»\n", "tool --password «hunter2x» run", "DB_PASSWORD=«hunter2hunter2»",
+		"mysql -p«quince-Lantern-4410-oboe»", "/usr/bin/mysqldump -u root -p'«hunter2x»' shop", "sshpass -p «hunter2x» ssh -p 2222 a.test",
+		"redis-cli -h a.test -a «hunter2x» ping", "docker login -u me -p «hunter2x»",
 		// Margins of cat -n and grep.
 		"     3\tpassword: «hunter2x»", "     3→password = «hunter2x»", "conf/db.yml:12:  password: «hunter2x»", "conf/db.ini-12-password=«hunter2x»",
 		".env:DB_PASSWORD=«hunter2x»", "+password: «hunter2x»", "     3\tpassword = \"«hunter2x»\"",
@@ -70,6 +76,10 @@ func TestSourceCodeIsLeftAlone(t *testing.T) {
 		// Fixtures and placeholders.
 		`"token": "test-token"`, `API_KEY="fake-key-123"`, "POSTGRES_PASSWORD=postgres", "password: changeme", `"password": "password123"`, "PASSWORD=********",
 		"SECRET_KEY=mysecretkey", `"token": "abc123"`, "API_KEY=", "DB_PASSWORD=\nPORT=3000",
+		// Rules, labels and other options.
+		`"password": "required|min:8"`, `"password": "min:8|max:64"`, "password: required,min=8", `PASSWORD = "password_reset_v2"`, `"token": "auth.token.v1"`,
+		"mysql -u root -p shop_2024", "mysql -p$MYSQL_PWD", "mkdir -p build-2024-x1", "docker run --name mysql -p3306:3306 db", "mysql -e x; cp -pr1234x a b",
+		"sshpass -e ssh -p 220022 a.test", "# requirepass foobared", "password: |\n  The password of the user.", "\tpassword Base64String\n", "--password PASSWORD",
 		// Settings, schemas and labels.
 		"id-token: write", "persist-credentials: false", "credentials: same-origin", `"password": "Enter your password"`, `"password": "Passwort"`,
 		`"token": "keyword.operator"`, "max_tokens: 100000", "PWD=/home/dev/app1", "password: required", `"jsonwebtoken": "^9.0.2-rc1"`,
@@ -113,6 +123,7 @@ func TestOnlyTheSecretIsRedacted(t *testing.T) {
 	for text, want := range map[string]string{
 		"postgres://app:" + "pa#s/9x@db.test/shop":                                "postgres://app:[REDACTED:postgres-url]@db.test/shop",
 		"amqp://app:" + "h@nt3r2x@mq.test, me@mail.test":                          "amqp://app:[REDACTED:url-password]@mq.test, me@mail.test",
+		"https://bob:" + "hunter2hunter2@x.example":                               "https://bob:[REDACTED:url-password]@x.example",
 		"a%20b=" + inEscapes("%%%02x")(token) + "&c=%20":                          "a%20b=[REDACTED:npm]&c=%20",
 		`{"a":"\u003c","b":"` + token + `","c":"\n"}`:                             `{"a":"\u003c","b":"[REDACTED:npm]","c":"\n"}`,
 		"d: " + inBase64(token) + " e":                                            "d: [REDACTED:npm] e",

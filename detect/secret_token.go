@@ -48,7 +48,7 @@ func (s *secretScan) plausible(sh *shape, start, body, end int) bool {
 	if sh.wordStart && insideBlob(s.text, start, end) {
 		return false
 	}
-	if sh.likeHash && labelsNoSecret(s.text[max(0, start-24):start]) {
+	if sh.likeHash && (labelsNoSecret(s.text[max(0, start-24):start]) || namesAnID(nameBefore(s.text, start))) {
 		return false
 	}
 	value := s.text[body:end]
@@ -99,6 +99,24 @@ func labelsNoSecret(gap string) bool {
 	return slices.ContainsFunc([]string{"hash", "sha1", "sha2", "sha5", "integrity", "digest", "checksum", "etag", "cache",
 		"public", "request"},
 		func(word string) bool { return containsAnyCase(gap, word) })
+}
+
+// nameBefore returns the name to which the value at text[at:] is assigned, if there is one.
+func nameBefore(text string, at int) string {
+	end := spanBack(text, at, 8, func(c byte) bool { return isBlankByte(c) || isQuoteByte(c) || strings.IndexByte(`=:>{\`, c) >= 0 })
+	if !strings.ContainsAny(text[end:at], "=:>") {
+		return ""
+	}
+	return text[spanBack(text, end, maxName, isNameByte):end]
+}
+
+// namesAnID reports whether name is that of an identifier, and speaks neither of a secret nor of a provider.
+func namesAnID(name string) bool {
+	isID := strings.HasPrefix(name, "data-")
+	for word := range nameWords(name) {
+		isID = isID || word == "id" || word == "cache" || word == "etag" || word == "hash"
+	}
+	return isID && !SecretName(name) && ProviderHosts(name) == nil
 }
 
 // matchForward matches steps at text[at:]. If they begin with a run without a limit, settled is where that ends:

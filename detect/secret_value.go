@@ -12,7 +12,7 @@ func (s *secretScan) judge(a *assignment) {
 		return
 	}
 	kind := s.kindInPlace(a)
-	if kind == plainName || isReference(a.value) || isPublicValue(a.value) || s.isDigest(a) {
+	if kind == plainName || isReference(a.value) || isPublicValue(a.value) || s.isDigest(a) || isValidationRule(a.value) {
 		return
 	}
 	if isRandomSecret(a, kind) {
@@ -34,6 +34,8 @@ func (s *secretScan) kindInPlace(a *assignment) nameKind {
 		if isSecretKeyKind(strings.ToLower(s.text[word : a.nameStart-1])) {
 			return vagueName
 		}
+	case strings.HasPrefix(a.name, "--use-"): // with a value it is no switch
+		return min(classifyName(a.name[len("--use-"):]), tokenName)
 	case a.name == "PASS" && a.link == colonLink: // a test report
 		return plainName
 	case inQuery && (strings.EqualFold(a.name, "pwd") || strings.EqualFold(a.name, "pass")),
@@ -60,7 +62,7 @@ func (s *secretScan) isDigest(a *assignment) bool {
 func isRandomSecret(a *assignment, kind nameKind) bool {
 	v, least := a.value, 16
 	switch {
-	case kind == vagueName || a.link >= spaceLink && !a.quoted:
+	case kind == vagueName || a.link >= spaceLink && !a.quoted && !a.isOption():
 		least = 20
 	case kind == passwordName:
 		least = minRandom
@@ -75,7 +77,7 @@ func isRandomSecret(a *assignment, kind nameKind) bool {
 		return false
 	}
 	// A bare word in code is an identifier unless it is plainly not one.
-	if !a.quoted && !a.envStyle() && allBytes(v, isIdentByte) && oddness(v) < 0.5 && hasSecretWord(v) {
+	if !a.quoted && !a.envStyle() && !a.isOption() && allBytes(v, isIdentByte) && oddness(v) < 0.5 && hasSecretWord(v) {
 		return false
 	}
 	return !encodesFixture(v)
