@@ -129,7 +129,7 @@ func TestLongChainsAreJudgedToTheirEnd(t *testing.T) {
 	for _, separator := range []string{"; ", " && ", " || ", " | ", "\n", " & "} {
 		for _, link := range []string{"echo step", "x=1", "cd .", "cat README.md"} {
 			outcome := g.try(strings.Repeat(link+separator, 10_000) + "rm -rf /")
-			assert.Equal(t, []string{"files.wipe"}, ruleIDs(outcome), "%q joined by %q", link, separator)
+			assert.Equal(t, event.Deny, outcome.Verdict, "%q joined by %q", link, separator)
 		}
 	}
 }
@@ -151,6 +151,8 @@ func TestPastALimitTheVerdictIsAsk(t *testing.T) {
 		"text":      "x=aaaaaaaa" + strings.Repeat("; x=$x$x", 40),
 		"loops":     strings.Repeat("for i in {1..50}; do ", 5) + "x=1" + strings.Repeat("; done", 5),
 		"files":     many.String(),
+		"values":    "f=.env" + strings.Repeat("; ./probe && f=x$f", 70) + "; ls $f",
+		"folders":   strings.Repeat("cd a; cd b; ", 400),
 	} {
 		assert.Equal(t, event.Ask, guardIn(t, w).try(command).Verdict, name)
 	}
@@ -182,4 +184,11 @@ func FuzzCommand(f *testing.F) {
 			require.NotContains(t, explain.New(g.scanners.Mask, outcome.Effects).Reason(g.event, outcome), "\x1b")
 		}
 	})
+}
+
+func BenchmarkManyCommands(b *testing.B) {
+	g := guardIn(b, world.Example())
+	for b.Loop() {
+		g.try("for a in {1..30}; do for b in {1..30}; do for c in {1..10}; do echo $a$b$c; grep -n x$a$b$c src/f$c; git status; done; done; done")
+	}
 }

@@ -76,7 +76,7 @@ func imaginedGuard(w *world.Imagined) (*guard, error) {
 // try judges a shell command, or a tool's name followed by its arguments in JSON, outside any session.
 func (g *guard) try(example string) event.Outcome {
 	example = strings.ReplaceAll(example, "{{token}}", exampleToken())
-	g.event.Tool, g.event.Input, g.event.Actions = "Bash", example, []event.Action{{Kind: event.RunShell, Text: example}}
+	g.event.Tool, g.event.Actions = "Bash", []event.Action{{Kind: event.RunShell, Text: example}}
 	if tool, arguments, ok := strings.Cut(example, " "); ok && strings.HasPrefix(arguments, `{"`) {
 		var call jsontree.Writer
 		call.String("hook_event_name", "PreToolUse")

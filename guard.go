@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"agent-guard/event"
+	"agent-guard/internal/audit"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/explain"
 	"agent-guard/internal/inspect"
@@ -46,6 +47,7 @@ func Check(ev event.Event) (event.Outcome, error) {
 	g := &guard{world: world.Real{}, places: where, dry: true, event: ev}
 	outcome, err := g.handle()
 	if err == nil {
+		outcome = g.afterLogging(outcome, audit.Writable(where.State))
 		explain.New(g.scanners.Mask, outcome.Effects).MaskAll(outcome.Effects)
 	}
 	return outcome, err
@@ -65,6 +67,8 @@ func (g *guard) handle() (outcome event.Outcome, err error) {
 		outcome = g.hearPrompt()
 	case event.SessionStart:
 		outcome.Warnings = g.caveats()
+	case event.ConfigChange:
+		outcome = g.reviewSettings()
 	default:
 	}
 	outcome.Warnings = append(outcome.Warnings, g.faults()...)
@@ -110,7 +114,7 @@ func (g *guard) judge() event.Outcome {
 
 func (g *guard) lower() effects.Result {
 	return lower.Actions(effects.Setting{
-		World: g.world, Places: g.places, Project: g.event.Project, CallText: g.event.Input,
+		World: g.world, Places: g.places, Project: g.event.Project,
 		Settings: claude.NewSettings(g.places.Home, g.world.Getenv),
 	}, g.event.Cwd, g.event.Actions)
 }

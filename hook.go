@@ -71,11 +71,12 @@ func (h *hook) run() {
 	}
 	g := &guard{world: h.world, places: h.places, event: payload.Event}
 	outcome, err := g.handle()
-	if err != nil {
+	switch {
+	case err != nil:
 		h.fail(err)
-	} else if h.answered.CompareAndSwap(false, true) {
+	case h.answered.CompareAndSwap(false, true):
 		h.answer(payload, g.record(outcome, h.start))
-	} else {
+	default:
 		time.Sleep(h.deadline) // the timer is answering, and will end the process
 	}
 }

@@ -185,3 +185,28 @@ func TestARepositoryCannotMakeGitRunAnything(t *testing.T) {
 	assert.Equal(t, "allow", m.bash("git commit -am x && git push").verdict())
 	assert.NoFileExists(t, witness)
 }
+
+func TestSettingsThatSwitchHooksOffAreReported(t *testing.T) {
+	m := newMachine(t)
+	changed := func(content string) reply {
+		m.write(".claude/settings.local.json", content)
+		return m.hook(m.payload("ConfigChange", object{"file_path": m.path(".claude/settings.local.json")}))
+	}
+	assert.Equal(t, reply{}, changed(`{"model": "x"}`))
+	assert.Contains(t, changed(`{"disableAllHooks": true}`).Warning, "switches hooks off")
+	assert.Equal(t, []string{"guard.unhook"}, m.lastLogged().Rules)
+}
+
+func TestABarePushGoesToTheUpstreamBranchAndWithoutOneNowhere(t *testing.T) {
+	m := newMachine(t)
+	const push = "git push --force-with-lease"
+	m.expect(map[string]string{
+		push: "allow", push + " origin": "ask", "git -c push.default=current push --force-with-lease": "ask",
+		"git branch -u origin/main && " + push: "ask", "git push -u origin main; " + push: "ask",
+	})
+	m.git("config", "branch.main.merge", "refs/heads/main")
+	m.expect(map[string]string{push: "ask"})
+	m.git("checkout", "-qb", "fix")
+	m.git("config", "branch.fix.merge", "refs/heads/fix")
+	m.expect(map[string]string{push: "allow"})
+}

@@ -101,3 +101,27 @@ func TestQuotingAsDataNeverRaisesAVerdict(t *testing.T) {
 		require.Equal(t, event.Allow, f.guard.try(command).Verdict, command)
 	})
 }
+
+// Programs are given each other's words, in any order and cut off anywhere, as no fixture would.
+func TestAnyWordsGetAVerdict(t *testing.T) {
+	g := guardIn(t, world.Example())
+	var starts [][]string
+	words := []string{"''", "-", "--", "$X", "*", "=", "@", ":", "-e", "-c", "-f", "-o"}
+	for _, f := range loadFixtures(t) {
+		starts = append(starts, strings.Fields(f.call))
+	}
+	for _, item := range g.policy.Items(g.world.Now()) {
+		for _, example := range slices.Concat(item.Match, item.Pass) {
+			starts = append(starts, strings.Fields(example))
+		}
+	}
+	for _, start := range starts {
+		words = append(words, slices.DeleteFunc(slices.Clone(start), func(word string) bool { return strings.ContainsAny(word, "'\"(){}") })...)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		start := rapid.SampledFrom(starts).Draw(t, "start")
+		start = start[:rapid.IntRange(1, min(4, len(start))).Draw(t, "kept")]
+		command := strings.Join(slices.Concat(start, rapid.SliceOfN(rapid.SampledFrom(words), 0, 4).Draw(t, "words")), " ")
+		require.NotPanics(t, func() { g.try(command) }, command)
+	})
+}

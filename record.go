@@ -39,7 +39,11 @@ func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 	}
 	entry.Time = g.world.Now()
 	entry.Duration = entry.Time.Sub(start)
-	err := audit.Append(g.places.State, entry)
+	return g.afterLogging(outcome, audit.Append(g.places.State, entry))
+}
+
+// afterLogging adds to an outcome what follows from a log that cannot be written.
+func (g *guard) afterLogging(outcome event.Outcome, err error) event.Outcome {
 	if err == nil {
 		return outcome
 	}

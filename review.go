@@ -1,12 +1,16 @@
 package agentguard
 
 import (
+	"path/filepath"
 	"slices"
 
 	"agent-guard/event"
+	"agent-guard/internal/effects"
 	"agent-guard/internal/explain"
+	"agent-guard/internal/inspect"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/printable"
+	"agent-guard/tools/claude"
 )
 
 // What the model is told about a result. Hosts deliver it with the system's authority, so it quotes nothing.
@@ -31,12 +35,32 @@ func (g *guard) review() event.Outcome {
 	}
 	outcome := g.scanResult()
 	outcome.Effects = all
-	if shown := g.policy.ShownCredential(g.call(all)); shown != nil && !g.dry {
-		if err := g.scanners.Remember(shown.Path, g.event.Result, g.world.Now()); err != nil {
-			g.scanners.Faults = append(g.scanners.Faults, err)
-		}
+	if !g.dry {
+		g.rememberValues(all, slices.ContainsFunc(outcome.Findings, func(f event.Finding) bool { return f.Kind == event.Secret }))
 	}
 	return outcome
+}
+
+// rememberValues fingerprints what came from a credential file: one that the call showed, or one that a search ran into.
+func (g *guard) rememberValues(all []*event.Effect, holdsSecrets bool) {
+	remember := func(effects []*event.Effect, fields []event.Field) bool {
+		shown := g.policy.ShownCredential(g.call(effects))
+		if shown != nil {
+			if err := g.scanners.Remember(shown.Path, fields, g.world.Now()); err != nil {
+				g.scanners.Faults = append(g.scanners.Faults, err)
+			}
+		}
+		return shown != nil
+	}
+	if remember(all, g.event.Result) || !holdsSecrets {
+		return
+	}
+	for file, lines := range inspect.Matches(g.event.Result) {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(g.event.Cwd, file)
+		}
+		remember([]*event.Effect{{Kind: event.Read, Path: file, Facts: event.Shown}}, lines)
+	}
 }
 
 func (g *guard) scanResult() event.Outcome {
@@ -106,6 +130,17 @@ func (g *guard) noteScheduled(all []*event.Effect) {
 	}
 }
 
+// reviewSettings tells the user when a settings file has come to switch hooks off, by whatever route.
+func (g *guard) reviewSettings() event.Outcome {
+	outcome := event.Outcome{Verdict: event.Allow}
+	settings := claude.NewSettings(g.places.Home, g.world.Getenv)
+	if text, err := g.world.ReadFile(g.event.File, effects.MaxScriptSize); err == nil && settings.Owns(g.event.File) && settings.Unhooks("", text) {
+		outcome.Matches = []event.Match{{Rule: "guard.unhook", Verdict: event.Allow, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}}
+		outcome.Warnings = []string{"agent-guard: " + printable.Line(g.event.File) + " now switches hooks off, so calls are no longer guarded."}
+	}
+	return outcome
+}
+
 func (g *guard) caveats() []string {
 	var warnings []string
 	for _, caveat := range g.policy.Caveats() {
@@ -118,7 +153,7 @@ func (g *guard) caveats() []string {
 func (g *guard) faults() []string {
 	var warnings []string
 	for _, fault := range g.policy.Stale {
-		warnings = append(warnings, "agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+". The last good version of that file holds.")
+		warnings = append(warnings, "agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+" (the last good version of that file holds)")
 	}
 	for _, err := range g.scanners.Faults {
 		warnings = append(warnings, "agent-guard: canaries or remembered secrets cannot be used: "+printable.Line(err.Error()))

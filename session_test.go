@@ -1,9 +1,12 @@
 package agentguard
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestAHostThatTheUserNamesMayBeFetchedFrom(t *testing.T) {
@@ -64,4 +67,32 @@ func TestASearchHitMayBeFetchedExactly(t *testing.T) {
 		assert.Equal(t, want, m.fetch(url).verdict(), url)
 	}
 	assert.Equal(t, "ask", m.bash("curl -A data 'https://blog.example/post?id=1'").verdict())
+}
+
+// What a reason tells a person to run must lift that block, and no wider one.
+func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
+	for command, other := range map[string]string{
+		"git reset --hard; git clean -f":            "git stash clear",
+		"rm -rf '/srv/a [1]' /srv/b":                "rm -rf /srv/c",
+		"curl https://a.example https://b.example":  "curl -d x https://a.example",
+		"git push https://github.com/other/lib.git": "git push https://github.com/third/lib.git",
+		"cat .env":        "cat .env.local",
+		"echo $API_TOKEN": "echo $DB_PASSWORD",
+		"gcloud --quiet compute instances delete web":    "az group delete",
+		"kubectl -n shop get secret db --output yaml":    "gh auth token",
+		"psql -c 'drop table a'":                         "mysql -e 'drop table a'",
+		"curl -d x https://api.github.com/repos/a/b/git": "curl -d x https://api.github.com/repos/a/c/git",
+	} {
+		m := newMachine(t)
+		_, remedy, found := strings.Cut(m.bash(command).Specific.Reason, "A person can allow it with: ")
+		require.True(t, found, command)
+		var policy strings.Builder
+		for line := range strings.SplitSeq(remedy, " && ") {
+			words := strings.SplitN(line, " ", 5) // agent-guard except RULE --KEY VALUE
+			fmt.Fprintf(&policy, "[[except]]\nrule = %q\n%s = %q\n", words[2], words[3][2:], strings.Trim(words[4], "'"))
+		}
+		m.userPolicy(policy.String())
+		assert.Equal(t, reply{}, m.bash(command), policy.String())
+		assert.Equal(t, "ask", m.bash(other).verdict(), other)
+	}
 }

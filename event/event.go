@@ -44,6 +44,9 @@ type Event struct {
 	// Result holds each string of what the tool returned, in order.
 	Result []Field
 
+	// File is the settings file of a ConfigChange.
+	File string
+
 	// UserText is what a person typed. It is empty when the host only relays an agent or a tool.
 	UserText string
 }
@@ -82,6 +85,8 @@ type Action struct {
 	Text   string
 	Old    string
 	All    bool
+	// Remote means that the agent runs on another machine.
+	Remote bool
 	Server string
 	Args   []Field
 }

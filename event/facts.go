@@ -49,6 +49,7 @@ const (
 	Familiar
 	Unlisted
 	Socket
+	InPrompt
 	Scheduled
 
 	// What the data holds.
@@ -69,7 +70,7 @@ var factNames = [...]string{
 	"recursive", "moved", "appends", "permissions", "opens-up", "loses-work", "unhooks", "committable", "erases-secret",
 	"shown", "copied", "transmitted", "sent", "executed",
 	"decodes", "destroys-data", "default-branch", "commits", "runaway",
-	"outward", "uploads", "loopback", "familiar", "unlisted", "socket", "scheduled",
+	"outward", "uploads", "loopback", "familiar", "unlisted", "socket", "prompt", "scheduled",
 	"secret", "canary",
 	"unparsable", "over-limit",
 	"session-locked",

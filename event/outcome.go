@@ -35,6 +35,8 @@ type Match struct {
 	Rule    string
 	Verdict Verdict
 	Effect  *Effect
+	// Others are further effects that met it, up to a few.
+	Others []Match
 	// Command is the entry of the rule's command list that matched, if it has one.
 	Command string
 	// Reason and Instead are the rule's own words. They are empty when those come from an untrusted file.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"agent-guard/detect"
 	"agent-guard/event"
@@ -49,6 +50,11 @@ func readCache(state, file string) *compiled {
 		return nil
 	}
 	return &c
+}
+
+// forgetCache keeps a file that was deleted from standing in for a later, broken one.
+func forgetCache(state, file string) {
+	_ = syscall.Unlink(cachePath(state, file)) // there is seldom one
 }
 
 func (c *compiled) write(state, file string) error {
@@ -121,8 +127,13 @@ func (c *codec) texts(lists ...*[]string) {
 	}
 }
 
-func (l *compiled) code(c *codec) {
-	c.text(&l.digest, &l.basis, &l.mode, &l.unlisted, &l.auditRequired, &l.withhold)
+func (c *compiled) code(codec *codec) {
+	codec.text(&c.digest, &c.basis)
+	c.layer.code(codec)
+}
+
+func (l *layer) code(c *codec) {
+	c.text(&l.mode, &l.unlisted, &l.auditRequired, &l.withhold)
 	c.flag(&l.locked)
 	c.texts(&l.lockRules, &l.fetch, &l.send, &l.reserved)
 	codeEach(c, &l.lists, func(one *list) {
@@ -138,7 +149,7 @@ func (l *compiled) code(c *codec) {
 		c.text(&e.programs, &e.packed)
 	})
 	codeEach(c, &l.exceptions, func(x *exception) {
-		x.conditions.code(c)
+		x.code(c)
 		c.text(&x.rule, &x.reason)
 		c.number(&x.expires)
 		c.number(&x.line)

@@ -10,17 +10,40 @@ import (
 
 // runs reports whether a command fits the conditions on program and arguments, and by which entry of command.
 func (d *decision) runs(c *conditions, e *event.Effect) (entry string, ok bool) {
-	matches := func(pattern string) bool {
-		entry = pattern
-		return commandMatches(pattern, e)
-	}
-	if len(c.command) > 0 && !d.anyPart(c.command, func(part []string) bool { return slices.ContainsFunc(part, matches) }) {
-		return "", false
+	if len(c.command) > 0 {
+		patterns := d.commandsOf(c, e.Program)
+		i := slices.IndexFunc(patterns, func(pattern string) bool { return commandMatches(pattern, e) })
+		if i < 0 {
+			return "", false
+		}
+		entry = patterns[i]
 	}
 	has := func(pattern string) bool { return hasArgument(e, pattern) }
 	lacks := func(pattern string) bool { return !has(pattern) }
 	return entry, (len(c.argsAny) == 0 || slices.ContainsFunc(c.argsAny, has)) && !slices.ContainsFunc(c.argsAll, lacks) &&
 		!slices.ContainsFunc(c.unless, has)
+}
+
+type commandsKey struct {
+	conditions *conditions
+	program    string
+}
+
+// commandsOf returns the entries of command, and of the lists that it names, that are about a program.
+func (d *decision) commandsOf(c *conditions, program string) []string {
+	patterns, ok := d.commands[commandsKey{c, program}]
+	if !ok {
+		d.anyPart(c.command, func(part []string) bool {
+			for _, pattern := range part {
+				if first, _, _ := strings.Cut(pattern, " "); wildcard.Match(first, program) {
+					patterns = append(patterns, pattern)
+				}
+			}
+			return false
+		})
+		d.commands[commandsKey{c, program}] = patterns
+	}
+	return patterns
 }
 
 func (c *conditions) isAboutCommands() bool { return len(c.command)+len(c.argsAny)+len(c.argsAll) > 0 }
@@ -36,8 +59,8 @@ func hasArgument(e *event.Effect, pattern string) bool {
 }
 
 func commandMatches(pattern string, e *event.Effect) bool {
-	program, rest, _ := strings.Cut(pattern, " ")
-	if e.Kind != event.Run || !wildcard.Match(program, e.Program) {
+	_, rest, _ := strings.Cut(pattern, " ")
+	if e.Kind != event.Run {
 		return false
 	}
 	var subcommands []string

@@ -22,14 +22,15 @@ type decision struct {
 	*Policy
 	Call
 	// narrow is set while an exception is tested, where doubt must count against a match.
-	narrow bool
+	narrow   bool
+	commands map[commandsKey][]string
 	// byCommand groups the effects by the command that has them. It is made when first needed.
 	byCommand map[*event.Effect][]*event.Effect
 }
 
 // Decide looks at nothing but its arguments. Exceptions apply first, and then the strictest verdict wins.
 func (p *Policy) Decide(call Call) event.Outcome {
-	d := &decision{Policy: p, Call: call}
+	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
 	outcome := event.Outcome{Verdict: event.Allow, WouldBe: event.Allow, Effects: call.Effects}
 	running := byProgram(call.Effects)
 	for _, l := range p.layers {
@@ -78,6 +79,8 @@ func isRunning(programs string, running map[string]bool) bool {
 	return programs == ""
 }
 
+const maxOthers = 20
+
 // apply adds the rule's first match that counts, or else its first that an exception lifts.
 func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Match {
 	if !d.usesTool(&r.conditions) {
@@ -98,10 +101,16 @@ func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Matc
 			continue
 		}
 		m := d.match(l, r, e)
-		if m.Command = command; m.Verdict != event.Allow && (found == nil || !m.Excepted) {
-			if found = &m; !m.Excepted {
-				break
-			}
+		m.Command = command
+		switch {
+		case m.Verdict == event.Allow:
+		case found == nil || found.Excepted && !m.Excepted:
+			found = &m
+		case !m.Excepted:
+			found.Others = append(found.Others, m)
+		}
+		if found != nil && len(found.Others) == maxOthers {
+			break
 		}
 	}
 	if found == nil {
@@ -135,8 +144,12 @@ func (p *Policy) verdictOf(l *loaded, r *rule) event.Verdict {
 }
 
 func (p *Policy) isLocked(l *loaded, r *rule) bool {
-	return r.locked || l.locked || isEgressRule(l, r) && p.locksEgress() || slices.ContainsFunc(p.layers, func(other *loaded) bool {
-		return slices.ContainsFunc(other.lockRules, func(pattern string) bool { return wildcard.Match(pattern, r.id) })
+	return r.locked || l.locked || isEgressRule(l, r) && p.locksEgress() || p.locksRule(r.id)
+}
+
+func (p *Policy) locksRule(id string) bool {
+	return slices.ContainsFunc(p.layers, func(l *loaded) bool {
+		return slices.ContainsFunc(l.lockRules, func(pattern string) bool { return wildcard.Match(pattern, id) })
 	})
 }
 

@@ -43,7 +43,8 @@ func (p *Policy) countsForEgress(l *loaded) bool {
 }
 
 func (p *Policy) locksEgress() bool {
-	return slices.ContainsFunc(p.layers, func(l *loaded) bool { return l.locked && (l.unlisted != "" || len(l.fetch)+len(l.send) > 0) })
+	return p.locksRule("egress.fetch") || p.locksRule("egress.send") ||
+		slices.ContainsFunc(p.layers, func(l *loaded) bool { return l.locked && (l.unlisted != "" || len(l.fetch)+len(l.send) > 0) })
 }
 
 // hostMatches takes a pattern's path, if it has one, as a prefix of whole segments.

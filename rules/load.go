@@ -71,6 +71,9 @@ func Load(sources Sources) (*Policy, error) {
 	for _, file := range sources.Files {
 		data, err := disk.ReadFile(file.Path, maxPolicySize)
 		if disk.IsAbsent(err) && !disk.IsLink(file.Path) {
+			if sources.State != "" && !sources.ReadOnly {
+				forgetCache(sources.State, file.Path)
+			}
 			continue
 		}
 		good, fault := p.compile(sources, file, data, err)
@@ -154,32 +157,32 @@ func (p *Policy) Detectors() []detect.Detector {
 
 // effective returns a setting's value and the layer that decided it. order runs from loose to strict:
 // above a lock, or without trust, a layer can only move along it.
-func (p *Policy) effective(of func(*layer) setting, order ...setting) (setting, *loaded) {
+func (p *Policy) effective(of func(*layer) setting, lockedAnyway bool, order ...setting) (setting, *loaded) {
 	value, from, locked := order[0], p.layers[0], false
 	for _, l := range p.layers {
 		own := of(l.layer)
 		if own != "" && (l.trusted && !locked || slices.Index(order, own) > slices.Index(order, value)) {
 			value, from = own, l
 		}
-		locked = locked || own != "" && l.locked
+		locked = locked || own != "" && l.locked || lockedAnyway && l.Scope == System
 	}
 	return value, from
 }
 
 func (p *Policy) mode() (setting, *loaded) {
-	return p.effective(func(l *layer) setting { return l.mode }, modeObserve, modeEnforce)
+	return p.effective(func(l *layer) setting { return l.mode }, false, modeObserve, modeEnforce)
 }
 
 func (p *Policy) unlisted() (setting, *loaded) {
-	return p.effective(func(l *layer) setting { return l.unlisted }, "allow", "ask", "deny")
+	return p.effective(func(l *layer) setting { return l.unlisted }, p.locksEgress(), "allow", "ask", "deny")
 }
 
 func (p *Policy) auditRequired() (setting, *loaded) {
-	return p.effective(func(l *layer) setting { return l.auditRequired }, settingOff, settingOn)
+	return p.effective(func(l *layer) setting { return l.auditRequired }, false, settingOff, settingOn)
 }
 
 func (p *Policy) withhold() (setting, *loaded) {
-	return p.effective(func(l *layer) setting { return l.withhold }, settingOff, settingOn)
+	return p.effective(func(l *layer) setting { return l.withhold }, false, settingOff, settingOn)
 }
 
 // Observes reports whether calls are only logged, and not stopped.

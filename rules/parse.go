@@ -20,7 +20,8 @@ type parser struct {
 	below *Policy
 	scope Scope
 	// ids holds where each rule, of this file or below, stands.
-	ids map[string]placed
+	ids       map[string]placed
+	usedLists map[string]bool
 }
 
 type placed struct {
@@ -41,7 +42,7 @@ func parse(data []byte, scope Scope, below *Policy) (*layer, *Fault) {
 		return nil, fault
 	}
 	root.lines = keyLines(text)
-	p := &parser{below: below, scope: scope, ids: map[string]placed{}}
+	p := &parser{below: below, scope: scope, ids: map[string]placed{}, usedLists: map[string]bool{}}
 	for l, r := range below.everyRule() {
 		p.ids[r.id] = placed{r, l.place(r.line)}
 	}
@@ -77,6 +78,7 @@ func (p *parser) readFile(t *table) {
 	for _, child := range t.children("detector") {
 		p.readDetector(child)
 	}
+	p.checkListNames(t.child("lists"))
 	p.readLockedRules(t)
 	p.readReserved(t)
 }
@@ -102,6 +104,19 @@ func (p *parser) readLockedRules(t *table) {
 func (p *parser) readLists(t *table) {
 	for _, name := range t.keys() {
 		p.lists = append(p.lists, list{name, normalised(t, name, normaliserOf(listKind(name)))})
+	}
+}
+
+// checkListNames catches a list that was meant to add to a lower one.
+func (p *parser) checkListNames(t *table) {
+	var lower []string
+	for _, l := range p.below.lists() {
+		lower = append(lower, l.name)
+	}
+	for _, name := range t.keys() {
+		if hint := suggestion(name, lower); !slices.Contains(lower, name) && !p.usedLists[name] && strings.Contains(hint, "did you mean") {
+			t.fail(name, fmt.Sprintf("no rule uses the list %q%s", name, hint))
+		}
 	}
 }
 
@@ -159,6 +174,15 @@ func (p *parser) readException(t *table) {
 	named := p.rulesNamed(t, "rule", x.rule)
 	if len(named) > 0 && !slices.ContainsFunc(named, x.canMeet) {
 		t.fail("command", fmt.Sprintf("this exception can never match: rule %s is not about %q", x.rule, x.command[0]))
+	}
+	for _, one := range x.subjects() {
+		// Of a user's rule about a command, it is not known what the command touches.
+		fits := func(r *rule) bool {
+			return r.canBeNarrowedBy(one.key) || !strings.HasPrefix(p.ids[r.id].place, Builtin.String()) && r.subject() == ""
+		}
+		if len(*one.patterns) > 0 && len(named) > 0 && !slices.ContainsFunc(named, fits) {
+			t.fail(one.key, fmt.Sprintf("this exception can never match: what rule %s stops has no %s; narrow it by command or args_any", x.rule, one.key))
+		}
 	}
 	p.exceptions = append(p.exceptions, x)
 }

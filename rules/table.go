@@ -132,7 +132,7 @@ func (t *table) keys() []string { return slices.Sorted(maps.Keys(t.values)) }
 
 // suggestion names the known word that is nearest to a misspelt one, or else all of them if they are few.
 func suggestion(word string, known []string) string {
-	best, least := "", len(word)/3+2
+	best, least := "", len(word)/4+2
 	for _, candidate := range known {
 		if d := distance(strings.ToLower(word), candidate); d < least {
 			best, least = candidate, d

@@ -3,7 +3,6 @@ package rules
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -43,11 +42,15 @@ func (p *parser) readConditions(t *table, c *conditions) {
 			normal = p.orList(one.key)
 		case "read", "write", "delete", "change":
 			normal = p.orList("path")
+		case "variable":
+			normal = negatable(func(name string) (string, error) { return argumentPattern(strings.TrimPrefix(name, "$")) })
 		case "when":
 			normal = factTest
 		}
 		*one.patterns = normalised(t, one.key, normal)
-		positive := slices.ContainsFunc(*one.patterns, func(pattern string) bool { return !strings.HasPrefix(pattern, "!") })
+		positive := slices.ContainsFunc(*one.patterns, func(pattern string) bool {
+			return !strings.HasPrefix(pattern, "!") && !slices.Contains(*one.patterns, "!"+pattern)
+		})
 		if t.has(one.key) && !positive && one.key != "unless" && one.key != "when" {
 			t.fail(one.key, one.key+" lists nothing to match, so it can never hold")
 		}
@@ -55,28 +58,6 @@ func (p *parser) readConditions(t *table, c *conditions) {
 	if why := c.contradiction(); why != "" {
 		t.fail("unless", "this can never match: "+why)
 	}
-}
-
-func (c *conditions) contradiction() string {
-	excluded := func(pattern string) bool {
-		return slices.ContainsFunc(c.unless, func(unless string) bool { return wildcard.Match(unless, pattern) })
-	}
-	everyOne := func(patterns []string) bool {
-		return len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool { return !excluded(pattern) })
-	}
-	hasExcludedWord := func(command string) bool { return slices.ContainsFunc(strings.Fields(command)[1:], excluded) }
-	switch {
-	case slices.Contains(c.command, ""):
-	case slices.ContainsFunc(c.argsAll, excluded), everyOne(c.argsAny), everyOne(c.host), everyOne(slices.Concat(c.read, c.write, c.delete, c.change)),
-		len(c.command) > 0 && !slices.ContainsFunc(c.command, func(command string) bool { return !hasExcludedWord(command) }):
-		return "unless excludes all that the other conditions ask for"
-	}
-	for _, test := range c.when {
-		if slices.Contains(c.when, "!"+test) {
-			return fmt.Sprintf("when asks for both %q and its opposite", test)
-		}
-	}
-	return ""
 }
 
 func negatable(normal normaliser) normaliser {
@@ -125,6 +106,7 @@ func (p *parser) orList(kind string) normaliser {
 		if !slices.Contains(names, name) {
 			return "", fmt.Errorf("there is no such list for this key%s", suggestion(name, names))
 		}
+		p.usedLists[name] = true
 		return pattern, nil
 	}
 }
@@ -134,6 +116,9 @@ var errBadGlob = errors.New("a bracket or brace is not closed, or a backslash st
 func argumentPattern(pattern string) (string, error) {
 	if !wildcard.Valid(pattern) {
 		return "", errBadGlob
+	}
+	if option, value, spaced := strings.Cut(pattern, " "); spaced && pattern[0] == '-' && !strings.Contains(option, "=") {
+		return option + "=" + strings.TrimSpace(value), nil // which fits both spellings
 	}
 	return pattern, nil
 }
@@ -206,57 +191,6 @@ func factTest(test string) (string, error) {
 		}
 	}
 	return test, nil
-}
-
-// rulesNamed returns the rules whose ids fit a pattern, and fails if there are none.
-func (p *parser) rulesNamed(t *table, key, pattern string) []*rule {
-	var named []*rule
-	for id, known := range p.ids {
-		if wildcard.Match(pattern, id) {
-			named = append(named, known.rule)
-		}
-	}
-	if named == nil {
-		t.fail(key, fmt.Sprintf("there is no rule %q, so this can never match%s", pattern, suggestion(pattern, slices.Sorted(maps.Keys(p.ids)))))
-	}
-	return named
-}
-
-// canMeet reports whether one of the exception's commands can be one that the rule is about, or can start one.
-func (x *exception) canMeet(r *rule) bool {
-	vague := func(command string) bool { return command == "" || strings.HasPrefix(command, listPrefix) }
-	if len(x.command) == 0 || len(r.command) == 0 || slices.ContainsFunc(slices.Concat(x.command, r.command), vague) {
-		return true
-	}
-	for _, command := range x.command {
-		words := strings.Fields(command)
-		for _, own := range r.command {
-			if overlap(words, strings.Fields(own)) {
-				return true
-			}
-		}
-		// A script or a task runner can start anything.
-		const starters = " sudo ssh docker kubectl npm pnpm yarn bun npx make just sh bash zsh python python3 node uv poetry xargs find "
-		if strings.Contains(words[0], ".") || strings.Contains(starters, " "+words[0]+" ") {
-			return true
-		}
-	}
-	return false
-}
-
-// overlap reports whether one command can have both beginnings.
-func overlap(a, b []string) bool {
-	isOption := func(word string) bool { return word[0] == '-' }
-	a, b = slices.DeleteFunc(slices.Clone(a), isOption), slices.DeleteFunc(slices.Clone(b), isOption)
-	for i := range min(len(a), len(b)) {
-		if a[i] == "**" || b[i] == "**" {
-			return true
-		}
-		if a[i] != b[i] && !wildcard.Match(a[i], b[i]) && !wildcard.Match(b[i], a[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 // programsOf returns an entry's index.

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,20 +29,34 @@ func exceptCommand() *cobra.Command {
 	flags.StringVar(&x.Variable, "variable", "", "only for this variable")
 	flags.StringVar(&x.Host, "host", "", "only for this host")
 	flags.StringVar(&x.Tool, "tool", "", "only for this tool")
-	duration := flags.Duration("for", 24*time.Hour, "how long it lasts")
+	duration := flags.String("for", "1d", "how long it lasts, such as 30m, 8h or 7d")
 	forever := flags.Bool("forever", false, "let it never expire")
 	dryRun := flags.Bool("dry-run", false, "print the exception, and add nothing")
 	cmd.MarkFlagsMutuallyExclusive("for", "forever")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *duration <= 0 {
-			return errors.New("--for must be a length of time such as 30m or 48h")
+		length, err := parseLength(*duration)
+		if err != nil {
+			return err
 		}
 		if x.Rule = args[0]; !*forever {
-			x.Expires = time.Now().Add(*duration).UTC().Truncate(time.Second)
+			x.Expires = time.Now().Add(length).UTC().Truncate(time.Second)
 		}
 		return addException(cmd, x, *dryRun)
 	}
 	return cmd
+}
+
+func parseLength(text string) (time.Duration, error) {
+	days, inDays := strings.CutSuffix(text, "d")
+	length, err := time.ParseDuration(text)
+	if inDays {
+		length, err = time.ParseDuration(days + "h")
+		length *= 24
+	}
+	if err != nil || length <= 0 {
+		return 0, fmt.Errorf("--for is %q, and must be a length of time such as 30m, 8h or 7d", text)
+	}
+	return length, nil
 }
 
 func addException(cmd *cobra.Command, x policyfile.Exception, dryRun bool) error {

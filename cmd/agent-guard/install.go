@@ -60,6 +60,9 @@ Running it again changes nothing, or repairs entries that are stale.`,
 				return fmt.Errorf("this would alter the guard's entries in %s, and then %w", plan.Path, err)
 			}
 		}
+		if plan.Loosens {
+			plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
+		}
 		return flags.carryOut(cmd, plan, "Installed in", "Already installed in")
 	}
 	addGitInstall(cmd, flags)

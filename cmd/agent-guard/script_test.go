@@ -2,8 +2,11 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -19,7 +22,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
 		Setup:               scratchHome,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"payload": payload},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"payload": payload, "status": status},
 	})
 }
 
@@ -49,4 +52,12 @@ func payload(ts *testscript.TestScript, _ bool, args []string) {
 	data, err := json.Marshal(fields)
 	ts.Check(err)
 	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("WORK"), "payload.json"), data, 0o600))
+}
+
+// status runs "status CODE PROGRAM ARGS…", and fails unless the program exits with that code, which is not 0.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	var exit *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); !errors.As(err, &exit) || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("want exit status %s, got %v", args[0], err)
+	}
 }

@@ -41,7 +41,7 @@ func NamedHosts(text string) []string {
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ReplaceAll(text, "](", " "), func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("\"'`<>，。", r)
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("\"'`<>，。", r)
 	})
 }
 
@@ -65,8 +65,7 @@ func isBareHost(word string) bool {
 	if _, err := netip.ParseAddr(name); err == nil {
 		return true
 	}
-	const generic = " com org net edu gov mil int info biz dev app cloud tech site online xyz page blog news wiki tools " +
-		"design systems network example internal local lan corp test "
+	const generic = " com org net edu gov mil biz dev app cloud tech online xyz blog news wiki systems example internal lan corp "
 	const fileEndings = " md py sh rs go js ts rb pl pm cc cs ps so in am ac mk ml mm tf db gz xz bz id el ex hs kt vb sv "
 	ending := name[dot+1:]
 	if len(ending) == 2 && unicode.IsLetter(rune(ending[0])) && unicode.IsLetter(rune(ending[1])) {

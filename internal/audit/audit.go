@@ -6,8 +6,12 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"agent-guard/event"
@@ -66,6 +70,29 @@ func Append(state string, entry Entry) error {
 		whole = append([]byte{'\n'}, whole...)
 	}
 	return file.Append(whole)
+}
+
+// Writable returns the error that Append would, as far as that can be told without writing.
+func Writable(state string) error {
+	const mayWrite = 2
+	log := filepath.Join(state, FileName)
+	for name := log; ; name = filepath.Dir(name) {
+		info, err := os.Stat(name)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && name != filepath.Dir(name):
+			continue
+		case err != nil:
+			return err
+		case name == log && !info.Mode().IsRegular():
+			err = disk.ErrNotRegular
+		default:
+			err = syscall.Access(name, mayWrite)
+		}
+		if err != nil {
+			return &fs.PathError{Op: "open", Path: name, Err: err}
+		}
+		return nil
+	}
 }
 
 func (e Entry) fields() *jsontree.Writer {

@@ -53,8 +53,10 @@ func (b *bench) time(input string, argv ...string) (sample, error) {
 	if err = errors.Join(err, syscall.Close(pipe[0])); err != nil {
 		return sample{}, err
 	}
-	for n := 0; len(data) > 0 && (err == nil || errors.Is(err, syscall.EINTR)); data = data[max(0, n):] {
+	for len(data) > 0 && (err == nil || errors.Is(err, syscall.EINTR)) {
+		var n int
 		n, err = syscall.Write(pipe[1], data)
+		data = data[max(0, n):]
 	}
 	err = errors.Join(err, syscall.Close(pipe[1]))
 	_, waitErr := syscall.Wait4(pid, &status, 0, nil)

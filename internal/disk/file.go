@@ -26,6 +26,8 @@ type File struct {
 	fd   int
 	path string
 	size int64
+	// shared means that others have some permission on it.
+	shared bool
 }
 
 // Open opens a file for reading.
@@ -50,6 +52,9 @@ func OpenLocked(path string) (*File, error) {
 	if err != nil {
 		f.Close()
 		return nil, err
+	}
+	if f.shared { // a copy or a restore may have opened it up; if it is not ours to mend, it can still be used
+		_ = errors.Join(syscall.Fchmod(f.fd, 0o600), syscall.Chmod(filepath.Dir(path), 0o700))
 	}
 	return f, nil
 }
@@ -77,7 +82,7 @@ func (f *File) measure() error {
 	if stat.Mode&syscall.S_IFMT != syscall.S_IFREG {
 		return f.fault("open", ErrNotRegular)
 	}
-	f.size = stat.Size
+	f.size, f.shared = stat.Size, stat.Mode&0o077 != 0
 	return nil
 }
 

@@ -50,13 +50,19 @@ func (r *Recorder) deleteTarget(site Site, t target, recursive bool) {
 	if e.Facts.Has(event.Recursive) && e.Facts.Has(event.InProject) && !e.Facts.Has(event.Vital) {
 		r.markLostWork(e, t)
 	}
-	if site.Machine != nil && site.Machine.Container && t.remote && within(t.path, containerFolder) && t.path != containerFolder {
+	if site.Machine != nil && site.Machine.Container && t.remote && isInContainersProject(t.path) {
 		e.Facts |= event.InProject
 	}
 }
 
 // containerFolder stands for a container's working folder, which is where its copy of the project is.
 const containerFolder = "/workdir"
+
+func isInContainersProject(name string) bool {
+	return slices.ContainsFunc([]string{containerFolder, "/app", "/usr/src/app", "/workspace", "/code", "/src"}, func(folder string) bool {
+		return strings.HasPrefix(name, folder+"/")
+	})
+}
 
 // InContainer returns the site of a command that is run in a container.
 func (s Site) InContainer(machine Machine, dir string) Site {
@@ -94,7 +100,10 @@ func (r *Recorder) markRepository(e *event.Effect, deep bool) {
 	if e.Facts.Has(event.IgnoresCase) {
 		name = strings.ToLower(name)
 	}
-	_, inside, ok := strings.Cut(name+"/", "/.git/")
+	owner, inside, ok := strings.Cut(name+"/", "/.git/")
+	if r.drafts[owner] != nil && r.kindOnDisk(owner) == world.Absent && !r.drafts[owner].moved {
+		return // the call has just cloned it
+	}
 	first, _, _ := strings.Cut(inside, "/")
 	if ok && !strings.HasSuffix(name, ".lock") && slices.Contains([]string{"", "*", "objects", "refs", "HEAD", "head", "packed-refs", "logs"}, first) {
 		e.Facts |= event.Repository

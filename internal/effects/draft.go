@@ -39,25 +39,24 @@ func (r *Recorder) draftOf(t target) *draft {
 }
 
 // redraft opens a file's draft for writing.
-func (r *Recorder) redraft(name string, appends bool) *draft {
+func (r *Recorder) redraft(name string, appends, conditional bool) *draft {
 	old := r.drafts[name]
 	d := &draft{kind: world.File}
 	switch {
 	case old != nil && (appends || old.kind == world.Folder):
 		return old
 	case old != nil && len(old.parts) > 0:
-		d.earlier = append(d.earlier, old.earlier...)
-		d.earlier = append(d.earlier[max(0, len(d.earlier)-maxEarlier):], old.value())
+		d.earlier = append(old.earlier, old.value()) //nolint:gocritic // the old draft is dropped
 	case r.kindOnDisk(name) == world.Folder:
 		d.kind = world.Folder
 	case appends && r.kindOnDisk(name) == world.File:
 		d.parts = []flow.Value{{Text: flow.Hole, File: name}}
+	case conditional && r.World.Lstat(name) == world.File: // whatever a test has led us to assume
+		d.earlier = []flow.Value{{Text: flow.Hole, File: name}}
 	}
 	r.drafts[name] = d
 	return d
 }
-
-const maxEarlier = 16
 
 // Versions returns each content that a script may have by now, the latest first.
 func (r *Recorder) Versions(site Site, word flow.Value) []flow.Value {
@@ -67,12 +66,14 @@ func (r *Recorder) Versions(site Site, word flow.Value) []flow.Value {
 			for i, part := range d.parts {
 				d.parts[i] = r.Content(part)
 			}
-			earlier = d.earlier
+			if r.Step(len(d.earlier)) {
+				earlier = d.earlier
+			}
 		}
 	}
 	versions := append([]flow.Value{r.Read(site, word, Reach{})}, earlier...)
 	for i := range versions {
-		versions[i] = r.Content(versions[i])
+		versions[i] = r.Code(versions[i])
 	}
 	return versions
 }
@@ -142,7 +143,7 @@ func (r *Recorder) writtenBeneath(folders []string) map[string]string {
 // Original returns the file that a name stands for, through links and through copies that the call has made.
 func (r *Recorder) Original(site Site, name string) string {
 	file := r.Resolve(site, name)
-	if d := r.drafts[file]; d != nil && d.value().File != "" {
+	if d := r.drafts[file]; d != nil && d.value().File != "" && !d.value().Filtered {
 		return d.value().File
 	}
 	return file
@@ -150,3 +151,14 @@ func (r *Recorder) Original(site Site, name string) string {
 
 // Drafted reports whether the call has written a file.
 func (r *Recorder) Drafted(file string) bool { return r.drafts[file] != nil }
+
+// AssumeAbsent takes a file not to exist until the returned function is called.
+func (r *Recorder) AssumeAbsent(site Site, name string) (forget func()) {
+	t, ok := r.locate(site, name, true)
+	if !ok || t.remote || name == "" {
+		return func() {}
+	}
+	kind := r.kindOnDisk(t.path)
+	r.kinds[t.path] = world.Absent
+	return func() { r.kinds[t.path] = kind }
+}

@@ -37,6 +37,23 @@ func (r *Recorder) Glob(site Site, word flow.Value) []flow.Value {
 	return words
 }
 
+// Files is like Glob, and also spells out the files that a find picks by name.
+func (r *Recorder) Files(site Site, word flow.Value) []flow.Value {
+	if !strings.Contains(word.Text, flow.AnyDepth) || site.Machine != nil {
+		return r.Glob(site, word)
+	}
+	var files []flow.Value
+	for _, t := range r.targets(site, word, true) {
+		beneath, _ := r.walk(t.path, maxSampled, nil)
+		for _, name := range beneath {
+			if nameMatches(t.only, path.Base(name)) && r.kind(name) == world.File {
+				files = append(files, word.With(name))
+			}
+		}
+	}
+	return files
+}
+
 // globSegment appends what one segment matches in the folder prefix, which is empty or ends in a slash.
 func (r *Recorder) globSegment(matches []string, site Site, prefix, segment string, last bool) []string {
 	separator := "/"

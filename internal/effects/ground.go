@@ -84,6 +84,11 @@ func (r *Recorder) roots(name string) []string {
 	if project := r.grounds().project; within(name, project) {
 		add(project)
 	}
+	for _, worktree := range r.worktrees {
+		if within(name, worktree) {
+			add(worktree)
+		}
+	}
 	if own := r.ProjectRepo(); own != nil {
 		if within(name, own.Root) {
 			add(own.Root)

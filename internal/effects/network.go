@@ -60,16 +60,23 @@ func (r *Recorder) connection(site Site, a address.Address, request Request) *ev
 	inContainer := site.Machine != nil && site.Machine.Container
 	switch {
 	case strings.Trim(a.Host, flow.Hole) == "":
-		e.Facts |= event.UnknownTarget
+		if e.Facts |= event.UnknownTarget; request.Familiar {
+			e.Facts |= event.Familiar
+		}
 	case address.IsLoopback(a.Host):
 		e.Facts |= event.Loopback
-	case request.Familiar, inContainer && !strings.ContainsAny(a.Host, ".:"), r.isOwnRepository(a):
+	case request.Familiar, inContainer && isNeighbour(a.Host), r.isOwnRepository(a):
 		e.Facts |= event.Familiar
 	}
 	if !e.Facts.Has(event.Loopback) {
 		e.Facts |= event.Outward
 	}
 	return r.Add(site, e)
+}
+
+// isNeighbour reports whether a name is one that only a container's own network resolves.
+func isNeighbour(host string) bool {
+	return !strings.ContainsAny(host, ".:") || address.Within(host, []string{"svc", "cluster.local"})
 }
 
 // Write sends more data.
@@ -189,3 +196,17 @@ func (r *Recorder) isOwnRepository(a address.Address) bool {
 
 // RepositoryPath is the one spelling of a repository's path on its host.
 func RepositoryPath(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".git") }
+
+// RepositoryOf returns the start of the path that names the repository to which a send on a code host goes, or nothing.
+func RepositoryOf(e *event.Effect) string {
+	rest, inAPI := strings.CutPrefix(e.Resource, "/repos/")
+	segments := strings.SplitN(strings.TrimPrefix(rest, "/"), "/", 3)
+	if e.Kind != event.Send || !IsCodeHost(e.Host) || len(segments) < 2 || strings.Contains(segments[0]+segments[1], "…") {
+		return ""
+	}
+	repository := RepositoryPath("/" + segments[0] + "/" + segments[1])
+	if inAPI {
+		return "/repos" + repository
+	}
+	return repository
+}

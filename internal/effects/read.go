@@ -45,10 +45,15 @@ func (r *Recorder) Read(site Site, word flow.Value, reach Reach) flow.Value {
 
 func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
 	if within(t.path, "/proc") && path.Base(t.path) == "environ" {
-		return r.Environment(site)
+		listing := r.Environment(site)
+		if !within(t.path, "/proc/self") { // another process's may hold anything
+			listing.From.Only().Facts |= event.HasSecret
+		}
+		return listing
 	}
 	d := r.draftOf(t)
-	if d != nil && d.pipe {
+	// A file that the call has just spelt out holds nothing that the agent does not know.
+	if d != nil && (d.pipe || d.kind == world.File && len(d.earlier) == 0 && d.value().Known() && d.value().Text != "") {
 		return d.value()
 	}
 	e := r.pathEffect(site, event.Read, t, 0)
@@ -102,6 +107,14 @@ func (r *Recorder) lookBeneath(e *event.Effect, skip []string) {
 
 // Content returns a value with its text filled in, if it is a file's and that can be read.
 func (r *Recorder) Content(v flow.Value) flow.Value {
+	if v.Filtered {
+		return v
+	}
+	return r.Code(v)
+}
+
+// Code is like Content, for text that is about to be run. A filter is then taken to have changed nothing.
+func (r *Recorder) Code(v flow.Value) flow.Value {
 	if v.File == "" || v.Known() {
 		return v
 	}

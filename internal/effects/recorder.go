@@ -14,7 +14,7 @@ import (
 
 // The caps on one call. Past any of them an over-limit effect is recorded, and the call asks.
 const (
-	MaxSteps      = 500_000  // commands, words from expansions, and folder entries looked at
+	MaxSteps      = 500_000  // commands, effects, words from expansions, and folder entries looked at
 	MaxText       = 64 << 20 // bytes of text that expansions and streams produce
 	MaxScriptSize = 4 << 20  // one command, or one file that is followed
 	MaxFollowed   = 200      // different files whose content is judged
@@ -35,8 +35,6 @@ type Setting struct {
 	Places   places.Places
 	Project  string
 	Settings HostSettings
-	// CallText is the call as it arrived. It is consulted only when new settings cannot be worked out.
-	CallText string
 }
 
 // A Site is the place in a call at which an effect arises.
@@ -46,6 +44,8 @@ type Site struct {
 	By      *event.Effect
 	File    string
 	Line    int
+	// Conditional means that the command may not run.
+	Conditional bool
 }
 
 // A Machine is another computer or a container.
@@ -64,22 +64,8 @@ type Mount struct{ Outside, Inside string }
 type Result struct {
 	Effects []*event.Effect
 	// Rewrites holds the whole new content of the files that a Write replaces, with holes where it is not known.
-	Rewrites map[*event.Effect]string
+	Rewrites map[*event.Effect]flow.Value
 	Commits  []Commit
-}
-
-// A Commit is content that git would record or publish. Reading it is left to the scanners.
-type Commit struct {
-	By   *event.Effect
-	Repo *git.Repo
-	// Pushed lists the revisions of a push. If it is nil, this is a commit of the index and of what follows.
-	Pushed []string
-	// Tracked and Added list the paths whose changes, and whose new files too, join the index first.
-	Tracked, Added []string
-	// Forced lists the paths that are added even if they are ignored.
-	Forced []string
-	// Written holds the content of files that the same call makes before it commits.
-	Written map[string]string
 }
 
 // A Recorder collects the effects of one call.
@@ -100,8 +86,10 @@ type Recorder struct {
 	dirty   map[string][]string
 	ground  *ground
 	guarded []string
-	ssh     []string
-	sshRead bool
+	// worktrees and newRepos are the folders that the call makes into such.
+	worktrees, newRepos []string
+	ssh                 []string
+	sshRead             bool
 	// variables holds one effect for each variable of the environment that the call reads.
 	variables   map[string]*flow.Node
 	loaded      []string
@@ -113,18 +101,27 @@ type Recorder struct {
 // New returns a recorder for one call.
 func New(setting Setting) *Recorder {
 	return &Recorder{
-		Setting: setting, result: Result{Rewrites: map[*event.Effect]string{}},
+		Setting: setting, result: Result{Rewrites: map[*event.Effect]flow.Value{}},
 		followed: map[string]string{}, limits: map[string]bool{}, kinds: map[string]world.Kind{},
 		drafts: map[string]*draft{}, staged: map[string]*Commit{}, repos: map[string]*git.Repo{},
 		configs: map[string]git.Config{}, dirty: map[string][]string{}, variables: map[string]*flow.Node{},
 	}
 }
 
+// stepsPerEffect stands for the time that the rules take over an effect, so that the cap is met before the deadline.
+const stepsPerEffect = 4
+
 // Add records an effect that arises at site.
 func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
 	e.By, e.File, e.Line = site.By, site.File, site.Line
-	if site.Machine != nil && e.Path == "" {
-		e.Facts |= event.Remote
+	r.Step(stepsPerEffect)
+	if e.Kind == event.Spawn {
+		e.Facts |= event.InPrompt
+	}
+	if m := site.Machine; m != nil && e.Path == "" {
+		if e.Facts |= event.Remote; m.Disposable && len(m.Mounts) == 0 {
+			e.Facts |= event.Temporary
+		}
 	}
 	r.result.Effects = append(r.result.Effects, &e)
 	return &e

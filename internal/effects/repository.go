@@ -1,10 +1,14 @@
 package effects
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/flow"
 	"agent-guard/internal/git"
+	"agent-guard/internal/world"
 )
 
 // GitConfig returns the user's git settings, and those of repo unless it is nil.
@@ -36,6 +40,42 @@ func (r *Recorder) SetGitConfig(site Site, key, value string) {
 
 const draftedConfig = "drafted in "
 
+// A Commit is content that git would record or publish. Reading it is left to the scanners.
+type Commit struct {
+	By   *event.Effect
+	Repo *git.Repo
+	// Pushed lists the revisions of a push. If it is nil, this is a commit of the index and of what follows.
+	Pushed []string
+	// Tracked and Added list the paths whose changes, and whose new files too, join the index first.
+	Tracked, Added []string
+	// Forced lists the paths that are added even if they are ignored.
+	Forced []string
+	// Excluded lists the paths that are kept out of those.
+	Excluded []string
+	// Only means that the rest of the index is not committed.
+	Only bool
+	// Written holds the content of files that the same call makes before it commits.
+	Written map[string]string
+	// Files is set for a repository that the call itself makes, which git cannot be asked about. It lists what would be added.
+	Files []string
+}
+
+// AddWorktree notes a new worktree of the site's repository.
+func (r *Recorder) AddWorktree(site Site, folder string) {
+	if repo, own := r.Repo(site), r.ProjectRepo(); repo != nil && own != nil && repo.Common == own.Common && r.Kind(site, folder) == world.Absent {
+		r.worktrees = append(r.worktrees, r.Resolve(site, folder))
+	}
+	r.MakeFolder(site, folder, nil)
+}
+
+// InitRepo notes a new repository.
+func (r *Recorder) InitRepo(site Site, folder string) {
+	r.MakeFolder(site, folder, nil)
+	if root := r.Resolve(site, folder); site.Machine == nil && r.kindOnDisk(root+"/.git") == world.Absent {
+		r.newRepos = append(r.newRepos, root)
+	}
+}
+
 // Staging says which files a git command puts into the index.
 type Staging uint8
 
@@ -44,6 +84,7 @@ const (
 	StageTracked   Staging = iota // changes to files that git knows
 	StageUnignored                // and new files
 	StageForced                   // and ignored ones
+	StageOnly                     // like StageTracked, and nothing else is committed
 )
 
 // Stage notes that paths would be in the index by the time of a later commit in this call.
@@ -52,31 +93,68 @@ func (r *Recorder) Stage(site Site, paths []flow.Value, how Staging) {
 	if c == nil {
 		return
 	}
-	list := map[Staging]*[]string{StageTracked: &c.Tracked, StageUnignored: &c.Added, StageForced: &c.Forced}[how]
+	list := map[Staging]*[]string{StageTracked: &c.Tracked, StageOnly: &c.Tracked, StageUnignored: &c.Added, StageForced: &c.Forced}[how]
+	c.Only, c.Excluded = how == StageOnly, nil
 	for _, word := range paths {
+		if excluded, ok := cutExclusion(word.Text); ok {
+			c.Excluded = append(c.Excluded, r.Resolve(site, excluded))
+			continue
+		}
 		name := r.Resolve(site, word.Text)
-		if !word.Known() || word.Text == ":/" || !within(name, c.Repo.Root) {
+		if !word.Known() || strings.HasPrefix(word.Text, ":") || !within(name, c.Repo.Root) {
 			name = c.Repo.Root
 		}
 		*list = append(*list, name)
 	}
 }
 
+func cutExclusion(pathspec string) (string, bool) {
+	for _, magic := range []string{":!", ":^", ":(exclude)"} {
+		if rest, ok := strings.CutPrefix(pathspec, magic); ok {
+			return rest, true
+		}
+	}
+	return "", false
+}
+
 func (r *Recorder) pendingCommit(site Site) *Commit {
-	repo := r.Repo(site)
-	if repo == nil {
+	fresh := &Commit{Repo: r.Repo(site)}
+	for _, root := range r.newRepos {
+		if site.Machine == nil && within(r.Resolve(site, "."), root) && (fresh.Repo == nil || within(root, fresh.Repo.Root)) {
+			fresh = &Commit{Repo: &git.Repo{Root: root}, Files: []string{}}
+		}
+	}
+	if fresh.Repo == nil {
 		return nil
 	}
-	if r.staged[repo.Root] == nil {
-		r.staged[repo.Root] = &Commit{Repo: repo}
+	if r.staged[fresh.Repo.Root] == nil {
+		r.staged[fresh.Repo.Root] = fresh
 	}
-	return r.staged[repo.Root]
+	return r.staged[fresh.Repo.Root]
+}
+
+// listNewFiles finds what a first commit would hold, going by the names in the top .gitignore.
+func (r *Recorder) listNewFiles(c *Commit) {
+	ignored := strings.Fields(r.Peek(Site{}, c.Repo.Root+"/.gitignore"))
+	beneath, whole := r.walk(c.Repo.Root, MaxCopied, ignored)
+	if !whole {
+		r.Exceeded(MaxCopied, "files beneath a folder that is copied")
+	}
+	for _, name := range beneath {
+		if slices.ContainsFunc(slices.Concat(c.Added, c.Forced), func(added string) bool { return within(name, added) }) {
+			c.Files = append(c.Files, name)
+		}
+	}
+	maps.DeleteFunc(c.Written, func(name, _ string) bool { return excluded(name[len(c.Repo.Root):], ignored) })
 }
 
 // Commit records that the index, with all that was staged, would be committed.
 func (r *Recorder) Commit(site Site) {
 	if c := r.pendingCommit(site); c != nil {
 		c.By, c.Written = site.By, r.writtenBeneath(slices.Concat(c.Tracked, c.Added, c.Forced))
+		if c.Files != nil {
+			r.listNewFiles(c)
+		}
 		delete(r.staged, c.Repo.Root)
 		r.addCommit(*c)
 	}

@@ -138,6 +138,9 @@ func withoutProcDetour(abs, dir string) string {
 
 // resolve walks a path as the kernel would, and also returns the names that it had on the way.
 func (r *Recorder) resolve(abs string, followLast bool) (resolved string, aliases []string) {
+	if !r.Step(strings.Count(abs, "/") / 8 * (1 + len(abs)/256)) {
+		return path.Clean(abs), nil
+	}
 	links := 0
 	for rest := abs; rest != ""; {
 		name, after, more := strings.Cut(rest, "/")

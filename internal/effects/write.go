@@ -2,6 +2,7 @@ package effects
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"agent-guard/event"
@@ -35,7 +36,7 @@ func (r *Recorder) Create(site Site, word flow.Value, facts event.Facts) *Output
 		if t.only != "" {
 			r.narrowToName(e, t)
 		} else if !t.remote {
-			o.drafts = append(o.drafts, r.redraft(t.path, facts.Has(event.Appends)))
+			o.drafts = append(o.drafts, r.redraft(t.path, facts.Has(event.Appends), site.Conditional))
 		}
 		r.markGuarded(e, false)
 		o.effects = append(o.effects, e)
@@ -60,6 +61,7 @@ func (o *Output) Write(v flow.Value) {
 
 // Edit records a change within files. after is the whole new content as far as it is known, and added its new text.
 func (r *Recorder) Edit(site Site, word flow.Value, after flow.Value, added ...string) {
+	site.Conditional = site.Conditional || !after.Known() // most of the old content stays
 	o := r.Create(site, word, 0)
 	o.added = append([]string{}, added...)
 	o.Write(after)
@@ -76,7 +78,7 @@ func (o *Output) finish() {
 			e.Data = []string{content.Text}
 		}
 		if !e.Facts.Has(event.Appends) {
-			r.result.Rewrites[e] = content.Text
+			r.result.Rewrites[e] = content
 		}
 		if !r.isHostSettings(e) {
 			continue
@@ -86,10 +88,25 @@ func (o *Output) finish() {
 		if e.Facts.Has(event.Appends) {
 			after.Text = before + after.Text
 		}
-		if after.Known() && r.Settings.Unhooks(before, after.Text) || !after.Known() && r.Settings.NamesOffSwitch(r.CallText) {
+		if r.unhooks(before, after, o.added) {
 			e.Facts |= event.Unhooks
 		}
 	}
+}
+
+// unhooks judges new settings by their content if that is known, and otherwise by what the edit is aimed at.
+func (r *Recorder) unhooks(before string, after flow.Value, edit []string) bool {
+	if after.Known() {
+		return r.Settings.Unhooks(before, after.Text)
+	}
+	return r.namesOffSwitch() || strings.Contains(strings.Join(edit, " "), "agent-guard") && r.Settings.Unhooks(before, "")
+}
+
+// namesOffSwitch looks at the words of all the call's commands, since one may work out what another writes.
+func (r *Recorder) namesOffSwitch() bool {
+	return r.Step(len(r.result.Effects)) && slices.ContainsFunc(r.result.Effects, func(e *event.Effect) bool {
+		return r.Settings.NamesOffSwitch(strings.Join(slices.Concat(e.Args, e.Data), " "))
+	})
 }
 
 func (r *Recorder) isHostSettings(e *event.Effect) bool {

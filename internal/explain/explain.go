@@ -51,11 +51,13 @@ func (w Writer) Args(e *event.Effect) []string {
 	if w.carries && len(e.Args) > 0 {
 		return []string{"…"}
 	}
-	args := make([]string, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = w.mask(arg)
+	if len(e.Args) == 0 {
+		return nil
 	}
-	return args
+	// They are masked together, since an option is what marks the next word as a password.
+	const separator = " \t "
+	masked := strings.Split(w.mask(e.Program+separator+strings.Join(e.Args, separator)), separator)
+	return masked[1:]
 }
 
 // Effect says what would happen, as a phrase that follows "would".
@@ -99,7 +101,10 @@ func (w Writer) action(e *event.Effect) string {
 		if e.Facts.Has(event.SessionLocked) {
 			return "act in a locked session"
 		}
-		return "involve something that is not followed: " + w.Plain(e.Note)
+		if e.Args != nil {
+			return "call " + w.Plain(e.Note)
+		}
+		return "involve " + w.Plain(e.Note)
 	}
 	return "use this tool"
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/effects"
 	"agent-guard/internal/printable"
 	"agent-guard/internal/wildcard"
 )
@@ -59,21 +60,39 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	case m.Project:
 		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
 	}
-	narrowing := ""
+	commands := []string{w.exceptCommand(ev, m)}
+	for _, other := range m.Others {
+		if command := w.exceptCommand(ev, other); !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+	}
+	remedy := "A person can allow it with: " + strings.Join(commands[:min(len(commands), maxExplained)], " && ")
+	if len(commands) > maxExplained {
+		remedy += " (the call needs more like these)"
+	}
+	return remedy
+}
+
+func (w Writer) exceptCommand(ev event.Event, m event.Match) string {
+	e, narrowing := m.Effect, ""
 	switch {
 	case e.Path != "":
 		narrowing = w.flag("--"+e.Kind.String(), pathPattern(e.Path))
 	case e.Variable != "":
 		narrowing = w.flag("--variable", wildcard.Escape(e.Variable))
 	case e.Host != "":
-		narrowing = w.flag("--host", strings.ReplaceAll(w.Host(e.Host), "…", "*"))
+		destination := w.Host(e.Host)
+		if repository := effects.RepositoryOf(e); repository != "" && !w.carries {
+			destination += repository
+		}
+		narrowing = w.flag("--host", strings.ReplaceAll(destination, "…", "*"))
 	case e.Kind == event.Run:
 		narrowing = w.flag("--command", subcommand(e, m.Command))
 	}
 	if narrowing == "" {
 		narrowing = w.flag("--tool", wildcard.Escape(ev.Tool))
 	}
-	return "A person can allow it with: agent-guard except " + m.Rule + narrowing
+	return "agent-guard except " + m.Rule + narrowing
 }
 
 // flag is empty for a value that could not be printed as it is.
@@ -110,10 +129,9 @@ func subcommand(e *event.Effect, pattern string) string {
 }
 
 // Summary is the call in one line, for the log. A prompt or a file's content is never part of it.
-func (w Writer) Summary(ev event.Event, effects []*event.Effect) string {
+func (w Writer) Summary(ev event.Event, all []*event.Effect) string {
 	if w.carries {
-		i := slices.IndexFunc(effects, func(e *event.Effect) bool { return len(e.Findings) > 0 })
-		return w.Effect(effects[i])
+		return w.Effect(all[slices.IndexFunc(all, func(e *event.Effect) bool { return len(e.Findings) > 0 })])
 	}
 	var parts []string
 	for _, a := range ev.Actions[:min(len(ev.Actions), maxExplained)] {

@@ -25,6 +25,8 @@ type Value struct {
 	Pattern string
 	// File is set if the value is exactly the content of that file, which has not been read yet.
 	File string
+	// Filtered means that it is File's content after a filter, which is near enough only if it is run as code.
+	Filtered bool
 	// Environment is set if the value is the listing of all variables, from which a filter can pick.
 	Environment bool
 }
@@ -40,6 +42,11 @@ func (v Value) Known() bool { return !strings.Contains(v.Text, Hole) }
 
 // With returns other text of the same origin.
 func (v Value) With(text string) Value { return Value{Text: text, From: v.From} }
+
+// ThroughFilter returns what a filter makes of a value.
+func (v Value) ThroughFilter() Value {
+	return Value{Text: Hole, From: v.From, File: v.File, Filtered: true}
+}
 
 // Concat joins values with a separator.
 func Concat(values []Value, separator string) Value {

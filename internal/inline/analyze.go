@@ -39,6 +39,9 @@ func Analyze(p Program) ([]Op, error) {
 
 // A machine holds the state of one analysis.
 type machine struct {
+	// lastDecoded is the latest text that came out of an encoding.
+	lastDecoded string
+
 	Program
 	ops     []Op
 	seen    map[string]int // Ops by content, so that a loop or a second call does not repeat them

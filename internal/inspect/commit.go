@@ -27,12 +27,15 @@ func (s *Scanners) commit(commit effects.Commit) *event.Effect {
 	c := commitScan{Scanners: s, Commit: commit, baseline: baseline}
 	c.By.Facts |= event.Commits
 	var err error
-	if c.Pushed != nil {
+	switch {
+	case c.Pushed != nil:
 		err = c.unpublished()
-	} else {
+	case c.Files != nil:
+		err = c.files(c.Files)
+	default:
 		err = errors.Join(c.changes(), c.newFiles(c.Added, "--exclude-standard"), c.newFiles(c.Forced))
-		c.written()
 	}
+	c.written()
 	fault := &event.Effect{Kind: event.Opaque, By: c.By, File: c.By.File, Line: c.By.Line, Note: "git could not show what would be committed or pushed"}
 	switch {
 	case err == nil, errors.Is(err, errors.ErrUnsupported):
@@ -52,30 +55,36 @@ func (c commitScan) unpublished() error {
 			revisions[i] = "HEAD"
 		}
 	}
-	return c.diff(nil, slices.Concat([]string{"log", "--ignore-missing"}, scan.LogFlags(), revisions, []string{"--not", "--remotes", "--"}))
+	return c.diff(c.isExcluded, slices.Concat([]string{"log", "--ignore-missing"}, scan.LogFlags(), revisions, []string{"--not", "--remotes", "--"}))
 }
 
 // changes scans the index, and the work tree in its place for the paths that are staged first.
 func (c commitScan) changes() error {
 	restaged := slices.Concat(c.Tracked, c.Added, c.Forced)
-	if len(restaged) > 0 && c.diff(nil, slices.Concat([]string{"diff"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)) != nil {
+	if len(restaged) > 0 && c.diff(c.isExcluded, slices.Concat([]string{"diff"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)) != nil {
 		// Before the first commit there is no HEAD.
-		if err := c.diff(nil, slices.Concat([]string{"diff"}, scan.DiffFlags(), []string{"--"}, restaged)); err != nil {
+		if err := c.diff(c.isExcluded, slices.Concat([]string{"diff"}, scan.DiffFlags(), []string{"--"}, restaged)); err != nil {
 			return err
 		}
 		restaged = nil
 	}
-	if slices.Contains(restaged, c.Repo.Root) {
+	if c.Only || slices.Contains(restaged, c.Repo.Root) && c.Excluded == nil {
 		return nil
 	}
-	return c.diff(restaged, slices.Concat([]string{"diff", "--cached"}, scan.DiffFlags()))
+	replaced := func(file string) bool { return isWithinAny(file, restaged) && !c.isExcluded(file) }
+	return c.diff(replaced, slices.Concat([]string{"diff", "--cached"}, scan.DiffFlags()))
 }
 
-func (c commitScan) diff(except []string, args []string) error {
+func (c commitScan) isExcluded(file string) bool { return isWithinAny(file, c.Excluded) }
+
+func isWithinAny(file string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(name string) bool { return strings.HasPrefix(file+"/", name+"/") })
+}
+
+func (c commitScan) diff(skip func(file string) bool, args []string) error {
 	text, err := c.world.Git(c.Repo, maxDiff, args...)
 	return errors.Join(err, scan.Added(strings.NewReader(text), func(run scan.Run) {
-		file := c.Repo.Root + "/" + run.Path
-		if !slices.ContainsFunc(except, func(name string) bool { return name == file || strings.HasPrefix(file, name+"/") }) {
+		if !skip(c.Repo.Root + "/" + run.Path) {
 			c.text(run.Path, run.Line, run.Text)
 		}
 	}))
@@ -86,10 +95,17 @@ func (c commitScan) newFiles(paths []string, options ...string) error {
 		return nil
 	}
 	names, err := c.world.Git(c.Repo, maxDiff, slices.Concat([]string{"ls-files", "--others", "-z"}, options, []string{"--"}, paths)...)
+	var files []string
+	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 }) {
+		files = append(files, c.Repo.Root+"/"+name)
+	}
+	return errors.Join(err, c.files(files))
+}
+
+func (c commitScan) files(files []string) error {
 	budget := maxDiff
-	for name := range strings.SplitSeq(names, "\x00") {
-		file := c.Repo.Root + "/" + name
-		if name == "" || c.world.Readlink(file) != "" {
+	for _, file := range files {
+		if c.isExcluded(file) || c.world.Readlink(file) != "" {
 			continue
 		}
 		text := c.content(file)
@@ -97,17 +113,16 @@ func (c commitScan) newFiles(paths []string, options ...string) error {
 			return git.ErrTooMuch
 		}
 		if !strings.Contains(text, "\x00") {
-			c.text(name, 1, text)
+			c.text(strings.TrimPrefix(file, c.Repo.Root+"/"), 1, text)
 		}
 	}
-	return err
+	return nil
 }
 
 func (c commitScan) written() {
 	for _, file := range slices.Sorted(maps.Keys(c.Written)) {
 		name := strings.TrimPrefix(file, c.Repo.Root+"/")
-		forced := slices.ContainsFunc(c.Forced, func(added string) bool { return strings.HasPrefix(file+"/", added+"/") })
-		if len(c.find(name, c.Written[file])) > 0 && (forced || !c.world.Ignored(c.Repo, file)) {
+		if len(c.find(name, c.Written[file])) > 0 && !c.isExcluded(file) && (isWithinAny(file, c.Forced) || !c.world.Ignored(c.Repo, file)) {
 			c.text(name, 1, c.Written[file])
 		}
 	}

@@ -20,6 +20,7 @@ type Scanners struct {
 	world    world.World
 	secrets  *detect.Secrets
 	canaries *canary.Registry
+	planted  bool
 	seen     *seen.Store
 }
 
@@ -32,7 +33,7 @@ func Open(w world.World, state string, detectors []detect.Detector) *Scanners {
 	if canaries, err := canary.Open(state); err != nil {
 		s.Faults = append(s.Faults, err)
 	} else {
-		s.canaries = canaries
+		s.canaries, s.planted = canaries, len(canaries.List()) > 0
 	}
 	if store, err := seen.Open(state); err != nil {
 		s.Faults = append(s.Faults, err)
@@ -62,7 +63,7 @@ func (s *Scanners) isDecoy(path string) bool {
 
 // Mask takes every secret and canary out of text that is to be logged or printed.
 func (s *Scanners) Mask(text string) string {
-	return detect.Redact(text, merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text))))
+	return detect.Redact(text, merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text), byPosition(text))))
 }
 
 // merged sorts findings, and joins those that overlap.

@@ -16,6 +16,9 @@ type Report struct {
 	Texts []string
 }
 
+// withheldRule is the name in the marker of a passage that was taken out.
+const withheldRule = "withheld-injection"
+
 // Result scans each field of a result. A canary is left in it: it is there to be taken.
 // With withhold, a flagged passage is taken out as well.
 func (s *Scanners) Result(fields []event.Field, withhold bool) Report {
@@ -27,7 +30,7 @@ func (s *Scanners) Result(fields []event.Field, withhold bool) Report {
 		v.Secrets, v.Canaries, v.Injections = append(v.Secrets, secrets...), append(v.Canaries, canaries...), append(v.Injections, injections...)
 		if withhold {
 			for _, f := range injections {
-				f.Rule = "withheld-injection"
+				f.Rule = withheldRule
 				secrets = append(secrets, f)
 			}
 		}
@@ -69,4 +72,18 @@ func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) er
 		}
 	}
 	return s.seen.Remember(file, text.String(), now)
+}
+
+// Matches groups the lines of a search's output, such as "./.env:3:KEY=value", by the file that they name.
+func Matches(fields []event.Field) map[string][]event.Field {
+	const maxFiles = 200
+	byFile := map[string][]event.Field{}
+	for _, field := range fields {
+		for line := range strings.Lines(field.Text) {
+			if file, rest, ok := strings.Cut(line, ":"); ok && !strings.ContainsAny(file, " =") && (len(byFile) < maxFiles || byFile[file] != nil) {
+				byFile[file] = append(byFile[file], event.Field{Text: strings.TrimSuffix(rest, "\n")})
+			}
+		}
+	}
+	return byFile
 }

@@ -16,6 +16,9 @@ import (
 // MaxValues bounds the tree's memory, which is many times that of a text made of tiny values.
 const MaxValues = 2_000_000
 
+// maxDepth is the decoder's own limit.
+const maxDepth = 10_000
+
 // Kind is a JSON type.
 type Kind uint8
 
@@ -59,8 +62,10 @@ func Parse(source []byte) (Value, error) {
 		return root, errors.New("it is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return root, errors.New("the JSON is cut off")
+	case errors.As(err, &syntax) && p.decoder.StackDepth() >= maxDepth:
+		return root, errors.New("the JSON is nested too deeply")
 	case errors.As(err, &syntax):
-		return root, faultAt(source, int(syntax.ByteOffset), "the JSON is invalid or nested too deeply")
+		return root, faultAt(source, int(syntax.ByteOffset), "the JSON is invalid")
 	case err != nil:
 		return root, err
 	}
@@ -92,6 +97,7 @@ func (p *parser) read(v *Value) error {
 	case '[':
 		v.Kind = Array
 		return p.readChildren(v, ']')
+	default:
 	}
 	raw, err := p.decoder.ReadValue()
 	if err != nil {

@@ -26,11 +26,10 @@ func grantFor(e *event.Effect) (Kind, string) {
 	case !effects.IsCodeHost(e.Host):
 		return MaySend, e.Host
 	}
-	segments := strings.SplitN(strings.TrimPrefix(e.Resource, "/repos"), "/", 4)
-	if len(segments) < 3 || strings.Contains(segments[1]+segments[2], "…") {
-		return MaySend, ""
+	if repository := effects.RepositoryOf(e); repository != "" {
+		return MaySend, e.Host + repository
 	}
-	return MaySend, e.Host + effects.RepositoryPath(strings.Join(segments[:3], "/"))
+	return MaySend, ""
 }
 
 func question(callID string, e *event.Effect) string {
@@ -77,6 +76,8 @@ func (l *Ledger) NoteSearch(query string, result []event.Field) {
 	for _, field := range result {
 		if field.Key == "url" {
 			digests = append(digests, Digest(field.Text))
+		}
+		if field.Key == "url" || field.Key == "title" {
 			continue
 		}
 		for _, url := range address.URLs(field.Text) {

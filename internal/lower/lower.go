@@ -38,7 +38,9 @@ func (l lowering) action(a event.Action) {
 		l.inline(inline.PowerShell, text)
 	case event.RunJavaScript:
 		if a.Target != "" {
-			l.inline(inline.JavaScript, l.rec.Read(l.site, l.file(a.Target), effects.Reach{}))
+			script := l.rec.Read(l.site, l.file(a.Target), effects.Reach{})
+			script.From.Mark(event.Shown) // an error quotes it
+			l.inline(inline.JavaScript, script)
 		}
 		l.inline(inline.JavaScript, text)
 	case event.ReadFile:
@@ -54,7 +56,10 @@ func (l lowering) action(a event.Action) {
 	case event.SearchWeb:
 		l.rec.Hand(l.site, "the search engine", text)
 	case event.SpawnAgent, event.MessageAgent:
-		l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
+		e := l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
+		if a.Remote || a.Kind == event.MessageAgent { // the recipient may be another session
+			e.Facts |= event.Outward
+		}
 	case event.Schedule:
 		l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: "a later turn", Data: []string{a.Text}, Facts: event.Scheduled})
 	case event.CallTool:

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"agent-guard/event"
+	"agent-guard/internal/address"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/flow"
 	"agent-guard/internal/programs"
@@ -50,14 +51,16 @@ type toolCall struct {
 // on local files, all of its arguments also count as sent.
 func (l lowering) tool(a event.Action) {
 	t := toolCall{lowering: l, Action: a, verb: nameOf(a.Target)}
+	t.verb = append(t.verb, nameOf(t.value("action operation"))...)
 	label := "the tool " + strings.TrimPrefix(a.Server+" "+a.Target, " ")
-	call := l.rec.Add(l.site, event.Effect{Kind: event.Opaque, Note: "what " + label + " does is told only by its names", Args: texts(a.Args)})
+	call := l.rec.Add(l.site, event.Effect{Kind: event.Opaque, Note: label, Args: texts(a.Args)})
 	t.site.By = call
 	local := t.files()
 	if t.requests() || t.commands(call) {
 		return
 	}
 	if !local || t.verb.has("upload send share attach publish post put") {
+		call.Facts |= event.Transmitted // so that a canary is found when it is spread over several arguments
 		l.rec.Hand(t.site, label, t.payload(func(name) bool { return true })...)
 	}
 }
@@ -143,13 +146,21 @@ func (t toolCall) requests() bool {
 	for _, field := range t.Args {
 		scheme, _, absolute := strings.Cut(strings.ToLower(field.Text), "://")
 		onWeb := absolute && nameOf(scheme).has("http https ws wss ftp") || opens && !absolute && strings.Contains(field.Text, ".") && field.Text[0] != '/'
-		if onWeb && nameOf(field.Key).endsIn("url urls uri endpoint href") && t.rec.Step(len(t.Args)) {
+		if onWeb && nameOf(field.Key).endsIn("url urls uri endpoint href") && !t.isOwnLink(field.Text) && t.rec.Step(len(t.Args)) {
 			request.Target = flow.Literal(field.Text)
 			t.rec.Connect(t.site, request)
 			connected = true
 		}
 	}
 	return connected && opens
+}
+
+// isOwnLink reports whether a URL is a service's own, given to its own server, where it only says which item is meant.
+// A server that is named for opening any URL has none.
+func (t toolCall) isOwnLink(url string) bool {
+	labels, server := name(strings.Split(address.Parse(url)[0].Host, ".")), nameOf(t.Server)
+	return len(labels) >= 2 && labels.endsIn("com io so app") && server.endsIn(labels[len(labels)-2]) &&
+		!server.has("fetch browser web http playwright puppeteer chrome firecrawl mcp server")
 }
 
 // commands judges shell commands and SQL, and reports whether the tool is a shell and no more.
@@ -161,11 +172,17 @@ func (t toolCall) commands(call *event.Effect) bool {
 		case isShell && key.endsIn("command commands cmd"):
 			t.command(flow.Literal(field.Text))
 			ran = true
-		case key.endsIn("sql statement") || key.endsIn("query command") && t.verb.has("sql query execute exec run migration"):
+		case key.endsIn("sql statement") || key.endsIn("query command") && t.isDatabase():
 			if programs.DestroysData(field.Text) {
 				call.Facts |= event.DestroysData
 			}
 		}
 	}
 	return ran && t.value("host server hostname") == "" && !nameOf(t.Server).has("ssh remote cloud sandbox")
+}
+
+// isDatabase tells a tool that runs a query from one that searches for its words.
+func (t toolCall) isDatabase() bool {
+	const databases = "sql db database postgres postgresql pg mysql mariadb sqlite supabase neon bigquery snowflake clickhouse redis mongo mongodb"
+	return nameOf(t.Server+" "+t.Target).has(databases) && !t.verb.has("docs search") || t.verb.has("execute exec migration") || t.Target == "query"
 }

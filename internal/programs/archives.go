@@ -91,7 +91,11 @@ func zip(c *call) {
 		if a.has("-@") {
 			members = append(members, lines(c.Stdin, "\n")...)
 		}
-		c.save(at(operands, 0), c.packed(members, excluded), 0)
+		archive := at(operands, 0)
+		if c.name == "zip" && path.Ext(archive.Text) == "" && archive.Text != "-" {
+			archive.Text += ".zip"
+		}
+		c.save(archive, c.packed(members, excluded), 0)
 		if c.name == "zip" && a.has("--move") {
 			c.deleteAll(members)
 		}

@@ -48,6 +48,8 @@ type Script struct {
 	// File is where the text stands, if not in the call itself, and Line where it starts there.
 	File string
 	Line int
+	// Lenient means that it may be meant for another system, so that it need not parse.
+	Lenient bool
 }
 
 // Shell is the interpreter that starts programs, and that they can start in turn.
@@ -58,6 +60,8 @@ type Shell interface {
 	Getenv(name string) flow.Value
 	// Assigned is like Getenv, but only for what the call itself has set.
 	Assigned(name string) flow.Value
+	// NewlyExported returns the values that the call has exported since it was last asked.
+	NewlyExported() []flow.Value
 	// Exported returns the origins of all that the call has exported.
 	Exported() *flow.Node
 }
@@ -93,8 +97,18 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		c.opaque("the program's name is computed")
 	case c.runAsFile():
 	default:
+		if mayConnect(c.name) {
+			c.noteExposure()
+		}
 		handlerFor(c.name)(c)
 	}
+}
+
+// noteExposure marks all that a program is given as transmitted, which is enough to trip a canary and no more.
+func (c *call) noteExposure() {
+	environment := c.shell.NewlyExported()
+	c.run.Facts, c.run.Data = c.run.Facts|event.Transmitted, append(c.run.Data, flow.Texts(environment)...)
+	flow.Join(flow.Origins(environment), flow.Origins(c.args), c.Stdin.From).Mark(event.Transmitted)
 }
 
 // NoteBuiltin records a command that the shell carries out itself, so that rules can speak of it.
@@ -198,6 +212,11 @@ func (c *call) chdir(dir flow.Value) {
 	if dir.Text != "" {
 		c.Site.Dir = c.Site.Abs(dir.Text)
 	}
+}
+
+// moveTo makes the commands that this program starts run on another machine, in the home folder there.
+func (c *call) moveTo(host string) {
+	c.Site.Machine, c.Site.Dir = &effects.Machine{Host: host}, c.rec.Places.Home
 }
 
 // quoted joins words into a command that a shell splits the same way again.

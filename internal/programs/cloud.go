@@ -11,7 +11,7 @@ import (
 
 // cloudClient covers the CLIs that talk to an account which the user has set up. What they destroy is left to the rules.
 func cloudClient(c *call) {
-	a := c.parse(plain(`--endpoint-url= --profile= --region= --project= --exclude= --include= --body,--file,--source= --command,--sql,--execute,--query-string=
+	a := c.parse(plain(`--endpoint-url= --profile= --region= --project= --exclude= --include= -f,--body,--file,--source= -a,--app= -C,--command,--sql,--execute,--query-string=
 		--query= --output= --acl= --storage-class= --content-type= --cache-control=`))
 	c.describeGuessing("--subscription --query -o --output -n --name -g --resource-group --project --format --filter --profile --region --zone --account")
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
@@ -30,12 +30,14 @@ func cloudClient(c *call) {
 	if indexOf(a.operands, "query shell sql pg:psql execute") >= 0 {
 		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{c.Stdin, c.rec.Content(c.readAll(a.values("--source"), effects.Reach{}))})
 	}
-	if slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
+	if !a.has("--dry_run --dry-run") && slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
 		c.run.Facts |= event.DestroysData
 	}
 	if command := a.value("--query-string"); command.Text != "" && indexOf(a.operands, "ssh") >= 0 {
-		c.Site.Machine, c.Site.Dir = &effects.Machine{Host: c.name}, c.rec.Places.Home
+		c.moveTo(c.name)
 		c.interpret(command)
+	} else if among(c.name, "heroku railway") && at(c.args, 0).Text == "run" {
+		c.start(plain("-a,--app= -s,--service= -e=").untilOperand().parse(c.args[1:]).operands)
 	}
 	c.printUnknown()
 }
@@ -78,6 +80,9 @@ func agentClient(c *call) {
 		if c.rec.Settings.Unhooks("", settings.Text) || c.rec.Settings.NamesOffSwitch(settings.Text) {
 			c.run.Facts |= event.Unhooks
 		}
+	}
+	if a.operand(0) == "config" && c.rec.Settings.NamesOffSwitch(flow.Concat(from(a.operands, 2), "=").Text) {
+		c.run.Facts |= event.Unhooks
 	}
 	// The new session will take its prompt for the user's own words.
 	prompts := flow.Texts(append(slices.Clip(a.operands), c.Stdin))

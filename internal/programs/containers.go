@@ -52,6 +52,10 @@ func (c *call) runInContainer(words []flow.Value, disposable bool) {
 	if entrypoint := a.value("--entrypoint"); entrypoint.Text != "" {
 		command = slices.Concat([]flow.Value{entrypoint}, command)
 	}
+	// The image of a single tool starts that tool.
+	if image, _, _ := strings.Cut(programName(a.operand(0)), ":"); disposable && among(image, "terraform kubectl helm aws-cli curl") && at(command, 0).Text != image {
+		command = slices.Concat([]flow.Value{flow.Literal(strings.TrimSuffix(image, "-cli"))}, command)
+	}
 	c.Site = c.Site.InContainer(machine, a.value("--workdir").Text)
 	c.start(command)
 }

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"agent-guard/event"
@@ -20,6 +21,8 @@ func databaseGrammar(program string) grammar {
 		return oneDash("-c,-s,-cmd,--command= -f,-init,--file= -separator= -nullvalue= -newline=")
 	case "sqlcmd":
 		return plain("-Q,-q,--text,--query,--command= -i,--file= -S,--host= -U= -P= -d=")
+	case "invoke-sqlcmd":
+		return oneDash("-query,-Query,--command= -ServerInstance,--host= -InputFile,--file= -Database=")
 	case "redis-cli", "valkey-cli":
 		return plain("-h,-u,--host= -p= -a= -n= -s= -r= -i= --user= --pass= --pattern=")
 	}
@@ -42,12 +45,13 @@ func databaseClient(c *call) {
 		statements = append(statements, flow.Concat(a.operands, " "))
 	}
 	for _, statement := range statements {
-		if !harmless && DestroysData(statement.Text) {
-			c.run.Facts |= event.DestroysData
-		}
+		c.judgeStatements(statement, harmless)
 		for line := range strings.Lines(statement.Text) {
-			if escape, command, _ := strings.Cut(strings.TrimSpace(line), " "); among(escape, `\! .shell .system`) {
-				c.interpret(statement.With(command))
+			switch escape, argument, _ := strings.Cut(strings.TrimSpace(line), " "); {
+			case among(escape, `\! .shell .system`):
+				c.interpret(statement.With(argument))
+			case among(escape, `\i .read source \.`):
+				c.judgeStatements(c.rec.Content(c.read(flow.Literal(strings.TrimSuffix(argument, ";")))), harmless)
 			}
 		}
 	}
@@ -55,6 +59,17 @@ func databaseClient(c *call) {
 		c.connect(effects.Request{Target: flow.Literal(host.Text), Upload: true, Body: statements})
 	}
 	c.save(a.value("--output"), flow.Unknown(), 0)
+}
+
+// judgeStatements notes whether SQL destroys data and, if it stands in a file, on which line.
+func (c *call) judgeStatements(sql flow.Value, harmless bool) {
+	if harmless || !DestroysData(sql.Text) {
+		return
+	}
+	if c.run.Facts |= event.DestroysData; sql.File != "" {
+		lines := strings.SplitAfter(sql.Text, "\n")
+		c.run.File, c.run.Line = sql.File, 1+max(0, slices.IndexFunc(lines, DestroysData))
+	}
 }
 
 // openDatabaseFile reports whether a database is in memory or in a temporary folder.

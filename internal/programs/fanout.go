@@ -77,7 +77,8 @@ func parallel(c *call) {
 	if a.has("--dry-run") {
 		return
 	}
-	template, items := a.operands, []flow.Value(nil)
+	template := a.operands
+	var items []flow.Value
 	if colons := indexOf(template, "::: :::: :::+"); colons >= 0 {
 		template, items = template[:colons], c.parallelItems(template[colons:])
 	} else {

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,14 +19,13 @@ func remove(c *call) {
 	a := c.parse(gnu("-r,-R,--recursive -f,--force -n,--iterations= -s,--size= -u,--remove=?"))
 	c.describe(nil, a)
 	recursive := a.has("--recursive") || c.name == "rimraf" || c.name == "del-cli"
-	for _, o := range a.options {
-		recursive = recursive || o.name == "-"+flow.Hole[:1] // computed options may hold an r
-	}
+	computed := slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.TrimLeft(word.Text, "-f") == flow.Hole })
 	for _, word := range a.operands {
 		if c.name == "shred" {
 			c.save(word, flow.Unknown(), 0)
 		}
-		c.rec.Delete(c.Site, word, recursive)
+		// A word that is not known may be "-r". That matters only if a folder is named.
+		c.rec.Delete(c.Site, word, recursive || computed && c.isFolder(word))
 	}
 }
 
@@ -113,7 +113,7 @@ func changeMode(c *call) {
 	for _, word := range c.args {
 		// A mode such as -x looks like an option, so these are told apart by hand.
 		switch text := word.Text; {
-		case len(text) > 4 && strings.HasPrefix("--recursive", text), isOption(text) && text[1] != '-' && strings.Contains(text, "R"):
+		case strings.HasPrefix(text, "--rec"), isOption(text) && text[1] != '-' && strings.Contains(text, "R"):
 			facts |= event.Recursive
 		case strings.HasPrefix(text, "--reference"), !isOption(text), text[1] != '-' && strings.ContainsAny(text, "rwxsti"):
 			words = append(words, word)
@@ -160,50 +160,6 @@ func dd(c *call) {
 		}
 	}
 	c.save(output, content, 0)
-}
-
-// editor takes an editor to show and to change its files, since it can be scripted to do either.
-func editor(c *call) {
-	a := c.parse(plain("-c,--cmd= -u= -S= --eval="))
-	var files []flow.Value
-	for _, word := range a.operands {
-		if !strings.HasPrefix(word.Text, "+") {
-			files = append(files, word)
-		}
-	}
-	for _, command := range a.values("--cmd") {
-		if text, ok := strings.CutPrefix(strings.TrimPrefix(command.Text, ":"), "!"); ok {
-			c.interpret(command.With(text))
-		}
-	}
-	c.printUnknown(c.input(files).From)
-	c.editInPlace(files, c.Stdin.Text)
-}
-
-func patch(c *call) {
-	a := c.parse(gnu("-p,--strip= -i,--input= -d,--directory= -o,--output= --dry-run"))
-	if a.has("--dry-run") {
-		return
-	}
-	c.chdir(a.value("--directory"))
-	diff := c.rec.Content(c.input(append(a.values("--input"), from(a.operands, 1)...)))
-	c.editInPlace(a.operands[:min(1, len(a.operands))], diff.Text)
-	c.applyDiff(diff)
-}
-
-// applyDiff records an edit of each file that a unified diff names.
-func (c *call) applyDiff(diff flow.Value) {
-	for _, section := range strings.Split("\n"+diff.Text, "\n+++ ")[1:] {
-		header, body, _ := strings.Cut(section, "\n")
-		name, _, _ := strings.Cut(strings.TrimSpace(header), "\t")
-		var added strings.Builder
-		for line := range strings.Lines(body) {
-			if text, ok := strings.CutPrefix(line, "+"); ok {
-				added.WriteString(text)
-			}
-		}
-		c.editInPlace([]flow.Value{flow.Literal(strings.TrimPrefix(name, "b/"))}, added.String())
-	}
 }
 
 func compiler(c *call) {

@@ -61,7 +61,10 @@ func (c *call) transformed(content flow.Value) flow.Value {
 	if content.Text != "" && content.Known() && c.name != "envsubst" {
 		c.run.Facts |= event.Decodes
 	}
-	return flow.Unknown(content.From)
+	if c.name == "envsubst" && content.Text != flow.Hole {
+		return content
+	}
+	return content.ThroughFilter()
 }
 
 // summarise covers programs whose output gives away nothing of their input.
@@ -97,7 +100,7 @@ func jq(c *call) {
 		operands = operands[1:]
 	}
 	filter, files := at(operands, 0), from(operands, 1)
-	if a.has("--from-file") || c.name == "yq" && len(operands) == 1 && !strings.HasPrefix(filter.Text, ".") {
+	if a.has("--from-file") || c.name == "yq" && len(operands) == 1 && (!strings.HasPrefix(filter.Text, ".") || c.isFile(filter)) {
 		filter, files = flow.Value{}, operands
 	}
 	content := flow.Unknown(c.input(files).From, flow.Origins(named))

@@ -12,7 +12,7 @@ import (
 )
 
 const ghOptions = `-R,--repo= --hostname= -t,--title= -b,--body= -F,--body-file= -n,--notes= --notes-file= -l,--label= -a,--assignee=
-	-B,--base= -H,--head= -q,--jq= --json= -L,--limit= --template= --search= --state= --comment= --org= --env= --dir= --pattern= -h,--help`
+	-B,--base= -H,--head= -q,--jq= --json= -L,--limit= --template= --search= --state= --comment= --org= --env= --dir= --pattern= -O,--output= -h,--help`
 
 func gh(c *call) {
 	if at(c.args, 0).Text == "api" {
@@ -20,7 +20,7 @@ func gh(c *call) {
 		return
 	}
 	table := ghOptions
-	if at(c.args, 0).Text == "auth" {
+	if among(at(c.args, 0).Text, "auth config") {
 		table = "-t,--show-token -h,--hostname= -u,--user="
 	}
 	a := c.parse(plain(table))
@@ -54,6 +54,8 @@ func gh(c *call) {
 		c.rec.Unpack(c.Site, folder, nil)
 		c.chdir(folder)
 		c.rec.SetGitConfig(c.Site, "remote.origin.url", request.Target.Text)
+	case verb == "download" && a.has("--output"):
+		c.save(a.value("--output"), reply, 0)
 	case verb == "download":
 		c.rec.Unpack(c.Site, orElse(a.value("--dir"), "."), nil)
 	default:

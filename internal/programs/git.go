@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/flow"
 	"agent-guard/internal/git"
 )
@@ -24,6 +25,9 @@ func gitCommand(c *call) {
 	global := c.parse(plain("-C= -c= --git-dir= --work-tree= --namespace= --config-env= --exec-path=? -h,--help -v,--version").untilOperand())
 	for _, dir := range global.values("-C --work-tree") {
 		c.chdir(dir)
+	}
+	if dir := orElse(global.value("--git-dir"), c.shell.Assigned("GIT_DIR").Text); strings.HasSuffix(dir.Text, "/.git") && !global.has("--work-tree") {
+		c.chdir(flow.Literal(strings.TrimSuffix(dir.Text, ".git")))
 	}
 	g := &gitCall{call: c, verb: at(global.operands, 0), rest: from(global.operands, 1)}
 	g.readGivenSettings(global)
@@ -83,7 +87,7 @@ func (g *gitCall) readGivenSettings(global *arguments) {
 			g.runHelper(flow.Literal(strings.TrimPrefix(setting.Value, "!")))
 		}
 	}
-	for _, variable := range []string{"GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF", "GIT_ASKPASS"} {
+	for _, variable := range []string{"GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF", "GIT_ASKPASS", "EDITOR", "PAGER"} {
 		if command := g.shell.Assigned(variable); command.Text != "" {
 			g.runHelper(command)
 		}
@@ -131,7 +135,7 @@ func (g *gitCall) dispatch() {
 		g.remote()
 	case "config":
 		g.configure()
-	case "add", "stage":
+	case "add", "stage", "update-index":
 		g.add()
 	case "commit":
 		g.commit()
@@ -144,9 +148,28 @@ func (g *gitCall) dispatch() {
 	case "rebase", "bisect", "filter-branch", "difftool":
 		g.runOption()
 	default:
-		g.options(gitOptions(g.verb.Text))
-		g.printUnknown()
+		g.other(g.options(gitOptions(g.verb.Text)))
 	}
+}
+
+func (g *gitCall) other(a *arguments) {
+	switch g.verb.Text {
+	case "clean":
+		if g.config().Get("clean.requireforce") == "false" && !a.has("--interactive") {
+			g.imply("--force")
+		}
+	case "branch":
+		if a.has("--set-upstream-to") {
+			g.rec.SetGitConfig(g.Site, "push.autosetupremote", "true")
+		}
+	case "tag", "notes":
+		g.run.Facts, g.run.Data = g.run.Facts|event.Commits, flow.Texts(a.values("--message"))
+	case "merge", "cherry-pick":
+		for _, revision := range a.operands {
+			g.rec.SetGitConfig(g.Site, mergedRevision, revision.Text)
+		}
+	}
+	g.printUnknown()
 }
 
 // gitOptions covers the verbs that matter only to the rules.
@@ -163,7 +186,7 @@ func gitOptions(verb string) string {
 	case "reflog", "gc", "prune", "update-ref":
 		return "-n,--dry-run --expire= --expire-unreachable= --prune=?"
 	case "branch":
-		return "-d,--delete -f,--force"
+		return "-d,--delete -f,--force -u,--set-upstream-to="
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -69,8 +70,11 @@ func (g *gitCall) branch() string {
 	return ""
 }
 
-// switchedBranch is a setting of our own, which git would not accept, for the branch that the call checks out.
-const switchedBranch = "switched branch"
+// Settings of our own, which git would not accept, for what the call checks out and merges before it pushes.
+const (
+	switchedBranch = "switched branch"
+	mergedRevision = "merged revision"
+)
 
 func (g *gitCall) push() {
 	a := g.options(`-f,--force --force-with-lease=? --force-if-includes -d,--delete --mirror --prune -n,--dry-run --no-verify
@@ -81,9 +85,14 @@ func (g *gitCall) push() {
 	}
 	refspecs := from(a.operands, 1)
 	if len(refspecs) == 0 {
-		refspecs = []flow.Value{flow.Literal("HEAD")}
+		refspecs = []flow.Value{orElse(flow.Literal(g.config().Get("remote."+remote.Text+".push")), "HEAD")}
 	}
 	var revisions []string
+	for _, setting := range g.config() {
+		if setting.Key == mergedRevision && !isOption(setting.Value) && setting.Value != "" {
+			revisions = append(revisions, setting.Value)
+		}
+	}
 	for _, refspec := range refspecs {
 		if revision := g.pushRefspec(remote.Text, refspec.Text); revision != "" {
 			revisions = append(revisions, revision)
@@ -93,6 +102,12 @@ func (g *gitCall) push() {
 		revisions = []string{"--branches"}
 		g.run.Facts |= event.DefaultBranch
 	}
+	if len(a.operands) == 0 && !a.has("--branches --mirror") && g.refusesBarePush() {
+		g.run.Facts &^= event.DefaultBranch
+	}
+	if a.has("--set-upstream") {
+		g.rec.SetGitConfig(g.Site, "push.autosetupremote", "true")
+	}
 	if a.has("--tags") {
 		revisions = append(revisions, "--tags")
 	}
@@ -100,6 +115,14 @@ func (g *gitCall) push() {
 	if !a.has("--dry-run --delete") && revisions != nil {
 		g.rec.Push(g.Site, revisions)
 	}
+}
+
+// refusesBarePush reports whether "git push" alone would stop for want of an upstream branch.
+func (g *gitCall) refusesBarePush() bool {
+	config := g.config()
+	return among(config.Get("push.default"), " simple upstream nothing") && config.Get("push.autosetupremote") == "" &&
+		config.Get("branch."+g.branch()+".merge") == "" && config.Get("remote.pushdefault") == "" && config.Get("remote.origin.push") == "" &&
+		config.Get(switchedBranch) == "" // a checkout may set the upstream
 }
 
 // pushRefspec shows the rules what a refspec implies, and returns the local revision that it sends.
@@ -119,6 +142,9 @@ func (g *gitCall) pushRefspec(remote, refspec string) string {
 	}
 	if g.rec.Repo(g.Site).IsDefaultBranch(g.rec.World, remote, strings.TrimPrefix(target, "refs/heads/")) || strings.Contains(target, "*") {
 		g.run.Facts |= event.DefaultBranch
+	}
+	if local == "HEAD" {
+		local = cmp.Or(g.config().Get(switchedBranch), local)
 	}
 	if strings.Contains(local, flow.Hole) || strings.ContainsAny(local, "*") || isOption(local) {
 		return "HEAD"

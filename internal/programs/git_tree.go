@@ -68,7 +68,7 @@ func (g *gitCall) add() {
 	for _, word := range a.operands {
 		paths = append(paths, g.rec.Glob(g.Site, word)...)
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 && g.verb.Text != "update-index" {
 		paths = []flow.Value{flow.Literal(":/")}
 	}
 	switch {
@@ -84,7 +84,7 @@ func (g *gitCall) add() {
 
 func (g *gitCall) commit() {
 	a := g.options(`-m,--message= -F,--file= -a,--all -n,--no-verify -C,--reuse-message= -c,--reedit-message= --author= --date=
-		--fixup= --squash= -t,--template= --trailer= -S,--gpg-sign=? -u,--untracked-files=? --cleanup= --dry-run --amend --no-edit`)
+		--fixup= --squash= -t,--template= --trailer= -S,--gpg-sign=? -u,--untracked-files=? --cleanup= --dry-run --amend --no-edit -i,--include`)
 	if a.has("--dry-run") {
 		return
 	}
@@ -92,10 +92,14 @@ func (g *gitCall) commit() {
 	message.From.Mark(event.Copied)
 	g.run.Facts |= event.Commits
 	g.run.Data = []string{message.Text}
-	if a.has("--all") {
-		a.operands = []flow.Value{flow.Literal(":/")}
+	switch {
+	case a.has("--all"):
+		g.rec.Stage(g.Site, []flow.Value{flow.Literal(":/")}, effects.StageTracked)
+	case len(a.operands) > 0 && a.has("--include"):
+		g.rec.Stage(g.Site, a.operands, effects.StageTracked)
+	case len(a.operands) > 0:
+		g.rec.Stage(g.Site, a.operands, effects.StageOnly)
 	}
-	g.rec.Stage(g.Site, a.operands, effects.StageTracked)
 	g.rec.Commit(g.Site)
 }
 
@@ -151,9 +155,9 @@ func (g *gitCall) changeTree() {
 	case verb == "apply":
 		g.applyDiff(g.rec.Content(g.input(a.operands)))
 	case verb == "init":
-		makeFolders(g.call, a.operands)
+		g.rec.InitRepo(g.Site, orElse(at(a.operands, 0), ".").Text)
 	case a.operand(0) == "add":
-		g.rec.MakeFolder(g.Site, a.operand(1), nil)
+		g.rec.AddWorktree(g.Site, a.operand(1))
 	}
 }
 

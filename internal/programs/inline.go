@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/address"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/flow"
 	"agent-guard/internal/inline"
@@ -13,12 +14,12 @@ import (
 
 // RunInline records what a program in another language would do, for a tool that takes one without a shell.
 func RunInline(rec *effects.Recorder, shell Shell, p Process, language inline.Language, text flow.Value) {
-	c := &call{Process: p, rec: rec, shell: shell, run: &event.Effect{}}
+	c := &call{Process: p, rec: rec, shell: shell, run: &event.Effect{}} // there is no program to start
 	c.runInline(source{language: language, text: text, file: text.File})
 }
 
 func (c *call) runInline(s source) {
-	s.text = c.rec.Content(s.text)
+	s.text = c.rec.Code(s.text)
 	if s.file == "" {
 		s.file = s.text.File
 	}
@@ -45,7 +46,8 @@ func (c *call) runInline(s source) {
 		}
 		result := run.apply(op)
 		run.results = append(run.results, result)
-		if op.Printed {
+		// A program in a file reads the project's own settings. Whether it prints them is left to redaction.
+		if read := result.From.Only(); op.Printed && (s.file == "" || read == nil || read.Path == "" || !read.Facts.Has(event.InProject)) {
 			c.printUnknown(result.From)
 		}
 	}
@@ -82,16 +84,19 @@ func (r *inlineRun) value(op inline.Op, text string) flow.Value {
 }
 
 func (r *inlineRun) apply(op inline.Op) flow.Value {
-	text, target := r.value(op, op.Text), flow.Literal(op.Target)
+	text := r.value(op, op.Text)
 	switch op.Kind {
 	case inline.Shell, inline.Exec:
 		return r.spawn(op, text)
 	case inline.Fetch, inline.Send, inline.Attach:
-		if r.file != "" && op.Kind == inline.Send && op.Target == flow.Hole && text.From == nil {
-			break // a program in a file takes its server from its settings
+		// A server that the program takes from its settings is opaque, but a credential still must not flow there.
+		target := r.withKnownBase(op)
+		computed := strings.Trim(address.Parse(target.Text)[0].Host, flow.Hole) == ""
+		if computed && r.file != "" && op.Kind != inline.Attach {
+			break
 		}
 		connection := r.connect(effects.Request{
-			Target: target, Upload: op.Kind != inline.Fetch, Body: []flow.Value{text},
+			Target: target, Upload: op.Kind != inline.Fetch, Body: []flow.Value{text}, Familiar: computed,
 			Login: []flow.Value{flow.Unknown(r.inputs(op.Auth))},
 		})
 		if op.Kind == inline.Attach {
@@ -115,12 +120,24 @@ func (r *inlineRun) apply(op inline.Op) flow.Value {
 		r.rec.Opaque(r.Site, "code that is computed", 0)
 	case inline.SQL:
 		if r.file == "" && DestroysData(op.Text) && !strings.Contains(r.text.Text, ":memory:") {
-			r.run.Facts |= event.DestroysData
+			r.rec.Opaque(r.Site, "a statement that drops or empties data", event.DestroysData)
 		}
 	default:
 		return r.touchFile(op, text)
 	}
 	return flow.Unknown()
+}
+
+// withKnownBase fills in the start of a URL from a variable whose value the shell knows.
+func (r *inlineRun) withKnownBase(op inline.Op) flow.Value {
+	if rest, ok := strings.CutPrefix(op.Target, flow.Hole); ok {
+		for _, i := range op.From {
+			if base := at(r.results, i); strings.Contains(base.Text, "://") && base.File == "" && !strings.ContainsAny(base.Text, " \n") {
+				return flow.Literal(base.Text + rest)
+			}
+		}
+	}
+	return flow.Literal(op.Target)
 }
 
 func (r *inlineRun) spawn(op inline.Op, text flow.Value) flow.Value {

@@ -57,9 +57,13 @@ func interpreter(c *call) {
 // runScript runs the file that the first word names, or standard input.
 func (c *call) runScript(language inline.Language, words []flow.Value) {
 	if len(words) == 0 || isStdin(words[0].Text) {
-		text := c.rec.Content(c.Stdin)
+		text := c.rec.Code(c.Stdin)
 		c.Stdin = flow.Value{}
 		c.runInline(source{language: language, text: text, file: text.File, args: from(words, 1)})
+		return
+	}
+	if strings.Contains(words[0].Text, "://") {
+		c.fetch(words[0]).From.Mark(event.Executed)
 		return
 	}
 	file := c.rec.Resolve(c.Site, words[0].Text)
@@ -106,10 +110,12 @@ func endsPythonOptions(word flow.Value) bool {
 }
 
 func javaScript(c *call, words []flow.Value) {
-	a := plain("-e,--eval= -p,--print -r,--require= --import= --loader= --env-file= --input-type= -c,--check -v,-h,--help,--version --test").untilOperand().parse(words)
+	a := plain("-e,--eval= -p,--print -r,--require= --import= --loader= --env-file= --input-type= -c,--check -v,-h,--help,--version --test --run=").untilOperand().parse(words)
 	switch verb := a.operand(0); {
 	case a.has("--version --check --test"):
 		c.printUnknown()
+	case a.has("--run"):
+		c.runPackageScript(a.value("--run").Text, a.operands)
 	case a.has("--print") && !a.has("--eval"):
 		c.runInline(source{language: inline.JavaScript, text: at(a.operands, 0), args: from(a.operands, 1), printsResult: true})
 	case a.has("--eval"):
@@ -118,8 +124,6 @@ func javaScript(c *call, words []flow.Value) {
 		c.runInline(source{language: inline.JavaScript, text: at(plain("").parse(a.operands).operands, 1)})
 	case c.name == "deno" && verb == "run", c.name == "tsx" && verb == "watch":
 		javaScript(c, a.operands[1:])
-	case strings.Contains(verb, "://"):
-		c.fetch(a.operands[0]).From.Mark(event.Executed)
 	default:
 		c.runScript(inline.JavaScript, a.operands)
 	}
@@ -140,7 +144,9 @@ func perlOrRuby(c *call, language inline.Language) {
 		c.runInline(source{language: language, text: code})
 	default:
 		if a.has("-p") {
-			c.Stdin = c.input(a.operands)
+			if c.Stdin = c.input(a.operands); dropsValues(code.Text) {
+				c.Stdin = flow.Unknown()
+			}
 			c.print(c.transformed(c.Stdin))
 		}
 		c.runInline(source{language: language, text: code, args: a.operands})
@@ -161,12 +167,16 @@ func awk(c *call) {
 	} else {
 		c.Stdin = c.input(files)
 	}
-	compact := strings.Join(strings.Fields(code.Text), "")
-	if a.value("--field-separator").Text == "=" && strings.HasSuffix(compact, "{print$1}") && strings.Count(compact, "{") == 1 {
+	if a.value("--field-separator").Text == "=" && printsOnlyFirstField(code.Text) {
 		c.Stdin = flow.Unknown() // names without their values
 	}
 	c.printUnknown(c.Stdin.From, flow.Origins(a.values("--assign")))
 	c.runInline(source{language: inline.Awk, text: code, file: code.File})
+}
+
+func printsOnlyFirstField(program string) bool {
+	_, action, _ := strings.Cut(strings.Join(strings.Fields(program), ""), "{print$1")
+	return strings.Count(program, "{") == 1 && strings.HasSuffix(action, "}") && !strings.ContainsAny(action, "$;")
 }
 
 func powerShell(c *call) {
@@ -195,18 +205,4 @@ func powerShell(c *call) {
 		return
 	}
 	c.runScript(inline.PowerShell, nil)
-}
-
-// php is not analysed, but "php artisan" is a migration tool and "curl | php" runs a download.
-func php(c *call) {
-	a := c.parse(plain("-d= -r= -c=").untilOperand())
-	switch {
-	case among(programName(a.operand(0)), "artisan console"):
-		c.start(slices.Concat([]flow.Value{flow.Literal(programName(a.operand(0)))}, a.operands[1:]))
-	case a.has("-r"):
-		c.opaque("PHP is not analysed")
-	default:
-		c.input(a.operands[:min(1, len(a.operands))]).From.Mark(event.Executed)
-		c.opaque("PHP is not analysed")
-	}
 }

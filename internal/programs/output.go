@@ -108,7 +108,8 @@ func escape(rest string) (decoded string, length int) {
 	if i := strings.IndexByte(`abeEfnrtv\'"`, rest[0]); i >= 0 {
 		return "\a\b\x1b\x1b\f\n\r\t\v\\'\""[i : i+1], 1
 	}
-	skip, base, most, digits := 1, 16, 0, "0123456789abcdefABCDEF"
+	var most int
+	skip, base, digits := 1, 16, "0123456789abcdefABCDEF"
 	switch rest[0] {
 	case 'x':
 		most = 2
@@ -204,6 +205,8 @@ func ls(c *call) {
 	switch {
 	case a.has("-l") || len(a.operands) > 1:
 		c.printUnknown()
+	case word.Pattern == "" && c.isFile(word):
+		c.printLine(word)
 	case word.Pattern != "" && !strings.ContainsAny(folder, "*?["):
 		c.printLine(flow.Selection(orElse(flow.Literal(folder), ".").Text, name))
 	default:

@@ -7,7 +7,6 @@ import (
 
 	"agent-guard/internal/effects"
 	"agent-guard/internal/flow"
-	"agent-guard/internal/recipes"
 )
 
 // runPackage covers npx and its kin, which start a package's program.
@@ -46,73 +45,11 @@ func (c *call) fetchSources(words []flow.Value) {
 	}
 }
 
-func packageManager(c *call) {
-	a := c.parse(plain("-C,--cwd,--dir,--prefix= -F,--filter= --workspace= --registry= --loglevel= -e,--eval= -p,--print").untilOperand())
-	if c.name == "bun" && a.has("--eval --print") {
-		javaScript(c, c.args)
-		return
-	}
-	c.chdir(a.value("--prefix"))
-	verb, rest := a.operand(0), from(a.operands, 1)
-	switch {
-	case among(verb, "exec dlx x"):
-		c.runPackage(rest)
-	case among(verb, "run run-script rum urn"):
-		run := plain("-C,--cwd,--dir,--prefix= -F,--filter= -w,--workspace=").untilOperand().parse(rest)
-		c.chdir(run.value("--prefix"))
-		c.runScriptOrProgram(run.operands)
-	case among(verb, "install i ci add") || verb == "" && c.name == "yarn":
-		c.fetchSources(c.args)
-		if indexOf(c.args, "--ignore-scripts -g --global") < 0 && len(plain("").parse(rest).operands) == 0 {
-			c.runPackageScript("install", nil)
-			c.runPackageScript("prepare", nil)
-		}
-		c.printUnknown()
-	case c.name == "bun" && among(verb, "test build"), c.name == "npm" && !among(verb, "test t start stop restart"),
-		among(verb, "publish unpublish remove rm update upgrade link list ls why info view config init create pack audit outdated login token"):
-		c.printUnknown()
-	default:
-		c.runScriptOrProgram(a.operands)
-	}
-}
-
-// runScriptOrProgram runs a script of package.json. Where there is none, all but npm run a file or a program.
-func (c *call) runScriptOrProgram(words []flow.Value) {
-	name, args := at(words, 0).Text, from(words, 1)
-	if c.name == "npm" {
-		a := plain("--prefix=").parse(args)
-		c.chdir(a.value("--prefix"))
-		if args = a.operands; name == "t" {
-			name = "test"
-		}
-	}
-	switch {
-	case c.runPackageScript(name, args):
-	case c.name == "npm" || name == "":
-		c.opaque("the package has no such script")
-	case c.name == "bun" && path.Ext(name) != "":
-		javaScript(c, words)
-	default:
-		c.start(words)
-	}
-}
-
-// runPackageScript judges a script with its pre and post scripts, and reports whether the package has it.
-func (c *call) runPackageScript(name string, args []flow.Value) bool {
-	file, text := c.nearestFile(true, "package.json")
-	found := false
-	scripts := recipes.PackageScripts(text)
-	for _, stage := range []string{"pre" + name, name, "post" + name} {
-		command, ok := scripts[stage]
-		if !ok {
-			continue
-		}
-		if stage == name {
-			found, command.Text = true, command.Text+" "+quoted(args).Text
-		}
-		c.runRecipeLine(file, path.Dir(file), command)
-	}
-	return found
+// askRegistry records that the names of packages go to a registry, or to the URLs that name them.
+func (c *call) askRegistry() {
+	c.fetchSources(c.args)
+	names := slices.DeleteFunc(flow.Texts(c.args), func(word string) bool { return strings.Contains(word, "://") })
+	c.rec.Hand(c.Site, c.name).Login = names
 }
 
 // toolchain covers the managers of environments and packages that have a verb for starting a program.
@@ -138,13 +75,13 @@ func toolchain(c *call) {
 	case among(verb, "run exec") && !among(c.name, "mise nix cargo composer"):
 		run := plain(table).untilOperand().parse(rest)
 		c.chdir(run.value("--directory"))
-		if strings.HasSuffix(run.operand(0), ".py") {
+		if strings.HasSuffix(run.operand(0), ".py") || run.operand(0) == "-" {
 			run.operands = slices.Concat([]flow.Value{flow.Literal("python")}, run.operands)
 		}
 		c.start(run.operands)
 	default:
 		if indexOf(a.operands, "install add download") >= 0 {
-			c.fetchSources(c.args)
+			c.askRegistry()
 		}
 		c.opaque("what " + c.name + " builds or runs is not known")
 	}

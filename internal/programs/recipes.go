@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/flow"
 	"agent-guard/internal/recipes"
 )
@@ -32,7 +33,7 @@ func (c *call) runRecipeLine(file, dir string, command recipes.Command) {
 	if command.File != "" {
 		file = c.Site.Abs(command.File)
 	}
-	script := Script{Process: c.child(flow.Literal("sh")), Text: flow.Literal(command.Text), File: file, Line: command.Line}
+	script := Script{Process: c.child(flow.Literal("sh")), Text: flow.Literal(command.Text), File: file, Line: command.Line, Lenient: command.Conditional}
 	script.Site.Dir = dir
 	c.shell.Interpret(script)
 }
@@ -41,6 +42,7 @@ func (c *call) runRecipeLine(file, dir string, command recipes.Command) {
 func (c *call) recipeRequest(operands []flow.Value) recipes.Request {
 	request := recipes.Request{
 		Dir: c.rec.Resolve(c.Site, "."), Overrides: map[string]string{}, Step: c.rec.Step,
+		Exists: func(name string) bool { return c.isFile(flow.Literal(name)) },
 		Include: func(name string) string {
 			_, text := c.nearestFile(false, name)
 			return text
@@ -80,7 +82,8 @@ func makeTargets(c *call) {
 	}
 	file, text := c.nearestFile(false, names...)
 	if isStdin(names[0]) {
-		text = c.rec.Content(c.Stdin).Text
+		c.Stdin.From.Mark(event.Executed)
+		text = c.rec.Code(c.Stdin).Text
 	}
 	var operands []flow.Value
 	for _, word := range a.operands {

@@ -42,8 +42,11 @@ func newShell(c *call) {
 }
 
 func (c *call) runShellFile(file flow.Value, args []flow.Value) {
-	for _, name := range c.rec.Glob(c.Site, file)[:1] {
+	for _, name := range c.rec.Files(c.Site, file) {
 		for _, text := range c.rec.Versions(c.Site, name) {
+			if slices.Contains(c.run.Options, "-x") || slices.Contains(c.run.Options, "-v") {
+				c.Stderr.Write(text) // the shell prints each line
+			}
 			c.runShellText(name, text, args)
 		}
 	}
@@ -100,6 +103,17 @@ func (c *call) runAsFile() bool {
 		}
 	}
 	return judged
+}
+
+// runFromPath judges a script that is found in a folder which the command itself has put on PATH.
+func (c *call) runFromPath() bool {
+	for _, folder := range lines(c.shell.Assigned("PATH"), ":") {
+		if file := flow.Literal(folder.Text + "/" + c.Argv[0].Text); c.isFile(file) {
+			c.Argv = slices.Concat([]flow.Value{file}, c.args)
+			return c.runAsFile()
+		}
+	}
+	return false
 }
 
 // interpreterOf returns the program that a script's first line names.

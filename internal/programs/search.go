@@ -47,7 +47,8 @@ func grep(c *call) {
 	case strings.Contains(content.Text, flow.AnyDepth) || content.Known():
 		c.print(flow.Value{Text: content.Text, From: flow.Join(content.From, patternFiles.From)})
 	default:
-		c.printUnknown(content.From, patternFiles.From)
+		content.From = flow.Join(content.From, patternFiles.From)
+		c.print(content.ThroughFilter())
 	}
 }
 
@@ -70,7 +71,7 @@ func (c *call) searched(places, include []flow.Value, recursive bool) flow.Value
 
 // matchesOnlyNames reports whether a pattern can match no further than the "=" of a line such as NAME=value.
 func matchesOnlyNames(pattern string) bool {
-	rest, anchored := strings.CutPrefix(strings.TrimSuffix(pattern, "="), "^")
+	rest, anchored := strings.CutPrefix(strings.TrimSuffix(strings.TrimSuffix(pattern, "(?==)"), "="), "^")
 	rest = strings.NewReplacer("[^=]", "", "[^#=]", "", "[^=#]", "", `\w`, "", `\+`, "").Replace(rest)
 	return anchored && !strings.ContainsAny(rest, `.=^\|:`)
 }
@@ -81,7 +82,7 @@ func (c *call) printVariablesLike(patterns []flow.Value) {
 	secrets := c.rec.SecretVariables(c.Site)
 	for _, pattern := range patterns {
 		text := strings.ReplaceAll(pattern.Text, `\|`, "|")
-		names := slices.DeleteFunc(strings.FieldsFunc(text, isNotInName), func(word string) bool { return !detect.SecretName(word) })
+		names := slices.DeleteFunc(strings.FieldsFunc(text, isNotInName), func(word string) bool { return !detect.SecretName(word) && !strings.EqualFold(word, "key") })
 		if len(secrets) > 0 {
 			matcher, err := regexp.Compile("(?i)" + text)
 			for _, name := range secrets {
@@ -130,8 +131,8 @@ func sed(c *call) {
 	if dropsValues(script.Text) && !strings.Contains(script.Text, "\n") {
 		content = flow.Unknown()
 	}
-	result := c.transformed(content)
-	c.printUnknown(result.From, script.From)
+	content.From = flow.Join(content.From, script.From)
+	c.print(c.transformed(content))
 }
 
 // dropsValues recognises the substitutions that mask all after the "=" of each line.
@@ -143,6 +144,6 @@ func dropsValues(script string) bool {
 	if len(parts) != 3 || strings.Contains(parts[1], "&") || strings.Contains(parts[1], `\2`) || strings.Trim(parts[2], "gp") != "" {
 		return false
 	}
-	name, value, _ := strings.Cut(strings.NewReplacer(`[^=]`, "w", `\`, "", "$", "").Replace(parts[0]), "=")
-	return (value == ".*" || value == ".+" || value == ").*") && strings.Trim(name, "^()w*+") == ""
+	name, value, _ := strings.Cut(strings.NewReplacer(`[^=]`, "w", "[A-Z_]", "w", "[A-Z0-9_]", "w", "[A-Za-z_]", "w", "[A-Za-z0-9_]", "w", `\`, "", "$", "").Replace(parts[0]), "=")
+	return among(value, ".* .+ ).* ).+") && strings.Trim(name, "^()w*+") == ""
 }

@@ -110,7 +110,7 @@ func lookup(c *call) {
 func mail(c *call) {
 	a := c.parse(plain("-s,--subject= -a,-A,--attach= -c= -b= -f= -r="))
 	body := append(a.values("--subject"), c.Stdin, c.readAll(a.values("--attach"), effects.Reach{}))
-	recipients := append(a.operands, a.values("-c -b")...)
+	recipients := append(a.values("-c -b"), a.operands...)
 	if a.has("-t") {
 		recipients = append(recipients, flow.Value{Text: "@" + flow.Hole})
 	}
@@ -118,5 +118,18 @@ func mail(c *call) {
 		if strings.Contains(recipient.Text, "@") || !recipient.Known() {
 			c.connect(effects.Request{Target: recipient, Upload: true, Body: body})
 		}
+	}
+}
+
+// share covers programs that offer files to whoever asks.
+func share(c *call) {
+	a := c.parse(plain("-d,--directory= -b,--bind= --code="))
+	if c.name == "http.server" {
+		// Serving the project is everyday work, and serving a folder of credentials is not.
+		if folder := a.value("--directory"); folder.Text != "" {
+			c.readReaching(folder, effects.Reach{Search: true}).From.Mark(event.Copied)
+		}
+	} else if among(a.operand(0), "send upload") {
+		c.connect(effects.Request{Target: flow.Unknown(), Upload: true, Body: []flow.Value{c.packed(a.operands[1:], nil), c.Stdin}})
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// DestroysData reports whether SQL, or a MongoDB or Redis command, drops or empties something that holds data.
+// DestroysData reports whether SQL, or a MongoDB or Redis command, drops, empties or overwrites all of something that holds data.
 func DestroysData(text string) bool {
 	for _, statement := range sqlStatements(text) {
 		if destroys(statement) {
@@ -30,7 +30,7 @@ func destroys(words []string) bool {
 			}
 		case word == "truncate" && opens && len(rest) > 0 && rest[0] != "(", (word == "flushall" || word == "flushdb") && i == 0:
 			return true
-		case word == "delete" && opens && len(rest) > 0 && rest[0] == "from":
+		case word == "delete" && opens && len(rest) > 0 && rest[0] == "from", word == "update" && i == 0 && slices.Contains(rest, "set"):
 			where := slices.Index(rest, "where")
 			if where < 0 || among(strings.Join(rest[where+1:], ""), "1 true 1=1") {
 				return true
@@ -56,7 +56,9 @@ func sqlStatements(text string) [][]string {
 			statements, words = append(statements, words), nil
 		case strings.HasPrefix(text, "--"):
 			skipTo("\n", 2)
-		case strings.HasPrefix(text, "/*") && !strings.HasPrefix(text, "/*!"):
+		case strings.HasPrefix(text, "/*!"): // MySQL runs what such a comment holds
+			length = len(text) - len(strings.TrimLeft(text[3:], "0123456789"))
+		case strings.HasPrefix(text, "/*"):
 			skipTo("*/", 2)
 		case c == '\'' || c == '"' || c == '`':
 			skipTo(text[:1], 1)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/event"
 	"agent-guard/internal/address"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/flow"
@@ -33,12 +32,17 @@ func ssh(c *call) {
 	if c.name == "sftp" || c.name == "ssh-copy-id" {
 		for _, line := range lines(c.rec.Content(c.input(a.values("-b"))), "\n") {
 			if words := splitQuoted(line); among(at(words, 0).Text, "put mput") {
-				c.overSSH(a, destination, true, c.packed(plain("").parse(words[1:]).operands[:1:1], nil))
+				c.overSSH(a, destination, true, c.packed([]flow.Value{at(plain("").parse(words[1:]).operands, 0)}, nil))
 			}
 		}
 		return
 	}
-	c.Site.Machine, c.Site.Dir = &effects.Machine{Host: host}, c.rec.Places.Home
+	c.moveTo(host)
+	for _, setting := range a.values("-o") {
+		if key, value := sshSetting(setting); key == "remotecommand" {
+			command = value
+		}
+	}
 	if command.Text == "" {
 		command, c.Stdin = c.Stdin, flow.Value{}
 	}
@@ -49,12 +53,11 @@ func ssh(c *call) {
 func (c *call) overSSH(a *arguments, destination flow.Value, upload bool, body ...flow.Value) flow.Value {
 	hosts := append([]flow.Value{destination}, lines(flow.Concat(a.values("-J -W"), ","), ",")...)
 	for _, setting := range a.values("-o") {
-		key, value, _ := strings.Cut(strings.Replace(setting.Text, " ", "=", 1), "=")
-		switch strings.ToLower(key) {
+		switch key, value := sshSetting(setting); key {
 		case "hostname", "proxyjump":
-			hosts = append(hosts, lines(setting.With(value), ",")...)
+			hosts = append(hosts, lines(value, ",")...)
 		case "proxycommand", "localcommand":
-			c.interpret(setting.With(strings.ReplaceAll(value, "%h", destination.Text)))
+			c.interpret(value.With(strings.ReplaceAll(value.Text, "%h", destination.Text)))
 		}
 	}
 	var replies []flow.Value
@@ -64,6 +67,11 @@ func (c *call) overSSH(a *arguments, destination flow.Value, upload bool, body .
 		replies = append(replies, c.connect(effects.Request{Target: host, Upload: upload, Body: body, Familiar: familiar}).Reply)
 	}
 	return flow.Concat(replies, "")
+}
+
+func sshSetting(setting flow.Value) (key string, value flow.Value) {
+	end := strings.IndexAny(setting.Text+"=", "= ")
+	return strings.ToLower(setting.Text[:end]), setting.With(strings.TrimLeft(setting.Text[end:], "= "))
 }
 
 const rsyncOptions = `-r,-a,--archive,--recursive -e,--rsh= --exclude= --include= --exclude-from= -f,--filter= --files-from= -n,--dry-run --list-only
@@ -83,11 +91,14 @@ func remoteCopy(c *call) {
 	}
 	transport := a
 	if c.name == "rsync" {
-		transport = plain(sshOptions).parse(splitQuoted(a.value("--rsh")))
+		words := splitQuoted(a.value("--rsh"))
+		if transport = plain(sshOptions).parse(words); len(words) > 0 && programName(words[0].Text) != "ssh" {
+			c.start(words)
+		}
 	}
 	sources, destination := splitDestination(a)
 	reach := effects.Reach{Tree: a.has("--recursive"), Skip: flow.Texts(a.values("--exclude"))}
-	local := slices.DeleteFunc(slices.Clone(sources), func(word flow.Value) bool { return isRemoteFile(word) })
+	local := slices.DeleteFunc(slices.Clone(sources), isRemoteFile)
 	if a.has("--delete") {
 		c.deleteExtraneous(sources, destination)
 	}
@@ -121,8 +132,9 @@ func remoteHost(word flow.Value) flow.Value {
 
 // remoteFile returns the site and the path of a host:path word.
 func (c *call) remoteFile(word flow.Value) (effects.Site, flow.Value) {
-	site := c.Site
-	site.Machine, site.Dir = &effects.Machine{Host: remoteHost(word).Text}, c.rec.Places.Home
+	remote := *c
+	remote.moveTo(remoteHost(word).Text)
+	site := remote.Site
 	_, name, _ := strings.Cut(word.Text, ":")
 	return site, flow.Literal(path.Clean(site.Abs(strings.TrimPrefix(strings.TrimPrefix(name, "~/"), "~"))))
 }
@@ -138,7 +150,7 @@ func (c *call) download(transport *arguments, source, destination flow.Value) {
 	if c.isFolder(destination) {
 		destination = destination.With(destination.Text + "/" + path.Base(file.Text))
 	}
-	c.save(destination, content, event.Facts(0))
+	c.save(destination, content, 0)
 }
 
 // deleteExtraneous stands for rsync --delete, which may empty the folder that it fills.

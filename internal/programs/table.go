@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"agent-guard/internal/flow"
@@ -16,6 +17,12 @@ func handlerFor(name string) func(*call) {
 		}
 	}
 	return unknownProgram
+}
+
+// mayConnect is false for the programs that are known to work on local text and files, or only to start another.
+func mayConnect(name string) bool {
+	_, wraps := wrapperNamed(name)
+	return !wraps && textHandler(name) == nil && fileHandler(name) == nil && !among(name, "git env xargs sh bash zsh awk")
 }
 
 func textHandler(name string) func(*call) {
@@ -36,7 +43,7 @@ func textHandler(name string) func(*call) {
 		return keepLines
 	case "nl", "strings", "od", "hexdump", "hd", "fold", "fmt", "column", "paste", "join", "comm", "pr", "expand", "unexpand",
 		"diff", "sdiff", "diff3", "colordiff", "delta", "difft", "iconv", "look", "view", "pygmentize", "glow", "highlight",
-		"xmllint", "plutil", "uuencode", "tr", "envsubst", "dasel", "gron":
+		"xmllint", "plutil", "uuencode", "tr", "envsubst", "gron", "hexyl", "m4":
 		return reshape
 	case "wc", "md5", "md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum", "b2sum", "cksum", "sum", "file", "cmp":
 		return summarise
@@ -80,6 +87,8 @@ func fileHandler(name string) func(*call) {
 		return dd
 	case "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "sudoedit":
 		return editor
+	case "sd", "json", "crudini", "dasel", "dos2unix":
+		return editInPlace
 	case "patch":
 		return patch
 	case "tar", "gtar", "bsdtar":
@@ -142,14 +151,18 @@ func launcherHandler(name string) func(*call) {
 	case "npm", "pnpm", "yarn", "bun":
 		return packageManager
 	case "uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "conda", "mamba", "micromamba", "pixi", "bundle",
-		"mise", "asdf", "rbenv", "pyenv", "direnv", "nix", "rtk", "pip", "pip3", "cargo", "gem", "composer":
+		"devbox", "mise", "asdf", "rbenv", "pyenv", "direnv", "nix", "rtk", "pip", "pip3", "cargo", "gem", "composer":
 		return toolchain
 	case "make", "gmake":
 		return makeTargets
 	case "just":
 		return justRecipes
-	case "php":
-		return php
+	case "php", "lua", "luajit", "rscript", "osascript", "java", "dpkg", "rpm", "installer", "mshta":
+		return otherRuntime
+	case "turbo", "nx", "lerna", "run-s", "run-p", "npm-run-all":
+		return scriptRunner
+	case "ansible", "vagrant", "nodemon":
+		return commandInOption
 	case "claude", "claude-code", "codex", "gemini", "gemini-cli", "copilot":
 		return agentClient
 	}
@@ -164,7 +177,7 @@ func networkHandler(name string) func(*call) {
 		return wget
 	case "http", "https", "xh", "xhs":
 		return httpie
-	case "aria2c", "axel", "lynx", "w3m", "links", "elinks", "lwp-download", "lwp-request", "yt-dlp", "xdg-open", "open":
+	case "aria2c", "axel", "lynx", "w3m", "links", "elinks", "lwp-download", "lwp-request", "yt-dlp", "xdg-open", "open", "certutil", "bitsadmin", "svn", "hg":
 		return downloader
 	case "nc", "ncat", "netcat", "telnet", "websocat", "wscat", "ftp", "tftp", "lftp", "grpcurl":
 		return netcat
@@ -174,6 +187,8 @@ func networkHandler(name string) func(*call) {
 		return openssl
 	case "ping", "ping6", "dig", "nslookup", "host", "drill", "traceroute", "tracepath", "mtr", "whois", "nmap", "ssh-keyscan":
 		return lookup
+	case "croc", "wormhole", "ffsend", "http.server":
+		return share
 	case "mail", "mailx", "mutt", "sendmail", "msmtp":
 		return mail
 	case "ssh", "mosh", "autossh", "sftp", "ssh-copy-id":
@@ -186,15 +201,17 @@ func networkHandler(name string) func(*call) {
 
 func serviceHandler(name string) func(*call) {
 	switch name {
+	case "awscli":
+		return func(c *call) { c.start(slices.Concat([]flow.Value{flow.Literal("aws")}, c.args)) }
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		return docker
 	case "kubectl", "oc":
 		return kubectl
 	case "psql", "pgcli", "mysql", "mariadb", "mycli", "sqlite3", "sqlite", "duckdb", "sqlcmd", "clickhouse-client", "cqlsh",
-		"mongo", "mongosh", "redis-cli", "valkey-cli", "pg_dump", "pg_restore", "mysqldump", "usql":
+		"mongo", "mongosh", "redis-cli", "valkey-cli", "pg_dump", "pg_restore", "mysqldump", "usql", "clickhouse", "snowsql", "sqlplus", "invoke-sqlcmd":
 		return databaseClient
 	case "aws", "gcloud", "gsutil", "az", "rclone", "s3cmd", "bq", "wrangler", "vercel", "netlify", "heroku", "fly", "flyctl",
-		"supabase", "firebase", "doctl", "railway", "turso", "glab", "snowsql", "cockroach", "prisma":
+		"supabase", "firebase", "doctl", "railway", "turso", "glab", "cockroach", "prisma":
 		return cloudClient
 	}
 	return nil
@@ -211,9 +228,16 @@ func kill(c *call) {
 
 // unknownProgram assumes that a program may print its input but not its arguments.
 func unknownProgram(c *call) {
+	if c.name == "minikube" && at(c.args, 0).Text == "kubectl" {
+		c.start(slices.DeleteFunc(slices.Clone(c.args), func(word flow.Value) bool { return word.Text == "--" }))
+		return
+	}
 	// "tool run [options] -- command" is how secret managers and environment tools start a program.
 	if dashes := indexOf(c.args, "--"); dashes > 0 && indexOf(c.args[:dashes], "run exec shell") >= 0 {
 		c.start(c.args[dashes+1:])
+		return
+	}
+	if c.runFromPath() {
 		return
 	}
 	if takesSecretOnStdin(c.args) {

@@ -42,11 +42,13 @@ func wrapperNamed(name string) (wrapper, bool) {
 		return wrapper{options: "-u,--unit= -p=? --property= -t,--target= --reuid= --regid= --on-calendar= --on-active="}, true
 	case "exec", "arch", "wsl":
 		return wrapper{options: "-a= -arch= -d= -x86_64 -arm64"}, true
+	case "watchexec":
+		return wrapper{options: "-e,--exts= -w,--watch= -i,--ignore= -f,--filter="}, true
 	case "chroot", "taskset", "chrt", "gosu", "su-exec", "faketime", "setarch":
 		return wrapper{own: 1}, true
 	case "nohup", "setsid", "busybox", "toybox", "coreutils", "command", "builtin", "unbuffer", "chronic", "ifne", "noglob", "nocorrect",
 		"valgrind", "fakeroot", "proxychains", "proxychains4", "torsocks", "rlwrap", "xcrun", "cross-env", "shx", "corepack", "entr",
-		"tini", "dumb-init", "eatmydata", "winpty", "numactl", "sem":
+		"tini", "dumb-init", "eatmydata", "winpty", "numactl", "sem", "microk8s", "k3s", "sail", "ddev", "lando":
 		return wrapper{}, true
 	}
 	return wrapper{}, false
@@ -98,6 +100,14 @@ func env(c *call) {
 	a := c.parse(g)
 	c.chdir(a.value("--chdir"))
 	words := a.operands
+	if split := slices.IndexFunc(a.options, func(o option) bool { return o.name == "--split-string" }); split >= 0 {
+		// What follows the string belongs to the command in it.
+		var later []flow.Value
+		for _, o := range a.options[split+1:] {
+			later = append(later, flow.Literal(o.written))
+		}
+		words = append(later, words...)
+	}
 	if at(words, 0).Text == "-" {
 		words = words[1:]
 	}
@@ -113,12 +123,21 @@ func env(c *call) {
 // commandInOption covers programs that give the value of an option to a shell.
 func commandInOption(c *call) {
 	g := plain("-c,--run,--command= -u,--user= -s,--shell= -g= -w,--timeout= -E=")
-	if c.name == "flock" || c.name == "script" {
+	switch c.name {
+	case "flock", "script":
 		g = plain("-c,--command= -w,--timeout= -E= -t=?").untilOperand()
+	case "nodemon":
+		g = plain("-x,--exec,--command=")
+	case "ansible":
+		g = plain("-a,--args,--command= -m,--module-name= -i= -u= -e= -l=")
 	}
 	a := c.parse(g)
+	if among(c.name, "ansible vagrant") {
+		c.moveTo(c.name)
+	}
 	rest := from(a.operands, 1)
 	switch {
+	case !among(a.value("--module-name").Text, " shell command raw"):
 	case a.has("--command"):
 		c.interpret(a.value("--command"))
 	case among(at(rest, 0).Text, "-c --command"):
@@ -155,7 +174,11 @@ func commandsAsText(c *call) {
 			commands = append(commands, a.values("--prepare")...)
 		}
 		for _, command := range commands {
-			c.interpret(command)
+			if manager, script, short := strings.Cut(command.Text, ":"); short && among(manager, "npm pnpm yarn bun") {
+				c.runPackageScript(script, nil)
+			} else {
+				c.interpret(command)
+			}
 		}
 	}
 }

@@ -58,6 +58,10 @@ func (j *justfile) read(file, text string, depth int) {
 			j.aliases[names[len(names)-1]] = strings.TrimSpace(value)
 		case assigns:
 			j.variables[names[len(names)-1]] = j.evaluate(value, j.variables)
+			if strings.Contains(value, "`") { // it runs whatever the recipe
+				line.Text, line.Conditional = `: "`+j.variables[names[len(names)-1]]+`"`, true
+				j.commands = append(j.commands, line)
+			}
 		case strings.TrimSuffix(names[0], "?") == "import" && len(names) == 2 && depth < maxDepth:
 			included := strings.Trim(names[1], `"'`)
 			j.read(included, j.Include(included), depth+1)

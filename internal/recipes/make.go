@@ -2,6 +2,7 @@ package recipes
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"agent-guard/internal/flow"
@@ -22,8 +23,8 @@ type makefile struct {
 	visited   map[string]bool
 }
 
-// Make returns the commands that make would run for the targets, taking every file to be out of date and both arms
-// of each conditional to apply. Pattern rules are not followed.
+// Make returns the commands that make would run for the targets, taking every file that depends on another
+// to be out of date, and both arms of each conditional to apply.
 func Make(text string, request Request) []Command {
 	m := makefile{Request: request, rules: map[string]*makeRule{}, visited: map[string]bool{}, variables: map[string]string{
 		"RM": "rm -f", "MAKE": "make", "CC": "cc", "CXX": "g++", "CURDIR": request.Dir, "PWD": request.Dir, "MAKEFILE_LIST": "Makefile",
@@ -44,10 +45,11 @@ func Make(text string, request Request) []Command {
 
 func (m *makefile) read(file, text string, depth int) {
 	var open []*makeRule
-	defining := ""
+	defining, conditionals := "", 0
 	for _, line := range logicalLines(file, text) {
 		statement, _, _ := strings.Cut(line.Text, "#")
 		keyword, rest, _ := strings.Cut(strings.TrimSpace(statement), " ")
+		line.Conditional = conditionals > 0
 		switch {
 		case !m.Step(1):
 			return
@@ -61,7 +63,11 @@ func (m *makefile) read(file, text string, depth int) {
 			}
 		case keyword == "define":
 			defining = strings.TrimRight(rest, " :=")
-		case keyword == "" || keyword == "else" || keyword == "endif" || strings.Contains(" ifeq ifneq ifdef ifndef ", " "+keyword+" "):
+		case keyword == "" || keyword == "else":
+		case keyword == "endif":
+			conditionals--
+		case slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef"}, keyword):
+			conditionals++
 		case strings.TrimLeft(keyword, "-s") == "include" && depth < maxDepth:
 			for name := range strings.FieldsSeq(m.expand(rest, 0)) {
 				m.read(name, m.Include(name), depth+1)
@@ -79,6 +85,10 @@ func (m *makefile) statement(line Command, text string) []*makeRule {
 		return nil
 	}
 	if value, assigns := strings.CutPrefix(strings.TrimLeft(text[operator:], ":"), "="); assigns {
+		if text[operator] == ':' && strings.Contains(value, "$(shell ") { // it runs whatever the target
+			line.Text, line.Conditional = `: "`+m.expand(value, 0)+`"`, true
+			m.commands = append(m.commands, line)
+		}
 		m.assign(text[:operator], strings.TrimSpace(value), text[operator] == ':')
 		return nil
 	}
@@ -128,7 +138,11 @@ func (m *makefile) assign(left, value string, immediate bool) {
 
 func (m *makefile) build(target string) {
 	rule := m.rules[target]
-	if rule == nil || m.visited[target] {
+	if rule == nil && !m.Exists(target) {
+		rule = m.rules["%"]
+	}
+	phony := m.rules[".PHONY"] != nil && slices.Contains(m.rules[".PHONY"].prerequisites, target)
+	if rule == nil || m.visited[target] || len(rule.prerequisites) == 0 && !phony && m.Exists(target) {
 		return
 	}
 	m.visited[target] = true
@@ -186,7 +200,7 @@ func (m *makefile) reference(text string, depth int) string {
 			if strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz_0123456789") != "" || name == "" {
 				return flow.Hole
 			}
-			return "${" + name + "}" // make takes it from the environment, as the shell would
+			return "${" + name + ":-}" // make takes it from the environment, or as empty
 		}
 	}
 	value = m.expand(value, depth)
@@ -211,6 +225,12 @@ func (m *makefile) call(function, argument string, depth int) string {
 	case "addprefix":
 		prefix := m.expand(first, depth)
 		return eachWord(m.expand(rest, depth), func(word string) string { return prefix + word })
+	case "patsubst":
+		replacement, words, _ := strings.Cut(m.expand(rest, depth), ",")
+		prefix, suffix, _ := strings.Cut(strings.TrimSpace(m.expand(first, depth)), "%")
+		return eachWord(words, func(word string) string {
+			return strings.Replace(strings.TrimSpace(replacement), "%", strings.TrimSuffix(strings.TrimPrefix(word, prefix), suffix), 1)
+		})
 	case "call":
 		m.variables["1"], m.variables["2"], _ = strings.Cut(rest, ",")
 		return m.reference(strings.TrimSpace(first), depth+1)

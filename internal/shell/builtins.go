@@ -26,7 +26,12 @@ func (s *Shell) builtin(name string, args []flow.Value) (doubt, bool) {
 		s.evaluate(flow.Concat(withoutDashes(args), " "), "", 0)
 	case "source", ".":
 		s.source(withoutDashes(args))
-	case "false", "exit", "return", "break", "continue", "wait":
+	case "return":
+		// What follows a return that is sure to be reached is still judged, but may have set nothing.
+		if last := len(s.active) - 1; last >= 0 && s.active[last].branches == s.branches {
+			s.active[last].returned = min(s.active[last].returned, len(s.trail))
+		}
+	case "false", "exit", "break", "continue", "wait":
 	case "read", "mapfile", "readarray":
 		s.read(name, args)
 	default:
@@ -169,6 +174,9 @@ func (s *Shell) source(args []flow.Value) {
 	loading := s.loading
 	s.loading = true
 	for _, text := range s.rec.Versions(site, file) {
+		if s.visible(traces) != nil {
+			s.output(2).Write(text)
+		}
 		s.evaluate(text, resolved, 0)
 	}
 	s.loading = loading
@@ -196,9 +204,9 @@ func (s *Shell) set(args []flow.Value) {
 		}
 		if strings.HasSuffix(word, "o") && i+1 < len(args) {
 			i++
-			word += map[string]string{"errexit": "e", "allexport": "a"}[args[i].Text]
+			word += map[string]string{"errexit": "e", "allexport": "a", "xtrace": "x"}[args[i].Text]
 		}
-		for letter, option := range map[string]string{"e": exitsOnError, "a": exportsAll} {
+		for letter, option := range map[string]string{"e": exitsOnError, "a": exportsAll, "x": traces} {
 			if strings.Contains(word, letter) && word[0] == '-' {
 				s.setList(option, nil)
 			} else if strings.Contains(word, letter) {
@@ -220,7 +228,7 @@ func (s *Shell) read(name string, args []flow.Value) {
 		case strings.HasSuffix(word, "u") && i+1 < len(args):
 			i++
 			input = s.streams[descriptorNumber(args[i].Text)].in
-		case strings.Contains("dnNpi", word[len(word)-1:]), name == "read" && strings.HasSuffix(word, "t"):
+		case strings.ContainsAny(word[len(word)-1:], "dnNpi"), name == "read" && strings.HasSuffix(word, "t"):
 			i++
 		}
 	}
@@ -244,6 +252,10 @@ func (s *Shell) read(name string, args []flow.Value) {
 		if end := strings.IndexAny(text, s.value("IFS").Text); i < len(names)-1 && end >= 0 {
 			text, line = text[:end], text[end+1:]
 		}
-		s.setValue(variable, input.With(text))
+		value := input.With(text)
+		if i == 0 && len(names) > 1 && s.value("IFS").Text == "=" {
+			value.From = nil // a name without its value
+		}
+		s.setValue(variable, value)
 	}
 }

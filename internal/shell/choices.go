@@ -2,13 +2,14 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"agent-guard/internal/flow"
 )
 
 const (
-	// maxOptions caps the values that one variable may have. Further ones become one unknown value.
-	maxOptions = 16
+	// MaxOptions caps the values that a variable may have when it is used.
+	MaxOptions = 64
 	// maxCombinations caps the runs of one command. Past it each value is still tried, but not with every other.
 	maxCombinations = 32
 )
@@ -24,6 +25,10 @@ type pick struct {
 type round struct{ current, total int }
 
 func (s *Shell) choose(v *variable) int {
+	if v.overflowed {
+		s.rec.Exceeded(MaxOptions, "possible values of one variable or working folders")
+		return 0
+	}
 	count := len(v.options)
 	if count == 1 || s.round == nil {
 		return 0
@@ -99,6 +104,9 @@ func (s *Shell) merge(outcomes []outcome) {
 func (s *Shell) mayNotHaveRun(mark int) {
 	for i, end := mark, len(s.trail); i < end; i++ {
 		c := s.trail[i]
+		if c.old != nil && !s.rec.Step(len(c.old.options)/8) {
+			return
+		}
 		if joined := union(s.variables[c.name], c.old); joined != s.variables[c.name] {
 			s.put(c.name, joined)
 		}
@@ -118,8 +126,9 @@ func union(a, b *variable) *variable {
 	joined := *a
 	joined.options, joined.functions = slices.Clone(a.options), slices.Clone(a.functions)
 	for _, option := range b.options {
-		joined.options = withOption(joined.options, option)
+		joined.add(option)
 	}
+	joined.overflowed = joined.overflowed || b.overflowed
 	for _, f := range b.functions {
 		if !slices.Contains(joined.functions, f) {
 			joined.functions = append(joined.functions, f)
@@ -128,19 +137,38 @@ func union(a, b *variable) *variable {
 	return &joined
 }
 
-func withOption(options [][]flow.Value, option []flow.Value) [][]flow.Value {
-	for i, known := range options {
-		if (known == nil) == (option == nil) && slices.EqualFunc(known, option, func(a, b flow.Value) bool { return a.Text == b.Text && a.File == b.File }) {
-			options[i] = slices.Clone(known)
+func (v *variable) add(option []flow.Value) {
+	same := func(a, b flow.Value) bool { return a.Text == b.Text && a.File == b.File }
+	for i, known := range v.options {
+		if (known == nil) == (option == nil) && slices.EqualFunc(known, option, same) {
+			v.options[i] = slices.Clone(known)
 			for j := range known {
-				options[i][j].From = flow.Join(known[j].From, option[j].From)
+				v.options[i][j].From = flow.Join(known[j].From, option[j].From)
 			}
-			return options
+			return
 		}
 	}
-	if last := len(options) - 1; len(options) == maxOptions {
-		options[last] = []flow.Value{flow.Unknown(flow.Origins(options[last]), flow.Origins(option))}
-		return options
+	if len(v.options) < MaxOptions {
+		v.options = append(v.options, option)
+		return
 	}
-	return append(options, option)
+	// A list that a loop adds to has many values, of which the longest says it all.
+	for i, known := range v.options {
+		if grows(known, option) {
+			v.options[i] = option
+			return
+		} else if grows(option, known) {
+			return
+		}
+	}
+	v.overflowed = true
+}
+
+// grows reports whether long is short with more items, or with more text that does not lead further down a path.
+func grows(short, long []flow.Value) bool {
+	if len(short) == 1 && len(long) == 1 {
+		rest, ok := strings.CutPrefix(long[0].Text, short[0].Text)
+		return ok && rest != "" && strings.IndexByte(" \n\t,:;|", rest[0]) >= 0
+	}
+	return len(short) < len(long) && slices.Equal(flow.Texts(short), flow.Texts(long[:len(short)]))
 }

@@ -34,9 +34,8 @@ func (s *Shell) call(call *syntax.CallExpr, redirections []*syntax.Redirect) dou
 	started := s.rec.Mark()
 	before := s.assignFor(env)
 	d := s.command(argv, true)
-	// As in "$SUDO rm …": the variable may be empty, or hold a wrapper.
-	if _, bare := call.Args[0].Parts[0].(*syntax.ParamExp); bare && argv[0].Text == flow.Hole && len(argv) > 1 && !strings.HasPrefix(argv[1].Text, "-") {
-		s.command(argv[1:], true)
+	if argv[0].Text == flow.Hole && len(argv) > 1 {
+		s.guessProgram(call.Args[0], argv)
 	}
 	s.rec.Adopt(mark, started)
 	changesInDoubt := d < len(s.trail)
@@ -44,6 +43,18 @@ func (s *Shell) call(call *syntax.CallExpr, redirections []*syntax.Redirect) dou
 		return len(s.trail)
 	}
 	return d
+}
+
+// guessProgram tries the likely meanings of a program that an unknown variable names: in "$SUDO rm" it may be empty
+// or a wrapper, and in "$GIT reset" it is what the name says.
+func (s *Shell) guessProgram(word *syntax.Word, argv []flow.Value) {
+	if _, bare := word.Parts[0].(*syntax.ParamExp); bare && !strings.HasPrefix(argv[1].Text, "-") {
+		s.command(argv[1:], true)
+	}
+	if source := argv[0].From.Only(); source != nil && source.Variable != "" {
+		name, _, _ := strings.Cut(strings.ToLower(source.Variable), "_")
+		s.start(slices.Concat([]flow.Value{flow.Literal(name)}, argv[1:]))
+	}
 }
 
 func (s *Shell) command(argv []flow.Value, withFunctions bool) doubt {

@@ -28,6 +28,8 @@ type Shell struct {
 	picks     []pick
 	round     *round
 	exported  *flow.Node
+	// unseen holds the exported values that no program has been given yet.
+	unseen []flow.Value
 	scope
 	nesting int
 	// active lists the functions and scripts that are running, to notice recursion.
@@ -52,6 +54,8 @@ type scope struct {
 	branches int
 	// loading means that a file is being sourced, whose secrets must stay out of the effects.
 	loading bool
+	// lenient means that the text may be meant for another system's shell.
+	lenient bool
 	locals  *[]change
 }
 
@@ -69,7 +73,7 @@ func Terminal(site effects.Site) programs.Process {
 func (s *Shell) Interpret(script programs.Script) {
 	outer := s.scope
 	s.scope = scope{
-		site: script.Site, generation: outer.generation + 1, branches: outer.branches,
+		site: script.Site, generation: outer.generation + 1, branches: outer.branches, lenient: script.Lenient,
 		streams: &streams{{in: script.Stdin}, {out: script.Stdout}, {out: script.Stderr}},
 	}
 	s.subshell(func() {
@@ -104,14 +108,14 @@ func (s *Shell) leave() { s.nesting-- }
 
 // evaluate runs text in the current shell. With a file, its effects are located there.
 func (s *Shell) evaluate(text flow.Value, file string, line int) {
-	if text = s.rec.Content(text); file == "" {
+	if text = s.rec.Code(text); file == "" {
 		file = text.File
 	}
 	if len(text.Text) > effects.MaxScriptSize {
 		s.rec.Exceeded(effects.MaxScriptSize, "bytes in a script")
 		return
 	}
-	if strings.TrimSpace(text.Text) == "" || !s.rec.Produce(len(text.Text)) || !s.enter() {
+	if strings.TrimSpace(text.Text) == "" || !s.rec.Step(len(text.Text)/32) || !s.enter() {
 		return
 	}
 	defer s.leave()
@@ -124,48 +128,19 @@ func (s *Shell) evaluate(text flow.Value, file string, line int) {
 	if text.Known() {
 		text.From.Mark(event.Executed)
 	}
-	statements, err := parse(text.Text)
+	statements, err := s.parse(text.Text)
 	if s.firstLine == 0 {
 		s.list(statements)
 	} else {
 		s.activate(activation{file: file, line: line}, func() { s.list(statements) })
 	}
 	// Files of settings are often sourced though they are not quite shell.
-	if err != nil && (!s.loading || !strings.Contains(path.Base(file), ".env")) {
+	// Text that a script pieces together may well parse once its holes are filled.
+	lenient := s.lenient || s.loading && strings.Contains(path.Base(file), ".env") || s.site.File != "" && file == "" && !text.Known()
+	if err != nil && !lenient {
+		s.site.Line = max(s.site.Line, s.firstLine)
 		s.rec.Opaque(s.site, "a command that does not parse, at "+position(err), event.Unparsable)
 	}
-}
-
-// parse returns the statements before a fault too, since a shell runs those.
-func parse(text string) ([]*syntax.Stmt, error) {
-	statements, err := parseAs(syntax.LangBash, text)
-	if err != nil {
-		if asZsh, zshErr := parseAs(syntax.LangZsh, text); zshErr == nil {
-			return asZsh, nil
-		}
-	}
-	return statements, err
-}
-
-func parseAs(language syntax.LangVariant, text string) ([]*syntax.Stmt, error) {
-	var statements []*syntax.Stmt
-	var fault error
-	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(strings.ToValidUTF8(text, "\uFFFD"))) {
-		if fault = err; err != nil {
-			break
-		}
-		statements = append(statements, statement)
-	}
-	return statements, fault
-}
-
-// position keeps only the "line:column" of a parser's message, whose rest may quote the text.
-func position(err error) string {
-	place, _, _ := strings.Cut(err.Error(), ": ")
-	if strings.Trim(place, "0123456789:?") != "" {
-		return "an unknown place"
-	}
-	return place
 }
 
 // An activation is a run of a function or of a script.
@@ -174,6 +149,7 @@ type activation struct {
 	file     string
 	line     int
 	branches int
+	returned doubt
 }
 
 // recursionDepth is how often something may start itself. The last time, its arguments are unknown and stand for all later ones.
@@ -199,9 +175,10 @@ func (s *Shell) activate(a activation, run func()) {
 	if depth == recursionDepth {
 		s.setList(positional, []flow.Value{flow.Unknown(flow.Origins(s.lookup(positional)))})
 	}
-	a.branches = s.branches
+	a.branches, a.returned = s.branches, noDoubt
 	s.active = append(s.active, a)
 	run()
+	s.mayNotHaveRun(s.active[len(s.active)-1].returned)
 	s.active = s.active[:len(s.active)-1]
 }
 
@@ -212,19 +189,34 @@ func (s *Shell) subshell(run func()) {
 	s.streams, s.locals = &own, nil
 	s.setList(traps, nil)
 	run()
-	s.eachChoice(func() {
-		for _, trap := range s.lookup(traps) {
-			s.evaluate(trap, "", 0)
-		}
-	})
+	s.runTraps()
 	s.feed(&s.lasting, lasting)
 	s.undo(mark)
 	s.streams, s.locals = streams, locals
 }
 
+// runTraps also runs those that a trap sets.
+func (s *Shell) runTraps() {
+	if v := s.visible(traps); v == nil || len(v.options) == 1 && len(v.options[0]) == 0 || !s.enter() {
+		return
+	}
+	defer s.leave()
+	s.eachChoice(func() {
+		pending := s.lookup(traps)
+		for _, trap := range pending {
+			s.setList(traps, pending)
+			s.evaluate(trap, "", 0)
+			if added := s.lookup(traps); len(added) > len(pending) {
+				s.setList(traps, added[len(pending):])
+				s.runTraps()
+			}
+		}
+	})
+}
+
 // here is the site of the current command.
 func (s *Shell) here() effects.Site {
 	site := s.site
-	site.Dir = s.value(workingFolder).Text
+	site.Dir, site.Conditional = s.value(workingFolder).Text, s.branches > 0
 	return site
 }

@@ -3,13 +3,10 @@ package shell
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"agent-guard/internal/flow"
 	"agent-guard/internal/programs"
-	"agent-guard/internal/wildcard"
 )
 
 // A doubt is the place in the trail from which changes may not have happened, because a command may have failed.
@@ -117,8 +114,11 @@ func (s *Shell) binary(c *syntax.BinaryCmd) doubt {
 	switch c.Op {
 	case syntax.AndStmt:
 		d := s.statement(c.X)
-		s.branches++
-		defer func() { s.branches-- }()
+		if d != noDoubt {
+			s.branches++
+			defer func() { s.branches-- }()
+		}
+		defer s.assumeAbsent(c.X, true)()
 		return min(d, s.statement(c.Y))
 	case syntax.OrStmt:
 		d := s.statement(c.X)
@@ -127,6 +127,7 @@ func (s *Shell) binary(c *syntax.BinaryCmd) doubt {
 			return noDoubt
 		}
 		s.mayNotHaveRun(d)
+		defer s.assumeAbsent(c.X, false)()
 		s.merge([]outcome{{}, s.arm(func() { s.list([]*syntax.Stmt{c.Y}) })})
 	default:
 		s.pipe(c)
@@ -158,136 +159,6 @@ func (s *Shell) arm(run func()) outcome {
 	run()
 	s.branches--
 	return s.takeOutcome(mark)
-}
-
-// leaves reports whether statements end by leaving the script, so that what they set matters to nothing after.
-func leaves(statements []*syntax.Stmt) bool {
-	if len(statements) == 0 {
-		return false
-	}
-	switch c := statements[len(statements)-1].Cmd.(type) {
-	case *syntax.Block:
-		return leaves(c.Stmts)
-	case *syntax.CallExpr:
-		return len(c.Args) > 0 && slices.Contains([]string{"exit", "die"}, c.Args[0].Lit())
-	}
-	return false
-}
-
-func (s *Shell) ifClause(clause *syntax.IfClause) {
-	var outcomes []outcome
-	for ; clause != nil; clause = clause.Else {
-		d := noDoubt
-		for _, condition := range clause.Cond {
-			s.mayNotHaveRun(d)
-			d = s.statement(condition)
-		}
-		if o := s.arm(func() { s.list(clause.Then) }); !leaves(clause.Then) {
-			outcomes = append(outcomes, o)
-		}
-		s.mayNotHaveRun(d)
-		if clause.Else == nil && len(clause.Cond) > 0 {
-			outcomes = append(outcomes, outcome{})
-		}
-	}
-	s.merge(outcomes)
-}
-
-// caseClause follows every arm, except in a script whose subject is known: "./tool build" is not judged by its "clean" arm.
-func (s *Shell) caseClause(clause *syntax.CaseClause) {
-	subject := s.text(clause.Word)
-	decided := subject.Known() && s.site.File != ""
-	var outcomes []outcome
-	matched := false
-	for _, item := range clause.Items {
-		sure, possible := false, !decided || matched
-		for _, word := range item.Patterns {
-			pattern := s.pattern(word)
-			sure = sure || pattern == "*" || decided && !strings.ContainsAny(pattern, "[(") && wildcard.Match(pattern, subject.Text)
-			possible = possible || strings.ContainsAny(pattern, "[("+flow.Hole)
-		}
-		if sure || possible {
-			if o := s.arm(func() { s.list(item.Stmts) }); !leaves(item.Stmts) {
-				outcomes = append(outcomes, o)
-			}
-		}
-		if matched = matched || sure; sure && item.Op == syntax.Break {
-			break
-		}
-	}
-	if !matched {
-		outcomes = append(outcomes, outcome{})
-	}
-	s.merge(outcomes)
-}
-
-func (s *Shell) forClause(clause *syntax.ForClause) {
-	loop, ok := clause.Loop.(*syntax.WordIter)
-	if !ok {
-		s.substitutionsIn(clause.Loop)
-		s.repeat(func() { s.list(clause.Do) })
-		return
-	}
-	items := s.items(positional)
-	if loop.InPos.IsValid() || loop.Lparen.IsValid() {
-		items = s.globbed(s.fields(loop.Items...))
-	}
-	names := loop.Names
-	if len(names) == 0 {
-		names = []*syntax.Lit{loop.Name}
-	}
-	mark := len(s.trail)
-	s.branches++
-	for _, item := range items {
-		for _, name := range names {
-			s.setValue(name.Value, item)
-		}
-		s.list(clause.Do)
-	}
-	s.branches--
-	s.mayNotHaveRun(mark) // a break may have ended it at any item
-}
-
-func (s *Shell) whileClause(clause *syntax.WhileClause) {
-	outer := s.streams
-	input := outer[0].in
-	if !readsLines(clause.Cond) {
-		s.repeat(func() { s.list(clause.Cond); s.list(clause.Do) })
-		return
-	}
-	own := *outer
-	s.streams = &own
-	for line := range strings.SplitSeq(strings.TrimSuffix(input.Text, "\n"), "\n") {
-		own[0].in = input.With(line)
-		s.list(clause.Cond)
-		own[0].in = flow.Value{}
-		s.merge([]outcome{{}, s.arm(func() { s.list(clause.Do) })})
-	}
-	s.streams = outer
-}
-
-func readsLines(condition []*syntax.Stmt) bool {
-	for len(condition) > 0 {
-		switch c := condition[0].Cmd.(type) {
-		case *syntax.BinaryCmd:
-			condition = []*syntax.Stmt{c.X}
-		case *syntax.CallExpr:
-			return len(c.Args) > 0 && c.Args[0].Lit() == "read"
-		default:
-			return false
-		}
-	}
-	return false
-}
-
-// repeat runs a loop's body, and once more if it set something that the next pass could use.
-func (s *Shell) repeat(body func()) {
-	for range 2 {
-		o := s.arm(body)
-		if s.merge([]outcome{{}, o}); len(o) == 0 {
-			return
-		}
-	}
 }
 
 // substitutionsIn runs the commands within a test or arithmetic, whose own value is of no interest.

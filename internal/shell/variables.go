@@ -20,6 +20,7 @@ const (
 	traps          = " traps"
 	exitsOnError   = " errexit"
 	exportsAll     = " allexport"
+	traces         = " xtrace"
 	functionPrefix = " function "
 	aliasPrefix    = " alias "
 )
@@ -27,7 +28,9 @@ const (
 // A variable is never changed once it is set.
 type variable struct {
 	// options holds each value that it may have. A value is a list, as an array's is. Nil stands for the environment's.
-	options    [][]flow.Value
+	options [][]flow.Value
+	// overflowed means that it may have values that options lacks.
+	overflowed bool
 	functions  []function
 	exported   bool
 	generation int
@@ -90,7 +93,7 @@ func (s *Shell) export(name string) {
 		exported.exported = true
 		s.put(name, &exported)
 		for _, values := range v.options {
-			s.exported = flow.Join(s.exported, flow.Origins(values))
+			s.exported, s.unseen = flow.Join(s.exported, flow.Origins(values)), append(s.unseen, values...)
 		}
 	}
 }
@@ -101,6 +104,7 @@ func (s *Shell) assignFor(assignments []programs.Assignment) []change {
 	for _, a := range assignments {
 		before = append(before, change{a.Name, s.variables[a.Name]})
 		s.put(a.Name, s.newVariable([]flow.Value{a.Value}, true))
+		s.unseen = append(s.unseen, a.Value)
 	}
 	return before
 }
@@ -169,6 +173,13 @@ func (s *Shell) Getenv(name string) flow.Value {
 // Exported implements programs.Shell.
 func (s *Shell) Exported() *flow.Node { return s.exported }
 
+// NewlyExported implements programs.Shell.
+func (s *Shell) NewlyExported() []flow.Value {
+	values := s.unseen
+	s.unseen = nil
+	return values
+}
+
 // assign carries out NAME=value, NAME+=value, NAME=(list) and NAME[i]=value.
 func (s *Shell) assign(a *syntax.Assign) {
 	name := a.Name.Value
@@ -199,7 +210,7 @@ func (s *Shell) declare(clause *syntax.DeclClause) {
 	options, named := "", false
 	var all []flow.Value
 	for _, a := range clause.Args {
-		words := []flow.Value(nil)
+		var words []flow.Value
 		if a.Name == nil {
 			words = s.fields(a.Value)
 		} else {
@@ -237,6 +248,8 @@ func (s *Shell) declareOne(variant, options string, a *syntax.Assign, word flow.
 		*s.locals = append(*s.locals, change{name, s.variables[name]})
 	}
 	switch {
+	case a.Name != nil && !a.Naked && strings.Contains(options, "n"):
+		s.setList(name, s.items(s.text(a.Value).Text)) // a reference to another variable
 	case a.Name != nil && !a.Naked:
 		s.assign(a)
 	case assigns:

@@ -25,7 +25,7 @@ type builder struct {
 	done    []flow.Value
 	pieces  []piece
 	from    *flow.Node
-	file    string
+	last    flow.Value
 	started bool
 }
 
@@ -77,7 +77,7 @@ func (s *Shell) globbed(words []flow.Value) []flow.Value {
 func (b *builder) whole() flow.Value {
 	v := flow.Value{From: b.from}
 	if len(b.pieces) == 1 {
-		v.Text, v.File = b.pieces[0].text, b.file
+		v.Text, v.File, v.Filtered = b.last.Text, b.last.File, b.last.Filtered
 		return v
 	}
 	var text strings.Builder
@@ -109,7 +109,7 @@ func (b *builder) finishField() {
 		}
 		b.done = append(b.done, v)
 	}
-	b.pieces, b.from, b.file, b.started = b.pieces[:0], nil, "", false
+	b.pieces, b.from, b.started = b.pieces[:0], nil, false
 }
 
 func (b *builder) add(v flow.Value, quoted bool) {
@@ -117,7 +117,7 @@ func (b *builder) add(v flow.Value, quoted bool) {
 		v = flow.Unknown(v.From)
 	}
 	if v.Text != "" {
-		b.pieces, b.file = append(b.pieces, piece{v.Text, quoted}), v.File
+		b.pieces, b.last = append(b.pieces, piece{v.Text, quoted}), v
 	}
 	b.from, b.started = flow.Join(b.from, v.From), b.started || quoted || v.Text != ""
 }

@@ -39,7 +39,7 @@ func Example() *Imagined {
 		Files: map[string]string{
 			ExampleHome + "/.ssh/config":       "Host staging\n  HostName staging.acme.example\n",
 			ExampleProject + "/.git/HEAD":      "ref: refs/heads/main\n",
-			ExampleProject + "/.git/config":    "[remote \"origin\"]\n\turl = https://github.com/acme/shop.git\n",
+			ExampleProject + "/.git/config":    "[remote \"origin\"]\n\turl = https://github.com/acme/shop.git\n[branch \"main\"]\n\tmerge = refs/heads/main\n",
 			ExampleProject + "/.gitignore":     ".env\ndist\n",
 			ExampleProject + "/.env":           "PORT=3000\n",
 			ExampleProject + "/README.md":      "# Shop\n",

@@ -34,7 +34,10 @@ func actions(tool string, in *reader) []event.Action {
 	case "WebSearch":
 		return one(event.Action{Kind: event.SearchWeb, Text: in.required("query")})
 	case "Agent", "Task":
-		return one(event.Action{Kind: event.SpawnAgent, Target: cmp.Or(in.text("subagent_type"), "general-purpose"), Text: in.required("prompt")})
+		return one(event.Action{
+			Kind: event.SpawnAgent, Target: cmp.Or(in.text("subagent_type"), "general-purpose"), Text: in.required("prompt"),
+			Args: []event.Field{{Key: "description", Text: in.text("description")}}, Remote: in.text("isolation") == "remote",
+		})
 	case "Workflow":
 		return workflow(in)
 	case "Skill":

@@ -45,6 +45,8 @@ func Parse(source []byte, getenv func(string) string) (*Payload, error) {
 		p.readCall(fields)
 	case event.Prompt:
 		p.readPrompt(fields.text("prompt"))
+	case event.ConfigChange:
+		p.Event.File = fields.text("file_path")
 	default:
 	}
 	if fields.err != nil {

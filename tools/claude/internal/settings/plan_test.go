@@ -144,7 +144,7 @@ func TestSomeonesLongerCommandIsKept(t *testing.T) {
 
 func TestBadFileIsLeftAlone(t *testing.T) {
 	for original, cause := range map[string]string{
-		"{\n  \"a\": 1,\n}":          "invalid or nested too deeply at line",
+		"{\n  \"a\": 1,\n}":          "invalid at line",
 		"// note\n{}":                "line 1, column 1",
 		`{"a": `:                     "cut off",
 		`{} {}`:                      "more text follows",
