@@ -127,7 +127,7 @@ func TestAReasonNamesTheFileAndLine(t *testing.T) {
 func TestLongChainsAreJudgedToTheirEnd(t *testing.T) {
 	g := guardIn(t, world.Example())
 	for _, separator := range []string{"; ", " && ", " || ", " | ", "\n", " & "} {
-		for _, link := range []string{"echo step", "x=1", "cd .", "cat README.md"} {
+		for _, link := range []string{"echo step", "x=1", "cd .", "cd missing", "cat README.md"} {
 			outcome := g.try(strings.Repeat(link+separator, 10_000) + "rm -rf /")
 			assert.Equal(t, event.Deny, outcome.Verdict, "%q joined by %q", link, separator)
 		}

@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "2f55061b48f885619b0dfdb4cc31a4c6bc50cb5d3df318cc1e0c74d72308531b"
+const builtinDigest = "62489c950bd363d0232cf3047a21070453d488123722d1f6b77aca487990f6ff"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -1050,7 +1050,7 @@ var builtin = layer{
 			programs: " agent-guard ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"agent-guard {uninstall,trust,except,unlock,away,hook}", "agent-guard inbox {approve,reject}", "agent-guard canary {remove,list}", "agent-guard install"},
+					command: []string{"agent-guard {uninstall,trust,except,unlock,away,hook}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install"},
 					unless:  []string{"--help", "-h", "--dry-run"},
 				},
 				id:      "guard.people-only",

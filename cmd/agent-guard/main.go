@@ -25,7 +25,7 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
-	// The host waits for this on every call, and building the other verbs would add a tenth to its time.
+	// The host waits for this on every call, so it does not wait for the other verbs to be built.
 	if len(os.Args) == 2 && os.Args[1] == "hook" {
 		agentguard.Hook()
 	}

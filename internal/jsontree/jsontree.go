@@ -1,6 +1,6 @@
 // Package jsontree reads JSON into an ordered tree that remembers where each value stood, so that a
-// caller can change one value and keep every other byte. It uses no reflection, whose first use would
-// take a tenth of a hook's time.
+// caller can change one value and keep every other byte. It uses no reflection, whose first use
+// in a process is slow.
 package jsontree
 
 import (

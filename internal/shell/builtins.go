@@ -144,7 +144,9 @@ func (s *Shell) changeFolder(name string, args []flow.Value) doubt {
 	}
 	s.setValue("OLDPWD", flow.Literal(site.Dir))
 	s.setValue(workingFolder, flow.Literal(folder))
-	if site.Machine == nil && s.rec.Kind(site, folder) != world.Folder {
+	// From one unknown folder to another, it makes no difference whether cd fails.
+	lost := strings.HasPrefix(site.Dir, flow.Hole) && strings.HasPrefix(folder, flow.Hole)
+	if site.Machine == nil && !lost && s.rec.Kind(site, folder) != world.Folder {
 		return mark // "cd gone; rm -rf *" runs where it stood
 	}
 	return noDoubt

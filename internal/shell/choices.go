@@ -25,10 +25,6 @@ type pick struct {
 type round struct{ current, total int }
 
 func (s *Shell) choose(v *variable) int {
-	if v.overflowed {
-		s.rec.Exceeded(MaxOptions, "possible values of one variable or working folders")
-		return 0
-	}
 	count := len(v.options)
 	if count == 1 || s.round == nil {
 		return 0

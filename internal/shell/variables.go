@@ -121,6 +121,10 @@ func (s *Shell) lookup(name string) []flow.Value {
 	if v == nil || len(v.options) == 0 {
 		return nil
 	}
+	if v.overflowed {
+		s.rec.Exceeded(MaxOptions, "possible values of one variable or working folders")
+		return []flow.Value{flow.Unknown()}
+	}
 	return v.options[s.choose(v)]
 }
 

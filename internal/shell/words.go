@@ -36,6 +36,7 @@ type piece struct {
 
 // fields expands words into the arguments of a command. Globs are marked, and left for whoever opens the files.
 func (s *Shell) fields(words ...*syntax.Word) []flow.Value {
+	s.rec.Step(len(words) / 2)
 	b := builder{shell: s, splits: true, done: make([]flow.Value, 0, len(words))}
 	for _, word := range words {
 		s.eachBraceExpansion(word, func(parts []syntax.WordPart) {
