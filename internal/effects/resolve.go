@@ -2,6 +2,7 @@ package effects
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"agent-guard/internal/flow"
@@ -39,6 +40,7 @@ func (r *Recorder) targets(site Site, word flow.Value, followLast bool) []target
 	if word.Text == "" {
 		return nil
 	}
+	word = r.withTemporaryFolder(word)
 	if root, name, ok := strings.Cut(word.Text, "/"+flow.AnyDepth+"/"); ok {
 		found := r.targets(site, flow.Literal(root+"/"), true)
 		for i := range found {
@@ -65,6 +67,21 @@ func (r *Recorder) targets(site Site, word flow.Value, followLast bool) []target
 		found = append(found, t)
 	}
 	return found
+}
+
+// withTemporaryFolder fills in a TMPDIR that the hook cannot see, as the host's sandbox sets one only for the shell.
+// It does so only where an empty one would name nothing either.
+func (r *Recorder) withTemporaryFolder(word flow.Value) flow.Value {
+	rest, ok := strings.CutPrefix(word.Text, flow.Hole+"/")
+	if source := word.From.Only(); !ok || source == nil || source.Variable != "TMPDIR" {
+		return word
+	}
+	name, _, _ := strings.Cut(path.Clean(rest), "/")
+	if slices.ContainsFunc(r.list("/"), func(entry world.Entry) bool { return nameMatches(strings.ReplaceAll(name, flow.Hole, "*"), entry.Name) }) ||
+		strings.HasPrefix(name, ".") {
+		return word
+	}
+	return word.With("/tmp/" + rest)
 }
 
 // sweptFolder returns "a/" for "a/*", "a/*/*" or "a/.*", and nothing for a glob that picks among the content.
