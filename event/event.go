@@ -33,6 +33,8 @@ type Event struct {
 	AgentType string
 	// Unattended means that nobody is there to answer a question.
 	Unattended bool
+	// UnseenInput means that the host lets the model type into a running command, and fires no hook for that.
+	UnseenInput bool
 
 	Cwd     string
 	Project string // the folder in which the session began

@@ -58,6 +58,8 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 		hookCommand(), checkCommand(), scanCommand(), installCommand(), uninstallCommand(), policyCommand(),
 		canaryCommand(), exceptCommand(), trustCommand(), unlockCommand(), versionCommand(),
 	)
+	root.AddCommand(historyCommands()...)
+	root.AddCommand(vettingCommands()...)
 	return root
 }
 

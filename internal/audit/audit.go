@@ -47,6 +47,49 @@ type Entry struct {
 	Opaque []string
 	// Error is why the guard itself failed.
 	Error string
+	Context
+}
+
+// Context is what an entry says beside the decision.
+type Context struct {
+	// Parent and Depth place a subagent. The main thread is "main", at depth 0.
+	Parent string `json:"parent,omitempty"`
+	Depth  int    `json:"depth,omitempty"`
+	// Labels are the agent's after the event, if it gained one or one counted. Causes are the calls that gave them.
+	Labels []string `json:"labels,omitempty"`
+	Causes []string `json:"causes,omitempty"`
+	// Limits are those of an agent that starts, each as "key=value".
+	Limits []string `json:"limits,omitempty"`
+	// ChildType and Child name the agent that a call starts, or whose reply arrives.
+	ChildType string `json:"child_type,omitempty"`
+	Child     string `json:"child,omitempty"`
+	// Outcome is what became of a subagent or its reply: "started", "refused", "stopped", "retried", "delivered", "withheld" or "failed".
+	Outcome string `json:"outcome,omitempty"`
+	// Inbox is the id of the item that the call was queued as, or that granted it.
+	Inbox string `json:"inbox,omitempty"`
+	// Marks say what a memory proposal holds: "attack-shaped", "url" or "command".
+	Marks []string `json:"marks,omitempty"`
+	// Remedies are the narrowest exceptions that would lift the block, each as "RULE KEY VALUE".
+	Remedies []string `json:"remedies,omitempty"`
+	// ResultBytes is the size of the text that a call returned.
+	ResultBytes int `json:"result_bytes,omitempty"`
+}
+
+func (c Context) write(line *jsontree.Writer) {
+	for _, field := range [...][2]string{{"parent", c.Parent}, {"child_type", c.ChildType}, {"child", c.Child}, {"outcome", c.Outcome}, {"inbox", c.Inbox}} {
+		line.String(field[0], printable.Clip(field[1], maxField))
+	}
+	if c.Depth > 0 {
+		line.Int("depth", int64(c.Depth))
+	}
+	line.Strings("labels", c.Labels)
+	line.Strings("causes", c.Causes)
+	line.Strings("limits", c.Limits)
+	line.Strings("marks", c.Marks)
+	line.Strings("remedies", c.Remedies)
+	if c.ResultBytes > 0 {
+		line.Int("result_bytes", int64(c.ResultBytes))
+	}
 }
 
 // Append adds an entry to the log in a state folder.
@@ -117,6 +160,7 @@ func (e Entry) fields() *jsontree.Writer {
 	}
 	line.Strings("excepted", e.Excepted)
 	line.Strings("opaque", e.Opaque)
+	e.write(&line)
 	line.Int("duration_us", e.Duration.Microseconds())
 	return &line
 }
