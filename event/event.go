@@ -78,6 +78,10 @@ const (
 	MessageAgent                        // Target is the recipient
 	Schedule                            // Text comes back later as a prompt
 	CallTool                            // Target is an MCP or unknown tool on Server, with Args
+	DeleteFile                          // Target
+	MoveFile                            // Target gets the name Text
+	AppendFile                          // Text is added to the end of Target
+	ListFiles                           // tells the names, or the number of matches, in Target and beneath it
 )
 
 // An Action is one request within a tool call.
@@ -87,6 +91,8 @@ type Action struct {
 	Text   string
 	Old    string
 	All    bool
+	// Dir is the folder in which it is done, if that is not the event's Cwd.
+	Dir string
 	// Remote means that the agent runs on another machine.
 	Remote bool
 	Server string

@@ -31,6 +31,9 @@ func Actions(setting effects.Setting, cwd string, actions []event.Action) effect
 
 func (l lowering) action(a event.Action) {
 	text := flow.Literal(a.Text)
+	if a.Dir != "" {
+		l.site.Dir = l.site.Abs(l.file(a.Dir).Text)
+	}
 	switch a.Kind {
 	case event.RunShell:
 		l.command(text)
@@ -49,6 +52,14 @@ func (l lowering) action(a event.Action) {
 		l.search(a)
 	case event.WriteFile:
 		l.rec.Create(l.site, l.file(a.Target), 0).Write(text)
+	case event.AppendFile:
+		l.rec.Create(l.site, l.file(a.Target), event.Appends).Write(text)
+	case event.DeleteFile:
+		l.rec.Delete(l.site, l.file(a.Target), false)
+	case event.MoveFile:
+		l.rec.Transfer(l.site, effects.Transfer{Sources: []flow.Value{l.file(a.Target)}, Destination: l.file(a.Text), Move: true, Onto: true})
+	case event.ListFiles:
+		l.rec.Read(l.site, l.file(a.Target), effects.Reach{})
 	case event.EditFile:
 		l.edit(a)
 	case event.FetchURL, event.OpenSocket:
