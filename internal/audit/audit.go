@@ -1,21 +1,14 @@
-// Package audit appends to the log of decisions, in which each line carries the hash of the one before.
+// Package audit writes, reads and verifies the log of decisions, in which each line carries the hash of the one before.
 // docs/audit-log.md describes the format.
 package audit
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
-	"syscall"
+	"slices"
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/disk"
 	"agent-guard/internal/jsontree"
 	"agent-guard/internal/printable"
 )
@@ -30,6 +23,13 @@ const (
 	lineEnd    = "\"}\n"
 	// maxField keeps a line short, whatever a payload holds.
 	maxField = 512
+	// maxItems and maxItem bound a list and each of its texts.
+	maxItems, maxItem = 100, 1024
+	// maxLine is more than the longest line that those limits allow.
+	maxLine = 8 << 20
+	// noHash stands before the first entry.
+	noHash     = "0000000000000000000000000000000000000000000000000000000000000000"
+	timeLayout = "2006-01-02T15:04:05.000000Z"
 )
 
 // An Entry is one decision. Its texts must have been masked.
@@ -47,6 +47,8 @@ type Entry struct {
 	Opaque []string
 	// Error is why the guard itself failed.
 	Error string
+	// Keep is how much of the log the policy keeps. It is not logged.
+	Keep Limits
 	Context
 }
 
@@ -82,69 +84,23 @@ func (c Context) write(line *jsontree.Writer) {
 	if c.Depth > 0 {
 		line.Int("depth", int64(c.Depth))
 	}
-	line.Strings("labels", c.Labels)
-	line.Strings("causes", c.Causes)
-	line.Strings("limits", c.Limits)
-	line.Strings("marks", c.Marks)
-	line.Strings("remedies", c.Remedies)
+	writeList(line, "labels", c.Labels)
+	writeList(line, "causes", c.Causes)
+	writeList(line, "limits", c.Limits)
+	writeList(line, "marks", c.Marks)
+	writeList(line, "remedies", c.Remedies)
 	if c.ResultBytes > 0 {
 		line.Int("result_bytes", int64(c.ResultBytes))
-	}
-}
-
-// Append adds an entry to the log in a state folder.
-func Append(state string, entry Entry) error {
-	line := entry.fields()
-	file, err := disk.OpenLocked(filepath.Join(state, FileName))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	previous, torn, err := lastHash(file)
-	if err != nil {
-		return err
-	}
-	line.String("prev", previous)
-	open := line.Bytes()
-	open = open[:len(open)-1]
-	sum := sha256.Sum256(open)
-	whole := append(hex.AppendEncode(append(open, hashKey...), sum[:]), lineEnd...)
-	if torn {
-		whole = append([]byte{'\n'}, whole...)
-	}
-	return file.Append(whole)
-}
-
-// Writable returns the error that Append would, as far as that can be told without writing.
-func Writable(state string) error {
-	const mayWrite = 2
-	log := filepath.Join(state, FileName)
-	for name := log; ; name = filepath.Dir(name) {
-		info, err := os.Stat(name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) && name != filepath.Dir(name):
-			continue
-		case err != nil:
-			return err
-		case name == log && !info.Mode().IsRegular():
-			err = disk.ErrNotRegular
-		default:
-			err = syscall.Access(name, mayWrite)
-		}
-		if err != nil {
-			return &fs.PathError{Op: "open", Path: name, Err: err}
-		}
-		return nil
 	}
 }
 
 func (e Entry) fields() *jsontree.Writer {
 	var line jsontree.Writer
 	line.Int("v", formatVersion)
-	line.String("time", e.Time.UTC().Format("2006-01-02T15:04:05.000000Z"))
+	line.String("time", e.Time.UTC().Format(timeLayout))
 	for _, field := range [...][2]string{
-		{"host", e.Event.Host}, {"event", e.Event.Name}, {"session", e.Event.Session}, {"agent", e.Event.AgentID},
-		{"agent_type", e.Event.AgentType}, {"project", e.Event.Project}, {"tool", e.Event.Tool}, {"call", e.Event.CallID},
+		{"host", e.Event.Host}, {"event", e.Event.Name}, {"kind", string(kindOf(e.Event.Kind))}, {"session", e.Event.Session},
+		{"agent", e.Event.AgentID}, {"agent_type", e.Event.AgentType}, {"project", e.Event.Project}, {"tool", e.Event.Tool}, {"call", e.Event.CallID},
 		{"summary", e.Summary}, {"error", e.Error},
 	} {
 		line.String(field[0], printable.Clip(field[1], maxField))
@@ -155,36 +111,24 @@ func (e Entry) fields() *jsontree.Writer {
 	}
 	line.String("verdict", e.Verdict.String())
 	line.String("would_be", e.WouldBe.String())
-	if line.Strings("rules", e.Rules); len(e.Rules) == 0 {
+	if writeList(&line, "rules", e.Rules); len(e.Rules) == 0 {
 		line.Raw("rules", []byte("[]"))
 	}
-	line.Strings("excepted", e.Excepted)
-	line.Strings("opaque", e.Opaque)
+	writeList(&line, "excepted", e.Excepted)
+	writeList(&line, "opaque", e.Opaque)
 	e.write(&line)
 	line.Int("duration_us", e.Duration.Microseconds())
 	return &line
 }
 
-// lastHash returns the hash of the last whole entry, and whether a line that a crash tore stands at the end.
-func lastHash(file *disk.File) (hash string, torn bool, err error) {
-	const tail = len(hashKey) + hashLength + len(lineEnd)
-	for length := int64(tail); ; length *= 64 {
-		start := max(0, file.Size()-length)
-		data, err := file.ReadRange(start, length)
-		if err != nil {
-			return "", false, err
-		}
-		torn = len(data) > 0 && data[len(data)-1] != '\n'
-		if torn {
-			data = append(data, '\n') // an entry that lacks only this is whole
-		}
-		for end := len(data); end >= tail; end = bytes.LastIndexByte(data[:end-1], '\n') + 1 {
-			if last := data[end-tail : end]; bytes.HasPrefix(last, []byte(hashKey)) && bytes.HasSuffix(last, []byte(lineEnd)) {
-				return string(last[len(hashKey):][:hashLength]), torn, nil
-			}
-		}
-		if start == 0 || length > 1<<20 {
-			return strings.Repeat("0", hashLength), torn, nil
+// writeList bounds a list, so that no line is longer than a reader accepts.
+func writeList(line *jsontree.Writer, key string, items []string) {
+	items = items[:min(len(items), maxItems)]
+	if slices.ContainsFunc(items, func(item string) bool { return len(item) > maxItem }) {
+		items = slices.Clone(items)
+		for i, item := range items {
+			items[i] = printable.Clip(item, maxItem)
 		}
 	}
+	line.Strings(key, items)
 }

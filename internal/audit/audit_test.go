@@ -40,12 +40,12 @@ func TestTheFormat(t *testing.T) {
 	state := filepath.Join(t.TempDir(), "state")
 	require.NoError(t, Append(state, Entry{
 		Time: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), Duration: time.Millisecond, Summary: "a\n\"b\"", Verdict: event.Ask, Rules: []string{"r"},
-		Event: event.Event{Host: "claude", Name: "PreToolUse", Session: "s", AgentID: "a", Tool: "Bash", Input: "{}"},
+		Event: event.Event{Kind: event.PreTool, Host: "claude", Name: "PreToolUse", Session: "s", AgentID: "a", Tool: "Bash", Input: "{}"},
 	}))
 	data, err := os.ReadFile(filepath.Join(state, FileName))
 	require.NoError(t, err)
 	line, _, _ := strings.Cut(string(data), `,"prev"`)
-	assert.JSONEq(t, `{"v":1,"time":"2026-03-02T09:00:00.000000Z","host":"claude","event":"PreToolUse","session":"s","agent":"a","tool":"Bash",
+	assert.JSONEq(t, `{"v":1,"time":"2026-03-02T09:00:00.000000Z","host":"claude","event":"PreToolUse","kind":"pre_tool","session":"s","agent":"a","tool":"Bash",
 		"summary":"a\n\"b\"","input_hash":"44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a","verdict":"ask","rules":["r"],"duration_us":1000}`, line+"}")
 }
 
@@ -80,11 +80,20 @@ func TestTheChainGoesOnAfterATornLine(t *testing.T) {
 	for lost, want := range map[int64][]string{1: {"a", "b", "c"}, 2: {"a", "c"}, 90: {"a", "c"}} {
 		state := t.TempDir()
 		require.NoError(t, Append(state, Entry{Summary: "a"}))
-		require.NoError(t, Append(state, Entry{Summary: "b"}))
+		appendAndDie(t, state, Entry{Summary: "b"})
 		info, err := os.Stat(filepath.Join(state, FileName))
 		require.NoError(t, err)
 		require.NoError(t, os.Truncate(filepath.Join(state, FileName), info.Size()-lost))
 		require.NoError(t, Append(state, Entry{Summary: "c"}))
 		assert.Equal(t, want, chained(t, state), lost)
 	}
+}
+
+// appendAndDie leaves what a writer does that is killed before it moves the head.
+func appendAndDie(t *testing.T, state string, entry Entry) {
+	t.Helper()
+	before, err := os.ReadFile(filepath.Join(state, HeadName))
+	require.NoError(t, err)
+	require.NoError(t, Append(state, entry))
+	require.NoError(t, os.WriteFile(filepath.Join(state, HeadName), before, 0o600))
 }
