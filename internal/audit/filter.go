@@ -29,6 +29,8 @@ type Filter struct {
 	Verdicts []event.Verdict
 	// Events are kinds, or a host's names for them, in any case.
 	Events []string
+	// Call and Inbox match exactly.
+	Call, Inbox string
 	// IDPrefix is the beginning of the hash.
 	IDPrefix string
 }
@@ -40,6 +42,8 @@ func (f *Filter) Match(r *Record) bool {
 		!f.Until.IsZero() && !r.Time.Before(f.Until),
 		f.Project != "" && !within(r.Project, strings.TrimSuffix(f.Project, "/"), '/'),
 		f.Session != "" && r.Session != f.Session,
+		f.Call != "" && r.Call != f.Call,
+		f.Inbox != "" && r.Inbox != f.Inbox,
 		f.AgentID != "" && r.AgentID() != f.AgentID,
 		f.Agent != "" && r.AgentType != f.Agent && r.AgentID() != f.Agent && !strings.HasPrefix(r.Agent, f.Agent),
 		!strings.HasPrefix(r.Session, f.SessionPrefix),
@@ -83,7 +87,7 @@ func (f *Filter) sieve() sieve {
 			s.texts = append(s.texts, set)
 		}
 	}
-	for _, text := range []string{f.IDPrefix, f.Session, f.SessionPrefix, strings.TrimSuffix(f.Project, "/")} {
+	for _, text := range []string{f.IDPrefix, f.Call, f.Inbox, f.Session, f.SessionPrefix, strings.TrimSuffix(f.Project, "/")} {
 		need(text)
 	}
 	for _, agent := range []string{f.Agent, f.AgentID} {

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agent-guard/internal/audit"
+	"agent-guard/internal/history"
+	"agent-guard/internal/printable"
+)
+
+const formatOTLP = "otlp"
+
+func logExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write an incident bundle, or the log as OTLP JSON",
+		Long: `A bundle is a new folder with the entries as they were logged, the log's verification, the agents, a report,
+the policy that applies here, and checksums. OTLP is one request a line, for an OpenTelemetry Collector. Nothing is sent.`,
+		Example: `  agent-guard log export --session 10f25a94 --output incident
+  agent-guard log export --format otlp --since 1d > guard.otlp.jsonl`,
+		Args: cobra.NoArgs,
+	}
+	chosen, format := addFilterFlags(cmd, ""), choiceFlag(cmd, "format", "what to write", "bundle", formatOTLP)
+	output := cmd.Flags().StringP("output", "o", "", "the `PATH` of the bundle's folder (default agent-guard-incident-TIME), or of the OTLP file (default standard output)")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		now := time.Now()
+		state, filter, err := chosen.resolve(now)
+		if err != nil {
+			return err
+		}
+		machine, _ := os.Hostname() // an export can do without
+		source := history.Source{Version: buildVersion(), Machine: machine}
+		if format.value == formatOTLP {
+			return writeOutput(cmd, state, *output, func(w io.Writer) error {
+				_, err := history.WriteOTLP(w, audit.Read(cmd.Context(), state, filter), source)
+				return err
+			})
+		}
+		folder := cmp.Or(*output, "agent-guard-incident-"+now.UTC().Format("20060102T150405Z"))
+		return exportBundle(cmd, state, filter, folder, manifest{Format: 1, Source: source, Made: now.UTC(), Filter: chosen.given()})
+	}
+	return cmd
+}
+
+// A manifest says what a bundle is.
+type manifest struct {
+	Format int `json:"v"`
+	history.Source
+	Made    time.Time `json:"made"`
+	Filter  []string  `json:"filter,omitempty"`
+	Entries int       `json:"entries"`
+}
+
+func exportBundle(cmd *cobra.Command, state string, filter audit.Filter, folder string, about manifest) error {
+	ctx := cmd.Context()
+	for newest, err := range audit.ReadBackward(ctx, state, filter) { // the parts agree, though hooks go on writing
+		if err != nil {
+			return err
+		}
+		filter.Before = newest.Next
+		break
+	}
+	review, err := buildReport(ctx, state, filter, about.Filter, about.Made.Local())
+	if err != nil {
+		return err
+	}
+	err = history.WriteBundle(folder, []history.Part{
+		{Name: "entries.jsonl", Write: func(w io.Writer) (err error) {
+			about.Entries, err = history.WriteLines(w, audit.Read(ctx, state, filter))
+			return err
+		}},
+		{Name: "verify.json", Write: func(w io.Writer) error { return history.PrintValue(w, review.Log) }},
+		{Name: "agents.txt", Write: func(w io.Writer) error {
+			runs, _, err := history.Runs(ctx, state, filter, 0)
+			history.PrintRuns(w, runs)
+			return err
+		}},
+		{Name: "report.html", Write: func(w io.Writer) error { review.WriteHTML(w); return nil }},
+		{Name: "policy.txt", Write: writePolicy},
+		{Name: "manifest.json", Write: func(w io.Writer) error { return history.PrintValue(w, about) }},
+	})
+	if err == nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s. They name commands, paths and hosts: read them before you share them.\n%s\n",
+			printable.Count(about.Entries, "entry", "entries"), printable.Line(folder), review.Log.Summary())
+	}
+	return err
+}
+
+// writePolicy writes why a policy does not load in its place: that may be the incident.
+func writePolicy(w io.Writer) error {
+	show := policyShowCommand()
+	show.SetOut(w)
+	show.SetErr(w)
+	if err := show.RunE(show, nil); err != nil {
+		fmt.Fprintln(w, "The policy does not load:", printable.Lines(err.Error()))
+	}
+	return nil
+}

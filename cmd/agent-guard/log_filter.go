@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"agent-guard/event"
+	"agent-guard/internal/audit"
+	"agent-guard/internal/history"
+	"agent-guard/internal/wildcard"
+)
+
+// filterFlags choose entries for log, log export and report.
+type filterFlags struct {
+	set                 *pflag.FlagSet
+	filter              audit.Filter
+	since, until, after string
+	verdicts            []string
+}
+
+func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
+	f := &filterFlags{set: pflag.NewFlagSet("filter", pflag.ContinueOnError)}
+	f.set.StringVar(&f.since, "since", since, "from this `TIME`: 90m, 8h, 7d, 2w, today, 2026-03-02, '2026-03-02 14:30', or all")
+	f.set.StringVar(&f.until, "until", "", "before this `TIME`, or through this day")
+	f.set.StringVar(&f.after, "after", "", "after the entry with this `ID`")
+	f.set.StringVar(&f.filter.Project, "project", "", "in this `FOLDER`, or beneath it")
+	f.set.StringVar(&f.filter.SessionPrefix, "session", "", "in the session whose `ID` begins so")
+	f.set.StringVar(&f.filter.Agent, "agent", "", "by this `AGENT`: a type, the beginning of an id, or main")
+	f.set.StringSliceVar(&f.filter.Rules, "rule", nil, "with one of these `RULES`: an id, a family such as git, or a pattern with *")
+	f.set.StringSliceVar(&f.verdicts, "verdict", nil, "with one of these `VERDICTS`, given or held back by observe mode: allow, ask, deny")
+	f.set.StringSliceVar(&f.filter.Events, "event", nil, "of one of these `KINDS`, such as pre_tool, or with a host's name for it")
+	cmd.Flags().AddFlagSet(f.set)
+	return f
+}
+
+// given returns the flags that the user set, each as "name value".
+func (f *filterFlags) given() (words []string) {
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		value := flag.Value.String()
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			value = strings.Join(list.GetSlice(), ",")
+		}
+		if flag.Changed {
+			words = append(words, flag.Name+" "+value)
+		}
+	})
+	return words
+}
+
+// resolve returns the state folder and the filter.
+func (f *filterFlags) resolve(now time.Time) (state string, filter audit.Filter, err error) {
+	filter = f.filter
+	if state, err = stateFolder(); err != nil {
+		return "", filter, err
+	}
+	if err = errors.Join(f.resolvePeriod(&filter, now), f.resolveNames(&filter)); err == nil && f.after != "" {
+		var record audit.Record
+		record, err = audit.Find(state, f.after)
+		filter.From = record.Next
+	}
+	return state, filter, err
+}
+
+func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err error) {
+	if f.until != "" {
+		if filter.Until, err = history.ParseMoment(f.until, now, true); err != nil {
+			return fmt.Errorf("--until: %w", err)
+		}
+		if !f.set.Changed("since") { // a default length of time ends there
+			now = filter.Until
+		}
+	}
+	if f.since != "" && f.since != "all" {
+		if filter.Since, err = history.ParseMoment(f.since, now, false); err != nil {
+			return fmt.Errorf("--since: %w", err)
+		}
+	}
+	if f.until != "" && !filter.Since.Before(filter.Until) {
+		return errors.New("--since must be earlier than --until")
+	}
+	return nil
+}
+
+func (f *filterFlags) resolveNames(filter *audit.Filter) (err error) {
+	for _, name := range f.verdicts {
+		var verdict event.Verdict
+		if err := verdict.UnmarshalText([]byte(strings.ToLower(strings.TrimSpace(name)))); err != nil {
+			return fmt.Errorf("--verdict: %w", err)
+		}
+		filter.Verdicts = append(filter.Verdicts, verdict)
+	}
+	for _, pattern := range filter.Rules {
+		if !wildcard.Valid(pattern) {
+			return fmt.Errorf("--rule: %q is not a valid pattern", pattern)
+		}
+	}
+	if i := strings.LastIndexByte(filter.Agent, '/'); i >= 0 && i < len(filter.Agent)-1 { // TYPE/ID, as the log shows it
+		filter.Agent = filter.Agent[i+1:]
+	}
+	if filter.Project != "" {
+		filter.Project, err = filepath.Abs(filter.Project)
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"agent-guard/internal/audit"
+	"agent-guard/internal/history"
+	"agent-guard/internal/printable"
+)
+
+func logVerifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Check that the log is as it was written",
+		Long: `It finds an edited, removed or reordered entry, a removed file and a cut-off end, and then exits with 1.
+A process of the same user can rewrite the whole log. To catch that, keep the last hash elsewhere and give it to --contains.`,
+		Example: "  agent-guard log verify\n  agent-guard log verify --contains 5c1e07b2d9aa41f08e37",
+		Args:    cobra.NoArgs,
+	}
+	format := formatFlag(cmd)
+	contains := cmd.Flags().String("contains", "", "also require the entry with this `HASH`, which an earlier run printed")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		result, err := verifyLog(*contains)
+		switch {
+		case err != nil:
+		case format.value == formatJSON:
+			err = history.PrintValue(cmd.OutOrStdout(), result)
+		default:
+			printVerification(cmd.OutOrStdout(), result)
+		}
+		if err == nil && !result.Intact {
+			return exitFound
+		}
+		return err
+	}
+	return cmd
+}
+
+func verifyLog(contains string) (audit.Verification, error) {
+	state, err := stateFolder()
+	if err != nil {
+		return audit.Verification{}, err
+	}
+	result, err := audit.Verify(state)
+	if err != nil || contains == "" {
+		return result, err
+	}
+	if _, err = audit.Find(state, contains); errors.Is(err, audit.ErrUnknownID) {
+		result.Add(audit.Problem{
+			Path: filepath.Join(state, audit.FileName), Rule: audit.Removed,
+			Message: "the entry " + contains + " is missing: the log was rewritten, unless retention has deleted it",
+		})
+		return result, nil
+	}
+	return result, err
+}
+
+func printVerification(w io.Writer, v audit.Verification) {
+	for _, problem := range v.Problems {
+		fmt.Fprintln(w, printable.Line(problem.String()))
+	}
+	if v.Unlisted > 0 {
+		fmt.Fprintf(w, "And %s more.\n", printable.Number(v.Unlisted))
+	}
+	fmt.Fprintln(w, v.Summary())
+	if v.Torn > 0 && v.Intact {
+		fmt.Fprintf(w, "A crash tore %s, which is not tampering.\n", printable.Count(v.Torn, "line", "lines"))
+	}
+	if v.Unanchored > 0 {
+		fmt.Fprintf(w, "The head is %s behind, as after a crash. The next entry mends that.\n", printable.Count(v.Unanchored, "entry", "entries"))
+	}
+	if v.Expired > 0 {
+		fmt.Fprintf(w, "Retention has deleted %s.\n", printable.Count(v.Expired, "older file", "older files"))
+	}
+	if v.Intact && v.Last != "" {
+		fmt.Fprintln(w, "Last hash:", v.Last)
+	}
+}
