@@ -8,11 +8,11 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/hosts"
 	"agent-guard/internal/inspect"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/printable"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // ruleFailure stands in the log and the reason for a rule's id when the guard itself has failed.
@@ -25,7 +25,7 @@ func (h *hook) fail(cause error) {
 	}
 	payload := h.payload.Load()
 	if payload == nil {
-		payload, _ = claude.Parse(nil, h.world.Getenv) // an empty one stands for a call
+		payload, _ = hosts.Parse(h.host, nil, h.world.Getenv) // an empty one stands for a call
 	}
 	ev := payload.Event
 	line := func(text string) string {

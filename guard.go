@@ -15,6 +15,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/explain"
+	"agent-guard/internal/hosts"
 	"agent-guard/internal/inspect"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/lower"
@@ -22,7 +23,6 @@ import (
 	"agent-guard/internal/policyfile"
 	"agent-guard/internal/world"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // A guard handles one event.
@@ -115,7 +115,7 @@ func (g *guard) judge() event.Outcome {
 func (g *guard) lower() effects.Result {
 	return lower.Actions(effects.Setting{
 		World: g.world, Places: g.places, Project: g.event.Project,
-		Settings: claude.NewSettings(g.places.Home, g.world.Getenv),
+		Settings: hosts.NewSettings(g.places.Home, g.world.Getenv),
 	}, g.event.Cwd, g.event.Actions)
 }
 

@@ -1,6 +1,7 @@
 package agentguard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,10 +11,11 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/disk"
+	"agent-guard/internal/hosts"
+	"agent-guard/internal/hosts/dialect"
 	"agent-guard/internal/places"
 	"agent-guard/internal/textfile"
 	"agent-guard/internal/world"
-	"agent-guard/tools/claude"
 )
 
 const (
@@ -25,20 +27,27 @@ const (
 
 // Hook answers one event on standard input in Claude Code's dialect, and ends the process.
 // Whatever goes wrong, it answers: a call is denied with the cause, and any other event gets a warning.
-func Hook() {
-	h := &hook{world: world.Real{}, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit, deadline: deadline}
+func Hook() { HookFor(hosts.Default) }
+
+// HookFor is [Hook] in the dialect of a host, named as after --host. Under an unknown name it denies every call.
+func HookFor(host string) {
+	h := &hook{host: host, world: world.Real{}, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit, deadline: deadline}
 	h.places, h.fault = places.Find(os.Getenv)
 	h.run()
 }
 
 // ReadPayload reads a hook's input for [Check].
-func ReadPayload(stdin io.Reader) (event.Event, error) {
-	payload, err := readPayload(stdin, os.Getenv)
+func ReadPayload(stdin io.Reader) (event.Event, error) { return ReadPayloadFor(hosts.Default, stdin) }
+
+// ReadPayloadFor is [ReadPayload] for a host, named as after --host.
+func ReadPayloadFor(host string, stdin io.Reader) (event.Event, error) {
+	payload, err := readPayload(host, stdin, os.Getenv)
 	return payload.Event, err
 }
 
 // A hook is one run of the process.
 type hook struct {
+	host           string
 	world          world.World
 	places         places.Places
 	fault          error
@@ -49,12 +58,12 @@ type hook struct {
 
 	start time.Time
 	// payload is shared with the timer, and answered says which of the two has the word.
-	payload  atomic.Pointer[claude.Payload]
+	payload  atomic.Pointer[dialect.Payload]
 	answered atomic.Bool
 }
 
 func (h *hook) run() {
-	h.start = h.world.Now()
+	h.start, h.host = h.world.Now(), cmp.Or(h.host, hosts.Default)
 	timer := time.AfterFunc(h.deadline, func() { h.fail(fmt.Errorf("no verdict within its deadline of %s", h.deadline)) })
 	defer timer.Stop()
 	defer func() {
@@ -63,7 +72,7 @@ func (h *hook) run() {
 			h.fail(panicError(cause))
 		}
 	}()
-	payload, err := readPayload(h.stdin, h.world.Getenv)
+	payload, err := readPayload(h.host, h.stdin, h.world.Getenv)
 	h.payload.Store(payload)
 	if err = errors.Join(err, h.fault); err != nil {
 		h.fail(err)
@@ -81,19 +90,19 @@ func (h *hook) run() {
 	}
 }
 
-func readPayload(stdin io.Reader, getenv func(string) string) (*claude.Payload, error) {
+func readPayload(host string, stdin io.Reader, getenv func(string) string) (*dialect.Payload, error) {
 	data, err := disk.ReadAll(stdin, maxPayload)
 	if errors.Is(err, disk.ErrTooLarge) {
 		err = fmt.Errorf("the payload is over the limit of %d MiB", maxPayload>>20)
 	}
-	payload, parseErr := claude.Parse(textfile.UTF8(data), getenv)
+	payload, parseErr := hosts.Parse(host, textfile.UTF8(data), getenv)
 	if err == nil {
 		err = parseErr
 	}
 	return payload, err
 }
 
-func (h *hook) answer(payload *claude.Payload, outcome event.Outcome) {
+func (h *hook) answer(payload *dialect.Payload, outcome event.Outcome) {
 	stdout, stderr, code := payload.Reply(outcome)
 	if len(stderr) > 0 {
 		_, _ = h.stderr.Write(stderr) // the exit code denies all the same

@@ -12,8 +12,8 @@ import (
 
 	agentguard "agent-guard"
 	"agent-guard/event"
+	"agent-guard/internal/hosts"
 	"agent-guard/internal/printable"
-	"agent-guard/tools/claude"
 )
 
 type checkReport struct {
@@ -56,14 +56,15 @@ func checkCommand() *cobra.Command {
 		Short: "Show what the hook would do with a command, or with a payload on standard input",
 		Long:  "Prints the verdict, the effects and the matching rules. It runs nothing and changes nothing.\n\nExits 0 for allow, 1 for deny and 3 for ask.",
 		Example: `  agent-guard check 'cd ~ && rm -rf Documents'
-  agent-guard check --format json < payload.json`,
+  agent-guard check --host codex --format json < payload.json`,
 	}
 	format := formatFlag(cmd)
+	host := choiceFlag(cmd, "host", "whose payload it is, or who would run the command", hosts.Names()...)
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w; give the command in quotes, as in: agent-guard check 'git status -s'", err)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ev, err := eventToCheck(args)
+		ev, err := eventToCheck(host.value, args)
 		if err != nil {
 			return err
 		}
@@ -81,19 +82,16 @@ func checkCommand() *cobra.Command {
 	return cmd
 }
 
-func eventToCheck(args []string) (event.Event, error) {
+func eventToCheck(host string, args []string) (event.Event, error) {
 	switch {
 	case len(args) > 1:
 		return event.Event{}, errors.New("give the command as one argument, in quotes, as in: agent-guard check 'git status'")
 	case len(args) == 1 && args[0] != "-":
-		return event.Event{
-			Kind: event.PreTool, Host: claude.Name, Tool: "Bash", Input: args[0], Actions: []event.Action{{Kind: event.RunShell, Text: args[0]}},
-			Project: os.Getenv("CLAUDE_PROJECT_DIR"), Unattended: os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
-		}, nil
+		return hosts.Command(host, args[0], os.Getenv), nil
 	case term.IsTerminal(int(os.Stdin.Fd())):
 		return event.Event{}, errors.New("give a command in quotes, or a payload on standard input")
 	}
-	ev, err := agentguard.ReadPayload(os.Stdin)
+	ev, err := agentguard.ReadPayloadFor(host, os.Stdin)
 	if err != nil && ev.Kind == event.PreTool {
 		err = fmt.Errorf("%w\nThe hook would deny this call", err)
 	}

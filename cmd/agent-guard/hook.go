@@ -1,10 +1,12 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	agentguard "agent-guard"
-	"agent-guard/tools/claude"
+	"agent-guard/internal/hosts"
 )
 
 func hookCommand() *cobra.Command {
@@ -15,10 +17,25 @@ func hookCommand() *cobra.Command {
 
 An allowed call prints nothing and exits 0. An ask prints JSON and exits 0. A deny prints JSON, repeats the reason on
 standard error and exits 2. To see a verdict without recording it, use "agent-guard check".`,
-		Example: "  agent-guard hook < payload.json",
+		Example: "  agent-guard hook --host codex < payload.json",
 		Args:    cobra.NoArgs,
-		Run:     func(*cobra.Command, []string) { agentguard.Hook() },
 	}
-	choiceFlag(cmd, "host", "whose payloads and replies", claude.Name)
+	host := choiceFlag(cmd, "host", "whose payloads and replies", hosts.Names()...)
+	cmd.Run = func(*cobra.Command, []string) { agentguard.HookFor(host.value) }
 	return cmd
+}
+
+// hookArguments recognises the command lines with which hosts start the guard. A misspelt host is the hook's to answer.
+func hookArguments(args []string) (host string, ok bool) {
+	switch {
+	case len(args) == 0 || args[0] != "hook":
+		return "", false
+	case len(args) == 1:
+		return hosts.Default, true
+	case len(args) == 2:
+		host, ok = strings.CutPrefix(args[1], "--host=")
+	case len(args) == 3:
+		host, ok = args[2], args[1] == "--host"
+	}
+	return host, ok && host != ""
 }

@@ -9,31 +9,32 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-guard/internal/hookfile"
+	"agent-guard/internal/hosts"
 	"agent-guard/internal/printable"
-	"agent-guard/tools/claude"
 )
 
 // setupFlags are those that install and uninstall share.
 type setupFlags struct {
-	scope, format *choice
-	dryRun        *bool
+	host, scope, format *choice
+	dryRun              *bool
 }
 
 func addSetupFlags(cmd *cobra.Command) setupFlags {
-	choiceFlag(cmd, "host", "the coding agent whose settings are edited", "claude")
 	return setupFlags{
+		host:   choiceFlag(cmd, "host", "the one coding agent whose settings are edited", hosts.Names()...),
 		scope:  choiceFlag(cmd, "scope", "whose settings: yours, this project's, or every user's", "user", "project", "managed"),
 		format: formatFlag(cmd),
 		dryRun: cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing"),
 	}
 }
 
-func (f setupFlags) setup() (claude.Setup, error) {
+func (f setupFlags) setup() (hookfile.Setup, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return claude.Setup{}, fmt.Errorf("cannot tell the current folder: %w", err)
+		return hookfile.Setup{}, fmt.Errorf("cannot tell the current folder: %w", err)
 	}
-	return claude.Setup{Scope: f.scope.value, Dir: dir}, nil
+	return hookfile.Setup{Env: hookfile.Env{Home: os.Getenv("HOME"), Getenv: os.Getenv}, Scope: hookfile.Scope(f.scope.value), Dir: dir}, nil
 }
 
 func installCommand() *cobra.Command {
@@ -41,8 +42,11 @@ func installCommand() *cobra.Command {
 		Use:   "install",
 		Short: "Register the guard's hooks with a coding agent",
 		Long: `Register the guard's hooks in a coding agent's settings. Every other setting stays as it is.
-Running it again changes nothing, or repairs entries that are stale.`,
+Running it again changes nothing, or repairs entries that are stale.
+
+Without --host it offers each coding agent that it finds. With no terminal to ask on, it takes Claude Code and names the others.`,
 		Example: `  agent-guard install
+  agent-guard install --host codex
   agent-guard install --scope project --require
   sudo /usr/local/bin/agent-guard install --scope managed`,
 		Args: cobra.NoArgs,
@@ -50,45 +54,57 @@ Running it again changes nothing, or repairs entries that are stale.`,
 	flags := addSetupFlags(cmd)
 	require := cmd.Flags().Bool("require", false, "with --scope project: block the tool calls of a teammate who lacks the binary")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		plan, err := planInstall(flags, *require)
+		setup, err := installSetup(flags, *require)
 		if err != nil {
 			return err
 		}
-		// Pointing the entries at another binary, or dropping --require, is as good as uninstalling.
-		if plan.Loosens && !*flags.dryRun {
-			if err := refuseAgents(cmd); err != nil {
-				return fmt.Errorf("this would alter the guard's entries in %s, and then %w", plan.Path, err)
-			}
+		chosen, others := flags.offerHosts(cmd, setup)
+		var failures []error
+		for _, client := range chosen {
+			failures = append(failures, flags.install(cmd, client, setup))
 		}
-		if plan.Loosens {
-			plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
-		}
-		return flags.carryOut(cmd, plan, "Installed in", "Already installed in")
+		flags.nameOthers(cmd, others)
+		return errors.Join(failures...)
 	}
 	addGitInstall(cmd, flags)
 	return cmd
 }
 
-func planInstall(flags setupFlags, require bool) (*claude.Plan, error) {
+func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup hookfile.Setup) error {
+	plan, err := client.Install(setup)
+	if err != nil {
+		return err
+	}
+	// Pointing the entries at another binary, or dropping --require, is as good as uninstalling.
+	if plan.Loosens() {
+		if err := refuseAgents(cmd); err != nil && !*f.dryRun {
+			return fmt.Errorf("this would alter the guard's entries in %s, and then %w", plan.Target.Path, err)
+		}
+		plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
+	}
+	return f.carryOut(cmd, plan, "Installed in", "Already installed in")
+}
+
+func installSetup(flags setupFlags, require bool) (hookfile.Setup, error) {
 	setup, err := flags.setup()
 	if err != nil {
-		return nil, err
+		return setup, err
 	}
-	if setup.Require = require; require && setup.Scope != "project" {
-		return nil, errors.New("--require goes with --scope project; in the other scopes a missing binary always blocks tool calls")
+	if setup.Require = require; require && setup.Scope != hookfile.Project {
+		return setup, errors.New("--require goes with --scope project; in the other scopes a missing binary always blocks tool calls")
 	}
 	// Links are resolved because the guard protects its own file, not every link to it.
 	if setup.Binary, err = os.Executable(); err == nil {
 		setup.Binary, err = filepath.EvalSymlinks(setup.Binary)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot tell where this binary is: %w", err)
+		return setup, fmt.Errorf("cannot tell where this binary is: %w", err)
 	}
-	return setup.Install()
+	return setup, nil
 }
 
 // carryOut applies a plan and reports it. done and unchanged each start a sentence that the file's path ends.
-func (f setupFlags) carryOut(cmd *cobra.Command, plan *claude.Plan, done, unchanged string) error {
+func (f setupFlags) carryOut(cmd *cobra.Command, plan *hookfile.Plan, done, unchanged string) error {
 	if !*f.dryRun {
 		if err := plan.Apply(); err != nil {
 			return err
@@ -103,7 +119,7 @@ func (f setupFlags) carryOut(cmd *cobra.Command, plan *claude.Plan, done, unchan
 	} else if *f.dryRun {
 		headline = "Would change"
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), headline, printable.Line(plan.Path))
+	fmt.Fprintln(cmd.OutOrStdout(), headline, printable.Line(plan.Target.Path))
 	for _, change := range plan.Changes {
 		line := fmt.Sprintf("  %-6s %s", change.Action, change.Event)
 		if *f.dryRun && change.Entry != "" {
@@ -130,8 +146,8 @@ type setupChange struct {
 	Entry  json.RawMessage `json:"entry,omitempty"`
 }
 
-func newSetupReport(plan *claude.Plan, dryRun bool) setupReport {
-	report := setupReport{Path: plan.Path, DryRun: dryRun, Changes: []setupChange{}, Warnings: append([]string{}, plan.Warnings...)}
+func newSetupReport(plan *hookfile.Plan, dryRun bool) setupReport {
+	report := setupReport{Path: plan.Target.Path, DryRun: dryRun, Changes: []setupChange{}, Warnings: append([]string{}, plan.Warnings...)}
 	for _, change := range plan.Changes {
 		report.Changes = append(report.Changes, setupChange{change.Action, change.Event, json.RawMessage(change.Entry)})
 	}

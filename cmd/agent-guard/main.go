@@ -26,8 +26,8 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 
 func main() {
 	// The host waits for this on every call, so it does not wait for the other verbs to be built.
-	if len(os.Args) == 2 && os.Args[1] == "hook" {
-		agentguard.Hook()
+	if host, ok := hookArguments(os.Args[1:]); ok {
+		agentguard.HookFor(host)
 	}
 	os.Exit(run(os.Args[1:]))
 }

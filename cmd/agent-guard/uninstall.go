@@ -1,8 +1,13 @@
 package main
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"agent-guard/internal/hookfile"
+	"agent-guard/internal/hosts"
 	"agent-guard/internal/printable"
 )
 
@@ -11,9 +16,9 @@ func uninstallCommand() *cobra.Command {
 		Use:   "uninstall",
 		Short: "Remove the guard's hooks from a coding agent (for people only)",
 		Long: `Remove the guard's hooks from a coding agent's settings. Every other setting stays as it is,
-and so do the binary, the policy and the audit log.`,
+and so do the binary, the policy and the audit log. Without --host it removes them from every coding agent that has them.`,
 		Example: `  agent-guard uninstall
-  agent-guard uninstall --scope project --yes`,
+  agent-guard uninstall --host gemini --scope project --yes`,
 		Args: cobra.NoArgs,
 	}
 	flags := addSetupFlags(cmd)
@@ -28,17 +33,35 @@ and so do the binary, the policy and the audit log.`,
 		if err != nil {
 			return err
 		}
-		plan, err := setup.Uninstall()
-		if err != nil {
-			return err
+		var failures []error
+		for _, client := range flags.wiredHosts(cmd, setup) {
+			failures = append(failures, flags.uninstall(cmd, client, setup, *yes))
 		}
-		if len(plan.Changes) > 0 && !*flags.dryRun && !*yes {
-			if err := confirm(cmd, "Remove the guard's hooks from "+printable.Line(plan.Path)+"?"); err != nil {
-				return err
-			}
-		}
-		return flags.carryOut(cmd, plan, "Uninstalled from", "Not installed in")
+		return errors.Join(failures...)
 	}
 	addGitUninstall(cmd, flags, yes)
 	return cmd
+}
+
+// wiredHosts is the host that was named, or else every one that has the guard: one left behind would block its calls
+// once the binary is gone.
+func (f setupFlags) wiredHosts(cmd *cobra.Command, setup hookfile.Setup) []hookfile.Client {
+	wired := slices.DeleteFunc(hosts.Clients(), func(c hookfile.Client) bool { return !c.Mentions(setup) })
+	if cmd.Flags().Changed("host") || len(wired) == 0 {
+		return []hookfile.Client{hosts.Named(f.host.value)}
+	}
+	return wired
+}
+
+func (f setupFlags) uninstall(cmd *cobra.Command, client hookfile.Client, setup hookfile.Setup, yes bool) error {
+	plan, err := client.Uninstall(setup)
+	if err != nil {
+		return err
+	}
+	if len(plan.Changes) > 0 && !*f.dryRun && !yes {
+		if err := confirm(cmd, "Remove the guard's hooks from "+printable.Line(plan.Target.Path)+"?"); err != nil {
+			return err
+		}
+	}
+	return f.carryOut(cmd, plan, "Uninstalled from", "Not installed in")
 }

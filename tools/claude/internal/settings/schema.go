@@ -1,7 +1,7 @@
 package settings
 
 // One value of the wrong type makes Claude Code ignore a whole settings file, hooks included. These tables
-// hold the keys for which that is so in 2.1.328: a type and a colon, then its keys. A count is a positive whole number.
+// hold the keys for which that is so in 2.1.328, as hookfile.Checker reads them.
 
 const hookTypes = `
 command|prompt|agent|http|mcp_tool: type

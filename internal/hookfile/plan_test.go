@@ -1,4 +1,4 @@
-package settings
+package hookfile_test
 
 import (
 	"encoding/json"
@@ -11,21 +11,45 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"agent-guard/internal/hookfile"
+	"agent-guard/tools/claude"
 )
 
 const binary = "/opt/tools/agent-guard"
 
-func target(t *testing.T, scope Scope) Target {
-	home := t.TempDir()
-	return Target{Scope: scope, Path: filepath.Join(home, "folder", fileName), Home: home}
+// A file is one client's settings in a throw-away home.
+type file struct {
+	hookfile.Client
+	hookfile.Setup
+	Path string
 }
 
-func userFile(t *testing.T, content string) Target {
-	to := target(t, User)
-	require.NoError(t, os.MkdirAll(filepath.Dir(to.Path), 0o700))
-	require.NoError(t, os.WriteFile(to.Path, []byte(content), 0o600))
-	return to
+func target(t *testing.T, scope hookfile.Scope) file { return fileOf(t, claude.Client(), scope) }
+
+func fileOf(t *testing.T, client hookfile.Client, scope hookfile.Scope) file {
+	home := t.TempDir()
+	client.ManagedFile, client.ManagedMacFile = filepath.Join(home, "etc", "folder", "managed.json"), ""
+	env := hookfile.Env{Home: home, Getenv: func(string) string { return "" }}
+	f := file{Client: client, Setup: hookfile.Setup{Env: env, Scope: scope, Dir: filepath.Join(home, "project"), Binary: binary}}
+	located, err := client.Locate(f.Setup)
+	require.NoError(t, err)
+	f.Path = located.Path
+	return f
 }
+
+func (f file) holding(t *testing.T, content string) file {
+	require.NoError(t, os.MkdirAll(filepath.Dir(f.Path), 0o700))
+	require.NoError(t, os.WriteFile(f.Path, []byte(content), 0o600))
+	return f
+}
+
+func (f file) plan(binary string) (*hookfile.Plan, error) {
+	f.Binary = binary
+	return f.Install(f.Setup)
+}
+
+func userFile(t *testing.T, content string) file { return target(t, hookfile.User).holding(t, content) }
 
 func content(t *testing.T, path string) string {
 	data, err := os.ReadFile(path)
@@ -33,15 +57,15 @@ func content(t *testing.T, path string) string {
 	return string(data)
 }
 
-func install(t *testing.T, to Target) *Plan {
-	p, err := Install(to, binary, false)
+func install(t *testing.T, to file) *hookfile.Plan {
+	p, err := to.Install(to.Setup)
 	require.NoError(t, err)
 	require.NoError(t, p.Apply())
 	return p
 }
 
-func uninstall(t *testing.T, from Target) *Plan {
-	p, err := Uninstall(from)
+func uninstall(t *testing.T, from file) *hookfile.Plan {
+	p, err := from.Uninstall(from.Setup)
 	require.NoError(t, err)
 	require.NoError(t, p.Apply())
 	return p
@@ -54,18 +78,18 @@ func mode(t *testing.T, path string) fs.FileMode {
 }
 
 func TestInstallRegistersEveryEvent(t *testing.T) {
-	to := target(t, User)
+	to := target(t, hookfile.User)
 	install(t, to)
 
-	var file struct{ Hooks map[string]json.RawMessage }
-	require.NoError(t, json.Unmarshal([]byte(content(t, to.Path)), &file))
+	var settings struct{ Hooks map[string]json.RawMessage }
+	require.NoError(t, json.Unmarshal([]byte(content(t, to.Path)), &settings))
 	const entry = `[{"hooks": [{"type": "command", "command": "/opt/tools/agent-guard", "args": ["hook"], "timeout": 10`
-	assert.JSONEq(t, entry+`, "onFailure": "block"}]}]`, string(file.Hooks["PreToolUse"]))
+	assert.JSONEq(t, entry+`, "onFailure": "block"}]}]`, string(settings.Hooks["PreToolUse"]))
 	others := strings.Fields("PostToolUse PostToolUseFailure UserPromptSubmit SessionStart SessionEnd SubagentStart SubagentStop ConfigChange")
 	for _, event := range others {
-		assert.JSONEq(t, entry+`}]}]`, string(file.Hooks[event]), event)
+		assert.JSONEq(t, entry+`}]}]`, string(settings.Hooks[event]), event)
 	}
-	assert.Len(t, file.Hooks, len(others)+1)
+	assert.Len(t, settings.Hooks, len(others)+1)
 	assert.Equal(t, fs.FileMode(0o600), mode(t, to.Path))
 
 	uninstall(t, to)
@@ -124,7 +148,7 @@ func TestRepair(t *testing.T) {
 	} {
 		to := userFile(t, expand(`{"hooks":{"PreToolUse":[`+c.before+`]}}`))
 		changes := install(t, to).Changes
-		assert.Equal(t, []string{actionRepair, actionAdd}, []string{changes[0].Action, changes[1].Action})
+		assert.Equal(t, []string{"repair", "add"}, []string{changes[0].Action, changes[1].Action})
 		assert.Contains(t, content(t, to.Path), expand(`"PreToolUse":[`+c.installed+`],`))
 		uninstall(t, to)
 		assert.JSONEq(t, expand(`{"hooks":{"PreToolUse":[`+c.uninstalled+`]}}`), content(t, to.Path))
@@ -158,9 +182,9 @@ func TestBadFileIsLeftAlone(t *testing.T) {
 		`{"hooks": {"Stop": [{"hooks": [1]}]}}`:   "hooks.Stop[0].hooks[0] is a number",
 	} {
 		to := userFile(t, original)
-		_, err := Install(to, binary, false)
+		_, err := to.plan(binary)
 		require.ErrorContains(t, err, cause)
-		_, err = Uninstall(to)
+		_, err = to.Uninstall(to.Setup)
 		require.ErrorContains(t, err, to.Path+" was left alone")
 		assert.Equal(t, original, content(t, to.Path))
 	}
@@ -170,21 +194,21 @@ func TestLinkAndModeAreKept(t *testing.T) {
 	to, kept := userFile(t, ""), filepath.Join(t.TempDir(), "dotfile")
 	require.NoError(t, os.Remove(to.Path))
 	require.NoError(t, os.Symlink(kept, to.Path))
-	_, err := Install(to, binary, false)
+	_, err := to.plan(binary)
 	require.ErrorContains(t, err, "which does not exist")
 
-	require.NoError(t, os.WriteFile(kept, []byte(seed), 0o600))
+	require.NoError(t, os.WriteFile(kept, []byte(to.Seed), 0o600))
 	require.NoError(t, os.Chmod(kept, 0o640))
 	install(t, to)
 	assert.Contains(t, content(t, kept), binary)
 	uninstall(t, to)
-	assert.JSONEq(t, seed, content(t, to.Path))
+	assert.JSONEq(t, to.Seed, content(t, to.Path))
 	assert.Equal(t, fs.FileMode(0o640), mode(t, kept))
 }
 
 func TestEditInTheMeantimeIsNotLost(t *testing.T) {
 	to := userFile(t, "{}")
-	p, err := Install(to, binary, false)
+	p, err := to.plan(binary)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(to.Path, []byte(`{"model":"opus"}`), 0o600))
 
@@ -193,19 +217,22 @@ func TestEditInTheMeantimeIsNotLost(t *testing.T) {
 }
 
 func TestManagedFileIsReadableByAll(t *testing.T) {
-	to, private := target(t, Managed), filepath.Join(t.TempDir(), program)
+	to, private := target(t, hookfile.Managed), filepath.Join(t.TempDir(), hookfile.Program)
 	require.NoError(t, os.WriteFile(private, nil, 0o700))
 	defer syscall.Umask(syscall.Umask(0o077))
-	p, err := Install(to, private, false)
+	p, err := to.plan(private)
 	require.NoError(t, err)
 	require.NoError(t, p.Apply())
 
 	assert.Equal(t, fs.FileMode(0o644), mode(t, to.Path))
 	assert.Equal(t, fs.FileMode(0o755), mode(t, filepath.Dir(to.Path)))
+	assert.Equal(t, fs.FileMode(0o755), mode(t, filepath.Dir(filepath.Dir(to.Path))))
 	require.Len(t, p.Warnings, 1)
 	assert.Contains(t, p.Warnings[0], "closed to other users")
 	require.NoError(t, os.Chmod(private, 0o777))
-	assert.Contains(t, unfitForAll(private), "without root")
+	p, err = to.plan(private)
+	require.NoError(t, err)
+	assert.Contains(t, p.Warnings[0], "without root")
 }
 
 func TestBinariesThatWouldNotLast(t *testing.T) {
@@ -215,12 +242,14 @@ func TestBinariesThatWouldNotLast(t *testing.T) {
 		"/opt/guard":            "rename",
 		"bin/agent-guard":       "not absolute",
 		"/opt/${X}/agent-guard": "move the binary",
+		"/opt/$X/agent-guard":   "move the binary",
 		"/opt/\xff/agent-guard": "move the binary",
 	} {
-		_, err := Install(target(t, User), path, false)
+		_, err := target(t, hookfile.User).plan(path)
 		require.ErrorContains(t, err, cause)
-		_, err = Install(target(t, Project), path, false)
+		_, err = target(t, hookfile.Project).plan(path)
 		require.NoError(t, err, "a project's file does not name the binary")
 	}
-	assert.NoError(t, checkBinary("/home/dev/go-builds/exe/agent-guard"))
+	_, err := target(t, hookfile.User).plan("/home/dev/go-builds/exe/agent-guard")
+	assert.NoError(t, err)
 }

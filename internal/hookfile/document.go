@@ -1,7 +1,8 @@
-package settings
+package hookfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -16,19 +17,22 @@ const blanks = " \t\r\n"
 // An edit moves offsets: values must be looked up again after each.
 type document struct {
 	text string
-	root jsontree.Value
+	// plain is text with its comments blanked out, if it may have any. Offsets are the same in both.
+	plain    string
+	comments bool
+	root     jsontree.Value
 	// newline and step are the file's line ending and its unit of indentation. Both are empty in a one-line file.
 	newline, step string
 	// err is the first edit that spoiled the JSON. That edit is not applied.
 	err error
 }
 
-func parseDocument(text string) (*document, error) {
-	root, err := jsontree.Parse([]byte(text))
-	if err != nil {
+func parseDocument(text string, comments bool) (*document, error) {
+	d := &document{comments: comments, newline: "\n", step: "  "}
+	if err := d.set(text); err != nil {
 		return nil, err
 	}
-	d := &document{text: text, root: root, newline: "\n", step: "  "}
+	root := d.root
 	if strings.Contains(text, "\r\n") {
 		d.newline = "\r\n"
 	}
@@ -88,14 +92,29 @@ func (d *document) member(key string, value []byte, indent string, spread bool) 
 	return string(jsontree.AppendString(nil, key)) + colon + text
 }
 
+// splice keeps the comments in the part that it replaces.
 func (d *document) splice(start, end int, with string) {
-	text := d.text[:start] + with + d.text[end:]
-	root, err := jsontree.Parse([]byte(text))
-	if err == nil {
-		d.text, d.root = text, root
-	} else if d.err == nil {
+	var kept string
+	if d.plain[start:end] != d.text[start:end] {
+		for from, to := range commentsIn(d.text[start:end]) {
+			kept += " " + d.text[start+from:start+to] + cmp.Or(d.newline, "\n")
+		}
+	}
+	if err := d.set(d.text[:start] + kept + with + d.text[end:]); err != nil && d.err == nil {
 		d.err = fmt.Errorf("an edit would spoil it: %w", err)
 	}
+}
+
+func (d *document) set(text string) error {
+	plain := text
+	if d.comments {
+		plain = withoutComments(text)
+	}
+	root, err := jsontree.Parse([]byte(plain))
+	if err == nil {
+		d.text, d.plain, d.root = text, plain, root
+	}
+	return err
 }
 
 // startOf is the offset of a child, or of its key in an object.
@@ -104,7 +123,7 @@ func (d *document) startOf(parent jsontree.Value, i int) int {
 	if i > 0 {
 		from = parent.Children[i-1].End
 	}
-	return len(d.text) - len(strings.TrimLeft(d.text[from:], blanks+","))
+	return len(d.text) - len(strings.TrimLeft(d.plain[from:], blanks+","))
 }
 
 // gapBefore is the space before offset, without its blank lines.

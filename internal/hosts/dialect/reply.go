@@ -1,0 +1,64 @@
+package dialect
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/jsontree"
+)
+
+// A Payload is what a host gave one run of the hook, and the way to answer it.
+type Payload struct {
+	Event event.Event
+	// Reply spells an outcome in the host's dialect.
+	Reply func(event.Outcome) (stdout, stderr []byte, exit int)
+}
+
+// ExitBlock, with text on standard error, stops a call on every host, even one that cannot read the JSON.
+const ExitBlock = 2
+
+// Finish ends a reply. A call that is denied also gets the reason on standard error, and the exit code that blocks.
+func Finish(reply jsontree.Writer, denied bool, reason string) (stdout, stderr []byte, exit int) {
+	if stdout = reply.Bytes(); stdout != nil {
+		stdout = append(stdout, '\n')
+	}
+	if denied {
+		return stdout, []byte(reason + "\n"), ExitBlock
+	}
+	return stdout, nil, 0
+}
+
+// Reason is never empty: some hosts let a call run that is denied without one.
+func Reason(outcome event.Outcome) string {
+	if outcome.Reason == "" {
+		return "agent-guard denied this call"
+	}
+	return outcome.Reason
+}
+
+// Note is the hookSpecificOutput that tells the model a notice, or nil if there is none.
+func Note(ev event.Event, notice string) []byte {
+	if notice == "" || !slices.Contains([]event.Kind{event.PostTool, event.Prompt, event.SessionStart}, ev.Kind) {
+		return nil
+	}
+	var specific jsontree.Writer
+	specific.String("hookEventName", ev.Name)
+	specific.String("additionalContext", notice)
+	return specific.Bytes()
+}
+
+// Replacement is a rewritten result as one text, for a host that can only put an error in a result's place.
+// It says that the call ran, or the model would make it again.
+func Replacement(ev event.Event, outcome event.Outcome) string {
+	var text strings.Builder
+	text.WriteString("The call ran. " + outcome.Notice + "\n")
+	for i, field := range ev.Result {
+		text.WriteByte('\n')
+		if !slices.Contains([]string{"", "text", "tool_response", "llmContent"}, field.Key) {
+			text.WriteString(field.Key + ": ")
+		}
+		text.WriteString(outcome.Result[i])
+	}
+	return text.String()
+}

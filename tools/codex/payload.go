@@ -1,0 +1,139 @@
+// Package codex is all that knows Codex CLI: its payloads, its replies and its settings.
+package codex
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/hosts/dialect"
+	"agent-guard/internal/jsontree"
+	"agent-guard/internal/patch"
+)
+
+// Name is the host's name in --host and in the log.
+const Name = "codex"
+
+// Sent reports whether a payload is plainly Codex CLI's, whichever host the hook was told of.
+func Sent(r dialect.Reader) bool {
+	return r.Has("turn_id") && strings.Contains(r.Get("transcript_path").Text, "/rollout-")
+}
+
+// Parse reads a payload. With an error it still returns what it could read; the event is then a PreTool
+// unless it is plainly another, so that a call which cannot be read is stopped.
+//
+// Subagents count as the session's main thread, since nothing ties their replies to them.
+func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) {
+	r := dialect.Open(source)
+	ev := event.Event{
+		Host: Name, Name: cmp.Or(r.Required("hook_event_name"), "PreToolUse"), Session: r.Optional("session_id"),
+		Cwd: r.Optional("cwd"), Project: project(r, getenv), CallID: r.Optional("tool_use_id"),
+		Unattended:  true, // it runs a call that a hook asks about
+		UnseenInput: true, // write_stdin fires no hook
+	}
+	switch ev.Kind = kindOf(ev.Name); ev.Kind {
+	case event.PreTool, event.PostTool:
+		in := r.In("tool_input")
+		dialect.SetCall(&ev, call(r.Required("tool_name"), in), in, r.Get("tool_response"))
+	case event.Prompt:
+		prompt := r.Optional("prompt")
+		dialect.SetPrompt(&ev, prompt, !r.Has("agent_id") && !strings.Contains(prompt, "<subagent_notification>"))
+	default:
+		dialect.RefuseForeign(&ev, r)
+	}
+	return &dialect.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
+}
+
+// project is the session's folder, in which Codex starts its hooks. The payload's cwd will not do: the model chooses it
+// for each command, and could so leave the project's policy behind. A payload from elsewhere names no transcript here.
+func project(r dialect.Reader, getenv func(string) string) string {
+	transcript := r.Get("transcript_path")
+	if _, err := os.Lstat(transcript.Text); err == nil || transcript.Kind == jsontree.Null {
+		return getenv("PWD")
+	}
+	return r.Optional("workspace_cwd")
+}
+
+func kindOf(name string) event.Kind {
+	switch name {
+	case "PreToolUse":
+		return event.PreTool
+	case "PostToolUse":
+		return event.PostTool
+	case "UserPromptSubmit":
+		return event.Prompt
+	case "SessionStart":
+		return event.SessionStart
+	case "SessionEnd":
+		return event.SessionEnd
+	}
+	return event.Other
+}
+
+func call(tool string, in dialect.Reader) dialect.Call {
+	if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
+		server, name, _ := strings.Cut(rest, "__")
+		return dialect.MCP(server, name, in)
+	}
+	switch tool {
+	case "Bash":
+		return shell(in.Required("command"))
+	case "write_stdin":
+		return shell(in.Optional("chars"))
+	case "apply_patch":
+		return dialect.Patch(in.Required("command"), in)
+	case "view_image":
+		return dialect.One("Read", event.Action{Kind: event.ReadFile, Target: in.Required("path")})
+	case "read_mcp_resource":
+		return dialect.Resource(in.Optional("server"), in)
+	case "update_plan", "request_user_input", "tool_search", "list_agent_models":
+		return dialect.Call{Tool: tool, Echoes: true}
+	case "list_mcp_resources", "list_mcp_resource_templates":
+		return dialect.Call{Tool: tool}
+	}
+	return agentCall(tool, in)
+}
+
+// agentCall knows the tools for subagents, whose names may start with their namespace.
+func agentCall(tool string, in dialect.Reader) dialect.Call {
+	switch strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(tool, "multi_agent_v1"), "collaboration"), "._") {
+	case "spawn_agent":
+		return dialect.One("Agent", event.Action{
+			Kind: event.SpawnAgent, Target: cmp.Or(in.Optional("agent_type"), "default"), Text: in.Optional("message"), Args: in.In("items").Fields(),
+		})
+	case "send_input", "send_message", "followup_task":
+		return dialect.One("SendMessage", event.Action{Kind: event.MessageAgent, Target: in.Optional("target"), Args: in.Fields()})
+	case "wait_agent", "close_agent", "resume_agent", "interrupt_agent", "list_agents":
+		return dialect.Call{Tool: tool}
+	}
+	return dialect.Unknown(tool, in)
+}
+
+// shell also lowers the patches in a command. Codex reports one as a call of its own only if it is the whole command.
+func shell(command string) dialect.Call {
+	call := dialect.One("Bash", event.Action{Kind: event.RunShell, Text: command})
+	call.Actions = append(call.Actions, patch.InCommand(command)...)
+	return call
+}
+
+// reply sends no member that Codex does not know: for one of those it lets a denied call run.
+func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit int) {
+	var out jsontree.Writer
+	denied := ev.Kind == event.PreTool && outcome.Verdict != event.Allow
+	switch {
+	case denied:
+		var specific jsontree.Writer
+		specific.String("hookEventName", "PreToolUse")
+		specific.String("permissionDecision", "deny")
+		specific.String("permissionDecisionReason", dialect.Reason(outcome))
+		out.Raw("hookSpecificOutput", specific.Bytes())
+	case ev.Kind == event.PostTool && outcome.Result != nil:
+		out.String("decision", "block")
+		out.String("reason", dialect.Replacement(ev, outcome))
+	default:
+		out.Raw("hookSpecificOutput", dialect.Note(ev, outcome.Notice))
+	}
+	out.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
+	return dialect.Finish(out, denied, dialect.Reason(outcome))
+}
