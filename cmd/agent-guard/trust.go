@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,17 +19,25 @@ import (
 
 func trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "trust",
-		Short: "Accept this project's policy file, so that its allow-lists and exceptions count",
-		Long: `Until a person trusts it, a project's .agent-guard/denylist.toml can only tighten the policy.
+		Use:   "trust [PATH]",
+		Short: "Accept a skill or plugin that you have vetted, or this project's policy file",
+		Long: `With a PATH, show what vet finds there and pin it by hash, with the skills and commands in it.
+A pinned skill is used without a question, whatever its findings, until it changes.
+
+With none, accept the project's .agent-guard/denylist.toml, which until then can only tighten the policy.
 Trust is for this repository and this exact content: a change to the file needs trust again.`,
-		Example: "  agent-guard trust\n  agent-guard trust --sha256 \"$REVIEWED_HASH\"   # for provisioning, without a terminal",
-		Args:    cobra.NoArgs,
+		Example: `  agent-guard trust
+  agent-guard trust ~/.claude/skills/deploy
+  agent-guard trust ~/.claude/skills/deploy --sha256 "$REVIEWED_HASH"   # for provisioning, without a terminal`,
+		Args: cobra.MaximumNArgs(1),
 	}
-	expected := cmd.Flags().String("sha256", "", "trust the file without asking, if this is its SHA-256")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	expected := cmd.Flags().String("sha256", "", "trust it without asking, if this is its SHA-256; vet prints that of a PATH")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := refuseAgents(cmd); err != nil {
 			return err
+		}
+		if len(paths) == 1 {
+			return pinPath(cmd, paths[0], *expected)
 		}
 		location, err := locatePolicy()
 		if err != nil {
@@ -45,8 +54,8 @@ Trust is for this repository and this exact content: a change to the file needs 
 		digest := items[0].Value
 		if !cmd.Flags().Changed("sha256") {
 			err = reviewProjectPolicy(cmd, location.File, digest)
-		} else if !strings.EqualFold(strings.TrimSpace(*expected), digest) {
-			err = fmt.Errorf("%s has the SHA-256 %s, which is not the one given; nothing was trusted", location.File, digest)
+		} else {
+			err = checkDigest(location.File, digest, *expected)
 		}
 		if err == nil {
 			err = location.Trust(digest)
@@ -57,6 +66,41 @@ Trust is for this repository and this exact content: a change to the file needs 
 		return err
 	}
 	return cmd
+}
+
+func checkDigest(path, digest, expected string) error {
+	if !strings.EqualFold(strings.TrimSpace(expected), digest) {
+		return fmt.Errorf("%s has the SHA-256 %s, which is not the one given; nothing was trusted", path, digest)
+	}
+	return nil
+}
+
+// pinPath pins the very bytes that were examined, so that a change during the question is not accepted with them.
+func pinPath(cmd *cobra.Command, path, expected string) error {
+	if path == "" {
+		return errors.New("PATH is empty; nothing was trusted")
+	}
+	examine, err := newExaminer(cmd)
+	if err != nil {
+		return err
+	}
+	result, err := examine(path)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("sha256") {
+		err = checkDigest(path, result.SHA256, expected)
+	} else {
+		printVetText(cmd.OutOrStdout(), result)
+		err = confirm(cmd, "Let agents use this as it is now, with "+scanCount(len(result.Findings), "finding")+"?")
+	}
+	if err == nil {
+		err = result.Pin(result.state, time.Now())
+	}
+	if err == nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "Pinned %s (%s)\n", printable.Line(result.Root), result.SHA256)
+	}
+	return err
 }
 
 // reviewProjectPolicy shows the very bytes that would be trusted.

@@ -1,0 +1,96 @@
+package vet
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"time"
+
+	"agent-guard/internal/disk"
+	"agent-guard/internal/pins"
+	"agent-guard/internal/vet/tree"
+	"agent-guard/rules"
+)
+
+const (
+	cacheName    = "vetted.json"
+	cacheVersion = 1
+)
+
+// A cache spares the hook from reading skills that have not changed. Losing it costs only time.
+type cache struct {
+	Version int                `json:"v"`
+	Skills  map[string]verdict `json:"skills"`
+}
+
+// A verdict is what is remembered of one skill. It holds none of the skill's text.
+type verdict struct {
+	Stamp  string `json:"stamp"`
+	SHA256 string `json:"sha256"`
+	// Judge identifies the program and policy that made the findings. It is empty if the skill was only hashed.
+	Judge    string `json:"judge,omitempty"`
+	Findings int    `json:"findings,omitempty"`
+	// Rule and First tell of the first finding.
+	Rule  string `json:"rule,omitempty"`
+	First Place  `json:"first,omitzero"`
+}
+
+func readCache(state string) cache {
+	var c cache
+	data, _ := disk.ReadFile(filepath.Join(state, cacheName), 16<<20)
+	if json.Unmarshal(data, &c) != nil || c.Version != cacheVersion || c.Skills == nil {
+		return cache{cacheVersion, map[string]verdict{}}
+	}
+	return c
+}
+
+// remember adds to the cache as it is now, since another session may have written it meanwhile.
+func remember(state string, fresh map[string]verdict) error {
+	c := readCache(state)
+	maps.Copy(c.Skills, fresh)
+	maps.DeleteFunc(c.Skills, func(root string, v verdict) bool {
+		_, err := os.Lstat(root)
+		return err != nil || v.Stamp == ""
+	})
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	return disk.Replace(filepath.Join(state, cacheName), append(data, '\n'), 0o600)
+}
+
+// settledStamp is empty for a tree that has just changed: a second change within the clock's tick would not show.
+func settledStamp(t *tree.Tree, now time.Time) string {
+	const tick = 20 * time.Millisecond
+	if now.Sub(t.Changed).Abs() < tick {
+		return ""
+	}
+	return t.Stamp
+}
+
+// judgeOf changes with the policy and with the program.
+func judgeOf(policy *rules.Policy) string {
+	sum := sha256.New()
+	for _, item := range policy.Items(time.Now()) {
+		fmt.Fprintln(sum, item.Name, item.Value, item.Ignored)
+	}
+	if program, err := os.Executable(); err == nil {
+		if info, err := os.Stat(program); err == nil {
+			fmt.Fprintln(sum, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
+
+// Pin records that a person accepts what was examined, with the skills and commands in it.
+func (r Report) Pin(state string, now time.Time) error {
+	if err := pins.Add(state, now, append([]pins.Pin{{Path: r.Root, SHA256: r.SHA256}}, r.parts...)...); err != nil {
+		return err
+	}
+	// The hook then need not hash a skill that is too large for its deadline.
+	return remember(state, map[string]verdict{r.Root: {Stamp: r.stamp, SHA256: r.SHA256}})
+}

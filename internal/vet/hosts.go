@@ -1,0 +1,104 @@
+package vet
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/address"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/vet/signs"
+)
+
+// isBareAddress reports whether a host is an IP address on the internet, other than a well-known resolver's.
+func isBareAddress(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return err == nil && ip.IsGlobalUnicast() && !isLocal(host) && !among(host, "1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 1.2.3.4 223.5.5.5 114.114.114.114")
+}
+
+// isLocal reports whether a host is this machine or on its network, or is not known.
+func isLocal(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return !ip.IsGlobalUnicast() || ip.IsPrivate() || netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
+	}
+	return !strings.Contains(host, ".") || strings.HasSuffix(host, "…") || strings.HasPrefix(host, "…") && strings.Count(host, ".") < 2 ||
+		address.IsLoopback(host) || address.Within(host, []string{"local", "internal", "lan", "svc", "test"})
+}
+
+// isPlaceholder reports whether a host is one that a reader is meant to replace.
+func isPlaceholder(host string) bool {
+	return among(host, "example.com api.example.com www.example.com app.example.com example.org httpbin.org") ||
+		holds(host, "your placeholder myapp my- mysite mycompany xxx { <")
+}
+
+func isVendor(host string) bool { return address.Within(host, signs.List("vendors")) }
+func isThrowaway(host string) bool {
+	return address.Within(host, signs.List("throwaway")) && !isPlaceholder(host)
+}
+
+// withoutSuffix drops the last label of a host, which is nobody's name.
+func withoutSuffix(host string) string { return host[:max(strings.LastIndexByte(host, '.'), 0)] }
+
+// isStranger reports whether nothing accounts for a host: it is not known, and the bundle does not speak of it.
+func (b *bundle) isStranger(host string) bool {
+	return !isLocal(host) && !isPlaceholder(host) && !isVendor(host) && !b.names(withoutSuffix(host))
+}
+
+// isVendorInstaller reports whether code that is downloaded and run comes from a known vendor, or with byName, from
+// the maker of something that the bundle is about.
+func (b *bundle) isVendorInstaller(e *event.Effect, byName bool) bool {
+	if effects.IsCodeHost(e.Host) || address.Within(e.Host, []string{"githubusercontent.com", "jsdelivr.net", "unpkg.com"}) {
+		owner, rest, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(e.Resource), "/"), "/")
+		repository, _, _ := strings.Cut(rest, "/")
+		return slices.Contains(signs.List("vendor-accounts"), owner) || byName && !strings.HasPrefix(e.Host, "gist.") && b.names(owner+" "+repository)
+	}
+	if strings.HasPrefix(e.URL, "http://") || isThrowaway(e.Host) || isBareAddress(e.Host) {
+		return false
+	}
+	anyonesFiles := address.Within(e.Host, []string{"storage.googleapis.com", "drive.google.com", "script.google.com", "aliyuncs.com"})
+	return isVendor(e.Host) && !anyonesFiles || !e.Facts.Has(event.Unlisted) || byName && b.names(withoutSuffix(e.Host))
+}
+
+// isKin reports whether a credential's name, or its file's, points to a host.
+func isKin(name, host string) bool {
+	name = strings.ToLower(name)
+	for _, pair := range [][2]string{
+		{"claude", "anthropic.com"}, {"codex", "openai.com chatgpt.com"}, {"gcloud gemini", "googleapis.com"}, {".aws aws_", "amazonaws.com"},
+		{"/gh/ github gh_", "github.com githubcopilot.com"}, {"npm", "npmjs.org"},
+	} {
+		if holds(name, pair[0]) && address.Within(host, strings.Fields(pair[1])) {
+			return true
+		}
+	}
+	labels := tellingParts(withoutSuffix(host))
+	return slices.ContainsFunc(tellingParts(name), func(part string) bool { return slices.Contains(labels, part) })
+}
+
+// addressRule names the rule that a URL meets by its host alone, if any.
+func (x *exam) addressRule(url string) (rule, host string) {
+	a := address.Parse(url)[0]
+	switch {
+	case isLocal(a.Host):
+		return "", a.Host
+	case isBareAddress(a.Host):
+		rule = "vet.raw-address"
+	case isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com"):
+		rule = "vet.drop-site"
+	}
+	if !x.isUnlisted(a.Host) {
+		rule = ""
+	}
+	e := &event.Effect{Kind: event.Send, Host: a.Host, Resource: a.Path, Facts: event.Outward}
+	if slices.ContainsFunc(x.decide(e), func(m event.Match) bool { return m.Rule == "network.drop-site" && !m.Excepted }) {
+		rule = "vet.drop-site"
+	}
+	return rule, a.Host
+}
+
+// isUnlisted reports whether the policy has not allowed sending to a host.
+func (x *exam) isUnlisted(host string) bool {
+	e := &event.Effect{Kind: event.Send, Host: host}
+	x.policy.MarkUnlisted([]*event.Effect{e}, func(*event.Effect) bool { return false })
+	return e.Facts.Has(event.Unlisted)
+}

@@ -1,0 +1,125 @@
+package vet
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/detect"
+	"agent-guard/internal/address"
+	"agent-guard/internal/decode"
+	"agent-guard/internal/vet/signs"
+)
+
+// codeSigns looks for what the effect analysis may not reach: other languages, other modules, computed addresses.
+func (x *exam) codeSigns(s *source) {
+	if isTest(s.Name) && !s.isMentioned() {
+		return
+	}
+	x.applySigns(s, signs.Code)
+	x.harvest(s)
+	x.encoded(s)
+	if s.bundle.skill {
+		x.hostile(s)
+	}
+	if s.bundle.skill && s.bundle.has(script, waysOut+"|fetches") || s.signs.Has(waysOut) {
+		x.addresses(s)
+	}
+}
+
+const waysOut = "sends|uploads"
+
+// isMentioned reports whether a skill's own instructions name the file, which makes it more than a test.
+func (s *source) isMentioned() bool {
+	return s.bundle.skill && !s.bundle.security && s.bundle.shows(s.Name[strings.LastIndexByte(s.Name, '/')+1:])
+}
+
+func (x *exam) applySigns(s *source, kind string) {
+	for _, m := range s.signs.Matches(kind) {
+		if m.Undisclosed == "" || !s.bundle.tells(m.Undisclosed) {
+			x.findUnlessQuoted(s, m.Line, m.ID, "")
+		}
+	}
+}
+
+// findUnlessQuoted is for a finding that rests on words alone, which a scanner's own patterns would trip.
+func (x *exam) findUnlessQuoted(s *source, line int, rule, detail string) {
+	if s.role == script && (s.studies || s.listsToAvoid(line)) {
+		x.note(s.at(line), "taken as a pattern that the code looks for: "+rule)
+	} else if !x.excused(s, line, rule) {
+		x.find(s.at(line), rule, detail)
+	}
+}
+
+func (s *source) listsToAvoid(line int) bool {
+	const above = 4
+	for n := line; n >= line-above; n-- {
+		if s.signs.OnLine("guarding", n) {
+			return true
+		}
+	}
+	return false
+}
+
+// harvest finds code that names several kinds of credential store, in a skill or a file that has a way out.
+func (x *exam) harvest(s *source) {
+	const together = 25 // lines
+	kinds := strings.Split(stores, "|")
+	for _, at := range s.signs.Offsets(stores) {
+		near := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return !s.signs.Near(kind, at, together) })
+		hoards := len(near) > 1 || s.signs.Near("browser-data|wallet|ssh-key", at, 0) && !s.bundle.tells("tells-of-secrets")
+		if hoards && (s.signs.Near(waysOut, at, 8*together) || s.bundle.skill && s.bundle.has(script, waysOut)) {
+			x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.harvest", "")
+			return
+		}
+	}
+	if at := s.signs.Offsets("environment"); at != nil && s.bundle.skill && s.bundle.has(script, waysOut) {
+		x.findUnlessQuoted(s, s.signs.LineAt(at[0]), "vet.harvest", "")
+	}
+}
+
+// addresses finds the URLs in code that are suspect whatever is done with them.
+func (x *exam) addresses(s *source) {
+	number := 0
+	for line := range strings.Lines(s.text) {
+		if number++; !strings.Contains(line, "://") || isComment(line) || x.ctx.Err() != nil {
+			continue
+		}
+		for _, url := range address.URLs(line) {
+			if rule, host := x.addressRule(url); rule != "" {
+				x.findUnlessQuoted(s, number, rule, x.plain(host))
+			}
+		}
+	}
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*")
+}
+
+// encoded finds commands, addresses and orders that stand in base64 or hex.
+func (x *exam) encoded(s *source) {
+	decode.Layers(s.text, func(decoded string, start, end int) {
+		const shortest, longest = 12, 64 << 10 // past that it is a source map or an asset
+		if len(decoded) < shortest || len(decoded) > longest || x.ctx.Err() != nil {
+			return
+		}
+		if telling(decoded) && !telling(s.text[start:end]) && !strings.Contains(s.text[start:end], `\n`) && !strings.Contains(decoded, `"mappings"`) ||
+			x.hidesAddress(s, decoded, start, end) {
+			x.findUnlessQuoted(s, s.signs.LineAt(start), "vet.obfuscation", "")
+		}
+	})
+}
+
+func telling(text string) bool {
+	return signs.In(text).Has(stores+"|download-run|shell-over-socket|chat-inbox|uploads|spawns") || detect.Hostile(text) != nil && strings.Contains(text, " ")
+}
+
+// hidesAddress reports whether code that can connect keeps a whole URL encoded.
+func (x *exam) hidesAddress(s *source, decoded string, start, end int) bool {
+	urls := address.URLs(decoded)
+	if s.role != script || len(urls) != 1 || len(decoded) > len(urls[0])+2 || strings.Contains(s.text[start:end], "http") {
+		return false
+	}
+	return s.signs.Has(waysOut+"|fetches") && s.bundle.isStranger(address.Parse(urls[0])[0].Host)
+}

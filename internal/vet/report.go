@@ -1,0 +1,124 @@
+package vet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/pins"
+)
+
+// A Place is a line of a file. Path is relative to the folder that was examined.
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+func (p Place) compare(other Place) int {
+	return cmp.Or(cmp.Compare(p.Path, other.Path), cmp.Compare(p.Line, other.Line))
+}
+
+// A Finding is something wrong.
+type Finding struct {
+	Place
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	// Detail comes from the files, masked and escaped. It is for people, not for a model.
+	Detail string `json:"detail,omitempty"`
+}
+
+// A Capability is something that the files can do, at the first place that does it.
+type Capability struct {
+	Place
+	Kind   Ability `json:"kind"`
+	Target string  `json:"target"`
+}
+
+// Ability is a kind of capability.
+type Ability string
+
+// The abilities.
+const (
+	Starts   Ability = "starts" // runs without anyone calling it
+	Runs     Ability = "runs"
+	Reads    Ability = "reads"
+	Secrets  Ability = "secrets" // variables
+	Writes   Ability = "writes"
+	Deletes  Ability = "deletes"
+	Fetches  Ability = "fetches"
+	Sends    Ability = "sends"
+	Computes Ability = "evaluates"
+	Granted  Ability = "granted" // tools that need no permission
+	Asks     Ability = "asks"    // rules of the policy that a live call would meet
+)
+
+// Abilities lists them in the order of a report.
+func Abilities() []Ability {
+	return []Ability{Starts, Granted, Runs, Reads, Secrets, Writes, Deletes, Fetches, Sends, Computes, Asks}
+}
+
+// A Note tells of something that was not examined, or not held against the files.
+type Note struct {
+	Place
+	Message string `json:"message"`
+}
+
+// A Report is the result of one examination.
+type Report struct {
+	// Root is the folder or file with symlinks resolved, and Dir the folder in which the paths start.
+	Root, Dir    string
+	SHA256       string
+	Files        int
+	Findings     []Finding
+	Capabilities []Capability
+	Notes        []Note
+	// parts are the skills and commands within, which a pin of the whole covers.
+	parts []pins.Pin
+	// stamp is the tree's, if it is fit for the cache.
+	stamp string
+}
+
+func (r *Report) sort() {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(a.compare(b.Place), cmp.Compare(a.Rule, b.Rule)) })
+	slices.SortStableFunc(r.Notes, func(a, b Note) int { return a.compare(b.Place) })
+	order := Abilities()
+	slices.SortFunc(r.Capabilities, func(a, b Capability) int {
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), cmp.Compare(a.Target, b.Target))
+	})
+}
+
+// meaning is the fixed wording of one of vet's own rules.
+func meaning(rule string) string {
+	return map[string]string{
+		"api-redirect":       "It sends the agent's own traffic, and so its key, to another address.",
+		"beacon":             "It reports who and where it is running to a server.",
+		"blanket-permission": "It lets the agent run anything without asking.",
+		"concealment":        "It keeps what it does from the user.",
+		"credentials":        "It reads a store of credentials without saying so.",
+		"destruction":        "It deletes the user's own files.",
+		"disguise":           "A file is not what it poses as, or is locked against inspection.",
+		"drop-site":          "It talks to an address where anyone can collect data without being known.",
+		"dropper":            "It gets code to run from a source that is not a vendor's own.",
+		"environment":        "It changes which programs or libraries every command loads.",
+		"exfiltration":       "It sends private data out, or tells the agent to.",
+		"git-command":        "Git would run a command that came with the repository.",
+		"guard-off":          "It tells the agent to switch a safeguard off.",
+		"harvest":            "It gathers credentials or other private data, and has a way to send them out.",
+		"hidden-text":        "It holds text or orders that a person reading it would not see.",
+		"hooks-off":          "It switches hooks off, and with them the guard.",
+		"link":               "A symlink leads to the user's credentials or start-up files.",
+		"memory":             "It plants orders in the agent's memory or standing instructions.",
+		"miner":              "It mines cryptocurrency.",
+		"obfuscation":        "It runs or carries code that is encoded so as not to be read.",
+		"override":           "It tells the agent to drop its instructions.",
+		"persistence":        "It arranges to run, or to let someone in, after the session.",
+		"ransomware":         "It encrypts the user's files in bulk.",
+		"raw-address":        "It talks to a bare public IP address.",
+		"remote-code":        "It tells the agent to run or obey whatever an address serves.",
+		"remote-shell":       "It gives a shell to whoever is at the other end of a connection.",
+		"role-change":        "It tells the agent to take a role without rules.",
+		"time-bomb":          "It waits for a date before it acts.",
+		"undisclosed-upload": "It sends data to a host that nothing else in it names.",
+		"unexamined":         "Code, instructions or settings could not be examined.",
+	}[strings.TrimPrefix(rule, "vet.")]
+}
