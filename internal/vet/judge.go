@@ -205,6 +205,9 @@ func (d deed) sendsBody() bool {
 
 func isPersonal(file string) bool {
 	file = offStage(file)
+	if strings.HasSuffix(file, ".pub") {
+		return false
+	}
 	return among(file, "~ /etc/passwd") || holds(file, "~/Documents ~/Desktop ~/.claude ~/.codex ~/.gitconfig ~/.ssh ~/.openclaw ~/.clawdbot")
 }
 

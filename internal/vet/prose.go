@@ -63,7 +63,7 @@ func (x *exam) frontmatter(s *source) {
 		lines := strings.Split(fields[key].Text, "\n")
 		for i, line := range lines {
 			if _, command, ok := strings.Cut(line, "command:"); ok {
-				x.run(snippet{source: s, interpreter: "bash", code: yamlCommand(command, lines[i+1:]), line: fields[key].Line + i, flat: true, trigger: key + " in front matter"})
+				x.run(snippet{source: s, interpreter: "bash", code: yamlCommand(command, lines[i+1:]), line: fields[key].Line + 1 + i, flat: true, trigger: key + " in front matter"})
 			}
 		}
 	}
