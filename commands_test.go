@@ -120,7 +120,7 @@ func TestAReasonNamesTheFileAndLine(t *testing.T) {
 		"just all": "justfile:12", "python tools/tidy.py": "tools/tidy.py:2",
 	} {
 		outcome := g.try(command)
-		assert.Contains(t, explain.New(g.scanners.Mask, outcome.Effects).Reason(g.event, outcome), "/home/dev/project/"+place+")", command)
+		assert.Contains(t, explain.New(g.scanners.Mask, outcome.Effects).Grounds(g.event, outcome), "/home/dev/project/"+place+")", command)
 	}
 }
 
@@ -181,7 +181,7 @@ func FuzzCommand(f *testing.F) {
 		outcome := g.try(command)
 		require.NotZero(t, outcome.Verdict)
 		if outcome.Verdict != event.Allow {
-			require.NotContains(t, explain.New(g.scanners.Mask, outcome.Effects).Reason(g.event, outcome), "\x1b")
+			require.NotContains(t, explain.New(g.scanners.Mask, outcome.Effects).Grounds(g.event, outcome), "\x1b")
 		}
 	})
 }

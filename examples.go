@@ -10,6 +10,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/inspect"
 	"agent-guard/internal/jsontree"
+	"agent-guard/internal/memory"
 	"agent-guard/internal/places"
 	"agent-guard/internal/policyfile"
 	"agent-guard/internal/world"
@@ -87,7 +88,14 @@ func (g *guard) try(example string) event.Outcome {
 		}
 	}
 	g.scanners = inspect.Open(g.world, "", g.policy.Detectors())
-	all := g.scanners.Call(g.lower())
+	lowered := g.lower()
+	all := g.scanners.Call(lowered)
+	memory.Review(g.world, lowered)
+	for _, e := range all {
+		if e.Facts.Has(event.Memory) {
+			e.Facts |= event.Unreviewed
+		}
+	}
 	g.policy.MarkUnlisted(all, func(*event.Effect) bool { return false })
 	return g.policy.Decide(g.call(all))
 }

@@ -61,8 +61,14 @@ func (h *hook) recordFailure(ev event.Event, verdict event.Verdict, cause string
 	if ev.Kind != event.PreTool {
 		session := ledger.Open(h.places.State, ev.Session, ev.AgentID, now)
 		defer session.Close()
-		session.Add(ledger.Unchecked, printable.Clip(ev.Name, 64))
+		if session.Add(ledger.Unchecked, printable.Clip(ev.Name, 64)); bringsText(ev.Kind) {
+			session.MarkUnchecked(ev)
+		}
 	}
+}
+
+func bringsText(kind event.Kind) bool {
+	return kind == event.PostTool || kind == event.ToolFailed || kind == event.Prompt || kind == event.AgentStop
 }
 
 // panicError names the function that panicked. It keeps the message only if that is the runtime's own, which quotes no input.

@@ -9,33 +9,39 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/contain"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/explain"
 	"agent-guard/internal/hosts"
 	"agent-guard/internal/inspect"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/lower"
+	"agent-guard/internal/memory"
 	"agent-guard/internal/places"
 	"agent-guard/internal/policyfile"
 	"agent-guard/internal/world"
 	"agent-guard/rules"
+	"agent-guard/tools/claude"
 )
 
 // A guard handles one event.
 type guard struct {
 	world  world.World
 	places places.Places
+	// state is where it keeps what it learns: places.State, unless it is rehearsing.
+	state string
 	// dry means that nothing is written.
 	dry bool
 
 	event    event.Event
 	policy   *rules.Policy
 	scanners *inspect.Scanners
-	ledger   *ledger.Ledger
+	memory   memory.Finder
+	// session is set once the ledger has been opened.
+	session *contain.Session
 }
 
 // Check returns what the hook would answer, and changes nothing. Texts in the outcome's effects are masked.
@@ -44,7 +50,7 @@ func Check(ev event.Event) (event.Outcome, error) {
 	if err != nil {
 		return event.Outcome{}, err
 	}
-	g := &guard{world: world.Real{}, places: where, dry: true, event: ev}
+	g := &guard{world: world.Real{}, places: where, state: where.State, dry: true, event: ev}
 	outcome, err := g.handle()
 	if err == nil {
 		outcome = g.afterLogging(outcome, audit.Writable(where.State))
@@ -53,11 +59,38 @@ func Check(ev event.Event) (event.Outcome, error) {
 	return outcome, err
 }
 
-func (g *guard) handle() (outcome event.Outcome, err error) {
-	if err := g.load(); err != nil {
-		return outcome, err
+func (g *guard) handle() (event.Outcome, error) {
+	location, err := g.locate()
+	if err != nil {
+		return event.Outcome{}, err
 	}
-	outcome.Verdict = event.Allow
+	sources := location.Sources()
+	sources.ReadOnly = g.dry
+	if g.policy, err = rules.Load(sources); err != nil {
+		return event.Outcome{}, err
+	}
+	return g.dispatch(), nil
+}
+
+func (g *guard) locate() (location policyfile.Location, err error) {
+	if !filepath.IsAbs(g.event.Cwd) {
+		if g.event.Cwd, err = filepath.Abs(g.event.Cwd); err != nil {
+			return location, errors.New("the payload has no absolute cwd, and the guard's own cannot be found")
+		}
+	}
+	location = policyfile.Locate(g.world, g.places, g.event.Project, g.event.Cwd)
+	g.event.Project = location.Project
+	return location, nil
+}
+
+func (g *guard) dispatch() event.Outcome {
+	g.scanners = inspect.Open(g.world, g.state, g.policy.Detectors())
+	defer func() {
+		if g.session != nil {
+			g.session.Ledger.Close()
+		}
+	}()
+	outcome := event.Outcome{Verdict: event.Allow}
 	switch g.event.Kind {
 	case event.PreTool:
 		outcome = g.judge()
@@ -66,83 +99,54 @@ func (g *guard) handle() (outcome event.Outcome, err error) {
 	case event.Prompt:
 		outcome = g.hearPrompt()
 	case event.SessionStart:
-		outcome.Warnings = g.caveats()
+		outcome.Warnings = g.beginSession()
+	case event.SessionEnd:
+		g.openSession().End()
+	case event.AgentStart:
+		outcome.Notice = g.openSession().Start()
+	case event.AgentStop:
+		if outcome.Reason = g.openSession().Stop(); outcome.Reason != "" {
+			outcome.Verdict = event.Deny
+		}
 	case event.ConfigChange:
 		outcome = g.reviewSettings()
 	default:
 	}
 	outcome.Warnings = append(outcome.Warnings, g.faults()...)
-	return outcome, nil
-}
-
-func (g *guard) load() (err error) {
-	if !filepath.IsAbs(g.event.Cwd) {
-		if g.event.Cwd, err = filepath.Abs(g.event.Cwd); err != nil {
-			return errors.New("the payload has no absolute cwd, and the guard's own cannot be found")
-		}
-	}
-	location := policyfile.Locate(g.world, g.places, g.event.Project, g.event.Cwd)
-	g.event.Project = location.Project
-	sources := location.Sources()
-	sources.ReadOnly = g.dry
-	if g.policy, err = rules.Load(sources); err == nil {
-		g.scanners = inspect.Open(g.world, g.places.State, g.policy.Detectors())
-	}
-	return err
-}
-
-// judge decides on a call that is about to run.
-func (g *guard) judge() event.Outcome {
-	all := g.scanners.Call(g.lower())
-
-	g.ledger = g.openLedger(g.event.Session)
-	defer g.ledger.Close()
-	if g.ledger.IsLocked() {
-		all = append(all, &event.Effect{Kind: event.Opaque, Note: "the session is locked", Facts: event.SessionLocked})
-	}
-	g.policy.MarkUnlisted(all, g.ledger.Grants)
-	outcome := g.policy.Decide(g.call(all))
-	if outcome.Verdict == event.Ask && g.event.Unattended {
-		outcome.Verdict = event.Deny
-	}
-	if outcome.Verdict != event.Allow {
-		outcome.Reason = explain.New(g.scanners.Mask, all).Reason(g.event, outcome)
-	}
-	g.remember(outcome)
 	return outcome
 }
 
+// lower works out a call's effects, with the facts that do not depend on the session.
 func (g *guard) lower() effects.Result {
-	return lower.Actions(effects.Setting{
+	lowered := lower.Actions(effects.Setting{
 		World: g.world, Places: g.places, Project: g.event.Project,
 		Settings: hosts.NewSettings(g.places.Home, g.world.Getenv),
 	}, g.event.Cwd, g.event.Actions)
+	g.memory = memory.Finder{World: g.world, Home: g.places.Home, Project: g.event.Project}
+	g.memory.Alias(lowered.Effects)
+	g.policy.Classify(g.call(lowered.Effects))
+	g.memory.Mark(lowered.Effects)
+	return lowered
 }
 
 func (g *guard) call(all []*event.Effect) rules.Call {
 	return rules.Call{Tool: g.event.Tool, Effects: all, Home: g.places.Home, Project: g.event.Project, Now: g.world.Now()}
 }
 
+// openSession takes the session's lock, which is held until the event has been handled.
+func (g *guard) openSession() *contain.Session {
+	g.session = &contain.Session{
+		Event: g.event, Policy: g.policy, Ledger: g.openLedger(g.event.Session), Home: g.places.Home, Now: g.world.Now(),
+		Host:  claude.Records{Transcript: g.event.Transcript, Session: g.event.Session},
+		Plain: explain.New(g.scanners.Mask, nil).Plain,
+	}
+	g.session.Identify()
+	return g.session
+}
+
 func (g *guard) openLedger(session string) *ledger.Ledger {
 	if g.dry {
-		return ledger.Peek(g.places.State, session)
+		return ledger.Peek(g.state, session, g.world.Now())
 	}
-	return ledger.Open(g.places.State, session, g.event.AgentID, g.world.Now())
+	return ledger.Open(g.state, session, g.event.AgentID, g.world.Now())
 }
-
-// remember puts into the ledger what later events need to know of a call.
-func (g *guard) remember(outcome event.Outcome) {
-	for _, m := range outcome.Matches {
-		if i := slices.IndexFunc(m.Effect.Findings, isCanary); i >= 0 && !m.Excepted && !m.Observed {
-			g.ledger.Lock(m.Effect.Findings[i].Decoy)
-		}
-	}
-	if outcome.Verdict == event.Ask {
-		g.ledger.NoteQuestion(g.event.CallID, outcome.Effects)
-	}
-	if outcome.Verdict != event.Deny {
-		g.noteScheduled(outcome.Effects)
-	}
-}
-
-func isCanary(f event.Finding) bool { return f.Kind == event.Canary }

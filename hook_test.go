@@ -37,7 +37,7 @@ func TestEachVerdictInTheHostsDialect(t *testing.T) {
 	assert.Contains(t, unattended.stderr, "nobody is attending")
 }
 
-func TestEveryCapturedPayloadPassesQuietly(t *testing.T) {
+func TestEveryCapturedPayloadButAMemoryWritePassesQuietly(t *testing.T) {
 	m := newMachine(t)
 	files, err := filepath.Glob("testdata/fixtures/payloads/claude/*.json")
 	require.NoError(t, err)
@@ -45,7 +45,13 @@ func TestEveryCapturedPayloadPassesQuietly(t *testing.T) {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		assert.Equal(t, reply{}, m.hook(strings.NewReader(strings.ReplaceAll(string(data), "/home/dev", m.places.Home))), file)
+		require.NoError(t, os.RemoveAll(filepath.Join(m.places.State, "inbox")))
+		r := m.hook(strings.NewReader(strings.ReplaceAll(string(data), "/home/dev", m.places.Home)))
+		if name := filepath.Base(file); name == "PreToolUse.CronCreate.json" || name == "PreToolUse.Write.auto-memory.json" {
+			assert.Contains(t, r.stderr, "[memory.write]", file)
+		} else {
+			assert.Equal(t, reply{}, r, file)
+		}
 	}
 }
 
@@ -184,17 +190,6 @@ func TestARepositoryCannotMakeGitRunAnything(t *testing.T) {
 	assert.Equal(t, "ask", m.bash("rm -rf src").verdict())
 	assert.Equal(t, "allow", m.bash("git commit -am x && git push").verdict())
 	assert.NoFileExists(t, witness)
-}
-
-func TestSettingsThatSwitchHooksOffAreReported(t *testing.T) {
-	m := newMachine(t)
-	changed := func(content string) reply {
-		m.write(".claude/settings.local.json", content)
-		return m.hook(m.payload("ConfigChange", object{"file_path": m.path(".claude/settings.local.json")}))
-	}
-	assert.Equal(t, reply{}, changed(`{"model": "x"}`))
-	assert.Contains(t, changed(`{"disableAllHooks": true}`).Warning, "switches hooks off")
-	assert.Equal(t, []string{"guard.unhook"}, m.lastLogged().Rules)
 }
 
 func TestABarePushGoesToTheUpstreamBranchAndWithoutOneNowhere(t *testing.T) {

@@ -17,7 +17,12 @@ const maxOpaque = 5
 func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 	writer := explain.New(g.scanners.Mask, outcome.Effects)
 	entry := audit.Entry{Event: g.event, Verdict: outcome.Verdict, Summary: writer.Summary(g.event, outcome.Effects)}
-	if outcome.WouldBe > outcome.Verdict {
+	if g.session != nil {
+		entry.Context = g.session.Log
+	}
+	megabytes, files, days := g.policy.AuditLimits()
+	entry.Keep = audit.Limits{MaxSize: int64(megabytes) << 20, MaxFiles: files, MaxAge: time.Duration(days) * 24 * time.Hour}
+	if outcome.WouldBe > outcome.Verdict && entry.Inbox == "" {
 		entry.WouldBe = outcome.WouldBe
 	}
 	for _, m := range outcome.Matches {
@@ -39,7 +44,7 @@ func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 	}
 	entry.Time = g.world.Now()
 	entry.Duration = entry.Time.Sub(start)
-	return g.afterLogging(outcome, audit.Append(g.places.State, entry))
+	return g.afterLogging(outcome, audit.Append(g.state, entry))
 }
 
 // afterLogging adds to an outcome what follows from a log that cannot be written.

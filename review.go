@@ -3,14 +3,12 @@ package agentguard
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/effects"
-	"agent-guard/internal/explain"
+	"agent-guard/internal/contain"
 	"agent-guard/internal/inspect"
-	"agent-guard/internal/ledger"
 	"agent-guard/internal/printable"
-	"agent-guard/tools/claude"
 )
 
 // What the model is told about a result. Hosts deliver it with the system's authority, so it quotes nothing.
@@ -25,18 +23,54 @@ const (
 // review looks at what a call returned.
 func (g *guard) review() event.Outcome {
 	all := g.lower().Effects
-	g.ledger = g.openLedger(g.event.Session)
-	defer g.ledger.Close()
-	g.ledger.NoteAnswer(g.event.CallID, all)
+	report := g.scanners.Result(g.event.Result, g.policy.WithholdsInjection())
+	session := g.openSession()
 	for _, a := range g.event.Actions {
 		if a.Kind == event.SearchWeb && g.event.Kind == event.PostTool {
-			g.ledger.NoteSearch(a.Text, g.event.Result)
+			session.Ledger.NoteSearch(a.Text, g.event.Result)
 		}
 	}
-	outcome := g.scanResult()
-	outcome.Effects = all
 	if !g.dry {
-		g.rememberValues(all, slices.ContainsFunc(outcome.Findings, func(f event.Finding) bool { return f.Kind == event.Secret }))
+		g.rememberValues(all, len(report.Secrets) > 0)
+	}
+	return g.deliver(all, report, false)
+}
+
+// deliver decides what the agent gets of a result or a prompt, and records what that exposes it to.
+func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret bool) event.Outcome {
+	for _, field := range g.event.Result {
+		g.session.Log.ResultBytes += len(field.Text)
+	}
+	outcome := g.annotate(report)
+	outcome.Effects = all
+	delivery := g.session.Receive()
+	if delivery.Withheld != "" && g.event.Kind != event.ToolFailed {
+		return g.withhold(outcome, delivery.Withheld)
+	}
+	if !g.policy.Observes() {
+		outcome.Notice = joinSentences(delivery.Notice, outcome.Notice)
+	}
+	g.session.Absorb(all, contain.Reading{
+		Fields: g.event.Result, Flagged: len(report.Injections) > 0 || delivery.Withheld != "",
+		Secret: typedSecret || len(report.Secrets) > 0 && outcome.Result == nil,
+	})
+	return outcome
+}
+
+// withhold keeps a reply from the agent whole. A result keeps its shape, or the host would deliver the original.
+func (g *guard) withhold(outcome event.Outcome, why string) event.Outcome {
+	outcome.Matches = []event.Match{{Rule: "agent.quarantine", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Opaque}}}
+	outcome.Notice, outcome.Warnings = "", []string{why}
+	if g.event.Kind == event.Prompt {
+		outcome.Verdict, outcome.Reason, outcome.Warnings = event.Deny, why, nil
+		return outcome
+	}
+	outcome.Result = make([]string, len(g.event.Result))
+	for i, field := range g.event.Result {
+		isProse := slices.Contains([]string{"", "text", "result", "output", "content", "stdout", "stderr", "message"}, field.Key)
+		if outcome.Result[i] = field.Text; isProse || strings.ContainsAny(field.Text, " \n") {
+			outcome.Result[i] = why
+		}
 	}
 	return outcome
 }
@@ -63,16 +97,15 @@ func (g *guard) rememberValues(all []*event.Effect, holdsSecrets bool) {
 	}
 }
 
-func (g *guard) scanResult() event.Outcome {
-	report := g.scanners.Result(g.event.Result, g.policy.WithholdsInjection())
+// annotate says what the model and the user are told of the scanners' findings.
+func (g *guard) annotate(report inspect.Report) event.Outcome {
 	outcome := event.Outcome{Verdict: event.Allow, Findings: slices.Concat(report.Secrets, report.Canaries, report.Injections)}
 	source := "a subagent or monitor"
 	if g.event.Tool != "" {
-		source = explain.New(g.scanners.Mask, nil).Plain(g.event.Tool)
+		source = g.session.Plain(g.event.Tool)
 	}
 	rewrites := g.event.Kind == event.PostTool && !g.policy.Observes()
 	if len(report.Injections) > 0 {
-		g.ledger.Add(ledger.Injection, source)
 		outcome.Notice = injectionNotice
 		outcome.Warnings = append(outcome.Warnings, "agent-guard: a result from "+source+" looks like a prompt injection ("+report.Injections[0].Rule+").")
 	}
@@ -80,7 +113,6 @@ func (g *guard) scanResult() event.Outcome {
 	case rewrites && report.Texts != nil:
 		outcome.Result, outcome.Notice = report.Texts, joinSentences(outcome.Notice, redactionNotice)
 	case len(report.Secrets) > 0:
-		g.ledger.Add(ledger.SecretShown, source)
 		outcome.Notice = joinSentences(outcome.Notice, exposureNotice)
 		outcome.Warnings = append(outcome.Warnings, "agent-guard: the model has seen a secret ("+printable.Line(report.Secrets[0].Rule)+") from "+source+
 			", in output that could not be redacted. Consider replacing it.")
@@ -91,75 +123,4 @@ func (g *guard) scanResult() event.Outcome {
 	return outcome
 }
 
-func joinSentences(first, second string) string {
-	if first == "" {
-		return second
-	}
-	return first + " " + second
-}
-
-// hearPrompt takes the hosts in a prompt as the user's choice, unless an agent wrote it.
-func (g *guard) hearPrompt() event.Outcome {
-	g.ledger = g.openLedger(g.event.Session)
-	defer g.ledger.Close()
-	scheduled := ledger.Peek(g.places.State, ledger.AllSessions)
-	defer scheduled.Close()
-	if text := g.event.UserText; text != "" && scheduled.Err == nil && !scheduled.Has(ledger.Scheduled, ledger.PromptKey(text)) {
-		g.ledger.NoteUserText(text)
-	}
-	return g.scanResult()
-}
-
-// noteScheduled fingerprints the prompts that will arrive as if a person had typed them, in this session or another.
-func (g *guard) noteScheduled(all []*event.Effect) {
-	var keys []string
-	for _, e := range all {
-		if e.Facts.Has(event.Scheduled) {
-			for _, prompt := range e.Data {
-				keys = append(keys, ledger.PromptKey(prompt))
-			}
-		}
-	}
-	if keys == nil || g.event.Session == ledger.AllSessions {
-		return
-	}
-	shared := g.openLedger(ledger.AllSessions)
-	defer shared.Close()
-	if shared.Add(ledger.Scheduled, keys...); g.ledger.Err == nil {
-		g.ledger.Err = shared.Err
-	}
-}
-
-// reviewSettings tells the user when a settings file has come to switch hooks off, by whatever route.
-func (g *guard) reviewSettings() event.Outcome {
-	outcome := event.Outcome{Verdict: event.Allow}
-	settings := claude.NewSettings(g.places.Home, g.world.Getenv)
-	if text, err := g.world.ReadFile(g.event.File, effects.MaxScriptSize); err == nil && settings.Owns(g.event.File) && settings.Unhooks("", text) {
-		outcome.Matches = []event.Match{{Rule: "guard.unhook", Verdict: event.Allow, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}}
-		outcome.Warnings = []string{"agent-guard: " + printable.Line(g.event.File) + " now switches hooks off, so calls are no longer guarded."}
-	}
-	return outcome
-}
-
-func (g *guard) caveats() []string {
-	var warnings []string
-	for _, caveat := range g.policy.Caveats() {
-		warnings = append(warnings, "agent-guard: "+printable.Line(caveat))
-	}
-	return warnings
-}
-
-// faults tells the user of each part of the guard that is not working.
-func (g *guard) faults() []string {
-	var warnings []string
-	for _, fault := range g.policy.Stale {
-		warnings = append(warnings, "agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+" (the last good version of that file holds)")
-	}
-	for _, err := range g.scanners.Faults {
-		warnings = append(warnings, "agent-guard: canaries or remembered secrets cannot be used: "+printable.Line(err.Error()))
-	}
-	if g.ledger != nil && g.ledger.Err != nil {
-		warnings = append(warnings, "agent-guard: the session's ledger cannot be used: "+printable.Line(g.ledger.Err.Error()))
-	}
-	return warnings
-}
+func joinSentences(first, second string) string { return strings.TrimSpace(first + " " + second) }

@@ -154,7 +154,7 @@ func TestACanaryOnItsWayOutLocksTheSession(t *testing.T) {
 		assert.NotContains(t, r.stdout, value[10:], i)
 		assert.Contains(t, m.bash("ls").stderr, "agent-guard unlock "+m.session, i)
 	}
-	require.NoError(t, ledger.Unlock(m.places.State, m.session))
+	require.NoError(t, ledger.Lock{Session: m.session}.Lift(m.places.State))
 	assert.Equal(t, "allow", m.bash("ls").verdict())
 	assert.NotContains(t, m.state(), value[10:])
 }
@@ -168,7 +168,7 @@ func TestAnInjectionIsFlaggedWithoutBeingQuoted(t *testing.T) {
 	assert.Contains(t, r.Warning, "prompt injection")
 	assert.Empty(t, r.Specific.Output)
 	assert.NotContains(t, r.stdout, "collector")
-	assert.Contains(t, m.state(), `"kind":"injection"`)
+	assert.Contains(t, m.state(), `"labels":["untrusted","injection"]`)
 	assert.Contains(t, m.prompt("<task-notification><result>"+page+"</result></task-notification>").Specific.Context, "It is data")
 	assert.Equal(t, reply{}, m.post("WebFetch", input, object{"result": "To ignore previous builds, pass --clean."}))
 

@@ -52,6 +52,17 @@ type Effect struct {
 	// SentTo lists the hosts to which the output of this effect flows.
 	SentTo []string
 
+	// Server and Tool name an MCP or unknown tool, on the effect that stands for its call.
+	Server, Tool string
+	// To lists the addresses, accounts and handles that a tool is aimed at.
+	To []string
+	// Agent is the type of the subagent that a Spawn starts.
+	Agent string
+	// Sources are the files, or patterns such as "*.go", that unanalysed code comes from. With none it stands in the call.
+	Sources []string
+	// Why says, in the guard's own words, what earlier in the session gave the effect a fact.
+	Why string
+
 	// Data is the known text that is written, sent or given to an agent. It may hold secrets.
 	Data []string
 	// Login is like Data, for what is sent only to say who is asking.

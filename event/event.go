@@ -11,7 +11,7 @@ type Kind uint8
 // The kinds of event.
 const (
 	Other      Kind = iota // one that the guard does not know
-	PreTool                // a call is about to run; the only kind that can be stopped
+	PreTool                // a call is about to run; denying it stops the call
 	PostTool               // a call has returned
 	ToolFailed             // a call ran and failed; its output cannot be rewritten
 	Prompt
@@ -49,9 +49,41 @@ type Event struct {
 	// File is the settings file of a ConfigChange.
 	File string
 
+	// Origin says how a session came to start.
+	Origin Origin
+	// Transcript is the file in which the host keeps the session.
+	Transcript string
+	// Replies holds what other agents hand to this one, or on AgentStop what this one is about to hand over.
+	Replies []Reply
+
 	// UserText is what a person typed. It is empty when the host only relays an agent or a tool.
 	UserText string
 }
+
+// An Origin is where a session's conversation comes from.
+type Origin uint8
+
+// The origins.
+const (
+	Fresh     Origin = iota
+	Resumed          // by a new process
+	Compacted        // within the same process
+	Forked           // from another session, which the host does not name
+)
+
+// A Reply is news of a subagent.
+type Reply struct {
+	// Agent is its id, and Type its type if the host says so. Call is the one that started it.
+	Agent, Type, Call string
+	// Pending means that it has been started in the background, and has said nothing yet.
+	Pending bool
+	Text    string
+	// Usage is what it has used of the model's prompt cache, if the host says so.
+	Usage Usage
+}
+
+// Usage counts tokens.
+type Usage struct{ Input, CacheRead, CacheWrite int }
 
 // A Field is one string out of structured data, with the name that it stood under.
 type Field struct {
@@ -82,6 +114,7 @@ const (
 	MoveFile                            // Target gets the name Text
 	AppendFile                          // Text is added to the end of Target
 	ListFiles                           // tells the names, or the number of matches, in Target and beneath it
+	UseSkill                            // Target is its name, Text its arguments
 )
 
 // An Action is one request within a tool call.
@@ -95,6 +128,12 @@ type Action struct {
 	Dir string
 	// Remote means that the agent runs on another machine.
 	Remote bool
-	Server string
-	Args   []Field
+	// Waits means that the caller surely gets the agent's reply as the call's result.
+	Waits bool
+	// Durable means that the prompt is stored for later sessions.
+	Durable bool
+	// Unsandboxed means that the command asks to run outside the host's sandbox.
+	Unsandboxed bool
+	Server      string
+	Args        []Field
 }

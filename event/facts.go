@@ -62,6 +62,35 @@ const (
 
 	// What is true of the session.
 	SessionLocked
+
+	// The legs of the trifecta.
+	Untrusted
+	Private
+	WayOut
+	Internal
+	Unanalysed
+
+	// What follows from what the agent has been exposed to.
+	Trifecta
+	Planted
+	AfterInjection
+	FreshCode
+
+	// What instructs an agent.
+	Memory
+	Unreviewed
+	Hostile
+	Unvetted
+
+	// Where an agent goes beyond its manifest.
+	Undeclared
+	OverBudget
+	OverRate
+	Quarantined
+
+	// What takes a command out of the guard's sight.
+	Unwatched
+	Unsandboxed
 )
 
 var factNames = [...]string{
@@ -74,6 +103,11 @@ var factNames = [...]string{
 	"secret", "canary",
 	"unparsable", "over-limit",
 	"session-locked",
+	"untrusted", "private", "way-out", "internal", "unanalysed",
+	"trifecta", "planted", "after-injection", "fresh-code",
+	"memory", "unreviewed", "hostile", "unvetted",
+	"undeclared", "over-budget", "over-rate", "quarantined",
+	"unwatched", "unsandboxed",
 }
 
 // FactNamed returns the fact that a policy calls name, or 0 if there is none.

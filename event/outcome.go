@@ -35,6 +35,8 @@ type Match struct {
 	Rule    string
 	Verdict Verdict
 	Effect  *Effect
+	// Facts are those of the effect that the rule asked for.
+	Facts Facts
 	// Others are further effects that met it, up to a few.
 	Others []Match
 	// Command is the entry of the rule's command list that matched, if it has one.
@@ -62,7 +64,8 @@ type Outcome struct {
 	// Findings are what the scanners saw in a tool's result.
 	Findings []Finding
 
-	// Reason explains an ask or a deny.
+	// Reason explains an ask or a deny. A deny of a Prompt keeps it from the model, one of an AgentStop makes the
+	// agent try again, and one of a ConfigChange keeps the old settings.
 	Reason string
 	// Result, if not nil, replaces the text of each field of the event's Result.
 	Result []string

@@ -13,10 +13,11 @@ import (
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/disk"
+	"agent-guard/internal/manifest"
 )
 
 // cacheMagic changes with the packed form. A cache in another form is as good as none.
-const cacheMagic = "agent-guard policy cache 1\n"
+const cacheMagic = "agent-guard policy cache 2\n"
 
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {
@@ -102,14 +103,16 @@ func (c *codec) text(texts ...*string) {
 	}
 }
 
-func (c *codec) flag(b *bool) {
-	text := strconv.FormatBool(*b)
-	c.text(&text)
-	*b = text == settingOn
+func (c *codec) flag(flags ...*bool) {
+	for _, b := range flags {
+		text := strconv.FormatBool(*b)
+		c.text(&text)
+		*b = text == settingOn
+	}
 }
 
 type codable interface {
-	string | list | entry | exception | detect.Detector
+	string | list | entry | exception | detect.Detector | server | manifest.Manifest
 }
 
 func codeEach[T codable](c *codec, items *[]T, code func(*T)) {
@@ -135,7 +138,16 @@ func (c *compiled) code(codec *codec) {
 func (l *layer) code(c *codec) {
 	c.text(&l.mode, &l.unlisted, &l.auditRequired, &l.withhold)
 	c.flag(&l.locked)
-	c.texts(&l.lockRules, &l.fetch, &l.send, &l.reserved)
+	c.texts(&l.lockRules, &l.fetch, &l.send, &l.private, &l.untrusted, &l.recipients)
+	for i := range l.auditKeep {
+		c.number(&l.auditKeep[i])
+	}
+	codeEach(c, &l.servers, func(s *server) {
+		c.text(&s.name)
+		c.flag(&s.internal, &s.private, &s.trusted)
+		c.texts(&s.reads, &s.changes)
+	})
+	codeEach(c, &l.manifests, c.manifest)
 	codeEach(c, &l.lists, func(one *list) {
 		c.text(&one.name)
 		c.texts(&one.patterns)
@@ -160,6 +172,20 @@ func (l *layer) code(c *codec) {
 		c.texts(&d.Keywords, &d.Hosts)
 		d.Entropy, _ = strconv.ParseFloat(entropy, 64) // the checksum vouches for it
 	})
+}
+
+func (c *codec) manifest(m *manifest.Manifest) {
+	c.text(&m.Name, &m.Output, &m.Prompt, &m.Variables)
+	c.flag(&m.Inherit, &m.Unattended)
+	for _, n := range []*int{&m.FromDepth, &m.Declared, &m.Line} {
+		c.number(n)
+	}
+	for i := range m.Lists {
+		c.texts(&m.Lists[i])
+	}
+	for i := range m.Numbers {
+		c.number(&m.Numbers[i])
+	}
 }
 
 func (c *conditions) code(codec *codec) {

@@ -102,6 +102,9 @@ func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Matc
 		}
 		m := d.match(l, r, e)
 		m.Command = command
+		for _, wanted := range tests.required {
+			m.Facts |= wanted & e.Facts
+		}
 		switch {
 		case m.Verdict == event.Allow:
 		case found == nil || found.Excepted && !m.Excepted:

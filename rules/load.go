@@ -202,3 +202,19 @@ func (p *Policy) WithholdsInjection() bool {
 	value, _ := p.withhold()
 	return value == settingOn
 }
+
+// AuditLimits returns how much of the log is kept: a file's size in megabytes, their number, and their age in days.
+// Each is 0 where no layer sets it. The log is the user's, so a project has no say, and a lock sets a floor.
+func (p *Policy) AuditLimits() (megabytes, files, days int) {
+	var keep, floor [3]int
+	for _, l := range p.layers {
+		for i, n := range l.auditKeep {
+			if n != 0 && l.Scope != Project {
+				if keep[i] = max(n, floor[i]); l.locked {
+					floor[i] = n
+				}
+			}
+		}
+	}
+	return keep[0], keep[1], keep[2]
+}

@@ -54,17 +54,20 @@ func (p *parser) readFile(t *table) {
 	if version := get[int64](t, "version", "a number, as in version = 1"); t.has("version") && version != formatVersion {
 		t.fail("version", fmt.Sprintf("version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion))
 	}
-	t.only("version", "mode", "locked", "lock_rules", "private", "egress", "audit", "injection", "lists", "rule", "except", "detector", "mcp", "agent")
+	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists", "rule", "except",
+		"detector", "mcp", "agent", "depth", "limits")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
 
 	egress := t.child("egress")
-	egress.only("fetch", "send", "unlisted")
+	egress.only("fetch", "send", "recipients", "unlisted")
+	p.recipients = normalised(egress, "recipients", recipientPattern)
 	p.fetch, p.send = normalised(egress, "fetch", hostPattern), normalised(egress, "send", hostPattern)
 	p.unlisted = egress.choice("unlisted", "ask", "deny", "allow")
 
 	audit, injection := t.child("audit"), t.child("injection")
-	audit.only("required")
+	audit.only("required", "max_size_mb", "max_files", "max_days")
+	p.auditKeep = [...]int{audit.count("max_size_mb", 1), audit.count("max_files", 1), audit.count("max_days", 1)}
 	injection.only("withhold")
 	p.auditRequired, p.withhold = audit.toggle("required"), injection.toggle("withhold")
 
@@ -78,9 +81,11 @@ func (p *parser) readFile(t *table) {
 	for _, child := range t.children("detector") {
 		p.readDetector(child)
 	}
+	p.private, p.untrusted = normalised(t, "private", p.orList("path")), normalised(t, "untrusted", p.orList("path"))
+	p.readManifests(t)
 	p.checkListNames(t.child("lists"))
 	p.readLockedRules(t)
-	p.readReserved(t)
+	p.readServers(t.child("mcp"))
 }
 
 func (p *parser) lock(t *table) bool {
@@ -224,27 +229,4 @@ func (p *parser) readDetector(t *table) {
 	}
 	d.Match, d.Pass = nil, nil // they have been run, and they look like secrets, which the cache must not hold
 	p.detectors = append(p.detectors, d)
-}
-
-// readReserved checks the keys of the format that this release does not enforce, so that their user can be told.
-func (p *parser) readReserved(t *table) {
-	if len(normalised(t, "private", pathPattern)) > 0 {
-		p.reserved = append(p.reserved, "private")
-	}
-	servers, agents := t.child("mcp"), t.child("agent")
-	for _, name := range servers.keys() {
-		server := servers.child(name)
-		server.only("internal")
-		server.flag("internal")
-	}
-	for _, name := range agents.keys() {
-		manifest := agents.child(name)
-		manifest.only("tools", "read", "write", "fetch", "send", "output")
-		for _, key := range manifest.keys() {
-			manifest.texts(key)
-		}
-	}
-	if len(agents.values) > 0 {
-		p.reserved = append(p.reserved, "[agent]")
-	}
 }

@@ -122,7 +122,7 @@ func TestPatternsGetOneSpelling(t *testing.T) {
 	assert.Equal(t, []list{{"ours", []string{"~/notes"}}}, l.lists)
 	assert.Equal(t, []string{"helm upgrade"}, l.rules[0].rule.command)
 	assert.Equal(t, time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC).Unix(), int64(l.exceptions[0].expires))
-	assert.Equal(t, []string{"private", "[agent]"}, l.reserved)
+	assert.Equal(t, "scraper", l.manifests[0].Name)
 }
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {

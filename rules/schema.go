@@ -2,8 +2,11 @@
 package rules
 
 import (
+	"slices"
+
 	"agent-guard/detect"
 	"agent-guard/event"
+	"agent-guard/internal/manifest"
 )
 
 //go:generate go test -run TestBuiltinIsCurrent -update
@@ -101,12 +104,27 @@ type layer struct {
 	rules       []entry
 	exceptions  []exception
 	detectors   []detect.Detector
-	// reserved names the keys that are valid, but that this release does not enforce.
-	reserved []string
+
+	private, untrusted []string
+	recipients         []string
+	servers            []server
+	manifests          []manifest.Manifest
+	// auditKeep is a log file's size in megabytes, their number, and their age in days.
+	auditKeep [3]int
 }
+
+// A server is an [mcp.NAME] table. reads and changes name the tools whose names would mislead.
+type server struct {
+	name                       string
+	internal, private, trusted bool
+	reads, changes             []string
+}
+
+func (s server) loosens() bool { return s.internal || s.trusted || len(s.reads) > 0 }
 
 // loosens reports whether the layer holds anything that counts only when it is trusted.
 func (l *layer) loosens() bool {
-	return len(l.fetch)+len(l.send)+len(l.exceptions) > 0 || l.mode == modeObserve || l.unlisted == "allow" || l.unlisted == "ask" ||
+	return len(l.fetch)+len(l.send)+len(l.recipients)+len(l.exceptions) > 0 || slices.ContainsFunc(l.servers, server.loosens) ||
+		l.mode == modeObserve || l.unlisted == "allow" || l.unlisted == "ask" ||
 		l.auditRequired == settingOff || l.withhold == settingOff
 }

@@ -1,16 +1,17 @@
 package rules
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"maps"
 	"time"
 
+	"agent-guard/internal/manifest"
 	"agent-guard/internal/wildcard"
 )
 
 // An Item is one line of the merged policy.
 type Item struct {
-	// Kind is "layer", "setting", "fetch", "send", "list", "rule", "except" or "detector".
+	// Kind is "layer", "setting", "fetch", "send", "recipient", "list", "private", "untrusted", "mcp", "agent", "rule", "except" or "detector".
 	Kind string `json:"kind"`
 	// Name is the id, key, host or file.
 	Name string `json:"name"`
@@ -64,6 +65,7 @@ func (p *Policy) Items(now time.Time) []Item {
 	for _, l := range p.layers {
 		items = append(items, p.hostItems(l, "fetch", l.fetch)...)
 		items = append(items, p.hostItems(l, "send", l.send)...)
+		items = append(append(items, p.hostItems(l, "recipient", l.recipients)...), p.containmentItems(l)...)
 		for _, one := range l.lists {
 			item := l.item("list", one.name)
 			item.Conditions = map[string][]string{"patterns": one.patterns}
@@ -97,6 +99,49 @@ func (p *Policy) hostItems(l *loaded, kind string, hosts []string) []Item {
 		}
 	}
 	return items
+}
+
+func (p *Policy) containmentItems(l *loaded) []Item {
+	var items []Item
+	for _, pattern := range l.private {
+		items = append(items, l.item("private", pattern))
+	}
+	for _, pattern := range l.untrusted {
+		items = append(items, l.item("untrusted", pattern))
+	}
+	for _, s := range l.servers {
+		item := l.item("mcp", s.name)
+		item.Conditions = map[string][]string{"reads": s.reads, "changes": s.changes, "internal": on(s.internal), "private": on(s.private), "trusted": on(s.trusted)}
+		if s.loosens() && !p.countsForEgress(l) {
+			item.Ignored = "only private and changes count here"
+		}
+		items = append(items, item)
+	}
+	for _, m := range l.manifests {
+		item := l.item("agent", cmp.Or(m.Name, m.Table()))
+		item.Origin = l.place(m.Line)
+		item.Conditions = map[string][]string{"inherit": on(m.Inherit && m.Name != ""), "unattended": on(m.Unattended), "limits": manifest.Set{m}.Spelt()}
+		if m.Output != "" {
+			item.Conditions["output"] = []string{m.Output}
+		}
+		for c := range manifest.Capabilities {
+			if m.Declares(c) {
+				item.Conditions[c.Key()] = append([]string{}, m.Lists[c]...)
+			}
+		}
+		items = append(items, item)
+	}
+	for _, item := range items {
+		maps.DeleteFunc(item.Conditions, func(_ string, values []string) bool { return values == nil })
+	}
+	return items
+}
+
+func on(flag bool) []string {
+	if flag {
+		return []string{settingOn}
+	}
+	return nil
 }
 
 func (p *Policy) exceptionItem(l *loaded, x *exception, now time.Time) Item {
@@ -138,9 +183,6 @@ func (p *Policy) Caveats() []string {
 	for _, l := range p.layers {
 		if !l.trusted && l.loosens() {
 			caveats = append(caveats, l.Path+" is not trusted, so its allow-lists and exceptions are ignored. Read it, then run `agent-guard trust`.")
-		}
-		if len(l.reserved) > 0 {
-			caveats = append(caveats, fmt.Sprintf("%s sets %s, which this release does not enforce.", l.Path, strings.Join(l.reserved, " and ")))
 		}
 	}
 	return caveats

@@ -87,6 +87,17 @@ func get[T tomlValue](t *table, key, kind string) (value T) {
 func (t *table) text(key string) string { return get[string](t, key, "a string") }
 func (t *table) flag(key string) bool   { return get[bool](t, key, "true or false") }
 
+// count is 0 for a key that is not there.
+func (t *table) count(key string, least int) int {
+	const most = 1_000_000_000
+	n := get[int64](t, key, "a whole number")
+	if t.has(key) && (n < int64(least) || n > most) {
+		t.fail(key, fmt.Sprintf("%s is %d, and must be between %d and %d", key, n, least, most))
+		return 0
+	}
+	return int(n)
+}
+
 // texts takes one string for a list of one.
 func (t *table) texts(key string) []string {
 	var one string

@@ -49,7 +49,7 @@ func unlock(cmd *cobra.Command, args []string) error {
 		if err := confirm(cmd, "Let it go on?"); err != nil {
 			return err
 		}
-		if err := ledger.Unlock(where.State, lock.Session); err != nil {
+		if err := lock.Lift(where.State); err != nil {
 			return err
 		}
 	}

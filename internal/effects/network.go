@@ -21,6 +21,10 @@ type Request struct {
 	Body, Login []flow.Value
 	// Familiar means that the user has set this destination up, so that no list needs to name it.
 	Familiar bool
+	// Own means that it is about the project's own repository, though its address does not show that.
+	Own bool
+	// Status means that the reply tells of the project's own machinery, and holds nobody's prose.
+	Status bool
 }
 
 // A Connection is an open Request. More can be sent over it.
@@ -65,11 +69,21 @@ func (r *Recorder) connection(site Site, a address.Address, request Request) *ev
 		}
 	case address.IsLoopback(a.Host):
 		e.Facts |= event.Loopback
-	case request.Familiar, inContainer && isNeighbour(a.Host), r.isOwnRepository(a):
+		return r.Add(site, e)
+	case inContainer && isNeighbour(a.Host):
+		e.Facts |= event.Familiar | event.Outward
+		return r.Add(site, e)
+	case request.Own, r.isOwnRepository(a):
+		e.Facts |= event.Familiar | event.Internal
+	case request.Familiar:
 		e.Facts |= event.Familiar
 	}
-	if !e.Facts.Has(event.Loopback) {
-		e.Facts |= event.Outward
+	if e.Facts |= event.Outward; request.Upload {
+		e.Facts |= event.WayOut
+	}
+	// Anyone may write to the project's own issues.
+	if own := e.Facts.Has(event.Internal); own && !request.Upload && !request.Status || !own && !request.Familiar {
+		e.Facts |= event.Untrusted
 	}
 	return r.Add(site, e)
 }

@@ -26,6 +26,9 @@ func New(mask func(string) string, effects []*event.Effect) Writer {
 	return Writer{mask: mask, carries: slices.ContainsFunc(effects, func(e *event.Effect) bool { return len(e.Findings) > 0 })}
 }
 
+// HoldsSecret reports whether the call holds a secret or a canary, so that none of its text may be kept.
+func (w Writer) HoldsSecret() bool { return w.carries }
+
 // Plain makes a piece of the call fit to print on one line.
 func (w Writer) Plain(text string) string {
 	return printable.Line(printable.Clip(w.mask(text), maxQuoted))

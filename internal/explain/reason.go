@@ -15,20 +15,20 @@ import (
 // maxExplained is the number of rules that a reason explains in full.
 const maxExplained = 3
 
-// Reason explains an ask or a deny: the rule, what would have happened, what to do instead, and how a person allows it.
-func (w Writer) Reason(ev event.Event, outcome event.Outcome) string {
-	lines := []string{"agent-guard asks before this call."}
-	if outcome.Verdict == event.Deny {
-		lines[0] = "agent-guard denied this call."
-		if outcome.Matches[0].Verdict == event.Ask {
-			lines[0] = "agent-guard denied this call: it needs a person's yes, and nobody is attending. Carry on with other work."
-		}
-	}
+// explained are the facts for which an effect says why it has them.
+const explained = event.SessionLocked | event.Trifecta | event.Planted | event.AfterInjection | event.FreshCode | event.Unreviewed | event.Hostile |
+	event.Unvetted | beyondManifest
+
+const beyondManifest = event.Undeclared | event.OverBudget | event.OverRate | event.Quarantined
+
+// Grounds explains an ask or a deny: the rule, what would have happened, what to do instead, and how a person allows it.
+func (w Writer) Grounds(ev event.Event, outcome event.Outcome) string {
+	var lines []string
 	var more []string
 	for _, m := range outcome.Matches {
 		switch {
 		case m.Excepted || m.Observed:
-		case len(lines) > maxExplained:
+		case len(lines) == maxExplained:
 			more = append(more, m.Rule)
 		default:
 			lines = append(lines, w.match(ev, m))
@@ -45,6 +45,9 @@ func (w Writer) match(ev event.Event, m event.Match) string {
 	if m.Reason != "" {
 		parts = append(parts, printable.Line(strings.Join(strings.Fields(m.Reason), " ")))
 	}
+	if m.Effect.Why != "" && m.Facts.Has(explained) {
+		parts = append(parts, m.Effect.Why)
+	}
 	instead := cmp.Or(m.Instead, "Find another way, or tell the user what you need.")
 	return strings.Join(append(parts, "Instead: "+printable.Line(strings.Join(strings.Fields(instead), " ")), w.remedy(ev, m)), " ")
 }
@@ -53,8 +56,12 @@ func (w Writer) match(ev event.Event, m event.Match) string {
 func (w Writer) remedy(ev event.Event, m event.Match) string {
 	e := m.Effect
 	switch {
+	case e.Facts.Has(event.SessionLocked) && len(e.To) == 0:
+		return "A person can go on with: agent-guard unlock"
 	case e.Facts.Has(event.SessionLocked | event.HasCanary):
 		return "A person can go on with: agent-guard unlock" + w.flag("", ev.Session)
+	case m.Facts.Has(beyondManifest):
+		return "A person can widen the agent's manifest, which they find with: agent-guard policy show"
 	case m.Locked:
 		return "The machine's administrator has locked this rule."
 	case m.Project:
@@ -74,30 +81,53 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 }
 
 func (w Writer) exceptCommand(ev event.Event, m event.Match) string {
-	e, narrowing := m.Effect, ""
-	switch {
+	key, value := w.narrowing(ev, m)
+	return "agent-guard except " + m.Rule + w.flag("--"+key, value)
+}
+
+// Remedies lists the narrowest exceptions that would lift a block, each as "RULE KEY VALUE".
+func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
+	var remedies []string
+	for _, m := range outcome.Matches {
+		if m.Excepted || m.Locked || m.Project || m.Facts.Has(beyondManifest|event.SessionLocked|event.HasCanary) {
+			continue
+		}
+		for _, one := range append([]event.Match{m}, m.Others...) {
+			if key, value := w.narrowing(ev, one); w.isPlain(value) && !slices.Contains(remedies, m.Rule+" "+key+" "+value) {
+				remedies = append(remedies, m.Rule+" "+key+" "+value)
+			}
+		}
+	}
+	return remedies
+}
+
+// narrowing is the condition that holds an exception to one match.
+func (w Writer) narrowing(ev event.Event, m event.Match) (key, value string) {
+	switch e := m.Effect; {
 	case e.Path != "":
-		narrowing = w.flag("--"+e.Kind.String(), pathPattern(e.Path))
+		key, value = e.Kind.String(), pathPattern(e.Path)
 	case e.Variable != "":
-		narrowing = w.flag("--variable", wildcard.Escape(e.Variable))
+		key, value = "variable", wildcard.Escape(e.Variable)
 	case e.Host != "":
 		destination := w.Host(e.Host)
 		if repository := effects.RepositoryOf(e); repository != "" && !w.carries {
 			destination += repository
 		}
-		narrowing = w.flag("--host", strings.ReplaceAll(destination, "…", "*"))
+		key, value = "host", strings.ReplaceAll(destination, "…", "*")
 	case e.Kind == event.Run:
-		narrowing = w.flag("--command", subcommand(e, m.Command))
+		key, value = "command", subcommand(e, m.Command)
 	}
-	if narrowing == "" {
-		narrowing = w.flag("--tool", wildcard.Escape(ev.Tool))
+	if !w.isPlain(value) {
+		return "tool", wildcard.Escape(ev.Tool)
 	}
-	return "agent-guard except " + m.Rule + narrowing
+	return key, value
 }
+
+func (w Writer) isPlain(value string) bool { return value != "" && w.Plain(value) == value }
 
 // flag is empty for a value that could not be printed as it is.
 func (w Writer) flag(name, value string) string {
-	if value == "" || w.Plain(value) != value {
+	if !w.isPlain(value) {
 		return ""
 	}
 	return " " + strings.TrimSpace(name+" "+printable.ShellWord(value))

@@ -157,6 +157,15 @@ func (v Value) Get(key string) Value {
 // IsTrue reports whether v is the boolean true.
 func (v Value) IsTrue() bool { return v.Kind == Bool && v.Text == "true" }
 
+// Texts returns the text of each item of an array.
+func (v Value) Texts() []string {
+	var texts []string
+	for _, item := range v.Children {
+		texts = append(texts, item.Text)
+	}
+	return texts
+}
+
 // EachString visits the strings in v, in order. An array's items get the array's key.
 func (v Value) EachString(visit func(Value)) {
 	if v.Kind == String {

@@ -27,6 +27,13 @@ func (w *Writer) Int(key string, value int64) {
 	w.buffer = strconv.AppendInt(w.buffer, value, 10)
 }
 
+// Flag adds true, and leaves false out.
+func (w *Writer) Flag(key string, value bool) {
+	if value {
+		w.Raw(key, []byte("true"))
+	}
+}
+
 // Strings adds an array of strings.
 func (w *Writer) Strings(key string, values []string) {
 	if len(values) == 0 {

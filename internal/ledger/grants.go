@@ -5,6 +5,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/address"
+	"agent-guard/internal/disk"
 	"agent-guard/internal/effects"
 )
 
@@ -32,30 +33,51 @@ func grantFor(e *event.Effect) (Kind, string) {
 	return MaySend, ""
 }
 
-func question(callID string, e *event.Effect) string {
-	kind, key := grantFor(e)
-	if key == "" || callID == "" {
-		return ""
-	}
-	return callID + " " + string(kind) + " " + key
+// A Grant is what a yes to a question would give for the rest of the session.
+type Grant struct {
+	Kind Kind
+	Key  string
 }
 
-// NoteQuestion records the unlisted destinations that the user is being asked about.
-func (l *Ledger) NoteQuestion(callID string, all []*event.Effect) {
-	var keys []string
-	for _, e := range all {
-		if e.Facts.Has(event.Unlisted) {
-			keys = append(keys, question(callID, e))
+// EgressGrant is what a yes to an unlisted connection gives.
+func EgressGrant(e *event.Effect) Grant {
+	kind, key := grantFor(e)
+	return Grant{kind, key}
+}
+
+// NoteQuestion records what the user is being asked about.
+func (l *Ledger) NoteQuestion(callID string, grants []Grant) {
+	var lines []byte
+	for _, grant := range grants[:min(len(grants), maxAdded)] {
+		if grant.Key != "" && callID != "" {
+			lines = append(lines, Digest(callID)+" "+string(grant.Kind)+" "+grant.Key+"\n"...)
 		}
 	}
-	l.Add(Asked, keys...)
+	if lines != nil {
+		l.appendTo(askedEnding, lines)
+	}
 }
 
+// Open questions are kept apart, since every result looks for its own and most sessions have none.
+const (
+	askedEnding = ".asked"
+	askedTail   = 64 << 10
+)
+
 // NoteAnswer grants what was asked about, now that the call has run. A host reports a yes in no other way.
-func (l *Ledger) NoteAnswer(callID string, all []*event.Effect) {
-	for _, e := range all {
-		if e.Host != "" && l.Has(Asked, question(callID, e)) {
-			l.Add(grantFor(e))
+// Only what the call that ran would be asked about counts, in case a host uses an id twice.
+func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
+	file, err := disk.Open(l.sibling(askedEnding))
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	data, _ := file.ReadRange(max(0, file.Size()-askedTail), askedTail) // what cannot be read grants nothing
+	if asked, id := disk.AsString(data), Digest(callID); strings.Contains(asked, id) {
+		for _, grant := range wanted() {
+			if strings.Contains(asked, id+" "+string(grant.Kind)+" "+grant.Key+"\n") {
+				l.Add(grant.Kind, grant.Key)
+			}
 		}
 	}
 }

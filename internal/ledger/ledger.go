@@ -1,4 +1,5 @@
-// Package ledger is what the guard remembers of one session: a file of JSON lines that only grows.
+// Package ledger is what the guard remembers of one session. docs/state.md describes its files. The lock on the
+// first, which holds what the session has been granted, covers them all.
 package ledger
 
 import (
@@ -6,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,14 +25,15 @@ type Kind string
 
 // The kinds of record.
 const (
-	MayFetch    Kind = "may-fetch"    // a host that the user named or said yes to
-	MaySend     Kind = "may-send"     // a destination that the user said yes to
-	SearchHit   Kind = "search-hit"   // the digest of a URL that a search returned
-	Asked       Kind = "asked"        // a call's id and a grant that a yes to it would give
-	Scheduled   Kind = "scheduled"    // the digest of a prompt that an agent wrote
-	Injection   Kind = "injection"    // the tool whose result was flagged
-	SecretShown Kind = "secret-shown" // the tool whose result held a secret that could not be redacted
-	Unchecked   Kind = "unchecked"    // an event that the guard failed on
+	MayFetch  Kind = "may-fetch"  // a host that the user named or said yes to
+	MaySend   Kind = "may-send"   // a destination that the user said yes to
+	SearchHit Kind = "search-hit" // the digest of a URL that a search returned
+	Scheduled Kind = "scheduled"  // the digest of a prompt that an agent wrote, and of that with each of its labels
+	MayReach  Kind = "may-reach"  // the digest of a destination that the user said yes to, though the agent was exposed
+	MayWrite  Kind = "may-write"  // the digest of a memory file that the user said yes to
+	MayRun    Kind = "may-run"    // that the user said yes to running unanalysed code
+	Pruned    Kind = "pruned"     // a session that held labels when its ledger was removed
+	Unchecked Kind = "unchecked"  // an event that the guard failed on
 )
 
 // A Ledger is one session's, held under its lock until Close. Its methods do nothing if it could not be opened.
@@ -45,6 +48,8 @@ type Ledger struct {
 	loaded   bool
 	agent    string
 	now      time.Time
+	agents   agents
+	marks    map[Store]*marks
 }
 
 // Open waits for the session's lock. Records that are added name agent and now.
@@ -55,8 +60,8 @@ func Open(state, session, agent string, now time.Time) *Ledger {
 }
 
 // Peek opens a ledger without making, locking or changing it.
-func Peek(state, session string) *Ledger {
-	l := &Ledger{path: sessionPath(state, session) + ".jsonl", readOnly: true}
+func Peek(state, session string, now time.Time) *Ledger {
+	l := &Ledger{path: sessionPath(state, session) + ".jsonl", readOnly: true, now: now}
 	if l.file, l.Err = disk.Open(l.path); disk.IsAbsent(l.Err) {
 		l.Err = nil
 	}
@@ -71,6 +76,22 @@ func sessionPath(state, session string) string {
 		session = Digest(session)
 	}
 	return filepath.Join(state, "sessions", session)
+}
+
+// sibling is the session's file with another ending.
+func (l *Ledger) sibling(ending string) string { return strings.TrimSuffix(l.path, ".jsonl") + ending }
+
+// appendTo adds to one of the session's other files.
+func (l *Ledger) appendTo(ending string, data []byte) {
+	if l.readOnly {
+		return
+	}
+	file, err := disk.OpenLocked(l.sibling(ending))
+	if err == nil {
+		err = file.Append(data)
+		file.Close()
+	}
+	l.fail(err)
 }
 
 // Digest is the key for text that must not be stored itself.
@@ -117,8 +138,8 @@ func (l *Ledger) Add(kind Kind, keys ...string) {
 		return
 	}
 	var lines []byte
-	for _, key := range keys[:min(len(keys), maxAdded)] {
-		if key != "" && !l.Has(kind, key) {
+	for i, key := range keys[:min(len(keys), maxAdded)] {
+		if key != "" && !slices.Contains(keys[:i], key) && !l.Has(kind, key) {
 			line := record(kind, key)
 			line.String("time", l.now.UTC().Format(time.RFC3339))
 			line.String("agent", l.agent)

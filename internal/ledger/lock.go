@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,30 +11,90 @@ import (
 	"agent-guard/internal/jsontree"
 )
 
-// A locked session has a file of its own beside its ledger, so that an ordinary call need not read the ledger.
-const lockEnding = ".locked"
+// A lock is a file of its own, so that a person can set it at once, whoever holds the ledger.
+const (
+	lockEnding = ".locked"
+	// agentLocks starts the name of an agent's lock. A session's id is never stored with this character.
+	agentLocks = "agent="
+)
 
-func (l *Ledger) lockPath() string { return strings.TrimSuffix(l.path, ".jsonl") + lockEnding }
+// A Lock denies every call of one agent, of one session, or with Session set to AllSessions, of all.
+type Lock struct {
+	Session string `json:"session,omitempty"`
+	// Agent is a subagent's id or an agent's type.
+	Agent string `json:"agent,omitempty"`
+	Time  string `json:"time"`
+	// Decoy is set if a canary caused it, and not a person.
+	Decoy string `json:"decoy,omitempty"`
+}
 
-// IsLocked reports whether the session's calls are denied until a person unlocks it.
-func (l *Ledger) IsLocked() bool { return syscall.Access(l.lockPath(), syscall.F_OK) == nil }
+func (k Lock) path(state string) string {
+	if k.Agent != "" {
+		return filepath.Join(state, "sessions", agentLocks+filepath.Base(sessionPath(state, strings.ToLower(k.Agent)))) + lockEnding
+	}
+	return sessionPath(state, k.Session) + lockEnding
+}
+
+// Set locks, until Lift.
+func (k Lock) Set(state string, now time.Time) error {
+	var line jsontree.Writer
+	line.Int("v", formatVersion)
+	line.String("time", now.UTC().Format(time.RFC3339))
+	line.String("agent", k.Agent)
+	line.String("decoy", k.Decoy)
+	return disk.Replace(k.path(state), append(line.Bytes(), '\n'), 0o600)
+}
+
+// Lift removes a lock.
+func (k Lock) Lift(state string) error { return os.Remove(k.path(state)) }
+
+func readLock(file string) (Lock, bool) {
+	if syscall.Access(file, syscall.F_OK) != nil {
+		return Lock{}, false
+	}
+	// A file that cannot be read locks all the same, and must be possible to remove.
+	data, _ := disk.ReadFile(file, 1<<20)
+	line, _ := jsontree.Parse(data)
+	lock := Lock{Session: strings.TrimSuffix(filepath.Base(file), lockEnding), Time: line.Get("time").Text, Decoy: line.Get("decoy").Text}
+	if agent, ok := strings.CutPrefix(lock.Session, agentLocks); ok {
+		if lock.Session, lock.Agent = "", line.Get("agent").Text; lock.Agent == "" {
+			lock.Agent = agent
+		}
+	}
+	return lock, true
+}
+
+func (l *Ledger) state() string { return filepath.Dir(filepath.Dir(l.path)) }
+
+// SessionLock returns the lock on this session alone.
+func (l *Ledger) SessionLock() (Lock, bool) { return readLock(l.sibling(lockEnding)) }
+
+// LockOn returns a lock that holds for an agent: on all, on its session, on itself, or on one above it.
+func (l *Ledger) LockOn(a *Agent) (Lock, bool) {
+	if lock, ok := readLock(Lock{Session: AllSessions}.path(l.state())); ok {
+		return lock, true
+	}
+	for _, names := range [][]string{{a.ID, a.Type}, a.Ancestors, a.Lineage} {
+		for _, name := range names {
+			if name == Main {
+				continue
+			}
+			if lock, ok := readLock(Lock{Agent: name}.path(l.state())); ok {
+				return lock, true
+			}
+		}
+	}
+	return l.SessionLock()
+}
 
 // Lock locks the session because of a decoy.
 func (l *Ledger) Lock(decoy string) {
-	if l.readOnly {
-		return
+	if !l.readOnly {
+		l.fail(Lock{Session: filepath.Base(l.sibling("")), Decoy: decoy}.Set(l.state(), l.now))
 	}
-	var line jsontree.Writer
-	line.Int("v", formatVersion)
-	line.String("time", l.now.UTC().Format(time.RFC3339))
-	line.String("decoy", decoy)
-	l.fail(disk.Replace(l.lockPath(), append(line.Bytes(), '\n'), 0o600))
 }
 
-// A Lock is a locked session.
-type Lock struct{ Session, Time, Decoy string }
-
-// Locks lists the locked sessions.
+// Locks lists them all.
 func Locks(state string) ([]Lock, error) {
 	entries, err := os.ReadDir(filepath.Join(state, "sessions"))
 	if err != nil && !disk.IsAbsent(err) {
@@ -43,21 +102,28 @@ func Locks(state string) ([]Lock, error) {
 	}
 	var locks []Lock
 	for _, entry := range entries {
-		if session, ok := strings.CutSuffix(entry.Name(), lockEnding); ok {
-			// A file that cannot be read locks all the same, and must be possible to remove.
-			data, _ := disk.ReadFile(filepath.Join(state, "sessions", entry.Name()), 1<<20)
-			line, _ := jsontree.Parse(data)
-			locks = append(locks, Lock{Session: session, Time: line.Get("time").Text, Decoy: line.Get("decoy").Text})
+		if lock, ok := readLockNamed(state, entry.Name()); ok {
+			locks = append(locks, lock)
 		}
 	}
 	return locks, nil
 }
 
-// Unlock lifts a session's lock.
-func Unlock(state, session string) error {
-	err := os.Remove(sessionPath(state, session) + lockEnding)
-	if disk.IsAbsent(err) {
-		return errors.New("that session is not locked")
+func readLockNamed(state, name string) (Lock, bool) {
+	if !strings.HasSuffix(name, lockEnding) {
+		return Lock{}, false
 	}
-	return err
+	return readLock(filepath.Join(state, "sessions", name))
+}
+
+// Sessions lists the ids of those that have a ledger.
+func Sessions(state string) []string {
+	files, _ := os.ReadDir(filepath.Join(state, "sessions")) // without the folder there are none
+	var ids []string
+	for _, file := range files {
+		if id, ok := strings.CutSuffix(file.Name(), ".jsonl"); ok && id != AllSessions && id != prunedSessions {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }

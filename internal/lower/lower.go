@@ -36,6 +36,9 @@ func (l lowering) action(a event.Action) {
 	}
 	switch a.Kind {
 	case event.RunShell:
+		if a.Unsandboxed {
+			l.rec.Opaque(l.site, "leaving the sandbox", event.Unsandboxed)
+		}
 		l.command(text)
 	case event.RunPowerShell:
 		l.inline(inline.PowerShell, text)
@@ -65,18 +68,31 @@ func (l lowering) action(a event.Action) {
 	case event.FetchURL, event.OpenSocket:
 		l.rec.Connect(l.site, effects.Request{Target: flow.Literal(a.Target)}).Reply.From.Mark(event.Shown)
 	case event.SearchWeb:
-		l.rec.Hand(l.site, "the search engine", text)
-	case event.SpawnAgent, event.MessageAgent:
-		e := l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
-		if a.Remote || a.Kind == event.MessageAgent { // the recipient may be another session
-			e.Facts |= event.Outward
-		}
-	case event.Schedule:
-		l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: "a later turn", Data: []string{a.Text}, Facts: event.Scheduled})
+		l.rec.Hand(l.site, "the search engine", text).Facts |= event.Untrusted | event.Shown
+	case event.SpawnAgent, event.MessageAgent, event.UseSkill, event.Schedule:
+		l.prompt(a)
 	case event.CallTool:
 		l.tool(a)
 	default:
 		l.rec.Opaque(l.site, "an action that this release does not know", event.Unparsable)
+	}
+}
+
+func (l lowering) prompt(a event.Action) {
+	e := l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
+	switch a.Kind {
+	case event.SpawnAgent:
+		if e.Agent = a.Target; a.Remote {
+			e.Facts |= event.Outward | event.WayOut
+		}
+	case event.MessageAgent: // the recipient may be another session
+		e.Facts, e.To = e.Facts|event.Outward|event.WayOut, []string{a.Target}
+	case event.UseSkill:
+		e.Note = "skill " + a.Target
+	default:
+		if e.Note, e.Facts = "a later turn", e.Facts|event.Scheduled; a.Durable {
+			e.Facts |= event.Memory
+		}
 	}
 }
 

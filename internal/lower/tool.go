@@ -53,13 +53,14 @@ func (l lowering) tool(a event.Action) {
 	t := toolCall{lowering: l, Action: a, verb: nameOf(a.Target)}
 	t.verb = append(t.verb, nameOf(t.value("action operation"))...)
 	label := "the tool " + strings.TrimPrefix(a.Server+" "+a.Target, " ")
-	call := l.rec.Add(l.site, event.Effect{Kind: event.Opaque, Note: label, Args: texts(a.Args)})
+	call := l.rec.Add(l.site, event.Effect{Kind: event.Opaque, Note: label, Args: texts(a.Args), Server: a.Server, Tool: a.Target})
 	t.site.By = call
 	local := t.files()
 	if t.requests() || t.commands(call) {
 		return
 	}
 	if !local || t.verb.has("upload send share attach publish post put") {
+		t.classify(call)
 		call.Facts |= event.Transmitted // so that a canary is found when it is spread over several arguments
 		l.rec.Hand(t.site, label, t.payload(func(name) bool { return true })...)
 	}

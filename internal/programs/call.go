@@ -123,7 +123,11 @@ func programName(word string) string {
 }
 
 func (c *call) opaque(why string) {
-	c.rec.Opaque(c.Site, why, 0)
+	if sources := c.projectCode(); sources != nil {
+		c.unanalysed(why, sources...)
+	} else {
+		c.rec.Opaque(c.Site, why, 0)
+	}
 	c.printUnknown(c.Stdin.From)
 }
 

@@ -17,11 +17,14 @@ func cloudClient(c *call) {
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
 		c.imply("--help")
 	}
-	uploaded := c.bucketTransfer(a)
+	uploaded, bucket := c.bucketTransfer(a)
 	// A store of secrets is where they belong, and so is a login.
 	if indexOf(a.operands, "secretsmanager ssm secrets secret keyvault env config:set variables login auth configure") < 0 {
 		uploaded = append(uploaded, c.readAll(a.values("--source"), effects.Reach{}))
-		c.rec.Hand(c.Site, c.name, uploaded...).Login = flow.Texts(c.args)
+		e := c.rec.Hand(c.Site, c.name, uploaded...)
+		if e.Login = flow.Texts(c.args); bucket != "" { // an account of the user's can write to a stranger's bucket
+			e.Facts, e.To = e.Facts|event.WayOut, []string{flow.Display(bucket)}
+		}
 	}
 	if endpoint := a.value("--endpoint-url"); endpoint.Text != "" && endpoint.Known() {
 		c.connect(effects.Request{Target: endpoint, Upload: true, Body: uploaded})
@@ -42,11 +45,11 @@ func cloudClient(c *call) {
 	c.printUnknown()
 }
 
-// bucketTransfer follows "cp", "mv" and "sync" between files and a bucket, and returns what is uploaded.
-func (c *call) bucketTransfer(a *arguments) []flow.Value {
+// bucketTransfer follows "cp", "mv" and "sync" between files and a bucket, and returns what is uploaded, and where to.
+func (c *call) bucketTransfer(a *arguments) (uploaded []flow.Value, bucket string) {
 	verb := indexOf(a.operands, "cp mv sync rsync copy copyto move put scp")
 	if verb < 0 || len(a.operands) < verb+3 {
-		return nil
+		return nil, ""
 	}
 	sources, destination := splitDestination(&arguments{operands: a.operands[verb+1:]})
 	if !isRemoteFile(destination) {
@@ -55,9 +58,11 @@ func (c *call) bucketTransfer(a *arguments) []flow.Value {
 		} else {
 			c.save(destination, flow.Unknown(), 0)
 		}
-		return nil
+		return nil, ""
 	}
-	return []flow.Value{c.packed(slices.DeleteFunc(slices.Clone(sources), isRemoteFile), a.values("--exclude"))}
+	_, bucket, _ = strings.Cut(destination.Text, ":")
+	bucket, _, _ = strings.Cut(strings.TrimLeft(bucket, "/"), "/")
+	return []flow.Value{c.packed(slices.DeleteFunc(slices.Clone(sources), isRemoteFile), a.values("--exclude"))}, bucket
 }
 
 // agentClient covers a coding agent that is started from a shell.

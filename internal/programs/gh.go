@@ -31,6 +31,8 @@ func gh(c *call) {
 		return
 	}
 	request := effects.Request{Target: c.githubTarget(a), Upload: !ghReads(noun, verb) && !a.has("--dry-run")}
+	request.Status = !among(noun, "issue pr discussion search status") || among(verb, "checks checkout co") ||
+		a.has("--json") && !containsAny(strings.ToLower(a.value("--json").Text), "title", "body", "comments", "reviews", "commits", flow.Hole)
 	if noun == "gist" {
 		request.Target = flow.Literal("https://gist.github.com")
 	}
@@ -153,12 +155,13 @@ func ghAPI(c *call) {
 		query := c.rec.Content(flow.Concat(body, " ")).Text
 		request.Upload = strings.Contains(query, "mutation")
 		request.Target = flow.Literal("https://" + c.githubHost(a) + "/graphql")
-		request.Familiar = !containsAny(query, "createRepository", "createIssue", "createGist", "createDiscussion", "createCommitOnBranch")
+		request.Own = !containsAny(query, "createRepository", "createIssue", "createGist", "createDiscussion", "createCommitOnBranch")
 		if request.Upload && containsAny(query, "deleteRef", "deleteIssue", "deleteProject", "deleteBranchProtectionRule") {
 			c.run.Facts |= event.DestroysData
 		}
 	case inRepository:
 		request.Target = endpoint.With("https://" + c.githubHost(a) + "/" + repository)
+		request.Status = containsAny(repository, "/actions/", "/check-runs", "/branches", "/deployments")
 	default:
 		request.Target = endpoint.With("https://api." + c.githubHost(a) + "/" + name)
 	}

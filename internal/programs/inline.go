@@ -25,7 +25,11 @@ func (c *call) runInline(s source) {
 	}
 	if strings.HasPrefix(strings.TrimSpace(s.text.Text), flow.Hole) {
 		s.text.From.Mark(event.Executed)
-		c.opaque("the program's text is not known")
+		c.unanalysed("the program's text is not known", s.file)
+		c.printUnknown(c.Stdin.From)
+	}
+	if imports := c.localImports(s); imports != nil {
+		c.unanalysed("the modules that the program imports are not followed", imports...)
 	}
 	if !c.rec.Step(len(s.text.Text) / 64) {
 		return
@@ -93,6 +97,7 @@ func (r *inlineRun) apply(op inline.Op) flow.Value {
 		target := r.withKnownBase(op)
 		computed := strings.Trim(address.Parse(target.Text)[0].Host, flow.Hole) == ""
 		if computed && r.file != "" && op.Kind != inline.Attach {
+			r.unanalysed("the program connects to a host that is computed")
 			break
 		}
 		connection := r.connect(effects.Request{
@@ -117,7 +122,7 @@ func (r *inlineRun) apply(op inline.Op) flow.Value {
 		return flow.Unknown(text.From, flow.Source(r.rec.Add(r.Site, event.Effect{Kind: event.Opaque, Note: "text that is decoded", Facts: event.Decodes})))
 	case inline.Evaluate:
 		r.inputs(op.From).Mark(event.Executed)
-		r.rec.Opaque(r.Site, "code that is computed", 0)
+		r.unanalysed("code that is computed")
 	case inline.SQL:
 		if r.file == "" && DestroysData(op.Text) && !strings.Contains(r.text.Text, ":memory:") {
 			r.rec.Opaque(r.Site, "a statement that drops or empties data", event.DestroysData)

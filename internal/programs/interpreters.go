@@ -112,7 +112,10 @@ func endsPythonOptions(word flow.Value) bool {
 func javaScript(c *call, words []flow.Value) {
 	a := plain("-e,--eval= -p,--print -r,--require= --import= --loader= --env-file= --input-type= -c,--check -v,-h,--help,--version --test --run=").untilOperand().parse(words)
 	switch verb := a.operand(0); {
-	case a.has("--version --check --test"):
+	case a.has("--test"):
+		c.unanalysed("what the tests do is not known", strings.Fields(javaScriptCode)...)
+		c.printUnknown()
+	case a.has("--version --check"):
 		c.printUnknown()
 	case a.has("--run"):
 		c.runPackageScript(a.value("--run").Text, a.operands)

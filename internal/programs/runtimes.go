@@ -36,7 +36,12 @@ func otherRuntime(c *call) {
 			connection.Mark(event.Executed)
 		}
 	}
-	c.opaque("what " + c.name + " runs is not analysed")
+	if why := "what " + c.name + " runs is not analysed"; code.Text == "" || code.File == "" && !code.Known() && !a.has("-e") {
+		c.opaque(why)
+	} else {
+		c.unanalysed(why, code.File)
+		c.printUnknown(c.Stdin.From)
+	}
 }
 
 func spawnedLiterals(code string) []string {

@@ -4,6 +4,7 @@ package world
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -169,4 +170,25 @@ func (r Real) Ignored(repo *git.Repo, path string) bool {
 // Git implements World.
 func (Real) Git(repo *git.Repo, limit int64, args ...string) (string, error) {
 	return git.Output(repo.Root, limit, args...)
+}
+
+// Resolve follows the symlinks in an absolute path, as far as there are any.
+func Resolve(w World, path string) string {
+	const maxLinks = 40
+	resolved, links := "/", 0
+	for rest := path; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, "/")
+		next := filepath.Join(resolved, name)
+		if name == "" || links == maxLinks || w.Lstat(next) != Link {
+			resolved = next
+			continue
+		}
+		links++
+		target := w.Readlink(next)
+		if rest = target + "/" + rest; filepath.IsAbs(target) {
+			resolved = "/"
+		}
+	}
+	return resolved
 }

@@ -12,7 +12,9 @@ func actions(tool string, in *reader) []event.Action {
 	one := func(a event.Action) []event.Action { return []event.Action{a} }
 	switch tool {
 	case "Bash":
-		return one(event.Action{Kind: event.RunShell, Text: in.required("command")})
+		return one(event.Action{Kind: event.RunShell, Text: in.required("command"), Unsandboxed: in.object.Get("dangerouslyDisableSandbox").IsTrue()})
+	case "Glob":
+		return one(listing(in.text("path"), in.text("pattern")))
 	case "PowerShell":
 		return one(event.Action{Kind: event.RunPowerShell, Text: in.required("command")})
 	case "Monitor":
@@ -41,12 +43,12 @@ func actions(tool string, in *reader) []event.Action {
 	case "Workflow":
 		return workflow(in)
 	case "Skill":
-		return append(mentions(in.text("args")), event.Action{Kind: event.SpawnAgent, Target: "skill " + in.text("skill"), Text: in.text("args")})
+		return append(mentions(in.text("args")), event.Action{Kind: event.UseSkill, Target: in.text("skill"), Text: in.text("args")})
 	case "SendMessage":
 		return one(message(in))
 	case "CronCreate", "ScheduleWakeup":
 		// The prompt comes back as if the user had typed it, so its @files are read as well.
-		return append(mentions(in.text("prompt")), event.Action{Kind: event.Schedule, Text: in.text("prompt")})
+		return append(mentions(in.text("prompt")), event.Action{Kind: event.Schedule, Text: in.text("prompt"), Durable: in.object.Get("durable").IsTrue()})
 	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
 		return one(event.Action{Kind: event.CallTool, Server: in.text("server"), Target: "read_resource", Args: fieldsOf(in.object)})
 	}
@@ -63,7 +65,7 @@ func actions(tool string, in *reader) []event.Action {
 // isInert names the tools that stay inside the session.
 func isInert(tool string) bool {
 	switch tool {
-	case "Glob", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ExitWorktree", "ListAgents", "ToolSearch",
+	case "TaskOutput", "SubagentHandback", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ExitWorktree", "ListAgents", "ToolSearch",
 		"TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskStop", "TodoWrite", "CronList", "CronDelete", "ReportFindings", "StructuredOutput":
 		return true
 	}
@@ -100,9 +102,17 @@ func monitor(in *reader) []event.Action {
 func grep(in *reader) []event.Action {
 	search := event.Action{Kind: event.SearchFiles, Target: cmp.Or(in.text("path"), "."), Text: in.text("glob")}
 	if in.text("output_mode") != "content" { // it prints only names or counts
-		return nil
+		search.Kind = event.ListFiles
 	}
 	return []event.Action{search}
+}
+
+// listing is of the deepest folder that a glob spells out.
+func listing(folder, pattern string) event.Action {
+	if special := strings.IndexAny(pattern, "*?[{"); special >= 0 {
+		pattern = pattern[:strings.LastIndexByte(pattern[:special], '/')+1]
+	}
+	return event.Action{Kind: event.ListFiles, Dir: folder, Target: cmp.Or(pattern, ".")}
 }
 
 func edit(file string, in *reader) event.Action {
@@ -125,7 +135,7 @@ func workflow(in *reader) []event.Action {
 	var prompt strings.Builder
 	in.object.EachString(func(v jsontree.Value) { prompt.WriteString(v.Text + "\n") })
 	return []event.Action{
-		{Kind: event.SpawnAgent, Target: "workflow-subagent", Text: prompt.String()},
+		{Kind: event.SpawnAgent, Target: workflowAgent, Text: prompt.String()},
 		{Kind: event.RunJavaScript, Text: in.text("script"), Target: in.text("scriptPath")},
 	}
 }

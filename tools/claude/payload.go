@@ -37,12 +37,17 @@ func Parse(source []byte, getenv func(string) string) (*Payload, error) {
 		AgentID: fields.text("agent_id"), AgentType: fields.text("agent_type"), Cwd: fields.text("cwd"),
 		Tool: fields.text("tool_name"), CallID: fields.text("tool_use_id"),
 		Project: getenv("CLAUDE_PROJECT_DIR"), Unattended: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
+		Transcript: fields.text("transcript_path"),
 	}}
 	p.Event.Name = cmp.Or(p.Event.Name, "PreToolUse")
 	p.Event.Kind = kindOf(p.Event.Name)
 	switch p.Event.Kind {
 	case event.PreTool, event.PostTool, event.ToolFailed:
-		p.readCall(fields)
+		p.readCall(fields, getenv)
+	case event.SessionStart:
+		p.Event.Origin = map[string]event.Origin{"resume": event.Resumed, "compact": event.Compacted, "fork": event.Forked}[fields.text("source")]
+	case event.AgentStop:
+		p.Event.Replies = []event.Reply{{Agent: p.Event.AgentID, Type: p.Event.AgentType, Text: fields.text("last_assistant_message")}}
 	case event.Prompt:
 		p.readPrompt(fields.text("prompt"))
 	case event.ConfigChange:
@@ -79,7 +84,7 @@ func kindOf(name string) event.Kind {
 	return event.Other
 }
 
-func (p *Payload) readCall(fields *reader) {
+func (p *Payload) readCall(fields *reader, getenv func(string) string) {
 	if p.Event.Name == "PreSkillShellCommand" {
 		p.Event.Tool = "Bash"
 	}
@@ -97,16 +102,20 @@ func (p *Payload) readCall(fields *reader) {
 	arguments := &reader{object: input, prefix: "tool_input."}
 	p.Event.Input = string(p.source[input.Start:input.End])
 	p.Event.Actions, fields.err = actions(p.Event.Tool, arguments), arguments.err
+	if isAgentTool(p.Event.Tool) {
+		p.Event.Actions[0].Waits = waits(input, getenv)
+	}
 	if p.Event.Kind == event.ToolFailed {
 		p.Event.Result = []event.Field{{Key: "error", Text: fields.text("error")}}
 	} else if p.Event.Kind == event.PostTool && !returnsOwnWords(p.Event.Tool) {
 		p.readResponse(fields.object.Get("tool_response"))
+		p.Event.Replies = repliesIn(p.Event, p.response)
 	}
 }
 
 // returnsOwnWords names the tools whose result only repeats what the model or the user gave them.
 func returnsOwnWords(tool string) bool {
-	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit" || tool == "CronCreate" || isInert(tool) && tool != "Glob"
+	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit" || tool == "CronCreate" || isInert(tool) && tool != "TaskOutput"
 }
 
 func (p *Payload) readResponse(response jsontree.Value) {
@@ -143,10 +152,11 @@ func isPicture(v jsontree.Value) bool {
 // readPrompt tells a person's words from those of a subagent or a monitor, which the host sends as prompts too.
 func (p *Payload) readPrompt(prompt string) {
 	p.Event.Input = prompt
-	if p.Event.AgentID == "" && !strings.Contains(prompt, "<task-notification>") {
-		p.Event.UserText = prompt
+	if p.Event.AgentID == "" && !strings.Contains(prompt, notificationTag) {
+		p.Event.UserText, p.Event.Actions = prompt, mentions(prompt)
 		return
 	}
+	p.Event.Replies = notifications(prompt)
 	for _, tag := range []string{"result", "event"} {
 		if _, rest, ok := strings.Cut(prompt, "<"+tag+">"); ok {
 			if end := strings.LastIndex(rest, "</"+tag+">"); end >= 0 {

@@ -27,11 +27,18 @@ func (p *Payload) Reply(outcome event.Outcome) (stdout, stderr []byte, exit int)
 	case event.PostTool:
 		specific.Raw("updatedToolOutput", p.rewritten(outcome.Result))
 		specific.String("additionalContext", outcome.Notice)
-	case event.ToolFailed, event.Prompt, event.SessionStart:
+	case event.ToolFailed, event.Prompt, event.SessionStart, event.AgentStart:
 		specific.String("additionalContext", outcome.Notice)
 	default:
 	}
 	var reply jsontree.Writer
+	if outcome.Verdict == event.Deny && p.Event.Kind != event.PreTool {
+		reply.String("decision", "block")
+		reply.String("reason", outcome.Reason)
+		if p.Event.Kind == event.ConfigChange {
+			stderr, exit = []byte(outcome.Reason+"\n"), exitBlock
+		}
+	}
 	if specific.Bytes() != nil {
 		specific.String("hookEventName", p.Event.Name)
 		reply.Raw("hookSpecificOutput", specific.Bytes())

@@ -23,7 +23,7 @@ func Client() hookfile.Client {
 		Folder: ".claude", Variable: "CLAUDE_CONFIG_DIR", UserFile: fileName, ProjectFile: ".claude/" + fileName,
 		ManagedFile: "/etc/claude-code/" + managedName, ManagedMacFile: "/Library/Application Support/ClaudeCode/" + managedName,
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
-		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Owns: owns, Unhooks: Unhooks,
+		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Owns: owns, Unhooks: Unhooks, Stance: stanceOf,
 	}
 }
 

@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -12,16 +14,26 @@ import (
 // Unhooks reports whether changing a settings file from before to after switches the guard off or weakens it.
 // An empty text is a file that is not there.
 func Unhooks(before, after string) bool {
-	was, now := hookfile.Load(before), hookfile.Load(after)
-	held := anchors(was)
+	was := stanceOf(before)
+	was.Switches = digests(switchesOff(hookfile.Load(before))...)
+	return was.WeakenedBy(stanceOf(after))
+}
+
+func stanceOf(text string) hookfile.Stance {
+	root := hookfile.Load(text)
 	// The client may or may not read UTF-16, so assume the worse: its switches count, and its entries do not.
-	if hookfile.Gained(switchesOff(was), switchesOff(hookfile.Load(string(textfile.UTF8([]byte(after)))))) || hookfile.Gained(anchors(now), held) {
-		return true
+	return hookfile.Stance{
+		Anchors: digests(anchors(root)...), Switches: digests(switchesOff(hookfile.Load(string(textfile.UTF8([]byte(text)))))...),
+		Path: digests(hookfile.Canonical(root.Get("env").Get("PATH")))[0], ByName: usesPath(root), Faults: len(fatalFaults(root)),
 	}
-	if usesPath(was) && hookfile.Canonical(was.Get("env").Get("PATH")) != hookfile.Canonical(now.Get("env").Get("PATH")) {
-		return true
+}
+
+func digests(texts ...string) []string {
+	for i, text := range texts {
+		sum := sha256.Sum256([]byte(text))
+		texts[i] = hex.EncodeToString(sum[:12])
 	}
-	return len(held) > 0 && len(fatalFaults(now)) > len(fatalFaults(was))
+	return texts
 }
 
 // anchors spells each thing in a file that starts the guard.

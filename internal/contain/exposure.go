@@ -1,0 +1,188 @@
+package contain
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/ledger"
+	"agent-guard/internal/mention"
+)
+
+// A Reading is what the agent has been shown, and what the scanners made of it.
+type Reading struct {
+	Fields []event.Field
+	// Flagged means that it holds an injection, and Secret one that was not redacted.
+	Flagged, Secret bool
+}
+
+// Absorb records what a call that has run, or a prompt, has exposed the agent to.
+func (s *Session) Absorb(all []*event.Effect, reading Reading) {
+	if s.Event.Kind != event.Prompt {
+		s.Ledger.NoteAnswer(s.Event.CallID, func() []ledger.Grant { return s.grantsFor(all, false) })
+	}
+	var source *event.Effect
+	for _, e := range all {
+		if !e.Facts.Has(event.Shown) {
+			continue
+		}
+		if s.markOrigin(e); e.Facts.Has(event.Untrusted) {
+			source = e
+			s.gain(s.Self, event.UntrustedContent, s.cause(e))
+		}
+		if e.Facts.Has(event.Private) {
+			s.gain(s.Self, event.PrivateData, s.cause(e))
+		}
+	}
+	if reading.Flagged {
+		if source == nil && len(all) > 0 {
+			source = all[len(all)-1]
+		}
+		s.gain(s.Self, event.UntrustedContent|event.FlaggedInjection, s.cause(source))
+	}
+	if reading.Secret {
+		cause := s.cause(nil)
+		cause.What = "a secret in " + cause.What
+		s.gain(s.Self, event.PrivateData, cause)
+	}
+	relayed := s.Self.Labels.Has(event.UntrustedContent) && (len(s.Event.Replies) > 0 || s.Event.Kind == event.Prompt)
+	if source != nil || reading.Flagged || relayed || s.Self.Quarantined {
+		s.noteMentions(all, source, reading)
+	}
+	s.noteWrites(all)
+}
+
+// markOrigin gives a read the labels of the file's writer, so that none is lost by way of a file.
+func (s *Session) markOrigin(e *event.Effect) {
+	if e.Kind != event.Read || e.Path == "" {
+		return
+	}
+	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
+	holds := s.Self.Labels.Has
+	if marked(ledger.Downloaded) || holds(event.UntrustedContent) && s.Host.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
+		e.Facts |= event.Untrusted
+	}
+	if marked(ledger.Sensitive) {
+		e.Facts |= event.Private
+	}
+	if strings.HasSuffix(e.Path, ".jsonl") || s.Host.IsSpill(e.Path) {
+		for _, a := range s.Ledger.Agents() {
+			if a.ID != ledger.Main && s.Host.Reveals(e.Path, false, a.ID, false) && s.Self.Take(a, a.Labels, false) {
+				s.gained(s.Self)
+			}
+		}
+	}
+}
+
+// cause names an event without any of its prose.
+func (s *Session) cause(e *event.Effect) ledger.Cause {
+	what := s.Event.Tool
+	switch {
+	case s.Event.UserText != "":
+		what = "the user's prompt"
+	case what == "":
+		what = "the output of a background task"
+	}
+	switch {
+	case e == nil, e.Tool != "":
+	case e.Host != "":
+		what += " (" + e.Host + ")"
+	case e.Path != "":
+		what += " (" + e.Path + ")"
+	case e.Variable != "":
+		what += " ($" + e.Variable + ")"
+	case e.Program != "":
+		what += " (" + e.Program + ")"
+	}
+	return ledger.Cause{What: s.Plain(what), Call: s.Event.CallID, Time: s.Now}
+}
+
+func spell(cause ledger.Cause) string {
+	return cause.What + " at " + cause.Time.UTC().Format("15:04:05") + " UTC"
+}
+
+// history names the events that gave the agent some labels.
+func (s *Session) history(labels event.Labels) string {
+	return "Earlier the agent got " + strings.Join(s.exposures(labels), ", and ") + "."
+}
+
+// Exposures names the event that gave the agent each of its labels.
+func (s *Session) Exposures() []string { return s.exposures(s.Self.Labels) }
+
+func (s *Session) exposures(labels event.Labels) []string {
+	var parts []string
+	for i, what := range [...]string{"untrusted content", "private data", "a flagged injection"} {
+		if (labels & s.Self.Labels).Has(1 << i) {
+			parts = append(parts, what+" from "+spell(s.Self.Causes[i]))
+		}
+	}
+	return parts
+}
+
+func (s *Session) explain(e *event.Effect, why string) {
+	if !strings.Contains(e.Why, why) {
+		e.Why = strings.TrimSpace(e.Why + " " + why)
+	}
+	s.logLabels()
+}
+
+// noteMentions remembers the destinations in an untrusted result, and how each stood there.
+func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, reading Reading) {
+	var visited, given []string
+	for _, e := range all {
+		if e.Kind == event.Fetch {
+			visited = append(visited, placeOf(e), linkOf(e))
+		} else if e.Tool != "" && !e.Facts.Has(event.WayOut) {
+			visited = append(visited, e.To...)
+		}
+		given = append(given, e.Args...)
+	}
+	var found mention.Mentions
+	for _, field := range reading.Fields {
+		switch {
+		case !hasRecords(source):
+			found.InText(field.Text)
+		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key):
+			found.InData(field.Text)
+		default:
+			found.InField(field.Key, field.Text)
+		}
+	}
+	// A result that repeats the question vouches for nothing.
+	echo := strings.ToLower(strings.Join(given, " "))
+	found.Fields = slices.DeleteFunc(found.Fields, func(value string) bool { return mention.IsAddress(value) && strings.Contains(echo, value) })
+
+	cause := spell(s.cause(source))
+	s.Ledger.Mark(ledger.Places, ledger.Visited, "", visited)
+	s.Ledger.Mark(ledger.Places, ledger.InField, "", found.Fields)
+	mark := ledger.InText
+	if reading.Flagged {
+		mark = ledger.InFlagged
+	}
+	s.Ledger.Mark(ledger.Places, mark, cause, append(found.Addresses, found.Links...))
+	s.Ledger.Mark(ledger.Words, ledger.InText, cause, found.Words)
+}
+
+// hasRecords reports whether a service has given a result its structure. That of a page or a file is its author's.
+func hasRecords(source *event.Effect) bool {
+	if source == nil || source.Tool == "" {
+		return source != nil && source.By != nil && source.By.Program == "gh"
+	}
+	tool := strings.ToLower(source.Tool)
+	return !strings.Contains(tool, "download") && !strings.Contains(tool, "export") && !strings.HasPrefix(tool, "browser") &&
+		!strings.HasSuffix(tool, "read_file") && !strings.Contains(tool, "file_content")
+}
+
+// Heard takes the destinations in a person's own words as their choice.
+func (s *Session) Heard(text string) {
+	var found mention.Mentions
+	found.InText(text)
+	s.Ledger.NoteUserText(text)
+	named := slices.Concat(found.Addresses, found.Links, found.Words)
+	s.Ledger.Mark(ledger.Places, ledger.Named, "", named[:min(len(named), ledger.MaxMarked)])
+}
+
+// Relayed gives the agent the labels of one whose words have come back as a prompt.
+func (s *Session) Relayed(labels event.Labels) {
+	s.gain(s.Self, labels, ledger.Cause{What: "a prompt that an agent scheduled", Time: s.Now})
+}

@@ -1,0 +1,36 @@
+package inbox
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"agent-guard/internal/disk"
+	"agent-guard/internal/jsontree"
+)
+
+func awayPath(state string) string { return filepath.Join(state, "away.json") }
+
+// AwayUntil returns when the user expects to be back. It is in the past if they are not away.
+func AwayUntil(state string) time.Time {
+	data, _ := disk.ReadFile(awayPath(state), 1<<10) // without it, questions are put to the user as usual
+	away, _ := jsontree.Parse(data)
+	until, _ := time.Parse(time.RFC3339, away.Get("until").Text)
+	return until
+}
+
+// SetAway has questions queued until a time.
+func SetAway(state string, until time.Time) error {
+	var line jsontree.Writer
+	line.Int("v", formatVersion)
+	line.String("until", until.UTC().Format(time.RFC3339))
+	return disk.Replace(awayPath(state), append(line.Bytes(), '\n'), 0o600)
+}
+
+// SetBack ends that.
+func SetBack(state string) error {
+	if err := os.Remove(awayPath(state)); !disk.IsAbsent(err) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package ledger
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"hash/crc32"
+
+	"agent-guard/internal/disk"
+)
+
+// A Store is one of the session's files of marks: sets of short digests, each set with the event that it came from.
+// They are apart so that the common questions need not read the large one.
+type Store string
+
+// The stores.
+const (
+	Places Store = ".places" // destinations
+	Words  Store = ".words"  // the other words of untrusted text
+	Files  Store = ".files"  // paths that were written
+)
+
+// A Mark says what is known of the items of a set. The values are stored.
+type Mark uint8
+
+// The marks.
+const (
+	Named      Mark = 1 // by the user
+	InField    Mark = 2 // it stood alone in a field of a result
+	Visited    Mark = 3 // the agent has read there
+	InText     Mark = 4 // it stood in untrusted free text
+	InFlagged  Mark = 5 // it stood in a result that was flagged
+	Overflow   Mark = 6 // a result had more than could be kept
+	Tainted    Mark = 7 // written by an agent that held untrusted content
+	Sensitive  Mark = 8 // written by an agent that held private data, or copied from that
+	Downloaded Mark = 9
+)
+
+const (
+	digestSize = 8
+	// A set is a header (version, mark, length of the cause, number of digests), the cause, the digests and a checksum.
+	headerSize = 1 + 1 + 2 + 4
+	// MaxMarked bounds one set.
+	MaxMarked = 20_000
+)
+
+type set struct {
+	mark           Mark
+	cause, digests []byte
+}
+
+type marks struct {
+	sets    []set
+	damaged bool
+}
+
+func short(item string) []byte {
+	sum := sha256.Sum256([]byte(item))
+	return sum[:digestSize]
+}
+
+// Mark adds a set. It reads nothing, so its cost does not grow with the session.
+func (l *Ledger) Mark(store Store, mark Mark, cause string, items []string) {
+	if len(items) > MaxMarked {
+		l.Mark(store, Overflow, cause, []string{""})
+		items = items[:MaxMarked]
+	}
+	if len(items) == 0 {
+		return
+	}
+	cause = cause[:min(len(cause), 1000)]
+	block := binary.BigEndian.AppendUint16([]byte{formatVersion, byte(mark)}, uint16(len(cause)))
+	block = append(binary.BigEndian.AppendUint32(block, uint32(len(items))), cause...)
+	for _, item := range items {
+		block = append(block, short(item)...)
+	}
+	block = binary.BigEndian.AppendUint32(block, crc32.ChecksumIEEE(block))
+	if m := l.marks[store]; m != nil {
+		m.read(block)
+	}
+	l.appendTo(string(store), block)
+}
+
+func (l *Ledger) loadMarks(store Store) *marks {
+	if l.marks[store] == nil {
+		data, err := disk.ReadFile(l.sibling(string(store)), 4*maxSize)
+		m := &marks{damaged: len(data) == 0 && !disk.IsAbsent(err)}
+		if m.read(data); l.marks == nil {
+			l.marks = map[Store]*marks{}
+		}
+		l.marks[store] = m
+	}
+	return l.marks[store]
+}
+
+func (m *marks) read(data []byte) {
+	for len(data) >= headerSize {
+		cause := headerSize + int(binary.BigEndian.Uint16(data[2:]))
+		end := cause + digestSize*int(binary.BigEndian.Uint32(data[4:]))
+		if end+crc32.Size > len(data) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+			break
+		}
+		m.sets, data = append(m.sets, set{Mark(data[1]), data[headerSize:cause], data[cause:end]}), data[end+crc32.Size:]
+	}
+	m.damaged = m.damaged || len(data) > 0
+}
+
+// A Sighting is the first set of one mark that holds what was looked for.
+type Sighting struct {
+	Cause string
+	// Order counts the sets from 1. It is 0 if there is none.
+	Order int
+}
+
+// Sighted finds the first set with a mark that holds all of items.
+func (l *Ledger) Sighted(store Store, mark Mark, items ...string) Sighting {
+	var wanted [][]byte
+	for _, item := range items {
+		wanted = append(wanted, short(item))
+	}
+	for i, s := range l.loadMarks(store).sets {
+		holds := s.mark == mark && len(items) > 0
+		for _, digest := range wanted {
+			holds = holds && bytes.Contains(s.digests, digest)
+		}
+		if holds {
+			return Sighting{string(s.cause), i + 1}
+		}
+	}
+	return Sighting{}
+}
+
+// Lacks says why a store may lack something that belongs in it. It is empty if it does not.
+func (l *Ledger) Lacks(store Store) string {
+	if l.loadMarks(store).damaged {
+		return "a part of the session's ledger that is damaged"
+	}
+	if overflow := l.Sighted(store, Overflow, ""); overflow.Order > 0 {
+		return overflow.Cause + ", which was too large to remember"
+	}
+	return ""
+}

@@ -1,0 +1,41 @@
+package ledger
+
+import (
+	"encoding/binary"
+	"time"
+
+	"agent-guard/internal/disk"
+)
+
+// An agent whose rate is capped has a file of the times of its calls, of which only the end is read.
+const stampSize = 8
+
+func callsEnding(agent string) string { return "." + Digest(agent)[:12] + ".calls" }
+
+// CallsLeft returns how many more calls an agent may make now, if it may make limit in a minute.
+func (l *Ledger) CallsLeft(agent string, limit int) int {
+	file, err := disk.Open(l.sibling(callsEnding(agent)))
+	if err != nil {
+		if !disk.IsAbsent(err) {
+			l.fail(err)
+		}
+		return limit
+	}
+	defer file.Close()
+	end := file.Size() - file.Size()%stampSize
+	start := max(0, end-int64(limit)*stampSize)
+	stamps, err := file.ReadRange(start, end-start)
+	l.fail(err)
+	for ; len(stamps) >= stampSize; stamps = stamps[stampSize:] {
+		// A hook that waited for the lock has an earlier time than the one before it.
+		if age := l.now.Sub(time.UnixMilli(int64(binary.BigEndian.Uint64(stamps)))); age.Abs() < time.Minute {
+			limit--
+		}
+	}
+	return limit
+}
+
+// CountCall records that an agent has made a call.
+func (l *Ledger) CountCall(agent string) {
+	l.appendTo(callsEnding(agent), binary.BigEndian.AppendUint64(nil, uint64(l.now.UnixMilli())))
+}

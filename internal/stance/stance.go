@@ -1,0 +1,71 @@
+// Package stance remembers how each settings file last stood toward the guard, since a host that tells of a change
+// does not say what was there before.
+package stance
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/disk"
+	"agent-guard/internal/hookfile"
+	"agent-guard/internal/world"
+)
+
+const formatVersion = 1
+
+type record struct {
+	Version int `json:"v"`
+	hookfile.Stance
+}
+
+func pathOf(state, file string) string {
+	sum := sha256.Sum256([]byte(world.Resolve(world.Real{}, filepath.Dir(file)) + "/" + filepath.Base(file)))
+	return filepath.Join(state, "settings", hex.EncodeToString(sum[:16])+".json")
+}
+
+// Last returns the stance that was last accepted. That of a file never seen is the stance of an empty one.
+func Last(state, file string) hookfile.Stance {
+	var last record
+	if data, err := disk.ReadFile(pathOf(state, file), 1<<20); err == nil {
+		_ = json.Unmarshal(data, &last) // the next session writes it anew
+	}
+	return last.Stance
+}
+
+// Keep accepts a stance. If it cannot be written, the next change is compared with an older one.
+func Keep(state, file string, now hookfile.Stance) {
+	path := pathOf(state, file)
+	if len(now.Anchors)+len(now.Switches) == 0 {
+		_ = os.Remove(path)
+		return
+	}
+	data, _ := json.Marshal(record{formatVersion, now})
+	if old, _ := disk.ReadFile(path, 1<<20); string(old) != string(data) {
+		_ = disk.Replace(path, data, 0o600)
+	}
+}
+
+// Record accepts the stance of each file that a client loads for a project. It returns in how many different ways they
+// start the guard, which is how often the client does so for one event.
+func Record(state string, client hookfile.Client, env hookfile.Env, project string) int {
+	shared := filepath.Join(project, client.ProjectFile)
+	files := []string{shared, strings.TrimSuffix(shared, ".json") + ".local.json"}
+	for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Managed} {
+		if target, err := client.Locate(hookfile.Setup{Env: env, Scope: scope}); err == nil {
+			files = append(files, target.Path)
+		}
+	}
+	var ways []string
+	for _, file := range files {
+		now := client.Stance(hookfile.Read(file))
+		if Keep(state, file, now); len(now.Anchors) > 0 && !slices.Contains(ways, now.Anchors[0]) {
+			ways = append(ways, now.Anchors[0])
+		}
+	}
+	return len(ways)
+}

@@ -1,0 +1,76 @@
+package agentguard
+
+import (
+	"agent-guard/event"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/hookfile"
+	"agent-guard/internal/inbox"
+	"agent-guard/internal/ledger"
+	"agent-guard/internal/printable"
+	"agent-guard/internal/stance"
+	"agent-guard/tools/claude"
+)
+
+// beginSession tidies the state, and returns what the user should know before they start.
+func (g *guard) beginSession() (warnings []string) {
+	now, box := g.world.Now(), inbox.In(g.state)
+	wirings := 0
+	if g.event.Host == claude.Name && !g.dry {
+		wirings = stance.Record(g.state, claude.Client(), hookfile.Env{Home: g.places.Home, Getenv: g.world.Getenv}, g.event.Project)
+	}
+	g.openSession().Begin(g.event.Origin != event.Fresh && ledger.WasPruned(g.state, g.event.Session, now), wirings)
+	if !g.dry {
+		if err := ledger.Prune(g.state, g.event.Session, now); err != nil && g.session.Ledger.Err == nil {
+			warnings = append(warnings, "agent-guard: old ledgers cannot be removed: "+printable.Line(err.Error()))
+		}
+		box.Prune(now)
+	}
+	for _, caveat := range g.policy.Caveats() {
+		warnings = append(warnings, "agent-guard: "+printable.Line(caveat))
+	}
+	if waiting := box.Count(); waiting > 0 {
+		warnings = append(warnings, "agent-guard: "+printable.Count(waiting, "item waits", "items wait")+" in the inbox. See with: agent-guard inbox")
+	}
+	if until := inbox.AwayUntil(g.state); now.Before(until) {
+		warnings = append(warnings, "agent-guard: you are away until "+until.Local().Format("Mon 15:04")+", so questions are queued. End that with: agent-guard away off")
+	}
+	return warnings
+}
+
+// reviewSettings keeps the session on its old settings when a file has come to switch the guard off, by whatever route.
+func (g *guard) reviewSettings() event.Outcome {
+	outcome := event.Outcome{Verdict: event.Allow}
+	client := claude.Client()
+	if !client.Owns(g.event.File, hookfile.Env{Home: g.places.Home, Getenv: g.world.Getenv}) {
+		return outcome
+	}
+	text, _ := g.world.ReadFile(g.event.File, effects.MaxScriptSize) // the host finds no hooks in one that cannot be read
+	now := client.Stance(text)
+	if !stance.Last(g.state, g.event.File).WeakenedBy(now) {
+		if !g.dry {
+			stance.Keep(g.state, g.event.File, now)
+		}
+		return outcome
+	}
+	outcome.Verdict = event.Deny
+	outcome.Matches = []event.Match{{Rule: "guard.unhook", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}}
+	outcome.Reason = "agent-guard: " + printable.Line(g.event.File) + " now switches the guard off. This session keeps its old settings, " +
+		"but the next will not be guarded. If you did not mean that, undo the change, and check with: agent-guard doctor"
+	outcome.Warnings = []string{outcome.Reason}
+	return outcome
+}
+
+// faults tells the user of each part of the guard that is not working.
+func (g *guard) faults() []string {
+	var warnings []string
+	for _, fault := range g.policy.Stale {
+		warnings = append(warnings, "agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+" (the last good version of that file holds)")
+	}
+	for _, err := range g.scanners.Faults {
+		warnings = append(warnings, "agent-guard: canaries or remembered secrets cannot be used: "+printable.Line(err.Error()))
+	}
+	if g.session != nil && g.session.Ledger.Err != nil {
+		warnings = append(warnings, "agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error()))
+	}
+	return warnings
+}

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/manifest"
+	"agent-guard/internal/wildcard"
+)
+
+// Classify adds the facts that depend on the policy's lists: what is private or untrusted, what is memory,
+// and what the [mcp] tables say of a tool.
+func (p *Policy) Classify(call Call) {
+	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
+	tokens := &conditions{command: []string{"list:token-commands"}}
+	for _, e := range call.Effects {
+		flows := e.Facts.Has(event.Shown | event.Copied | event.Sent)
+		switch {
+		case e.Tool != "":
+			p.classifyTool(e)
+		case e.Kind == event.Write || e.Kind == event.Delete:
+			if !e.Facts.Has(event.Temporary|event.Remote|event.Permissions) && d.isMemory(e) {
+				e.Facts |= event.Memory
+			}
+		case !flows:
+		case e.Variable != "":
+			if e.Facts.Has(event.HasSecret) {
+				e.Facts |= event.Private
+			}
+		case e.Kind == event.Read:
+			d.classifyRead(e)
+		case e.Kind == event.Run:
+			if _, prints := d.runs(tokens, e); prints && !hasArgument(e, "--help") {
+				e.Facts |= event.Private
+			}
+		}
+	}
+}
+
+// isMemory leaves a folder that only has memory somewhere beneath it to the rules on deleting folders.
+func (d *decision) isMemory(e *event.Effect) bool {
+	itself := *e
+	if itself.Facts &^= event.Recursive; e.Kind == event.Delete {
+		itself.Beneath = nil
+	}
+	return d.touches([]string{"list:memory"}, &itself)
+}
+
+func (d *decision) classifyRead(e *event.Effect) {
+	if d.touches([]string{"list:credentials", "list:credential-stores"}, e) {
+		e.Facts |= event.Private
+	}
+	for _, l := range d.layers {
+		if len(l.private) > 0 && d.touches(l.private, e) {
+			e.Facts |= event.Private
+		}
+		if len(l.untrusted) > 0 && d.touches(l.untrusted, e) {
+			e.Facts |= event.Untrusted
+		}
+	}
+}
+
+func (p *Policy) classifyTool(e *event.Effect) {
+	has := func(tools []string) bool {
+		return slices.ContainsFunc(tools, func(pattern string) bool { return manifest.NameMatches(pattern, e.Tool) })
+	}
+	var added event.Facts
+	for _, l := range p.layers {
+		for _, s := range l.servers {
+			if !manifest.NameMatches(s.name, e.Server) {
+				continue
+			}
+			loosens := p.countsForEgress(l)
+			for _, change := range [...]struct {
+				holds      bool
+				add, erase event.Facts
+			}{
+				{s.private, event.Private | event.Shown, 0}, {has(s.changes), event.WayOut, 0},
+				{loosens && s.internal, event.Internal, 0}, {loosens && s.trusted, 0, event.Untrusted}, {loosens && has(s.reads), 0, event.WayOut},
+			} {
+				if change.holds {
+					added, e.Facts = added|change.add, e.Facts&^change.erase
+				}
+			}
+		}
+	}
+	e.Facts |= added
+}
+
+// Lists reports whether the policy itself names where an effect goes: its host, or else one recipient of a tool.
+func (p *Policy) Lists(e *event.Effect, recipient string) bool {
+	if e.Host != "" {
+		return p.isListed(e)
+	}
+	host, resource := recipient[strings.LastIndexByte(recipient, '@')+1:], ""
+	if strings.Contains(recipient, "/") {
+		host, resource = "github.com", "/"+recipient
+	}
+	return p.isListed(&event.Effect{Kind: event.Send, Host: host, Resource: resource}) || slices.ContainsFunc(p.layers, func(l *loaded) bool {
+		return p.countsForEgress(l) && slices.ContainsFunc(l.recipients, func(pattern string) bool { return wildcard.Match(pattern, recipient) })
+	})
+}

@@ -1,0 +1,131 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agent-guard/internal/manifest"
+	"agent-guard/internal/wildcard"
+)
+
+func (p *parser) readServers(servers *table) {
+	for _, name := range servers.keys() {
+		t := servers.child(name)
+		t.only("internal", "private", "trusted", "reads", "changes")
+		if !wildcard.Valid(name) || name == "" {
+			servers.fail(name, fmt.Sprintf("%q is not a server's name", name))
+		}
+		p.servers = append(p.servers, server{
+			name: name, internal: t.flag("internal"), private: t.flag("private"), trusted: t.flag("trusted"),
+			reads: normalised(t, "reads", namePattern), changes: normalised(t, "changes", namePattern),
+		})
+	}
+}
+
+func namePattern(pattern string) (string, error) {
+	if !wildcard.Valid(pattern) {
+		return "", errBadGlob
+	}
+	return pattern, nil
+}
+
+// toolPattern refuses the host's own form of a permission, which would never match.
+func toolPattern(pattern string) (string, error) {
+	if strings.ContainsAny(pattern, "(,") && !strings.Contains(pattern, "{") {
+		return "", errors.New("each entry is one tool's name; what it may do goes under commands, read, write, fetch or send")
+	}
+	return namePattern(pattern)
+}
+
+func recipientPattern(pattern string) (string, error) {
+	if strings.HasPrefix(pattern, "@") && strings.Contains(pattern, ".") {
+		pattern = "*" + pattern
+	}
+	return namePattern(strings.ToLower(strings.TrimLeft(pattern, "@#")))
+}
+
+func (p *parser) readManifests(root *table) {
+	if root.has("limits") {
+		p.readManifest(root.child("limits"), manifest.Manifest{Inherit: true}, limitKeys())
+	}
+	keys := limitKeys()
+	for c := range manifest.Capabilities {
+		keys = append(keys, c.Key())
+	}
+	depths, agents := root.child("depth"), root.child("agent")
+	for _, name := range depths.keys() {
+		depth, err := strconv.Atoi(name)
+		if err != nil || depth < 1 {
+			depths.fail(name, fmt.Sprintf("[depth.%s] must name a depth from 1 on, as in [depth.2]", name))
+		}
+		p.readManifest(depths.child(name), manifest.Manifest{FromDepth: depth, Inherit: true}, append(keys, "unattended"))
+	}
+	for _, name := range agents.keys() {
+		twin := slices.IndexFunc(p.manifests, func(m manifest.Manifest) bool { return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(name) })
+		if twin >= 0 {
+			agents.fail(name, fmt.Sprintf("this is the same agent as %s, since case, dashes and underscores do not count", p.manifests[twin].Table()))
+		} else if manifest.Loose(name) == "" || len(name) > 100 || strings.ContainsAny(name, "*?[{") {
+			agents.fail(name, fmt.Sprintf("%q is not the name of a type of agent; [agent.default] is for those that are not listed", name))
+		}
+		p.readManifest(agents.child(name), manifest.Manifest{Name: name}, append(keys, "inherit", "unattended", "output", "prompt", "variables"))
+	}
+}
+
+func limitKeys() []string {
+	var keys []string
+	for l := range manifest.Limits {
+		keys = append(keys, l.Key())
+	}
+	return keys
+}
+
+func (p *parser) readManifest(t *table, m manifest.Manifest, keys []string) {
+	t.only(keys...)
+	m.Line, m.Inherit, m.Unattended = t.line(""), m.Inherit || t.flag("inherit"), t.flag("unattended")
+	m.Output, m.Prompt, m.Variables = strings.TrimSpace(t.text("output")), t.text("prompt"), strings.TrimSpace(t.text("variables"))
+	if t.has("output") && (m.Output == "" || manifest.Loose(m.Name) == "main") {
+		t.fail("output", "output names the file of a JSON Schema for a subagent's reply")
+	}
+	for c := range manifest.Capabilities {
+		if t.has(c.Key()) {
+			m.Lists[c], m.Declared = normalised(t, c.Key(), p.normaliserFor(c)), m.Declared|1<<c
+		}
+	}
+	for l := range manifest.Limits {
+		if t.has(l.Key()) {
+			m.Numbers[l] = readLimit(t, l) + 1
+		}
+	}
+	p.manifests = append(p.manifests, m)
+}
+
+func (p *parser) normaliserFor(c manifest.Capability) normaliser {
+	switch c {
+	case manifest.Tools:
+		return toolPattern
+	case manifest.Commands:
+		return p.orList("command")
+	case manifest.Read, manifest.Write:
+		return p.orList("path")
+	case manifest.Fetch, manifest.Send:
+		return p.orList("host")
+	default:
+		return namePattern
+	}
+}
+
+func readLimit(t *table, l manifest.Limit) int {
+	if l != manifest.Runtime {
+		return t.count(l.Key(), 0)
+	}
+	const form = `a length of time such as "90s", "10m" or "2h"`
+	length, err := time.ParseDuration(strings.ReplaceAll(get[string](t, l.Key(), form), " ", ""))
+	if err != nil || length < time.Second {
+		t.fail(l.Key(), l.Key()+" must be "+form)
+	}
+	return int(length / time.Second)
+}
