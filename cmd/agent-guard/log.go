@@ -23,7 +23,9 @@ const (
 	entriesToFollow   = 10
 )
 
-func historyCommands() []*cobra.Command { return []*cobra.Command{logCommand(), reportCommand()} }
+func historyCommands() []*cobra.Command {
+	return []*cobra.Command{logCommand(), reportCommand(), doctorCommand()}
+}
 
 func logCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/history"
+	"agent-guard/internal/hosts"
 	"agent-guard/internal/wildcard"
 )
 
@@ -29,6 +31,7 @@ func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
 	f.set.StringVar(&f.since, "since", since, "from this `TIME`: 90m, 8h, 7d, 2w, today, 2026-03-02, '2026-03-02 14:30', or all")
 	f.set.StringVar(&f.until, "until", "", "before this `TIME`, or through this day")
 	f.set.StringVar(&f.after, "after", "", "after the entry with this `ID`")
+	f.set.StringVar(&f.filter.Host, "host", "", "from this `HOST`: "+strings.Join(hosts.Names(), ", "))
 	f.set.StringVar(&f.filter.Project, "project", "", "in this `FOLDER`, or beneath it")
 	f.set.StringVar(&f.filter.SessionPrefix, "session", "", "in the session whose `ID` begins so")
 	f.set.StringVar(&f.filter.Agent, "agent", "", "by this `AGENT`: a type, the beginning of an id, or main")
@@ -88,6 +91,9 @@ func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err er
 }
 
 func (f *filterFlags) resolveNames(filter *audit.Filter) (err error) {
+	if filter.Host != "" && !slices.Contains(hosts.Names(), filter.Host) {
+		return fmt.Errorf("--host: choose one of: %s", strings.Join(hosts.Names(), ", "))
+	}
 	for _, name := range f.verdicts {
 		var verdict event.Verdict
 		if err := verdict.UnmarshalText([]byte(strings.ToLower(strings.TrimSpace(name)))); err != nil {

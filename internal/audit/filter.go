@@ -17,6 +17,8 @@ type Filter struct {
 	From, Before Position
 	// Since is inclusive and Until exclusive.
 	Since, Until time.Time
+	// Host is a name as after --host.
+	Host string
 	// Project is a folder. The projects beneath it match too.
 	Project string
 	// Session and AgentID match exactly, so they can confine a reader. The main thread is [MainAgent].
@@ -41,6 +43,7 @@ func (f *Filter) Match(r *Record) bool {
 	case !f.Since.IsZero() && r.Time.Before(f.Since),
 		!f.Until.IsZero() && !r.Time.Before(f.Until),
 		f.Project != "" && !within(r.Project, strings.TrimSuffix(f.Project, "/"), '/'),
+		f.Host != "" && r.Host != f.Host,
 		f.Session != "" && r.Session != f.Session,
 		f.Call != "" && r.Call != f.Call,
 		f.Inbox != "" && r.Inbox != f.Inbox,
@@ -87,7 +90,7 @@ func (f *Filter) sieve() sieve {
 			s.texts = append(s.texts, set)
 		}
 	}
-	for _, text := range []string{f.IDPrefix, f.Call, f.Inbox, f.Session, f.SessionPrefix, strings.TrimSuffix(f.Project, "/")} {
+	for _, text := range []string{f.IDPrefix, f.Host, f.Call, f.Inbox, f.Session, f.SessionPrefix, strings.TrimSuffix(f.Project, "/")} {
 		need(text)
 	}
 	for _, agent := range []string{f.Agent, f.AgentID} {

@@ -36,6 +36,8 @@ type Client struct {
 	Hooks func(Launch, Setup) []Hook
 	// Obstacles says why the client would not run entries that are as they should be.
 	Obstacles func(Survey) []Problem
+	// Checkup is what doctor needs besides.
+	Checkup func() Checkup
 
 	// Owns reports whether a clean absolute path is a hook file, settings file or trust record, of any scope or project.
 	// It ignores case and does not touch the disk.

@@ -124,6 +124,10 @@ func (c Client) examine(s Setup) (*Wiring, []Problem) {
 	} else if err != nil {
 		return nil, []Problem{{Kind: Invalid, Text: err.Error(), Fix: "mend the environment"}}
 	}
+	return c.examineFile(s, target)
+}
+
+func (c Client) examineFile(s Setup, target Target) (*Wiring, []Problem) {
 	text, _, err := read(target.Path)
 	if err != nil {
 		return nil, []Problem{{Kind: Invalid, Text: err.Error(), Fix: "make " + target.Path + " a file that can be read"}}
@@ -144,7 +148,7 @@ func (c Client) examine(s Setup) (*Wiring, []Problem) {
 func (c Client) staleness(d *document, w Wiring, s Setup) []Problem {
 	hooks := c.Hooks(Launch{Host: c.Name, Binary: w.Binary, Require: w.Required}, s)
 	guardsCalls := slices.ContainsFunc(Entries(d.root), func(e Entry) bool {
-		return e.Event == hooks[0].Event && e.Matcher == "" && !e.Value.Get("async").IsTrue()
+		return e.Event == hooks[0].Event && e.awaitedAlways()
 	})
 	if !guardsCalls {
 		return []Problem{{Kind: NotInstalled, Text: w.Path + " does not start the guard before every call", Fix: w.reinstall()}}

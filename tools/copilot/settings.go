@@ -24,7 +24,7 @@ func Client() hookfile.Client {
 		Folder: ".copilot", Variable: "COPILOT_HOME", UserFile: "hooks/" + hooksName, ProjectFile: ".github/hooks/" + hooksName,
 		ManagedFile: "/etc/github-copilot/policy.d/" + hooksName,
 		Seed:        "{\n  \"version\": 1\n}\n",
-		Flat:        true, Hooks: hooks, Obstacles: obstacles, Owns: owns, Unhooks: unhooks,
+		Flat:        true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
 	}
 }
 

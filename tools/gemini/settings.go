@@ -24,7 +24,7 @@ func Client() hookfile.Client {
 		Folder: ".gemini", Variable: "GEMINI_CLI_HOME", VariableIsHome: true, UserFile: settingsName, ProjectFile: ".gemini/" + settingsName,
 		ManagedFile: "/etc/gemini-cli/" + settingsName, ManagedMacFile: "/Library/Application Support/GeminiCli/" + settingsName,
 		Seed:          "{\n  \"$schema\": \"https://raw.githubusercontent.com/google-gemini/gemini-cli/main/schemas/settings.schema.json\"\n}\n",
-		TakesComments: true, Hooks: hooks, Obstacles: obstacles, Owns: owns, Unhooks: unhooks,
+		TakesComments: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	fileName    = "settings.json"
 	localName   = "settings.local.json"
 	managedName = "managed-settings.json"
+	dropInName  = "managed-settings.d"
 )
 
 // Client describes Claude Code.
@@ -23,7 +24,7 @@ func Client() hookfile.Client {
 		Folder: ".claude", Variable: "CLAUDE_CONFIG_DIR", UserFile: fileName, ProjectFile: ".claude/" + fileName,
 		ManagedFile: "/etc/claude-code/" + managedName, ManagedMacFile: "/Library/Application Support/ClaudeCode/" + managedName,
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
-		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Owns: owns, Unhooks: Unhooks, Stance: stanceOf,
+		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Stance: stanceOf,
 	}
 }
 
@@ -49,7 +50,7 @@ func owns(path string, env hookfile.Env) bool {
 		return true
 	case hookfile.EqualsAny(name, ".claude.json") && (hookfile.EqualsAny(folder, env.Home) || Client().IsConfig(folder, env)):
 		return true
-	case hookfile.EqualsAny(filepath.Base(folder), "managed-settings.d"):
+	case hookfile.EqualsAny(filepath.Base(folder), dropInName):
 		return Client().IsManaged(filepath.Dir(folder))
 	}
 	return hookfile.EqualsAny(name, managedName) && Client().IsManaged(folder)

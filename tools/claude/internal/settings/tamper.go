@@ -11,6 +11,9 @@ import (
 	"agent-guard/internal/textfile"
 )
 
+// shellPrefix names a program that the client starts in place of a hook that is a command line.
+const shellPrefix = "CLAUDE_CODE_SHELL_PREFIX"
+
 // Unhooks reports whether changing a settings file from before to after switches the guard off or weakens it.
 // An empty text is a file that is not there.
 func Unhooks(before, after string) bool {
@@ -57,9 +60,8 @@ func usesPath(root jsontree.Value) bool {
 // switchesOff names the settings in a file that stop the guard, whichever file registers it.
 func switchesOff(root jsontree.Value) []string {
 	found := slices.Concat(killSwitches(root), plugins(root, false), managedOnly(root))
-	// The client starts this program in place of a hook that is a command line.
-	if prefix := root.Get("env").Get("CLAUDE_CODE_SHELL_PREFIX"); prefix.Text != "" {
-		found = append(found, "env.CLAUDE_CODE_SHELL_PREFIX="+prefix.Text)
+	if prefix := root.Get("env").Get(shellPrefix); prefix.Text != "" {
+		found = append(found, "env."+shellPrefix+"="+prefix.Text)
 	}
 	return found
 }
@@ -83,14 +85,19 @@ func killSwitches(root jsontree.Value) []string {
 	if root.Get("disableAllHooks").IsTrue() {
 		found = append(found, "disableAllHooks")
 	}
-	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} { // --bare and --safe-mode
+	for _, name := range modeVariables() {
 		value := root.Get("env").Get(name) // the client makes a string of any value
-		if value.Kind != jsontree.Missing && (len(value.Children) > 0 || !hookfile.EqualsAny(value.Text, "", "0", "false", "no", "off")) {
+		if len(value.Children) > 0 || isOn(value.Text) {
 			found = append(found, "env."+name)
 		}
 	}
 	return found
 }
+
+// modeVariables do what --bare and --safe-mode do.
+func modeVariables() []string { return []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} }
+
+func isOn(value string) bool { return !hookfile.EqualsAny(value, "", "0", "false", "no", "off") }
 
 // plugins names the guard's plugins, from any marketplace, that a file enables or disables.
 func plugins(root jsontree.Value, enabled bool) []string {

@@ -3,6 +3,7 @@ package settings
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/jsontree"
@@ -36,19 +37,59 @@ func hooks(launch hookfile.Launch, _ hookfile.Setup) []hookfile.Hook {
 func obstacles(s hookfile.Survey) []hookfile.Problem {
 	c, path := Client(), s.Target.Path
 	root := c.Load(s.Text)
-	problems := append(hookfile.Off(path, killSwitches(root)), c.Ignored(path, fatalFaults(root))...)
+	problems := slices.Concat(hookfile.Off(path, killSwitches(root)), c.Ignored(path, fatalFaults(root)), failsOpen(path, root))
+	for _, file := range managedFiles(s.Setup) {
+		if company := c.Load(s.Read(file)); s.Target.Scope != hookfile.Managed {
+			problems = append(problems, hookfile.Off(file, append(killSwitches(company), managedOnly(company)...))...)
+		} else if file != path {
+			problems = append(problems, hookfile.Off(file, killSwitches(company))...)
+		}
+	}
 	if s.Target.Scope == hookfile.Managed {
 		return problems
 	}
-	project := filepath.Join(c.ProjectRoot(s.Setup), c.Folder)
-	others := []string{filepath.Join(c.Config(s.Env), fileName), filepath.Join(project, fileName), filepath.Join(project, localName)}
-	for _, other := range slices.Compact(others) {
-		if other != path {
-			problems = append(problems, hookfile.Off(other, killSwitches(c.Load(s.Read(other))))...)
+	usesShell := slices.ContainsFunc(entries(root), func(e hookfile.Entry) bool { return e.Value.Get("args").Kind != jsontree.Array })
+	for _, file := range ownFiles(s.Setup) {
+		other := c.Load(s.Read(file))
+		if file != path {
+			problems = append(problems, hookfile.Off(file, killSwitches(other))...)
+		}
+		if usesShell && other.Get("env").Get(shellPrefix).Text != "" {
+			problems = append(problems, hookfile.Off(file, []string{"env." + shellPrefix})...)
 		}
 	}
+	for _, name := range modeVariables() {
+		if isOn(s.Getenv(name)) {
+			problems = append(problems, hookfile.Off("this shell's environment", []string{name})...)
+		}
+	}
+	return problems
+}
+
+// failsOpen is for an entry that install leaves as it is. It repairs the others.
+func failsOpen(path string, root jsontree.Value) []hookfile.Problem {
+	if !slices.ContainsFunc(entries(root), func(e hookfile.Entry) bool {
+		return e.Event == "PreToolUse" && e.Wrapped && e.Value.Get("onFailure").Text != "block" && !strings.HasSuffix(e.Command(), "exit 2")
+	}) {
+		return nil
+	}
+	return []hookfile.Problem{{
+		Kind: hookfile.Weak, Text: "the PreToolUse entry in " + path + " lets a call run if the guard is missing or killed",
+		Fix: `add "onFailure": "block" to it`,
+	}}
+}
+
+// ownFiles are those of the user and the project. A later one overrides an earlier.
+func ownFiles(s hookfile.Setup) []string {
+	c := Client()
+	project := filepath.Join(c.ProjectRoot(s), c.Folder)
+	return slices.Compact([]string{filepath.Join(c.Config(s.Env), fileName), filepath.Join(project, fileName), filepath.Join(project, localName)})
+}
+
+// managedFiles are the company's: the main file, and then those that are dropped in beside it.
+func managedFiles(s hookfile.Setup) []string {
 	s.Scope = hookfile.Managed
-	managed, _ := c.Locate(s.Setup) // that scope needs nothing of the environment
-	company := c.Load(s.Read(managed.Path))
-	return append(problems, hookfile.Off(managed.Path, append(killSwitches(company), managedOnly(company)...))...)
+	main, _ := Client().Locate(s)                                                             // that scope needs nothing of the environment
+	dropped, _ := filepath.Glob(filepath.Join(filepath.Dir(main.Path), dropInName, "*.json")) // the pattern is valid
+	return append([]string{main.Path}, dropped...)
 }
