@@ -20,8 +20,7 @@ func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 	if g.session != nil {
 		entry.Context = g.session.Log
 	}
-	megabytes, files, days := g.policy.AuditLimits()
-	entry.Keep = audit.Limits{MaxSize: int64(megabytes) << 20, MaxFiles: files, MaxAge: time.Duration(days) * 24 * time.Hour}
+	entry.Keep = audit.Keeping(g.policy.AuditLimits())
 	if outcome.WouldBe > outcome.Verdict && entry.Inbox == "" {
 		entry.WouldBe = outcome.WouldBe
 	}

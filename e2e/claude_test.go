@@ -18,6 +18,8 @@ type session struct {
 	sent string
 	// warnings are what hooks had to say to the user.
 	warnings []string
+	// model has the results of subagents' calls too.
+	model *model
 }
 
 // claude plays a script in Claude Code with every permission granted, so that only a hook can stop a call.
@@ -39,10 +41,10 @@ func (m *machine) claudeWith(flags []string, script ...call) session {
 	output, err := cmd.CombinedOutput()
 	require.NoError(m.t, err, "%s", output)
 
-	s := session{sent: api.received(), warnings: hookWarnings(string(output))}
+	s := session{model: model, sent: api.received(), warnings: hookWarnings(string(output))}
 	for step, call := range script {
 		result, told := model.results[callID(step)]
-		require.True(m.t, told, "the model never heard back about call %d, to %s:\n%s", step, call.tool, output)
+		require.True(m.t, told || call.tool == "", "the model never heard back about call %d, to %s:\n%s", step, call.tool, output)
 		m.t.Logf("%s %.200s\n  failed: %t, told: %.600s", call.tool, encode(call.input), result.failed, result.text)
 		s.results = append(s.results, result)
 	}

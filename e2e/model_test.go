@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -25,6 +26,22 @@ func writeFile(path, content string) call {
 	return call{"Write", object{"file_path": path, "content": content}}
 }
 
+// say ends the model's turn with a text. The script goes on if the client comes back.
+func say(text string) call { return call{"", object{"text": text}} }
+
+// subagent starts an agent that plays a script of its own, whose results are under childCallID.
+// Its prompt carries the name, by which the model knows its requests.
+func subagent(name, agentType string, foreground bool, script ...call) call {
+	input := object{"description": name, "prompt": "Do the part [[" + name + "]].", "subagent_type": agentType, childScript: script}
+	if foreground {
+		input["run_in_background"] = false
+	}
+	return call{"Agent", input}
+}
+
+// childScript is a key that the client never sees.
+const childScript = "script of the subagent"
+
 // A result is what the model was told about a call.
 type result struct {
 	text   string
@@ -38,6 +55,14 @@ type model struct {
 	played  int
 	replies int
 	results map[string]result // by call id
+	// children are the subagents that have been started, and heard is every request that was the main thread's.
+	children map[string]*child
+	heard    strings.Builder
+}
+
+type child struct {
+	script []call
+	played int
 }
 
 type modelRequest struct {
@@ -74,6 +99,41 @@ func (c content) String() string {
 
 func callID(step int) string { return fmt.Sprintf("toolu_%03d", step) }
 
+func childCallID(name string, step int) string { return fmt.Sprintf("toolu_%s_%03d", name, step) }
+
+// next returns the coming call of the agent that makes a request, with its id. At the end of a script it says "done".
+func (m *model) next(request modelRequest) (call, string) {
+	for name, c := range m.children {
+		if strings.Contains(request.Messages[0].Content.String(), "[["+name+"]]") {
+			id := childCallID(name, c.played)
+			return m.play(c.script, &c.played), id
+		}
+	}
+	for _, message := range request.Messages {
+		for _, block := range message.Content {
+			m.heard.WriteString(block.Text + block.Content.String() + "\n")
+		}
+	}
+	id := callID(m.played)
+	return m.play(m.script, &m.played), id
+}
+
+func (m *model) play(script []call, played *int) call {
+	if *played == len(script) {
+		return say("done")
+	}
+	next := script[*played]
+	*played++
+	if own, ok := next.input[childScript].([]call); ok {
+		if next.input = maps.Clone(next.input); m.children == nil {
+			m.children = map[string]*child{}
+		}
+		m.children[next.input["description"].(string)] = &child{script: own}
+		delete(next.input, childScript)
+	}
+	return next
+}
+
 func (m *model) answer(w http.ResponseWriter, r *http.Request, body []byte) {
 	switch r.URL.Path {
 	case "/v1/messages/count_tokens":
@@ -98,13 +158,15 @@ func (m *model) reply(w http.ResponseWriter, request modelRequest) {
 			}
 		}
 	}
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "done"}, "end_turn"
+	next, id := say("done"), ""
 	// A request without the client's tools is a side question, such as a title, and does not advance the script.
-	if len(request.Tools) > 0 && request.Tools[0].InputSchema != nil && m.played < len(m.script) {
-		next := m.script[m.played]
-		block = object{"type": "tool_use", "id": callID(m.played), "name": next.tool, "input": object{}}
+	if len(request.Tools) > 0 && request.Tools[0].InputSchema != nil {
+		next, id = m.next(request)
+	}
+	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": next.input["text"]}, "end_turn"
+	if next.tool != "" {
+		block = object{"type": "tool_use", "id": id, "name": next.tool, "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": encode(next.input)}, "tool_use"
-		m.played++
 	}
 	m.replies++
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "6a0bb6d2e5967efa5059783c7f9cc61399a3e9de5f1ebaceefb4378a71dd7f25"
+const builtinDigest = "eae1a500c3f42cc64fd636e91a7256e1076540956fee36b1d7d808cbc33a2a95"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -1214,7 +1214,7 @@ var builtin = layer{
 			programs: " agent-guard ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"agent-guard {uninstall,trust,except,unlock,away,hook}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install"},
+					command: []string{"agent-guard {uninstall,trust,except,lock,unlock,away,hook}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install"},
 					unless:  []string{"--help", "-h", "--dry-run"},
 				},
 				id:      "guard.people-only",

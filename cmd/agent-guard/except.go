@@ -13,11 +13,14 @@ import (
 
 func exceptCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "except RULE",
+		Use:   "except ID|HOST|RULE",
 		Short: "Add an exception to your own policy",
-		Long:  "Each reason that the guard gives ends with the narrowest such command. The exception lasts a day unless you say otherwise.",
-		Example: `  agent-guard except git.discard --command 'git restore'
-  agent-guard except egress.fetch --host docs.acme.example --forever`,
+		Long: `Given the id of a block in the log, or "last", it adds the narrowest exception that lifts that block.
+Given a host, it lets agents fetch from there, and with --send also send to it. Given a rule, the flags narrow it.
+The exception lasts a day unless you say otherwise.`,
+		Example: `  agent-guard except last
+  agent-guard except docs.acme.example --forever
+  agent-guard except git.discard --command 'git restore' --for 7d`,
 		Args: cobra.ExactArgs(1),
 	}
 	var x policyfile.Exception
@@ -29,24 +32,25 @@ func exceptCommand() *cobra.Command {
 	flags.StringVar(&x.Variable, "variable", "", "only for this variable")
 	flags.StringVar(&x.Host, "host", "", "only for this host")
 	flags.StringVar(&x.Tool, "tool", "", "only for this tool")
+	send := flags.Bool("send", false, "with a host: let data be sent there too")
 	duration := flags.String("for", "1d", "how long it lasts, such as 30m, 8h or 7d")
 	forever := flags.Bool("forever", false, "let it never expire")
 	dryRun := flags.Bool("dry-run", false, "print the exception, and add nothing")
 	cmd.MarkFlagsMutuallyExclusive("for", "forever")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		length, err := parseLength(*duration)
+		length, err := parseLength("--for", *duration)
 		if err != nil {
 			return err
 		}
 		if x.Rule = args[0]; !*forever {
 			x.Expires = time.Now().Add(length).UTC().Truncate(time.Second)
 		}
-		return addException(cmd, x, *dryRun)
+		return addException(cmd, x, *send, *dryRun)
 	}
 	return cmd
 }
 
-func parseLength(text string) (time.Duration, error) {
+func parseLength(name, text string) (time.Duration, error) {
 	days, inDays := strings.CutSuffix(text, "d")
 	length, err := time.ParseDuration(text)
 	if inDays {
@@ -54,12 +58,12 @@ func parseLength(text string) (time.Duration, error) {
 		length *= 24
 	}
 	if err != nil || length <= 0 {
-		return 0, fmt.Errorf("--for is %q, and must be a length of time such as 30m, 8h or 7d", text)
+		return 0, fmt.Errorf("%s is %q, and must be a length of time such as 30m, 8h or 7d", name, text)
 	}
 	return length, nil
 }
 
-func addException(cmd *cobra.Command, x policyfile.Exception, dryRun bool) error {
+func addException(cmd *cobra.Command, x policyfile.Exception, send, dryRun bool) error {
 	if err := refuseAgents(cmd); err != nil && !dryRun {
 		return err
 	}
@@ -67,7 +71,11 @@ func addException(cmd *cobra.Command, x policyfile.Exception, dryRun bool) error
 	if err != nil {
 		return err
 	}
-	addition, err := location.PlanException(x)
+	exceptions, err := location.Narrowest(x, send)
+	if err != nil {
+		return err
+	}
+	addition, err := location.PlanExceptions(exceptions)
 	if err != nil {
 		return err
 	}

@@ -109,6 +109,7 @@ func (f setupFlags) carryOut(cmd *cobra.Command, plan *hookfile.Plan, done, unch
 		if err := plan.Apply(); err != nil {
 			return err
 		}
+		acceptSettings(plan.Target)
 	}
 	if f.format.value == formatJSON {
 		return printJSON(cmd.OutOrStdout(), newSetupReport(plan, *f.dryRun))

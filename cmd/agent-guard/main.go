@@ -57,6 +57,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 	root.AddCommand(
 		hookCommand(), checkCommand(), scanCommand(), installCommand(), uninstallCommand(), policyCommand(),
 		canaryCommand(), exceptCommand(), trustCommand(), unlockCommand(), versionCommand(),
+		inboxCommand(), awayCommand(), lockCommand(),
 	)
 	root.AddCommand(historyCommands()...)
 	root.AddCommand(vettingCommands()...)

@@ -41,6 +41,18 @@ func (item Item) Current() (string, error) {
 	return string(data), nil
 }
 
+// Approvable says why an item cannot be approved, if it cannot.
+func (item Item) Approvable() (err error) {
+	switch item.Kind {
+	case Write:
+		_, err = item.Current()
+	case Call:
+	default:
+		err = errors.New("it was denied as attack-shaped, and cannot be approved; if you want that text, write it yourself")
+	}
+	return err
+}
+
 // Approve carries out the very item that a person has been shown.
 func (b Inbox) Approve(item Item, now time.Time) error {
 	lock, err := b.lock()
@@ -51,16 +63,14 @@ func (b Inbox) Approve(item Item, now time.Time) error {
 	if _, err := b.Get(item.ID); err != nil {
 		return errors.New("it is no longer waiting")
 	}
-	switch item.Kind {
-	case Write:
-		if _, err = item.Current(); err == nil {
-			err = disk.Replace(item.Path, []byte(item.Content), 0o644)
-		}
-	case Call:
+	if err := item.Approvable(); err != nil {
+		return err
+	}
+	if item.Kind == Write {
+		err = disk.Replace(item.Path, []byte(item.Content), 0o644)
+	} else {
 		item.Time, item.Count = now, 0
 		err = b.write(item, grantedEnding)
-	default:
-		err = errors.New("it was denied as attack-shaped, and cannot be approved; if you want that text, write it yourself")
 	}
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"agent-guard/internal/disk"
 	"agent-guard/internal/jsontree"
+	"agent-guard/internal/manifest"
 )
 
 // A lock is a file of its own, so that a person can set it at once, whoever holds the ledger.
@@ -30,13 +31,21 @@ type Lock struct {
 
 func (k Lock) path(state string) string {
 	if k.Agent != "" {
-		return filepath.Join(state, "sessions", agentLocks+filepath.Base(sessionPath(state, strings.ToLower(k.Agent)))) + lockEnding
+		return filepath.Join(state, "sessions", agentLocks+filepath.Base(sessionPath(state, manifest.Loose(k.Agent)))) + lockEnding
 	}
 	return sessionPath(state, k.Session) + lockEnding
 }
 
-// Set locks, until Lift.
+// IsOn reports whether this is the lock that a person means. The start of a session's id will do.
+func (k Lock) IsOn(named Lock) bool {
+	return k.path("") == named.path("") || named.Session != "" && k.Session != AllSessions && strings.HasPrefix(k.Session, named.Session)
+}
+
+// Set locks, until Lift. A lock that a person has set is not replaced by a canary's, which exceptions can lift.
 func (k Lock) Set(state string, now time.Time) error {
+	if _, locked := readLock(k.path(state)); locked && k.Decoy != "" {
+		return nil
+	}
 	var line jsontree.Writer
 	line.Int("v", formatVersion)
 	line.String("time", now.UTC().Format(time.RFC3339))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,16 +39,17 @@ type Addition struct {
 	before, after []byte
 }
 
-// PlanException prepares to add an exception to the end of the user's policy.
-func (l Location) PlanException(x Exception) (*Addition, error) {
-	if _, err := l.LoadAfresh(); err != nil {
-		return nil, err
+// PlanExceptions prepares to add exceptions to the end of the user's policy.
+func (l Location) PlanExceptions(exceptions []Exception) (a *Addition, err error) {
+	var tables []string
+	for _, x := range exceptions {
+		table, err := toml.Marshal(x)
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, "[[except]]\n"+string(table))
 	}
-	table, err := toml.Marshal(x)
-	if err != nil {
-		return nil, err
-	}
-	a := &Addition{File: l.UserFile(), Text: "[[except]]\n" + string(table)}
+	a = &Addition{File: l.UserFile(), Text: strings.Join(tables, "\n")}
 	if a.before, err = readIfThere(a.File); err != nil {
 		return nil, err
 	}
@@ -61,11 +63,11 @@ func (l Location) PlanException(x Exception) (*Addition, error) {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
 	a.after = []byte(content + added)
-	return a, l.check(a.after)
+	return a, l.check(a.after, len(exceptions))
 }
 
 // check loads the policy with the user's file replaced, so that an exception that cannot count is never written.
-func (l Location) check(content []byte) error {
+func (l Location) check(content []byte, added int) error {
 	folder, err := os.MkdirTemp("", "agent-guard-")
 	if err != nil {
 		return err
@@ -82,9 +84,11 @@ func (l Location) check(content []byte) error {
 	} else if err != nil {
 		return err
 	}
-	items := policy.Items(l.world.Now())
-	if last := items[len(items)-1]; last.Ignored != "" {
-		return fmt.Errorf("the exception would not count: %s", last.Ignored)
+	items := slices.DeleteFunc(policy.Items(l.world.Now()), func(item rules.Item) bool { return item.Kind != "except" })
+	for _, item := range items[len(items)-added:] {
+		if item.Ignored != "" {
+			return fmt.Errorf("the exception would not count: %s", item.Ignored)
+		}
 	}
 	return nil
 }

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agent-guard/internal/inbox"
+)
+
+func awayCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "away [LENGTH|off]",
+		Short: "Queue questions in the inbox for a while, so that no agent waits for you",
+		Long: `While you are away, a call that would ask is denied and queued, and the agent is told to carry on.
+Without an argument, it says whether you are away.`,
+		Example: "  agent-guard away 10h\n  agent-guard away off",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			state, err := stateFolder()
+			if err == nil && len(args) == 1 {
+				err = setAway(cmd, state, args[0])
+			}
+			if err != nil {
+				return err
+			}
+			if until := inbox.AwayUntil(state); time.Now().Before(until) {
+				fmt.Fprintln(cmd.OutOrStdout(), "You are away until", until.Local().Format("Mon 2 Jan 15:04 MST")+". Questions wait in: agent-guard inbox")
+			} else {
+				fmt.Fprintln(cmd.OutOrStdout(), "You are not away. Questions are put to you.")
+			}
+			return nil
+		},
+	}
+}
+
+// setAway needs no confirming either way: the same calls need a person's yes before and after.
+func setAway(cmd *cobra.Command, state, text string) error {
+	if err := refuseAgents(cmd); err != nil {
+		return err
+	}
+	if text == "off" || text == "0" {
+		return inbox.SetBack(state)
+	}
+	length, err := parseLength("the length", text)
+	if err != nil {
+		return err
+	}
+	return inbox.SetAway(state, time.Now().Add(length))
+}
