@@ -69,7 +69,7 @@ func (e *exam) checkInbox() {
 	if until := inbox.AwayUntil(e.state); until.After(e.Now) {
 		e.add(Finding{
 			Level: Note, Rule: "inbox.away", Message: "you are away until " + until.Local().Format("2006-01-02 15:04") + ", so questions are denied and queued",
-			Fix: "when you are back, run: agent-guard away --off",
+			Fix: "when you are back, run: agent-guard away off",
 		})
 	}
 	if waiting := inbox.In(e.state).Count(); waiting > 0 {

@@ -37,7 +37,7 @@ func hooks(launch hookfile.Launch, _ hookfile.Setup) []hookfile.Hook {
 func obstacles(s hookfile.Survey) []hookfile.Problem {
 	c, path := Client(), s.Target.Path
 	root := c.Load(s.Text)
-	problems := slices.Concat(hookfile.Off(path, killSwitches(root)), c.Ignored(path, fatalFaults(root)), failsOpen(path, root))
+	problems := slices.Concat(switchedOff(s, path, root), c.Ignored(path, fatalFaults(root)), failsOpen(path, root))
 	for _, file := range managedFiles(s.Setup) {
 		if company := c.Load(s.Read(file)); s.Target.Scope != hookfile.Managed {
 			problems = append(problems, hookfile.Off(file, append(killSwitches(company), managedOnly(company)...))...)
@@ -52,7 +52,7 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	for _, file := range ownFiles(s.Setup) {
 		other := c.Load(s.Read(file))
 		if file != path {
-			problems = append(problems, hookfile.Off(file, killSwitches(other))...)
+			problems = append(problems, switchedOff(s, file, other)...)
 		}
 		if usesShell && other.Get("env").Get(shellPrefix).Text != "" {
 			problems = append(problems, hookfile.Off(file, []string{"env." + shellPrefix})...)
@@ -61,6 +61,21 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	for _, name := range modeVariables() {
 		if isOn(s.Getenv(name)) {
 			problems = append(problems, hookfile.Off("this shell's environment", []string{name})...)
+		}
+	}
+	return problems
+}
+
+// switchedOff knows that the client does not take its mode from a project's env block.
+func switchedOff(s hookfile.Survey, file string, root jsontree.Value) []hookfile.Problem {
+	var problems []hookfile.Problem
+	for _, name := range killSwitches(root) {
+		if strings.HasPrefix(name, "env.") && slices.Contains(ownFiles(s.Setup)[1:], file) {
+			problems = append(problems, hookfile.Problem{
+				Kind: hookfile.Weak, Text: name + " is set in " + file + ", which switches hooks off in a version that takes it from a project", Fix: "remove it",
+			})
+		} else {
+			problems = append(problems, hookfile.Off(file, []string{name})...)
 		}
 	}
 	return problems
