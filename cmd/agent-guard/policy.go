@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -12,6 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	agentguard "agent-guard"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/hosts"
+	"agent-guard/internal/legs"
 	"agent-guard/internal/places"
 	"agent-guard/internal/policyfile"
 	"agent-guard/internal/printable"
@@ -111,7 +115,8 @@ func policyTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "test",
 		Short:   "Check every layer, and judge each rule's match and pass examples",
-		Long:    "Exits 2 if a file does not load, and 1 if an example does not do what its rule says. No example is executed.",
+		Long: `Exits 2 if a file does not load. Exits 1 if an example does not do what its rule says, if a schema cannot be used,
+or if an agent is declared with private data, untrusted content and a way out. No example is executed.`,
 		Example: "  agent-guard policy test",
 		Args:    cobra.NoArgs,
 	}
@@ -135,12 +140,35 @@ func policyTestCommand() *cobra.Command {
 				fmt.Fprintln(cmd.ErrOrStderr(), printable.Line(fmt.Sprintf("Note: %s: the exception to %s does not count: %s.", item.Origin, item.Name, item.Ignored)))
 			}
 		}
-		return printExamples(cmd.OutOrStdout(), examples, format.value)
+		setting := effects.Setting{World: world.Real{}, Places: location.Places, Project: location.Project, Settings: hosts.NewSettings(location.Places.Home, os.Getenv)}
+		faults, err := printRemarks(cmd, legs.Review(setting, policy), format.value)
+		if err != nil {
+			return err
+		}
+		return printExamples(cmd.OutOrStdout(), examples, faults, format.value)
 	}
 	return cmd
 }
 
-func printExamples(w io.Writer, examples []agentguard.Example, format string) error {
+func printRemarks(cmd *cobra.Command, remarks []legs.Remark, format string) (faults int, err error) {
+	for _, r := range remarks {
+		line := printable.Line(r.Origin+": "+r.Problem+".") + "\n  To fix: " + printable.Line(r.Fix+".")
+		switch {
+		case format == formatJSON:
+			err = errors.Join(err, printJSON(cmd.OutOrStdout(), r))
+		case r.OK:
+			fmt.Fprintln(cmd.ErrOrStderr(), "Warning:", line)
+		default:
+			fmt.Fprintln(cmd.OutOrStdout(), line)
+		}
+		if !r.OK {
+			faults++
+		}
+	}
+	return faults, err
+}
+
+func printExamples(w io.Writer, examples []agentguard.Example, faults int, format string) error {
 	failed := 0
 	for _, example := range examples {
 		if !example.OK {
@@ -156,9 +184,9 @@ func printExamples(w io.Writer, examples []agentguard.Example, format string) er
 		}
 	}
 	if format == formatText {
-		fmt.Fprintf(w, "%d passed, %d failed\n", len(examples)-failed, failed)
+		fmt.Fprintf(w, "%d passed, %d failed\n", len(examples)-failed, failed+faults)
 	}
-	if failed > 0 {
+	if failed+faults > 0 {
 		return exitFound
 	}
 	return nil
