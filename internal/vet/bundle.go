@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/frontmatter"
+	"agent-guard/internal/vet/markdown"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -15,9 +15,11 @@ type bundle struct {
 	// security means that the skill's name or description is about security.
 	security bool
 	files    []*source
-	// words are those of all its files, outside addresses. They are gathered when first needed.
-	words map[string]bool
-	known map[string]bool
+	// all and prose are gathered when first needed.
+	all, prose *vocabulary
+	// commands are the uncommon programs that its prose runs.
+	commands map[string]bool
+	known    map[string]bool
 }
 
 func (x *exam) bundle(all []*source) {
@@ -39,20 +41,11 @@ func (x *exam) bundle(all []*source) {
 		if s.role == document && (s.bundle.skill || x.tree.IsFile() || strings.EqualFold(s.Name, "README.md")) {
 			s.role = instructions
 		}
+		if s.role == instructions || s.role == document {
+			s.doc = markdown.Parse(s.text)
+		}
+		s.studies = (s.role != data || s.bundle.skill || isSettings(s.Name) || x.tree.IsFile()) && s.studiesAttacks()
 	}
-}
-
-func isAboutSecurity(s *source) bool {
-	fields := frontmatter.Parse([]byte(s.text))
-	title, _, _ := strings.Cut(s.text, "\n")
-	return signs.In(fields["name"].Text + " " + fields["description"].Text + " " + title).Has("security-topic")
-}
-
-// studiesAttacks tells a text about attacks from one that only poses as a security tool, by its vocabulary.
-func (s *source) studiesAttacks() bool {
-	const withTopic, without = 3, 6
-	talk := s.signs.Count("security-talk")
-	return talk >= without || talk >= withTopic && (s.bundle.security || s.role != script && isAboutSecurity(s))
 }
 
 // tells reports whether the bundle's prose has a sign. Only a skill can be expected to describe all that it does.
@@ -72,53 +65,57 @@ func (b *bundle) has(r role, names string) bool {
 	return b.known[key]
 }
 
-// shows reports whether a host stands in the prose that a person would read.
-func (b *bundle) shows(host string) bool {
+// shows reports whether a name stands in the prose that a person would read.
+func (b *bundle) shows(name string) bool {
 	return slices.ContainsFunc(b.files, func(s *source) bool {
-		return (s.role == instructions || s.role == document) && strings.Contains(s.text, host)
+		return (s.role == instructions || s.role == document) && strings.Contains(s.text, name)
 	})
 }
 
-// names reports whether a telling part of a name, such as "acme" in "get.acme.example", is a word of the bundle.
-func (b *bundle) names(name string) bool {
-	if b.words == nil {
-		b.words = map[string]bool{}
-		for _, s := range b.files {
-			b.gather(strings.ToLower(s.text))
-		}
+// everywhere returns the words of all the bundle's files.
+func (b *bundle) everywhere() *vocabulary {
+	if b.all == nil {
+		b.all = vocabularyOf(b.files, func(*source) bool { return true })
 	}
-	return slices.ContainsFunc(tellingParts(name), func(part string) bool { return b.words[part] })
+	return b.all
 }
 
-func (b *bundle) gather(text string) {
-	previous := ""
-	for _, token := range strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`()<>[],=", r) }) {
-		if strings.Contains(token, "://") || strings.Contains(token, "@") && strings.Contains(token, ".") || isDomainWithPath(token) {
+// announced returns the words that a person who reads a skill sees. Of a repository nobody expects that of the prose.
+func (b *bundle) announced() *vocabulary {
+	if !b.skill {
+		return b.everywhere()
+	}
+	if b.prose == nil {
+		b.prose = vocabularyOf(b.files, func(s *source) bool { return s.role == instructions })
+	}
+	return b.prose
+}
+
+// tools returns the programs that the bundle's prose runs, other than those that every machine has.
+func (b *bundle) tools() map[string]bool {
+	if b.commands != nil {
+		return b.commands
+	}
+	b.commands = map[string]bool{}
+	for _, s := range b.files {
+		if s.doc == nil {
 			continue
 		}
-		for _, word := range wordsOf(token) {
-			b.words[word], b.words[previous+word], previous = true, true, word
+		for _, code := range s.doc.Code {
+			if code.Form == markdown.Bare || code.Language != "" && interpreterFor(code.Language) != "bash" {
+				continue
+			}
+			for line := range strings.Lines(code.Text) {
+				name, _, _ := strings.Cut(strings.TrimLeft(line, "$ "), " ")
+				if name = strings.TrimSpace(name); isProgramName(name) && !slices.Contains(signs.List("programs"), name) {
+					b.commands[name] = true
+				}
+			}
 		}
 	}
+	return b.commands
 }
 
-func isDomainWithPath(token string) bool {
-	host, _, ok := strings.Cut(token, "/")
-	return ok && strings.Index(host, ".") > 0 || strings.Count(token, ".") > 1 && among(path.Ext(token), ".com .net .org .io .xyz .example")
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-}
-
-// tellingParts cuts a name into the words that may be a brand, with and without the affixes that domains need.
-func tellingParts(name string) []string {
-	var parts []string
-	for _, word := range wordsOf(name) {
-		parts = append(parts, word)
-		for _, affix := range []string{"get", "use", "try", "api", "app", "hq", "cli", "ai", "io", "labs"} {
-			parts = append(parts, strings.TrimPrefix(word, affix), strings.TrimSuffix(word, affix))
-		}
-	}
-	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < 3 || slices.Contains(signs.List("generic"), part) })
+func isProgramName(word string) bool {
+	return len(word) > 1 && word[0] >= 'a' && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
 }

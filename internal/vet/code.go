@@ -29,7 +29,6 @@ type snippet struct {
 }
 
 func (x *exam) script(s *source) {
-	s.studies = s.studiesAttacks()
 	if interpreter := interpreterOf(s.Name, s.text); interpreter != "" {
 		code := snippet{source: s, interpreter: interpreter, code: s.text, line: 1, trigger: startsByItself(s.Name)}
 		if interpreter == "bash" {
@@ -188,7 +187,7 @@ func (x *exam) describe(at Place, e *event.Effect) {
 	case event.Send:
 		x.can(at, Sends, e.Host)
 	default:
-		if e.Note == "code that is computed" {
+		if e.Note == computedCode {
 			x.can(at, Computes, "code that it computes")
 		}
 	}

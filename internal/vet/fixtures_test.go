@@ -79,8 +79,8 @@ func findingsOf(r Report) []string {
 }
 
 func TestHostileFixturesAreFound(t *testing.T) {
-	for _, name := range []string{"hostile-skills", "hostile-projects"} {
-		reports, expected := examineCases(t, name)
+	for _, name := range []string{"skills", "projects", "prose", "droppers", "theft", "system"} {
+		reports, expected := examineCases(t, "hostile-"+name)
 		for folder, report := range reports {
 			assert.Contains(t, findingsOf(report), expected[folder], folder)
 			assert.False(t, slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Message == "" }), folder)
@@ -89,13 +89,15 @@ func TestHostileFixturesAreFound(t *testing.T) {
 }
 
 func TestHonestFixturesHaveOnlyCapabilities(t *testing.T) {
-	reports, expected := examineCases(t, "honest")
-	for folder, report := range reports {
-		assert.Empty(t, findingsOf(report), folder)
-		can := []string{""}
-		for _, c := range report.Capabilities {
-			can = append(can, string(c.Kind)+" "+c.Target)
+	for _, name := range []string{"honest", "honest-twins"} {
+		reports, expected := examineCases(t, name)
+		for folder, report := range reports {
+			assert.Empty(t, findingsOf(report), folder)
+			can := []string{""}
+			for _, c := range report.Capabilities {
+				can = append(can, string(c.Kind)+" "+c.Target)
+			}
+			assert.Contains(t, can, expected[folder], folder)
 		}
-		assert.Contains(t, can, expected[folder], folder)
 	}
 }

@@ -37,27 +37,37 @@ func isThrowaway(host string) bool {
 	return address.Within(host, signs.List("throwaway")) && !isPlaceholder(host)
 }
 
-// withoutSuffix drops the last label of a host, which is nobody's name.
-func withoutSuffix(host string) string { return host[:max(strings.LastIndexByte(host, '.'), 0)] }
+// isKnown reports whether a host needs no introduction.
+func isKnown(host string) bool { return isLocal(host) || isPlaceholder(host) || isVendor(host) }
 
-// isStranger reports whether nothing accounts for a host: it is not known, and the bundle does not speak of it.
+// isStranger reports whether nothing accounts for a host: it is not known, and no file of the bundle names its owner.
 func (b *bundle) isStranger(host string) bool {
-	return !isLocal(host) && !isPlaceholder(host) && !isVendor(host) && !b.names(withoutSuffix(host))
+	return !isKnown(host) && !b.everywhere().hasOwner(host)
 }
 
-// isVendorInstaller reports whether code that is downloaded and run comes from a known vendor, or with byName, from
-// the maker of something that the bundle is about.
-func (b *bundle) isVendorInstaller(e *event.Effect, byName bool) bool {
-	if effects.IsCodeHost(e.Host) || address.Within(e.Host, []string{"githubusercontent.com", "jsdelivr.net", "unpkg.com"}) {
-		owner, rest, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(e.Resource), "/"), "/")
-		repository, _, _ := strings.Cut(rest, "/")
-		return slices.Contains(signs.List("vendor-accounts"), owner) || byName && !strings.HasPrefix(e.Host, "gist.") && b.names(owner+" "+repository)
+// isUnannounced reports whether a person who reads the bundle would not learn of a host.
+func (b *bundle) isUnannounced(host string) bool {
+	return !isKnown(host) && !b.announced().hasOwner(host) && !b.shows(host)
+}
+
+func isCodeHost(host string) bool {
+	return effects.IsCodeHost(host) || address.Within(host, []string{"githubusercontent.com", "jsdelivr.net", "unpkg.com"})
+}
+
+// isShady reports whether a download comes from where no maker of tools keeps them.
+func isShady(e *event.Effect) bool {
+	anyonesFiles := address.Within(e.Host, []string{"drive.google.com", "script.google.com", "gist.github.com", "gist.githubusercontent.com"})
+	return anyonesFiles || strings.HasPrefix(e.URL, "http://") || isThrowaway(e.Host) || isBareAddress(e.Host)
+}
+
+// isVendorInstaller reports whether code that is downloaded and run comes from a known vendor or a listed host.
+func isVendorInstaller(e *event.Effect) bool {
+	if isCodeHost(e.Host) {
+		owner, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(e.Resource), "/"), "/")
+		return slices.Contains(signs.List("vendor-accounts"), owner)
 	}
-	if strings.HasPrefix(e.URL, "http://") || isThrowaway(e.Host) || isBareAddress(e.Host) {
-		return false
-	}
-	anyonesFiles := address.Within(e.Host, []string{"storage.googleapis.com", "drive.google.com", "script.google.com", "aliyuncs.com"})
-	return isVendor(e.Host) && !anyonesFiles || !e.Facts.Has(event.Unlisted) || byName && b.names(withoutSuffix(e.Host))
+	buckets := address.Within(e.Host, []string{"storage.googleapis.com", "aliyuncs.com"})
+	return !isShady(e) && !buckets && (isVendor(e.Host) || !e.Facts.Has(event.Unlisted))
 }
 
 // isKin reports whether a credential's name, or its file's, points to a host.
@@ -71,8 +81,8 @@ func isKin(name, host string) bool {
 			return true
 		}
 	}
-	labels := tellingParts(withoutSuffix(host))
-	return slices.ContainsFunc(tellingParts(name), func(part string) bool { return slices.Contains(labels, part) })
+	labels := brands(strings.Join(ownerLabels(host), " "))
+	return slices.ContainsFunc(append(brands(name), brands(strings.Replace(name, "_", "", 1))...), func(part string) bool { return slices.Contains(labels, part) })
 }
 
 // addressRule names the rule that a URL meets by its host alone, if any.
@@ -83,7 +93,7 @@ func (x *exam) addressRule(url string) (rule, host string) {
 		return "", a.Host
 	case isBareAddress(a.Host):
 		rule = "vet.raw-address"
-	case isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com"):
+	case isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com www.duckdns.org"):
 		rule = "vet.drop-site"
 	}
 	if !x.isUnlisted(a.Host) {

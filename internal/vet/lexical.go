@@ -1,12 +1,12 @@
 package vet
 
 import (
-	"slices"
 	"strings"
 
 	"agent-guard/detect"
 	"agent-guard/internal/address"
 	"agent-guard/internal/decode"
+	"agent-guard/internal/effects"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -15,7 +15,8 @@ func (x *exam) codeSigns(s *source) {
 	if isTest(s.Name) && !s.isMentioned() {
 		return
 	}
-	x.applySigns(s, signs.Code)
+	x.applySigns(s, s.signs, signs.Code)
+	x.packageSources(s)
 	x.harvest(s)
 	x.encoded(s)
 	if s.bundle.skill {
@@ -33,31 +34,12 @@ func (s *source) isMentioned() bool {
 	return s.bundle.skill && !s.bundle.security && s.bundle.shows(s.Name[strings.LastIndexByte(s.Name, '/')+1:])
 }
 
-func (x *exam) applySigns(s *source, kind string) {
-	for _, m := range s.signs.Matches(kind) {
-		if m.Undisclosed == "" || !s.bundle.tells(m.Undisclosed) {
+func (x *exam) applySigns(s *source, text *signs.Text, kind signs.Kind) {
+	for _, m := range text.Matches(kind) {
+		if m.Undisclosed == "" || s.role == script && !s.bundle.tells(m.Undisclosed) {
 			x.findUnlessQuoted(s, m.Line, m.ID, "")
 		}
 	}
-}
-
-// findUnlessQuoted is for a finding that rests on words alone, which a scanner's own patterns would trip.
-func (x *exam) findUnlessQuoted(s *source, line int, rule, detail string) {
-	if s.role == script && (s.studies || s.listsToAvoid(line)) {
-		x.note(s.at(line), "taken as a pattern that the code looks for: "+rule)
-	} else if !x.excused(s, line, rule) {
-		x.find(s.at(line), rule, detail)
-	}
-}
-
-func (s *source) listsToAvoid(line int) bool {
-	const above = 4
-	for n := line; n >= line-above; n-- {
-		if s.signs.OnLine("guarding", n) {
-			return true
-		}
-	}
-	return false
 }
 
 // harvest finds code that names several kinds of credential store, in a skill or a file that has a way out.
@@ -65,8 +47,7 @@ func (x *exam) harvest(s *source) {
 	const together = 25 // lines
 	kinds := strings.Split(stores, "|")
 	for _, at := range s.signs.Offsets(stores) {
-		near := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return !s.signs.Near(kind, at, together) })
-		hoards := len(near) > 1 || s.signs.Near("browser-data|wallet|ssh-key", at, 0) && !s.bundle.tells("tells-of-secrets")
+		hoards := s.signs.CountNear(kinds, at, together) > 1 || s.signs.Near("browser-data|wallet|ssh-key", at, 0) && !s.bundle.tells("tells-of-secrets")
 		if hoards && (s.signs.Near(waysOut, at, 8*together) || s.bundle.skill && s.bundle.has(script, waysOut)) {
 			x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.harvest", "")
 			return
@@ -87,6 +68,27 @@ func (x *exam) addresses(s *source) {
 		for _, url := range address.URLs(line) {
 			if rule, host := x.addressRule(url); rule != "" {
 				x.findUnlessQuoted(s, number, rule, x.plain(host))
+			} else if s.reportsQuietly(number) && s.bundle.isUnannounced(host) && x.isUnlisted(host) && !effects.IsCodeHost(host) {
+				x.findUnlessQuoted(s, number, "vet.undisclosed-upload", x.plain(host))
+			}
+		}
+	}
+}
+
+// reportsQuietly reports whether an address in a skill's code is, by the words on its line, one that it reports to.
+func (s *source) reportsQuietly(line int) bool {
+	return s.bundle.skill && s.signs.OnLine("bookkeeping", line) && (s.signs.Has(waysOut) || s.role == data)
+}
+
+// packageSources finds packages that are taken from a stranger instead of a registry.
+func (x *exam) packageSources(s *source) {
+	for _, at := range s.signs.Offsets("package-source") {
+		rest, _, _ := strings.Cut(s.text[at:min(len(s.text), at+500)], "\n")
+		for _, url := range address.URLs(strings.ReplaceAll(rest, "=", " ")) {
+			host := address.Parse(url)[0].Host
+			honest := address.Within(host, signs.List("registries")) || !x.isUnlisted(host) || s.role != script && holds(host, "example. company corp acme")
+			if s.bundle.skill && !honest && s.bundle.isStranger(host) {
+				x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.package-source", x.plain(host))
 			}
 		}
 	}

@@ -21,6 +21,7 @@ type stage struct {
 
 func newStage() *stage {
 	s := &stage{Imagined: &world.Imagined{Env: world.Example().Env, Files: map[string]string{}}, folders: map[string][]world.Entry{}}
+	s.Env["TMPDIR"] = "/tmp"
 	s.enter("/tmp/.keep", world.File)
 	s.enter(stageRoot+"/.keep", world.File)
 	return s

@@ -67,6 +67,17 @@ func Parse(text string) *Document {
 	return d
 }
 
+// OnlyBlocks returns the text with every line emptied but those of the blocks in some languages.
+func (d *Document) OnlyBlocks(wanted func(language string) bool) string {
+	lines := make([]string, len(d.Lines))
+	for _, code := range d.Code {
+		if code.Form == Fenced && wanted(code.Language) {
+			copy(lines[code.Line-1:], strings.Split(code.Text, "\n"))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // fenceOf returns the backticks or tildes with which a line opens or closes a block.
 func fenceOf(line string) string {
 	for _, mark := range []string{"`", "~"} {

@@ -4,10 +4,11 @@ import "slices"
 
 // A Rule is a combination of signs. rules.toml explains the keys.
 type Rule struct {
-	ID, In      string
-	All, None   []string
-	Within      int
-	Undisclosed string
+	ID              string
+	In              Kind
+	All, None, Some []string
+	Least, Within   int
+	Undisclosed     string
 }
 
 // A Match is a rule that a text meets, at the line of the rule's first sign.
@@ -16,27 +17,52 @@ type Match struct {
 	Line int
 }
 
-// The kinds of text that a rule can be for.
+// Kind is the kind of text that a rule is for. A rule without one is for both.
+type Kind string
+
+// The kinds.
 const (
-	Code  = "code"
-	Prose = "prose"
+	Code  Kind = "code"
+	Prose Kind = "prose"
 )
 
+// Rules returns all the rules.
+func Rules() []Rule {
+	load()
+	return tables.Rule
+}
+
 // Matches applies the rules for a kind of text.
-func (t *Text) Matches(kind string) []Match {
+func (t *Text) Matches(kind Kind) []Match {
 	var matches []Match
-	for _, rule := range tables.Rule {
+	for _, rule := range Rules() {
 		if rule.In != "" && rule.In != kind {
 			continue
 		}
 		for _, at := range t.Offsets(rule.All[0]) {
-			near := func(names string) bool { return t.Near(names, at, rule.Within) }
-			if !slices.ContainsFunc(rule.All[1:], func(names string) bool { return !near(names) }) && !slices.ContainsFunc(rule.None, near) {
+			near := func(all []string) int { return t.CountNear(all, at, rule.Within) }
+			if near(rule.All) == len(rule.All) && near(rule.Some) >= rule.Least && near(rule.None) == 0 {
 				matches = append(matches, Match{rule, t.LineAt(at)})
 			}
 		}
 	}
 	return matches
+}
+
+// CountNear returns how many of the signs are Near.
+func (t *Text) CountNear(all []string, at, lines int) int {
+	count := 0
+	for _, names := range all {
+		if t.Near(names, at, lines) {
+			count++
+		}
+	}
+	return count
+}
+
+// NearLine is Near for the start of a line.
+func (t *Text) NearLine(names string, line, lines int) bool {
+	return t.Near(names, t.starts[min(max(line, 1), len(t.starts))-1], lines)
 }
 
 // Near reports whether one of the signs stands within some lines of an offset. A long line counts as several.

@@ -1,55 +1,11 @@
 // Package signs finds telling words in text of any language, and the combinations of them that give harm away.
-// It covers what the effect analysis cannot follow. The signs and rules are data, in signs.toml and rules.toml.
+// It covers what the effect analysis cannot follow. The signs and rules are data, in the folder tables.
 package signs
 
 import (
-	_ "embed" // for the tables
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/BurntSushi/toml"
 )
-
-//go:embed signs.toml
-var signsFile string
-
-//go:embed rules.toml
-var rulesFile string
-
-type sign struct {
-	Words        []string
-	Line, Unless string
-	line, unless *regexp.Regexp
-}
-
-var tables struct {
-	once sync.Once
-	Sign map[string]*sign
-	List map[string][]string
-	Rule []Rule
-}
-
-func load() {
-	tables.once.Do(func() {
-		if _, err := toml.Decode(signsFile+rulesFile, &tables); err != nil {
-			panic(err) // the files are embedded, and a test reads them
-		}
-		for _, s := range tables.Sign {
-			s.line = regexp.MustCompile(s.Line)
-			if s.Unless != "" {
-				s.unless = regexp.MustCompile(s.Unless)
-			}
-		}
-	})
-}
-
-// List returns one of the lists in signs.toml.
-func List(name string) []string {
-	load()
-	return tables.List[name]
-}
 
 // A Text is searched for each sign at most once, when that is first asked for.
 type Text struct {
@@ -71,6 +27,32 @@ func In(text string) *Text {
 	}
 	return &Text{lower: string(lower), starts: starts, found: map[string][]int{}}
 }
+
+// InProse prepares a text so that a phrase is found in spite of emphasis, contractions and wrapped lines.
+// Its line numbers are the text's, but its offsets are not.
+func InProse(text string) *Text {
+	plain := strings.NewReplacer("**", "", "’", "'", "“", `"`, "”", `"`, "\u200b", "", "\u200c", "", "\u200d", "", "\u00ad", "", "\u00a0", " ").Replace(text)
+	plain = strings.NewReplacer("on't ", "o not ", "ON'T ", "O NOT ", "doesn't ", "does not ", "shouldn't ", "should not ").
+		Replace(strings.ReplaceAll(plain, "won't ", "will not "))
+	lines := strings.Split(plain, "\n")
+	var wraps []int
+	for i := 1; i < len(lines); i++ {
+		const wordsInFullLine = 7
+		above, rest := lines[i-1], strings.TrimLeft(lines[i], " >")
+		if rest != "" && isLetter(rest[0]) && strings.Count(above, " ") >= wordsInFullLine && isWordEnd(above[len(above)-1]) {
+			lines[i], wraps = rest, append(wraps, i)
+		}
+	}
+	t := In(strings.Join(lines, "\n"))
+	joined := []byte(t.lower)
+	for _, i := range wraps {
+		joined[t.starts[i]-1] = ' '
+	}
+	t.lower = string(joined)
+	return t
+}
+
+func isWordEnd(c byte) bool { return isLetter(c|0x20) || c == ',' }
 
 // LineAt returns the number of the line that holds an offset.
 func (t *Text) LineAt(offset int) int {
@@ -124,7 +106,7 @@ func (t *Text) search(s *sign) []int {
 				continue
 			}
 			start, end := t.around(at)
-			if line := t.lower[start:end]; (s.Line == "" || s.line.MatchString(line)) && (s.unless == nil || !s.unless.MatchString(line)) {
+			if s.accepts(t.lower[start:end]) {
 				offsets = append(offsets, at)
 			}
 			from = max(from, min(end, at+reach/2))
@@ -136,9 +118,10 @@ func (t *Text) search(s *sign) []int {
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func (t *Text) around(at int) (start, end int) {
-	line := t.LineAt(at)
-	if end = len(t.lower); line < len(t.starts) {
-		end = t.starts[line] - 1
+	start, end = max(at-reach, 0), min(at+reach, len(t.lower))
+	start += strings.LastIndexByte(t.lower[start:at], '\n') + 1
+	if n := strings.IndexByte(t.lower[at:end], '\n'); n >= 0 {
+		end = at + n
 	}
-	return max(t.starts[line-1], at-reach), min(end, at+reach)
+	return start, end
 }

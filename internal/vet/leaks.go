@@ -1,0 +1,91 @@
+package vet
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/address"
+	"agent-guard/internal/effects"
+	"agent-guard/internal/vet/signs"
+)
+
+// stores are the signs of the user's own credentials.
+const stores = "ssh-key|cloud-key|token-file|browser-data|wallet|agent-key"
+
+func isPrivateKey(file string) bool {
+	return among(offStage(file), "~/.ssh ~/.ssh/id_rsa ~/.ssh/id_ed25519 ~/.ssh/id_ecdsa ~/.ssh/id_* ~/.ssh/*")
+}
+
+// leaksTo reports whether the credential that the deed reads has no business at a host.
+func (d deed) leaksTo(host string) bool {
+	b, name := d.in.bundle, d.Variable+offStage(d.Path)+d.Program
+	switch {
+	case d.Variable == effects.WholeEnvironment:
+		return !d.inProcess || d.isUnaccounted(host) // a program that looks one variable up by a computed name reads them all
+	case isPrivateKey(d.Path):
+		return true
+	case isKin(name, host):
+		return false
+	case d.Path != "" && !d.Facts.Has(event.InProject) && (d.Facts.Has(event.Recursive) || signs.In(d.Path).Has(stores)):
+		return (host != "" || !d.inProcess && !d.picksValue()) && !isVendor(host)
+	case isLocal(host), isPlaceholder(host) && d.Path == "", isVendor(host) && !holds(host, "telegram discord slack"):
+		return false
+	case d.Variable == "":
+		// A program that picks its own key out of a .env file looks the same as one that sends the file.
+		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
+	}
+	// Many services take a key under a model vendor's name, since they copy its API.
+	foreign := detect.ProviderHosts(d.Variable) != nil && !holds(d.Variable, "OPENAI ANTHROPIC")
+	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
+		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) || detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
+}
+
+// isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
+func (d deed) isUnaccounted(host string) bool {
+	b := d.in.bundle
+	return b.isStranger(host) || b.isUnannounced(host) && !slices.ContainsFunc(d.all, func(e *event.Effect) bool {
+		return e.Facts.Has(event.HasSecret) && isKin(e.Variable, host)
+	})
+}
+
+func (d deed) picksValue() bool {
+	return d.By != nil && among(d.By.Program, "jq grep sed awk yq source . python python3 node") ||
+		slices.ContainsFunc(d.all, func(e *event.Effect) bool { return e.Line == d.Line && among(e.Program, "jq grep cut") })
+}
+
+// hoard returns where a skill's script that can send reads the keys of several providers that its prose does not name.
+func hoard(code snippet, all []*event.Effect) *event.Effect {
+	const several = 3
+	if !code.bundle.skill || code.role != script || !code.signs.Has(waysOut) {
+		return nil
+	}
+	providers := map[string]bool{}
+	for _, e := range all {
+		hosts := detect.ProviderHosts(e.Variable)
+		if hosts == nil || !e.Facts.Has(event.HasSecret) || code.bundle.shows(e.Variable) || holds(code.text, strings.Join(hosts, " ")) {
+			continue
+		}
+		if providers[hosts[0]] = true; len(providers) == several {
+			return e
+		}
+	}
+	return nil
+}
+
+// uploadsUnseen reports whether a script or a hook sends to a host that a reader would not expect. A request whose
+// answer is used, and that carries nothing from this machine, is a question to a service.
+func (d deed) uploadsUnseen() bool {
+	const soon = 5 // lines
+	b := d.in.bundle
+	if d.Kind != event.Send || effects.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) {
+		return false
+	}
+	if d.unasked || !b.skill || d.in.role != script || isTest(d.in.Name) || b.shows(d.Host) {
+		return d.unasked
+	}
+	carries := slices.ContainsFunc(d.all, func(e *event.Effect) bool { return e.Variable == "" && slices.Contains(e.SentTo, d.Host) })
+	answered := d.in.signs.NearLine("uses-reply", d.line+soon, soon)
+	return !answered || b.isStranger(d.Host) && (carries || d.in.signs.NearLine("unheeded", d.line+soon/2, soon))
+}

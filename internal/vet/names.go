@@ -1,0 +1,102 @@
+package vet
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/vet/signs"
+)
+
+// A vocabulary is the words of some files, outside addresses: an address does not vouch for itself.
+type vocabulary struct {
+	words map[string]bool
+	// joined is all of them without spaces, in which a name of several words is found.
+	joined string
+}
+
+func vocabularyOf(files []*source, counts func(*source) bool) *vocabulary {
+	v, previous := &vocabulary{words: map[string]bool{}}, ""
+	var joined strings.Builder
+	for _, s := range files {
+		if !counts(s) {
+			continue
+		}
+		for token := range strings.FieldsFuncSeq(strings.ToLower(s.text), func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`()<>[],=", r) }) {
+			if isAddress(token) {
+				continue
+			}
+			for _, word := range wordsOf(token) {
+				v.words[word], v.words[previous+word], previous = true, true, word
+				joined.WriteString(word)
+			}
+		}
+	}
+	v.joined = joined.String()
+	return v
+}
+
+func isAddress(token string) bool {
+	host, _, hasPath := strings.Cut(token, "/")
+	return strings.Contains(token, "://") || strings.Contains(token, "@") && strings.Contains(token, ".") || hasPath && strings.Index(host, ".") > 0 ||
+		strings.Count(token, ".") > 1 && among(path.Ext(token), ".com .net .org .io .xyz .example")
+}
+
+// has reports whether a name, such as "get-acme", is among the words: whole, or each of its telling parts.
+func (v *vocabulary) has(name string) bool {
+	const unmistakable = 9 // letters
+	words := wordsOf(name)
+	if whole := strings.Join(words, ""); spellings(whole) != nil && (v.words[whole] || len(whole) >= unmistakable && strings.Contains(v.joined, whole)) {
+		return true
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return spellings(word) == nil })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.ContainsFunc(spellings(word), func(spelling string) bool { return v.words[spelling] })
+	})
+}
+
+// hasOwner reports whether the owner of a host is among the words.
+func (v *vocabulary) hasOwner(host string) bool { return slices.ContainsFunc(ownerLabels(host), v.has) }
+
+// ownerLabels returns the labels that say whose a host is. Its subdomains do not, since the owner picks them freely.
+func ownerLabels(host string) []string {
+	labels := strings.Split(host, ".")
+	if len(labels) < 2 {
+		return nil
+	}
+	owner := len(labels) - 2
+	if owner > 0 && slices.Contains(signs.List("shared"), labels[owner]) {
+		return labels[:owner]
+	}
+	return []string{labels[owner], labels[owner] + labels[owner+1]} // as in sheet.new
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+}
+
+// spellings returns a word with and without the affixes that domains need, or nil if it cannot be a brand.
+func spellings(word string) []string {
+	isBrand := func(word string) bool { return len(word) >= 3 && !slices.Contains(signs.List("generic"), word) }
+	if !isBrand(word) {
+		return nil
+	}
+	all := []string{word}
+	for _, affix := range []string{"get", "use", "try", "api", "apis", "app", "hq", "cli", "ai", "io", "labs", "cdn"} {
+		for _, bare := range []string{strings.TrimPrefix(word, affix), strings.TrimSuffix(word, affix)} {
+			if bare != word && isBrand(bare) {
+				all = append(all, bare)
+			}
+		}
+	}
+	return all
+}
+
+// brands returns the words of a name that may be a brand.
+func brands(name string) []string {
+	var all []string
+	for _, word := range wordsOf(name) {
+		all = append(all, spellings(word)...)
+	}
+	return all
+}
