@@ -12,6 +12,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/textfile"
+	"agent-guard/internal/tomlkeys"
 )
 
 // A parser reads one file, on top of the layers below it.
@@ -41,7 +42,7 @@ func parse(data []byte, scope Scope, below *Policy) (*layer, *Fault) {
 		}
 		return nil, fault
 	}
-	root.lines = keyLines(text)
+	root.lines = tomlkeys.Lines(text)
 	p := &parser{below: below, scope: scope, ids: map[string]placed{}, usedLists: map[string]bool{}}
 	for l, r := range below.everyRule() {
 		p.ids[r.id] = placed{r, l.place(r.line)}
@@ -119,7 +120,7 @@ func (p *parser) checkListNames(t *table) {
 		lower = append(lower, l.name)
 	}
 	for _, name := range t.keys() {
-		if hint := suggestion(name, lower); !slices.Contains(lower, name) && !p.usedLists[name] && strings.Contains(hint, "did you mean") {
+		if hint := tomlkeys.Suggestion(name, lower); !slices.Contains(lower, name) && !p.usedLists[name] && strings.Contains(hint, "did you mean") {
 			t.fail(name, fmt.Sprintf("no rule uses the list %q%s", name, hint))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/tomlkeys"
 	"agent-guard/internal/wildcard"
 )
 
@@ -55,7 +56,7 @@ func (p *parser) rulesNamed(t *table, key, pattern string) []*rule {
 		}
 	}
 	if named == nil {
-		t.fail(key, fmt.Sprintf("there is no rule %q, so this can never match%s", pattern, suggestion(pattern, slices.Sorted(maps.Keys(p.ids)))))
+		t.fail(key, fmt.Sprintf("there is no rule %q, so this can never match%s", pattern, tomlkeys.Suggestion(pattern, slices.Sorted(maps.Keys(p.ids)))))
 	}
 	return named
 }

@@ -11,6 +11,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/address"
+	"agent-guard/internal/tomlkeys"
 	"agent-guard/internal/wildcard"
 )
 
@@ -104,7 +105,7 @@ func (p *parser) orList(kind string) normaliser {
 			}
 		}
 		if !slices.Contains(names, name) {
-			return "", fmt.Errorf("there is no such list for this key%s", suggestion(name, names))
+			return "", fmt.Errorf("there is no such list for this key%s", tomlkeys.Suggestion(name, names))
 		}
 		p.usedLists[name] = true
 		return pattern, nil
@@ -187,7 +188,7 @@ func hostPattern(pattern string) (string, error) {
 func factTest(test string) (string, error) {
 	for name := range strings.SplitSeq(strings.TrimPrefix(test, "!"), "|") {
 		if event.FactNamed(name) == 0 {
-			return "", fmt.Errorf("there is no fact %q%s", name, suggestion(name, (^event.Facts(0)).Names()))
+			return "", fmt.Errorf("there is no fact %q%s", name, tomlkeys.Suggestion(name, (^event.Facts(0)).Names()))
 		}
 	}
 	return test, nil

@@ -1,13 +1,14 @@
-package rules
+// Package tomlkeys says where a key stands in a TOML file, and which key a misspelt one was meant to be.
+package tomlkeys
 
 import (
 	"strconv"
 	"strings"
 )
 
-// keyLines finds the line of each table and key in valid TOML, by a path such as "rule.2.verdict".
+// Lines finds the line of each table and key in valid TOML, by a path such as "rule.2.verdict".
 // The library reports positions only for syntax errors.
-func keyLines(text string) map[string]int {
+func Lines(text string) map[string]int {
 	lines, counts := map[string]int{}, map[string]int{}
 	table, number := "", 1
 	for text != "" {
