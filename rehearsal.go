@@ -17,6 +17,8 @@ import (
 type Rehearsal struct {
 	// Policy, if set, judges every event. Otherwise each is judged by the policy of its own project.
 	Policy *rules.Policy
+	// World, if set, stands in for this machine.
+	World world.World
 
 	places   places.Places
 	state    string
@@ -46,7 +48,11 @@ func (r *Rehearsal) Handle(ev event.Event, at time.Time) (outcome event.Outcome,
 			err = errors.Join(err, panicError(cause))
 		}
 	}()
-	g := &guard{world: stoppedClock{at: at}, places: r.places, state: r.state, event: ev}
+	machine := r.World
+	if machine == nil {
+		machine = world.Real{}
+	}
+	g := &guard{world: stoppedClock{machine, at}, places: r.places, state: r.state, event: ev}
 	location, err := g.locate()
 	if err == nil {
 		g.policy, err = r.policyAt(location)
@@ -68,8 +74,10 @@ func (r *Rehearsal) policyAt(location policyfile.Location) (policy *rules.Policy
 }
 
 type stoppedClock struct {
-	world.Real
+	world.World
 	at time.Time
 }
 
 func (c stoppedClock) Now() time.Time { return c.at }
+
+func (c stoppedClock) OnDisk(path string) string { return world.OnDisk(c.World, path) }

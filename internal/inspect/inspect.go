@@ -58,7 +58,7 @@ func (s *Scanners) findSeen(text string) []event.Finding {
 }
 
 func (s *Scanners) isDecoy(path string) bool {
-	return s.canaries != nil && path != "" && s.canaries.IsDecoy(path)
+	return s.canaries != nil && path != "" && s.canaries.IsDecoy(world.OnDisk(s.world, path))
 }
 
 // Mask takes every secret and canary out of text that is to be logged or printed.
