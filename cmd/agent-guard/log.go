@@ -24,7 +24,7 @@ const (
 )
 
 func historyCommands() []*cobra.Command {
-	return []*cobra.Command{logCommand(), reportCommand(), doctorCommand()}
+	return []*cobra.Command{logCommand(), reportCommand(), replayCommand(), doctorCommand()}
 }
 
 func logCommand() *cobra.Command {

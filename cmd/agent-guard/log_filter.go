@@ -26,14 +26,21 @@ type filterFlags struct {
 	verdicts            []string
 }
 
-func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
+// addSessionFlags adds those that replay has too.
+func addSessionFlags(cmd *cobra.Command, since string) *filterFlags {
 	f := &filterFlags{set: pflag.NewFlagSet("filter", pflag.ContinueOnError)}
 	f.set.StringVar(&f.since, "since", since, "from this `TIME`: 90m, 8h, 7d, 2w, today, 2026-03-02, '2026-03-02 14:30', or all")
 	f.set.StringVar(&f.until, "until", "", "before this `TIME`, or through this day")
-	f.set.StringVar(&f.after, "after", "", "after the entry with this `ID`")
-	f.set.StringVar(&f.filter.Host, "host", "", "from this `HOST`: "+strings.Join(hosts.Names(), ", "))
 	f.set.StringVar(&f.filter.Project, "project", "", "in this `FOLDER`, or beneath it")
 	f.set.StringVar(&f.filter.SessionPrefix, "session", "", "in the session whose `ID` begins so")
+	cmd.Flags().AddFlagSet(f.set)
+	return f
+}
+
+func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
+	f := addSessionFlags(cmd, since)
+	f.set.StringVar(&f.after, "after", "", "after the entry with this `ID`")
+	f.set.StringVar(&f.filter.Host, "host", "", "from this `HOST`: "+strings.Join(loggedHosts(), ", "))
 	f.set.StringVar(&f.filter.Agent, "agent", "", "by this `AGENT`: a type, the beginning of an id, or main")
 	f.set.StringSliceVar(&f.filter.Rules, "rule", nil, "with one of these `RULES`: an id, a family such as git, or a pattern with *")
 	f.set.StringSliceVar(&f.verdicts, "verdict", nil, "with one of these `VERDICTS`, given or held back by observe mode: allow, ask, deny")
@@ -41,6 +48,9 @@ func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
 	cmd.Flags().AddFlagSet(f.set)
 	return f
 }
+
+// loggedHosts ends with the host of a person's decisions.
+func loggedHosts() []string { return append(hosts.Names(), "person") }
 
 // given returns the flags that the user set, each as "name value".
 func (f *filterFlags) given() (words []string) {
@@ -91,8 +101,8 @@ func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err er
 }
 
 func (f *filterFlags) resolveNames(filter *audit.Filter) (err error) {
-	if filter.Host != "" && !slices.Contains(hosts.Names(), filter.Host) {
-		return fmt.Errorf("--host: choose one of: %s", strings.Join(hosts.Names(), ", "))
+	if filter.Host != "" && !slices.Contains(loggedHosts(), filter.Host) {
+		return fmt.Errorf("--host: choose one of: %s", strings.Join(loggedHosts(), ", "))
 	}
 	for _, name := range f.verdicts {
 		var verdict event.Verdict
