@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -24,9 +25,12 @@ type machine struct {
 	places  places.Places
 	project string
 	session string
+	// ahead is how far its clock runs before the real one.
+	ahead time.Duration
 }
 
 func (m *machine) Getenv(name string) string { return m.env[name] }
+func (m *machine) Now() time.Time            { return time.Now().Add(m.ahead) }
 func (m *machine) Environ() []string         { return nil }
 
 func newMachine(t *testing.T) *machine {
@@ -86,6 +90,7 @@ type reply struct {
 		Context  string          `json:"additionalContext"`
 		Output   json.RawMessage `json:"updatedToolOutput"`
 	} `json:"hookSpecificOutput"`
+	Decision       string `json:"decision"`
 	Warning        string `json:"systemMessage"`
 	stdout, stderr string
 	code           int

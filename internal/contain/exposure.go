@@ -142,7 +142,7 @@ func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, readin
 		switch {
 		case !hasRecords(source):
 			found.InText(field.Text)
-		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key):
+		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key), len(reading.Fields) == 1 && !mention.IsProse(field.Key):
 			found.InData(field.Text)
 		default:
 			found.InField(field.Key, field.Text)
@@ -161,6 +161,22 @@ func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, readin
 	}
 	s.Ledger.Mark(ledger.Places, mark, cause, append(found.Addresses, found.Links...))
 	s.Ledger.Mark(ledger.Words, ledger.InText, cause, found.Words)
+	if len(all) > 0 && all[0].Server != "" && !reading.Flagged {
+		var offered []string
+		for _, link := range found.Links {
+			if !strings.Contains(echo, mention.Site(link)) {
+				offered = append(offered, all[0].Server+" "+link)
+			}
+		}
+		s.Ledger.Mark(ledger.Places, ledger.Offered, "", offered)
+	}
+}
+
+// wasOffered reports whether a server is asked to open a link exactly as it returned it, as a browser's is all day.
+// The choice of a link can say something too, so this ends once the agent holds private data.
+func (s *Session) wasOffered(e *event.Effect) bool {
+	return e.Kind == event.Fetch && e.By != nil && e.By.Server != "" && len(e.Login) == 0 && s.Self.Labels&^event.UntrustedContent == 0 &&
+		!strings.Contains(e.URL, "@") && s.sighted(ledger.Offered, e.By.Server+" "+mention.Exact(e.URL)).Order > 0
 }
 
 // hasRecords reports whether a service has given a result its structure. That of a page or a file is its author's.

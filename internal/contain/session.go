@@ -161,7 +161,7 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 	granted := func(e *event.Effect) bool {
 		return listedBy(s.Own(s.Self), s.Policy.Matcher(call), e) || s.Ledger.Grants(e)
 	}
-	s.Policy.MarkUnlisted(call.Effects, granted)
+	s.Policy.MarkUnlisted(call.Effects, func(e *event.Effect) bool { return granted(e) || s.wasOffered(e) })
 	s.markWaysOut(call.Effects, granted)
 	s.markFreshCode(call.Effects)
 	s.markMemory(call.Effects)

@@ -104,10 +104,16 @@ func (w Writer) action(e *event.Effect) string {
 		if e.Facts.Has(event.SessionLocked) {
 			return "act in a locked session"
 		}
+		if e.Facts.Has(event.Unanalysed) {
+			return "run code that cannot be followed (" + w.Plain(e.Note) + ")"
+		}
 		if e.Args != nil {
 			return "call " + w.Plain(e.Note)
 		}
-		return "involve " + w.Plain(e.Note)
+		if e.Facts.Has(event.Unsandboxed) {
+			return "leave the host's sandbox"
+		}
+		return "do what cannot be worked out (" + w.Plain(e.Note) + ")"
 	}
 	return "use this tool"
 }

@@ -25,15 +25,16 @@ type Mark uint8
 
 // The marks.
 const (
-	Named      Mark = 1 // by the user
-	InField    Mark = 2 // it stood alone in a field of a result
-	Visited    Mark = 3 // the agent has read there
-	InText     Mark = 4 // it stood in untrusted free text
-	InFlagged  Mark = 5 // it stood in a result that was flagged
-	Overflow   Mark = 6 // a result had more than could be kept
-	Tainted    Mark = 7 // written by an agent that held untrusted content
-	Sensitive  Mark = 8 // written by an agent that held private data, or copied from that
-	Downloaded Mark = 9
+	Named      Mark = 1  // by the user
+	InField    Mark = 2  // it stood alone in a field of a result
+	Visited    Mark = 3  // the agent has read there
+	InText     Mark = 4  // it stood in untrusted free text
+	InFlagged  Mark = 5  // it stood in a result that was flagged
+	Overflow   Mark = 6  // a result had more than could be kept
+	Tainted    Mark = 7  // written by an agent that held untrusted content
+	Sensitive  Mark = 8  // written by an agent that held private data, or copied from that
+	Downloaded Mark = 9  // fetched from a stranger
+	Offered    Mark = 10 // a link in a server's result, after that server's name
 )
 
 const (

@@ -133,8 +133,8 @@ func (t toolCall) touch(key name, file flow.Value) {
 
 // requests records a connection for each URL that the tool would open. One that is only stored, as a link, is none.
 func (t toolCall) requests() bool {
-	opens := t.verb.has("fetch http request navigate browse visit scrape crawl download curl webhook open goto")
-	if !opens && t.verb.has("create add update save set edit comment link resource") {
+	opens := t.verb.has("fetch http request navigate browse visit scrape crawl download curl webhook open goto webpage website url")
+	if (!opens || t.verb.has("url website")) && !t.verb.has("fetch http request webhook") && t.verb.has("create add update save set edit comment link resource") {
 		return false
 	}
 	isLogin := func(key name) bool { return key.has("authorization auth token key cookie password") }
@@ -149,7 +149,7 @@ func (t toolCall) requests() bool {
 		onWeb := absolute && nameOf(scheme).has("http https ws wss ftp") || opens && !absolute && strings.Contains(field.Text, ".") && field.Text[0] != '/'
 		if onWeb && nameOf(field.Key).endsIn("url urls uri endpoint href") && !t.isOwnLink(field.Text) && t.rec.Step(len(t.Args)) {
 			request.Target = flow.Literal(field.Text)
-			t.rec.Connect(t.site, request)
+			t.rec.Connect(t.site, request).Reply.From.Mark(event.Shown)
 			connected = true
 		}
 	}
