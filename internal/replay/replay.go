@@ -25,6 +25,10 @@ import (
 
 const caveat = "Files, links, scripts and git were seen as they are on the disk today, not as they were then. No call was run, and nothing was changed."
 
+// longestPause is more than a rate limit or a reserved place lasts. Each session is played as if it began now and had
+// no longer pause, so that today's exceptions hold and remembered values do not expire.
+const longestPause = 3 * time.Minute
+
 // Options say what is replayed, and against what.
 type Options struct {
 	// Here is the policy of the working folder.
@@ -116,12 +120,13 @@ func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
 			return
 		}
 	}
-	counts := false
-	for _, step := range c.Steps {
+	counts, clock := false, time.Now()
+	for i, step := range c.Steps {
 		if ctx.Err() != nil {
 			return
 		}
-		counts = r.playStep(ctx, c, step) || counts
+		clock = clock.Add(min(step.Time.Sub(c.Steps[max(0, i-1)].Time), longestPause))
+		counts = r.playStep(ctx, c, step, clock) || counts
 	}
 	if counts {
 		r.Sessions, r.Subagents = r.Sessions+1, r.Subagents+c.Agents
@@ -129,11 +134,11 @@ func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
 }
 
 // playStep reports whether the step counts.
-func (r *replay) playStep(ctx context.Context, c *transcript.Conversation, step *transcript.Step) bool {
+func (r *replay) playStep(ctx context.Context, c *transcript.Conversation, step *transcript.Step, at time.Time) bool {
 	payload, err := claude.Parse(step.Payload, c.Getenv(step))
 	ev, judgements := payload.Event, make([]judgement, len(r.stages))
 	for i := 0; i < len(r.stages) && err == nil; i++ {
-		judgements[i], err = r.stages[i].play(ctx, ev, cmp.Or(step.Time, time.Now()))
+		judgements[i], err = r.stages[i].play(ctx, ev, at)
 	}
 	if err != nil {
 		r.addGaps(transcript.Gap{Path: step.Path, Line: step.Line, Message: err.Error()})

@@ -182,6 +182,16 @@ func TestObserveModeAndUnattendedRunsShowTheQuestion(t *testing.T) {
 	assert.Equal(t, Tally{Asked: 1}, p.run().Tally)
 }
 
+func TestMasksWhatADeniedCallHadShown(t *testing.T) {
+	p := newPast(t)
+	const password = "quince-Mortar-7741-heron"
+	lines := p.call("Read", object{"file_path": p.project + "/.env"}, "1\tDB_PASSWORD="+password+"\n") + p.bash("git reset --hard "+password)
+	p.write("projects/shop/s1.jsonl", strings.ReplaceAll(lines, `"cli"`, `"sdk-cli"`))
+	r := p.run()
+	assert.Len(t, r.Findings, 2)
+	assert.NotContains(t, printed(t, r), password)
+}
+
 func TestPrintsNoSecret(t *testing.T) {
 	p := newPast(t)
 	registry, err := canary.Open(p.options.Here.Places.State)
@@ -201,7 +211,7 @@ func TestPrintsNoSecret(t *testing.T) {
 	r := p.run()
 
 	assert.Contains(t, headings(r), "flag [secret.redacted]")
-	assert.Contains(t, headings(r), "deny [canary.leak]")
+	assert.Contains(t, r.Findings[len(r.Findings)-1].Rules, "canary.leak")
 	for _, secret := range []string{token, shapeless, planted} {
 		assert.NotContains(t, printed(t, r), secret)
 	}

@@ -85,13 +85,16 @@ func (j judgement) differs(other judgement) bool {
 func (s *stage) play(ctx context.Context, ev event.Event, at time.Time) (judgement, error) {
 	j := judgement{verdict: event.Allow}
 	if ev.Kind != event.PreTool && s.denied[ev.CallID] {
-		return j, nil
+		// The agent did have it, so its secrets may stand in later calls, and must be known to be masked.
+		ev.Session, ev.AgentID, ev.Replies = "results of denied calls", "", nil
+		_, err := s.Handle(ev, at)
+		return j, err
 	}
 	outcome, err := s.Handle(ev, at)
 	if err != nil || ev.Kind == event.AgentStop { // a reply that is sent back counts when it is withheld
 		return j, err
 	}
-	if ev.Kind == event.PreTool && outcome.Verdict == event.Deny {
+	if ev.Kind == event.PreTool && outcome.Verdict == event.Deny && ev.CallID != "" {
 		s.denied[ev.CallID] = true
 	}
 	if j.effects = outcome.Effects; len(outcome.Matches)+len(outcome.Findings) == 0 {

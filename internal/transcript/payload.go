@@ -14,7 +14,7 @@ func (t *thread) steps(c *Conversation, main string, threads []*thread) []*Step 
 	add := func(m moment, name string, fill func(*jsontree.Writer)) {
 		var payload jsontree.Writer
 		for _, member := range [...][2]string{
-			{"hook_event_name", name}, {"session_id", cmp.Or(c.ID, main)}, {"transcript_path", main}, {"cwd", cmp.Or(m.cwd, c.Project)},
+			{"hook_event_name", name}, {"session_id", c.ID}, {"transcript_path", main}, {"cwd", cmp.Or(m.cwd, c.Project)},
 			{"agent_id", t.agent}, {"agent_type", t.agentType},
 		} {
 			payload.String(member[0], member[1])

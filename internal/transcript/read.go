@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -79,6 +80,7 @@ func (s *Session) Read() *Conversation {
 		t.read(c)
 		threads = append(threads, t)
 	}
+	c.ID = cmp.Or(c.ID, strings.TrimSuffix(filepath.Base(s.Main), ending))
 	for _, t := range threads {
 		if t.agent != "" && len(t.moments) > 0 {
 			c.Agents++
