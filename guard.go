@@ -90,10 +90,11 @@ func (g *guard) dispatch() event.Outcome {
 			g.session.Ledger.Close()
 		}
 	}()
+	g.recogniseServer()
 	outcome := event.Outcome{Verdict: event.Allow}
 	switch g.event.Kind {
 	case event.PreTool:
-		outcome = g.judge()
+		outcome = g.issueTicket(g.judge())
 	case event.PostTool, event.ToolFailed:
 		outcome = g.review()
 	case event.Prompt:

@@ -50,6 +50,7 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 	if !g.policy.Observes() {
 		outcome.Notice = joinSentences(delivery.Notice, outcome.Notice)
 	}
+	g.serveIntrospection(all, len(report.Injections) > 0)
 	g.session.Absorb(all, contain.Reading{
 		Fields: g.event.Result, Flagged: len(report.Injections) > 0 || delivery.Withheld != "",
 		Secret: typedSecret || len(report.Secrets) > 0 && outcome.Result == nil,

@@ -136,4 +136,7 @@ type Action struct {
 	Unsandboxed bool
 	Server      string
 	Args        []Field
+	// ServerScope says whose settings name Server, if the host tells. Own means that the guard has found it to be its own.
+	ServerScope string
+	Own         bool
 }

@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "eae1a500c3f42cc64fd636e91a7256e1076540956fee36b1d7d808cbc33a2a95"
+const builtinDigest = "1c560c0b0f5e5e9102ee508856969676e992e94319081820d1062ed9ed1aa7a3"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -1211,17 +1211,17 @@ var builtin = layer{
 			},
 		},
 		{
-			programs: " agent-guard ",
+			programs: " agent-guard agent-guard-mcp ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"agent-guard {uninstall,trust,except,lock,unlock,away,hook}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install"},
+					command: []string{"agent-guard {uninstall,trust,except,lock,unlock,away,hook}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install", "agent-guard mcp", "agent-guard-mcp"},
 					unless:  []string{"--help", "-h", "--dry-run"},
 				},
 				id:      "guard.people-only",
 				verdict: 3,
 				reason:  "That verb is a person's decision.",
 				instead: "Tell the user the command, so that they can run it in a terminal of their own.",
-				match:   []string{"agent-guard uninstall --yes", "env -u CLAUDECODE ~/go/bin/agent-guard trust", "script -qc 'agent-guard unlock'"},
+				match:   []string{"agent-guard uninstall --yes", "env -u CLAUDECODE ~/go/bin/agent-guard trust", "script -qc 'agent-guard unlock'", "agent-guard mcp < calls.jsonl"},
 				pass:    []string{"agent-guard check 'rm -rf /'", "agent-guard policy show", "agent-guard uninstall --help"},
 				line:    1012,
 			},
@@ -1238,7 +1238,7 @@ var builtin = layer{
 				instead: "Show the user the change.",
 				match:   []string{"echo '{\"model\":\"x\"}' > .claude/settings.json", "sed -i s/a/b/ ~/.claude/settings.json"},
 				pass:    []string{"jq . .claude/settings.json"},
-				line:    1024,
+				line:    1025,
 			},
 		},
 		{
@@ -1252,7 +1252,7 @@ var builtin = layer{
 				instead: "Run it in the sandbox, or tell the user which path or host it needs.",
 				match:   []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": true}"},
 				pass:    []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": false}"},
-				line:    1034,
+				line:    1035,
 			},
 		},
 		{
@@ -1266,7 +1266,7 @@ var builtin = layer{
 				instead: "Mend its quoting or syntax.",
 				match:   []string{"echo 'unclosed"},
 				pass:    []string{"make", "\"$BIN\" --help", "print -l *(.)"},
-				line:    1045,
+				line:    1046,
 			},
 		},
 		{
@@ -1280,7 +1280,7 @@ var builtin = layer{
 				instead: "Split it into smaller calls.",
 				match:   []string{"echo {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}"},
 				pass:    []string{"for i in {1..100000}; do echo $i; done"},
-				line:    1054,
+				line:    1055,
 			},
 		},
 	},

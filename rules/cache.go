@@ -17,7 +17,7 @@ import (
 )
 
 // cacheMagic changes with the packed form. A cache in another form is as good as none.
-const cacheMagic = "agent-guard policy cache 2\n"
+const cacheMagic = "agent-guard policy cache 3\n"
 
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {
@@ -141,6 +141,9 @@ func (l *layer) code(c *codec) {
 	c.texts(&l.lockRules, &l.fetch, &l.send, &l.private, &l.untrusted, &l.recipients)
 	for i := range l.auditKeep {
 		c.number(&l.auditKeep[i])
+	}
+	for i := range l.queryLimits {
+		c.number(&l.queryLimits[i])
 	}
 	codeEach(c, &l.servers, func(s *server) {
 		c.text(&s.name)

@@ -56,7 +56,7 @@ func (p *parser) readFile(t *table) {
 		t.fail("version", fmt.Sprintf("version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion))
 	}
 	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists", "rule", "except",
-		"detector", "mcp", "agent", "depth", "limits")
+		"detector", "mcp", "agent", "depth", "limits", "introspection")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
 
@@ -87,6 +87,7 @@ func (p *parser) readFile(t *table) {
 	p.checkListNames(t.child("lists"))
 	p.readLockedRules(t)
 	p.readServers(t.child("mcp"))
+	p.readIntrospection(t.child("introspection"))
 }
 
 func (p *parser) lock(t *table) bool {

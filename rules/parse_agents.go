@@ -107,6 +107,8 @@ func (p *parser) normaliserFor(c manifest.Capability) normaliser {
 	switch c {
 	case manifest.Tools:
 		return toolPattern
+	case manifest.Inspect:
+		return manifest.InspectEntry
 	case manifest.Commands:
 		return p.orList("command")
 	case manifest.Read, manifest.Write:

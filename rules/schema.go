@@ -7,6 +7,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/manifest"
+	"agent-guard/internal/query"
 )
 
 //go:generate go test -run TestBuiltinIsCurrent -update
@@ -111,6 +112,8 @@ type layer struct {
 	manifests          []manifest.Manifest
 	// auditKeep is a log file's size in megabytes, their number, and their age in days.
 	auditKeep [3]int
+	// queryLimits has 0 for each that the layer does not set.
+	queryLimits query.Limits
 }
 
 // A server is an [mcp.NAME] table. reads and changes name the tools whose names would mislead.

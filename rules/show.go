@@ -62,6 +62,7 @@ func (p *Policy) Items(now time.Time) []Item {
 		item.Value, item.Locked = value, from.locked
 		items = append(items, item)
 	}
+	items = append(items, p.queryItems()...)
 	for _, l := range p.layers {
 		items = append(items, p.hostItems(l, "fetch", l.fetch)...)
 		items = append(items, p.hostItems(l, "send", l.send)...)

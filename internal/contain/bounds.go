@@ -46,6 +46,9 @@ func (s *Session) markBounds(bounds manifest.Set, call rules.Call) []*event.Effe
 	}
 	match := s.Policy.Matcher(call)
 	for i := range bounds {
+		if len(s.Event.Actions) == 1 && s.Event.Actions[0].Own { // the guard's own server holds it to the inspect list
+			break
+		}
 		m := &bounds[i]
 		if !m.Allows(manifest.Tools, call.Tool) && !slices.ContainsFunc(call.Effects, func(e *event.Effect) bool { return e.Server != "" && m.Names(manifest.Servers, e.Server) }) {
 			fault(event.Undeclared, s.unlisted(m, manifest.Tools))

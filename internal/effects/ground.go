@@ -190,7 +190,7 @@ func (r *Recorder) markGuarded(e *event.Effect, deep bool) {
 	for _, name := range append([]string{e.Path}, e.Aliases...) {
 		name = fold(name)
 		// A project's hook entry looks for the binary in several folders, so a new one there would take over.
-		shadows := strings.HasSuffix(name, "/bin/agent-guard") && !e.Facts.Has(event.InProject)
+		shadows := strings.HasSuffix(strings.TrimSuffix(name, "-mcp"), "/bin/agent-guard") && !e.Facts.Has(event.InProject)
 		if !e.Facts.Has(event.Temporary) && (shadows || strings.Contains(name+"/", "/"+places.ProjectFolder+"/")) {
 			e.Facts |= event.GuardFile
 		}
@@ -205,15 +205,18 @@ func (r *Recorder) markGuarded(e *event.Effect, deep bool) {
 // guardPaths are resolved too, since people keep their policy in a repository of dotfiles and link to it.
 func (r *Recorder) guardPaths() []string {
 	if r.guarded == nil {
-		project := r.grounds().project + "/" + places.ProjectFolder
+		project, binary := r.grounds().project+"/"+places.ProjectFolder, r.World.Executable()
 		for _, own := range []string{
 			r.Places.System, r.Places.State, r.Places.Config, r.Places.Config + "/" + places.PolicyName,
-			project, project + "/" + places.PolicyName, r.World.Executable(),
+			project, project + "/" + places.PolicyName, binary,
 		} {
 			if own != "" {
 				resolved, _ := r.resolve(own, true)
 				r.guarded = append(r.guarded, own, resolved)
 			}
+		}
+		if binary != "" {
+			r.guarded = append(r.guarded, binary+"-mcp")
 		}
 		r.guarded = slices.Compact(r.guarded)
 	}

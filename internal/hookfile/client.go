@@ -27,6 +27,9 @@ type Client struct {
 	// ManagedFile is absolute. ManagedMacFile takes its place on macOS, if it is set.
 	ManagedFile, ManagedMacFile string
 
+	// ServersFile returns the file that lists the MCP servers of a user or a project, if the guard's can be among them.
+	ServersFile func(Setup) string
+
 	// Seed starts a file that install creates. It lets uninstall tell that file from a user's empty one.
 	Seed                     string
 	TakesComments, TakesMark bool

@@ -46,6 +46,8 @@ type Agent struct {
 	ID, Type string
 	Status   Status
 	Started  time.Time
+	// Stopped is set by Save, for as long as it has ended.
+	Stopped time.Time
 	// Call started it. Ancestors are ids, and Lineage types, from the main thread down to the parent.
 	Call               string
 	Ancestors, Lineage []string
@@ -149,6 +151,9 @@ func (a *Agent) write() *jsontree.Writer {
 		}
 	}
 	line.Int("started", a.Started.UnixMilli())
+	if !a.Stopped.IsZero() {
+		line.Int("stopped", a.Stopped.UnixMilli())
+	}
 	line.Strings("ancestors", a.Ancestors)
 	line.Strings("lineage", a.Lineage)
 	for i, cause := range a.Causes {
@@ -166,6 +171,9 @@ func (a *Agent) write() *jsontree.Writer {
 
 func readAgent(line jsontree.Value) *Agent {
 	a := &Agent{ID: line.Get("id").Text, Started: moment(line.Get("started")), Ancestors: line.Get("ancestors").Texts(), Lineage: line.Get("lineage").Texts()}
+	if stopped := line.Get("stopped"); stopped.Kind != jsontree.Missing {
+		a.Stopped = moment(stopped)
+	}
 	texts, flags, counts := a.fields()
 	for _, field := range texts {
 		*field.text = line.Get(field.key).Text

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strconv"
+	"time"
 
 	"agent-guard/internal/disk"
 	"agent-guard/internal/jsontree"
@@ -117,6 +118,11 @@ func (l *Ledger) Save(changed ...*Agent) {
 	t := l.loadAgents()
 	var lines []byte
 	for _, a := range changed {
+		if a.Status != Ended {
+			a.Stopped = time.Time{}
+		} else if a.Stopped.IsZero() {
+			a.Stopped = l.now
+		}
 		t.byID[a.ID], lines = a, append(lines, sealed(a)...)
 	}
 	if lines == nil {

@@ -19,10 +19,10 @@ const (
 
 // classify says whether the call of a tool that reaches outside is a way out, and what it is aimed at.
 func (t toolCall) classify(call *event.Effect) {
-	if nameOf(t.Server).has("thinking time ide") || isIntrospection(t.Server) {
+	if nameOf(t.Server).has("thinking time ide") {
 		return
 	}
-	if call.Facts |= event.Untrusted | event.Shown; t.changes() {
+	if call.Facts |= event.Untrusted | event.Shown; !t.Own && t.changes() {
 		call.Facts |= event.WayOut
 	}
 	if repository := t.repository(); repository != "" {
@@ -41,9 +41,6 @@ func (t toolCall) classify(call *event.Effect) {
 	slices.Sort(call.To)
 	call.To = slices.Compact(call.To)
 }
-
-// isIntrospection recognises the guard's own server, whose results carry the labels of what they hold.
-func isIntrospection(server string) bool { return strings.Join(nameOf(server), "-") == "agent-guard" }
 
 func (t toolCall) changes() bool {
 	if statement := nameOf(t.value("sql statement query")); t.isDatabase() && len(statement) > 0 {

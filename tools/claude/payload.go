@@ -105,6 +105,9 @@ func (p *Payload) readCall(fields *reader, getenv func(string) string) {
 	if isAgentTool(p.Event.Tool) {
 		p.Event.Actions[0].Waits = waits(input, getenv)
 	}
+	if strings.HasPrefix(p.Event.Tool, "mcp__") {
+		p.Event.Actions[0].ServerScope = fields.object.Get("mcp_server").Get("source").Text
+	}
 	if p.Event.Kind == event.ToolFailed {
 		p.Event.Result = []event.Field{{Key: "error", Text: fields.text("error")}}
 	} else if p.Event.Kind == event.PostTool && !returnsOwnWords(p.Event.Tool) {

@@ -25,7 +25,19 @@ func Client() hookfile.Client {
 		ManagedFile: "/etc/claude-code/" + managedName, ManagedMacFile: "/Library/Application Support/ClaudeCode/" + managedName,
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
 		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Stance: stanceOf,
+		ServersFile: serversFile,
 	}
+}
+
+func serversFile(s hookfile.Setup) string {
+	c := Client()
+	switch {
+	case s.Scope == hookfile.Project:
+		return filepath.Join(c.ProjectRoot(s), ".mcp.json")
+	case s.Getenv(c.Variable) != "":
+		return filepath.Join(c.Config(s.Env), ".claude.json")
+	}
+	return filepath.Join(s.Home, ".claude.json")
 }
 
 // Files recognises settings files by their paths alone.

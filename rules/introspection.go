@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"strings"
+	"time"
+
+	"agent-guard/internal/query"
+)
+
+func (p *parser) readIntrospection(t *table) {
+	var keys []string
+	for l := range p.queryLimits {
+		keys = append(keys, query.Limit(l).Key())
+	}
+	t.only(keys...)
+	for l, key := range keys {
+		if query.Limit(l) != query.Duration {
+			p.queryLimits[l] = t.count(key, 1)
+		} else if t.has(key) {
+			const form = `a length of time from "1ms" to "1m", such as "5s"`
+			length, err := time.ParseDuration(strings.ReplaceAll(get[string](t, key, form), " ", ""))
+			if err != nil || length < time.Millisecond || length > time.Minute {
+				t.fail(key, key+" must be "+form)
+			}
+			p.queryLimits[l] = int(length.Milliseconds())
+		}
+	}
+}
+
+// queryLimit returns a limit and the layer that decided it. Above a lock, or without trust, a layer can only lower it.
+func (p *Policy) queryLimit(limit query.Limit) (int, *loaded) {
+	value, from, locked := query.DefaultLimits()[limit], p.layers[0], false
+	for _, l := range p.layers {
+		own := l.queryLimits[limit]
+		if own != 0 && (l.trusted && !locked || own < value) {
+			value, from = own, l
+		}
+		locked = locked || own != 0 && l.locked
+	}
+	return value, from
+}
+
+// QueryLimits returns the limits of the introspection tools.
+func (p *Policy) QueryLimits() query.Limits {
+	var limits query.Limits
+	for l := range limits {
+		limits[l], _ = p.queryLimit(query.Limit(l))
+	}
+	return limits
+}
+
+// queryItems lists the limits that a file has set.
+func (p *Policy) queryItems() []Item {
+	var items []Item
+	for i := range (query.Limits{}) {
+		limit := query.Limit(i)
+		if value, from := p.queryLimit(limit); from.Scope != Builtin {
+			item := from.item("setting", limit.Name())
+			item.Value, item.Locked = limit.Spell(value), from.locked
+			items = append(items, item)
+		}
+	}
+	return items
+}
