@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-guard/internal/manifest"
 	"agent-guard/internal/query"
 )
 
@@ -61,4 +62,20 @@ func (p *Policy) queryItems() []Item {
 		}
 	}
 	return items
+}
+
+// Template returns the manifest whose prompt counts for a type of agent: a locked layer's, or else the highest trusted one's.
+func (p *Policy) Template(agentType string) *manifest.Manifest {
+	var found *manifest.Manifest
+	for _, l := range p.layers {
+		for _, m := range l.manifests {
+			if l.trusted && m.Prompt != "" && manifest.Loose(m.Name) == manifest.Loose(agentType) {
+				m.File, m.Trusted, found = l.Path, true, &m
+			}
+		}
+		if found != nil && l.locked {
+			break
+		}
+	}
+	return found
 }

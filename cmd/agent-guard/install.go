@@ -67,6 +67,7 @@ Without --host it offers each coding agent that it finds. With no terminal to as
 		return errors.Join(failures...)
 	}
 	addGitInstall(cmd, flags)
+	addMCPInstall(cmd, flags)
 	return cmd
 }
 

@@ -60,6 +60,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 		inboxCommand(), awayCommand(), lockCommand(),
 	)
 	root.AddCommand(historyCommands()...)
+	root.AddCommand(mcpCommand())
 	root.AddCommand(vettingCommands()...)
 	return root
 }

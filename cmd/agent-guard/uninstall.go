@@ -40,6 +40,7 @@ and so do the binary, the policy and the audit log. Without --host it removes th
 		return errors.Join(failures...)
 	}
 	addGitUninstall(cmd, flags, yes)
+	addMCPUninstall(cmd, flags, yes)
 	return cmd
 }
 

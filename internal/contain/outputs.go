@@ -61,3 +61,6 @@ func (s *Session) carriedBy(author *ledger.Agent, text string) (labels event.Lab
 	}
 	return 0, true
 }
+
+// Main returns the main thread, even before it has been saved.
+func (s *Session) Main() *ledger.Agent { return s.main }
