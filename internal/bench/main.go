@@ -55,6 +55,7 @@ func (b *bench) run() error {
 		{name: "everyday Bash calls", payloads: b.everyday(), ratio: 2.2},
 		{name: "a 100 KB tool result", payloads: []string{b.readResult(string(source[:100_000]))}, ratio: 4},
 		{name: "everyday calls, 500 user rules and a canary", payloads: b.everyday(), ratio: 2.2, prepare: b.everyControl},
+		{name: "the same, after 10,000 events in the session", payloads: b.everyday(), ratio: 2.2, prepare: b.longSession},
 	} {
 		if err := b.measureHook(c); err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
@@ -68,7 +69,7 @@ func (b *bench) run() error {
 
 func (b *bench) everyControl() error {
 	var policy strings.Builder
-	policy.WriteString("version = 1\n")
+	policy.WriteString("version = 1\nprivate = [\"data/**\"]\nlimits.max_depth = 3\nmcp.tracker.internal = true\nagent.scraper.read = [\"inbox/**\"]\n")
 	for i := range 500 {
 		condition := fmt.Sprintf("command = \"tool%d deploy\"\nargs_any = [\"*prod*\"]", i)
 		switch i % 25 {

@@ -2,6 +2,8 @@ package main
 
 import "agent-guard/internal/jsontree"
 
+const callID = "toolu_01A09q90qw90lq917835lq9"
+
 func (b *bench) payload(name, tool string, input, response *jsontree.Writer) string {
 	const session = "10f25a94-dd76-4f50-a2e7-1fa14c594762"
 	var p jsontree.Writer
@@ -15,7 +17,7 @@ func (b *bench) payload(name, tool string, input, response *jsontree.Writer) str
 	p.String("tool_name", tool)
 	p.Raw("tool_input", input.Bytes())
 	p.Raw("tool_response", response.Bytes())
-	p.String("tool_use_id", "toolu_01A09q90qw90lq917835lq9")
+	p.String("tool_use_id", callID)
 	return string(p.Bytes())
 }
 
