@@ -62,6 +62,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 	root.AddCommand(historyCommands()...)
 	root.AddCommand(mcpCommand())
 	root.AddCommand(vettingCommands()...)
+	root.AddCommand(suiteCommand())
 	return root
 }
 
