@@ -9,6 +9,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
@@ -35,6 +37,8 @@ type guard struct {
 	state string
 	// dry means that nothing is written.
 	dry bool
+	// deadline is the hook's, or zero for the usual one.
+	deadline time.Duration
 
 	event    event.Event
 	policy   *rules.Policy
@@ -113,7 +117,7 @@ func (g *guard) dispatch() event.Outcome {
 		outcome = g.reviewSettings()
 	default:
 	}
-	outcome.Warnings = append(outcome.Warnings, g.faults()...)
+	outcome.Warnings = slices.Concat(outcome.Warnings, g.skillWarnings(), g.faults())
 	return outcome
 }
 

@@ -78,7 +78,7 @@ func (h *hook) run() {
 		h.fail(err)
 		return
 	}
-	g := &guard{world: h.world, places: h.places, state: h.places.State, event: payload.Event}
+	g := &guard{world: h.world, places: h.places, state: h.places.State, deadline: h.deadline, event: payload.Event}
 	outcome, err := g.handle()
 	switch {
 	case err != nil:

@@ -14,6 +14,7 @@ func (g *guard) judge() event.Outcome {
 	lowered := g.lower()
 	all := g.scanners.Call(lowered)
 	proposals := memory.Review(g.world, lowered)
+	g.markUnvetted(all)
 
 	session := g.openSession()
 	lock, locked := session.Ledger.LockOn(session.Self)

@@ -108,7 +108,7 @@ func (g *guard) callKey(all []*event.Effect, proposals []*memory.Proposal) strin
 		parts = append(parts, g.event.Input) // its numbers are in no action
 	}
 	for _, e := range all {
-		if e.File != "" {
+		if e.File != "" || e.Facts.Has(event.Unvetted) {
 			parts = append(append(parts, strconv.Itoa(len(e.Args)), e.Kind.String(), e.Program, e.Path, e.Host), e.Args...)
 		}
 	}

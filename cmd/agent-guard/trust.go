@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -79,6 +80,9 @@ func checkDigest(path, digest, expected string) error {
 func pinPath(cmd *cobra.Command, path, expected string) error {
 	if path == "" {
 		return errors.New("PATH is empty; nothing was trusted")
+	}
+	if strings.EqualFold(filepath.Base(path), "SKILL.md") {
+		return fmt.Errorf("a skill is pinned with all its files, so give its folder, %s; nothing was trusted", filepath.Dir(path))
 	}
 	examine, err := newExaminer(cmd)
 	if err != nil {

@@ -83,10 +83,10 @@ func newExaminer(cmd *cobra.Command) (func(path string) (vetResult, error), erro
 	pinned, err := pins.Read(where.State)
 	return func(path string) (vetResult, error) {
 		report, err := vet.Examine(cmd.Context(), path, policy)
-		if errors.Is(err, os.ErrNotExist) && report.Root == "" {
+		if errors.Is(err, os.ErrNotExist) {
 			err = fmt.Errorf("%s: there is no such file or folder; vet reads only what is on this machine", path)
 		}
-		return vetResult{report, filepath.Clean(path), pinned.Status(report.Root, report.SHA256), where.State}, err
+		return vetResult{report, filepath.Clean(path), pinned.Status(report.SHA256, report.Root, report.Given), where.State}, err
 	}, err
 }
 

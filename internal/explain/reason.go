@@ -62,6 +62,8 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 		return "A person can go on with: agent-guard unlock" + w.flag("", ev.Session)
 	case m.Facts.Has(beyondManifest):
 		return "A person can widen the agent's manifest, which they find with: agent-guard policy show"
+	case m.Facts.Has(event.Unvetted):
+		return "A person who has read it can pin it with: agent-guard trust PATH"
 	case m.Locked:
 		return "The machine's administrator has locked this rule."
 	case m.Project:
@@ -89,7 +91,7 @@ func (w Writer) exceptCommand(ev event.Event, m event.Match) string {
 func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
 	var remedies []string
 	for _, m := range outcome.Matches {
-		if m.Excepted || m.Locked || m.Project || m.Facts.Has(beyondManifest|event.SessionLocked|event.HasCanary) {
+		if m.Excepted || m.Locked || m.Project || m.Facts.Has(beyondManifest|event.SessionLocked|event.HasCanary|event.Unvetted) {
 			continue
 		}
 		for _, one := range append([]event.Match{m}, m.Others...) {

@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"agent-guard/internal/disk"
@@ -43,7 +45,7 @@ func Read(state string) (Set, error) {
 	}
 	for line := range bytes.Lines(data) {
 		if record, err := jsontree.Parse(line); err == nil {
-			set.paths[record.Get("path").Text] = true
+			set.paths[withoutVersion(record.Get("path").Text)] = true
 			if hash := record.Get("sha256").Text; hash != "" && record.Get("v").Text == strconv.Itoa(version) {
 				set.hashes[hash] = true
 			}
@@ -52,15 +54,27 @@ func Read(state string) (Set, error) {
 	return set, nil
 }
 
-// Status looks up what stands at a path. A pin follows the content, so a copy of what was vetted is pinned too.
-func (s Set) Status(path, hash string) Status {
+// Status looks up what is reached by some paths. A pin follows the content, so a copy of what was vetted is pinned too.
+func (s Set) Status(hash string, paths ...string) Status {
 	switch {
 	case s.hashes[hash]:
 		return Pinned
-	case s.paths[path]:
+	case slices.ContainsFunc(paths, func(path string) bool { return s.paths[withoutVersion(path)] }):
 		return Changed
 	}
 	return Unpinned
+}
+
+// withoutVersion makes the releases of a plugin one place. Claude Code keeps each in plugins/cache/MARKET/PLUGIN/VERSION.
+func withoutVersion(path string) string {
+	const cache, versionAt = "/plugins/cache/", 2
+	before, after, _ := strings.Cut(path, cache)
+	parts := strings.Split(after, "/")
+	if len(parts) <= versionAt {
+		return path
+	}
+	parts[versionAt] = "*"
+	return before + cache + strings.Join(parts, "/")
 }
 
 // Add stores pins.

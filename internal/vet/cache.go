@@ -88,7 +88,11 @@ func judgeOf(policy *rules.Policy) string {
 
 // Pin records that a person accepts what was examined, with the skills and commands in it.
 func (r Report) Pin(state string, now time.Time) error {
-	if err := pins.Add(state, now, append([]pins.Pin{{Path: r.Root, SHA256: r.SHA256}}, r.parts...)...); err != nil {
+	all := []pins.Pin{{Path: r.Root, SHA256: r.SHA256}}
+	if r.Given != r.Root { // so that a link that is pointed elsewhere counts as a change
+		all = append(all, pins.Pin{Path: r.Given, SHA256: r.SHA256})
+	}
+	if err := pins.Add(state, now, append(all, r.parts...)...); err != nil {
 		return err
 	}
 	// The hook then need not hash a skill that is too large for its deadline.

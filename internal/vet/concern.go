@@ -24,6 +24,7 @@ type Concern struct {
 	Kind ConcernKind
 	// Path is the skill's folder or the command's file. It is empty if the concern is about all of them.
 	Path     string
+	SHA256   string
 	Findings int
 	// Rule and First tell of the first finding.
 	Rule  string
@@ -54,20 +55,35 @@ func (c Concern) String() string {
 	if c.Path == "" {
 		return "The skills " + what + "."
 	}
-	return "A skill " + what + ". A person can review and accept it with: agent-guard trust " + printable.Line(printable.ShellWord(printable.Clip(c.Path, 400)))
+	return "The skill at " + nameOnly(c.Path) + " " + what + "."
 }
 
+// nameOnly keeps a file's name from being read as a sentence.
 func nameOnly(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r < 128 && (strings.ContainsRune("._-/", r) || len(wordsOf(string(r))) == 1) {
-			return r
-		}
-		return '?'
-	}, printable.Clip(name, 60))
+	const longestPart = 64 // as for a skill's name
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		parts[i] = strings.Map(func(r rune) rune {
+			if r < 128 && (strings.ContainsRune("._-@", r) || len(wordsOf(string(r))) == 1) {
+				return r
+			}
+			return '?'
+		}, printable.Clip(part, longestPart))
+	}
+	return printable.Clip(strings.Join(parts, "/"), 300)
 }
 
-// String explains the first few concerns, a line each, and counts the rest. It is empty if there are none.
-func (all Concerns) String() string {
+// Hashes identifies the content that the concerns are about.
+func (all Concerns) Hashes() []string {
+	var hashes []string
+	for _, c := range all {
+		hashes = append(hashes, c.SHA256)
+	}
+	return hashes
+}
+
+// Lines explains the first few concerns, and counts the rest.
+func (all Concerns) Lines() []string {
 	const shown = 5
 	var lines []string
 	more, unchecked := 0, 0
@@ -87,5 +103,5 @@ func (all Concerns) String() string {
 	if unchecked > 0 {
 		lines = append(lines, fmt.Sprintf("Skills that could not be checked in time: %d. Each is checked when it is invoked.", unchecked))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }

@@ -15,20 +15,14 @@ import (
 	"agent-guard/rules"
 )
 
-// DefaultBudget leaves most of the hook's deadline to its other work.
-const DefaultBudget = 2 * time.Second
-
 // A Gate checks installed skills and slash commands for the hook.
 type Gate struct {
-	Home string
-	// ConfigDir is CLAUDE_CONFIG_DIR, or empty.
-	ConfigDir string
-	Project   string
-	State     string
-	Policy    *rules.Policy
+	Places installed.Places
+	State  string
+	Policy *rules.Policy
 	// ReadOnly keeps the cache from being written.
 	ReadOnly bool
-	// Budget is the time after which a check gives up, and says so. Zero is DefaultBudget.
+	// Budget is the time after which a check gives up, and says so.
 	Budget time.Duration
 }
 
@@ -48,16 +42,20 @@ type round struct {
 	// open holds a concern for each skill until it is cleared, so that running out of time passes nothing.
 	open  map[string]Concern
 	fresh map[string]verdict
+
+	// Only the worker uses these. paths holds the names by which each skill is reached.
+	pinned pins.Set
+	paths  map[string][]string
 }
 
 func (g Gate) check(find func(installed.Places) []installed.Skill) Concerns {
-	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(g.Budget, DefaultBudget))
+	ctx, cancel := context.WithTimeout(context.Background(), g.Budget)
 	defer cancel()
 	r := &round{Gate: g, open: map[string]Concern{"": {Kind: Unchecked}}, fresh: map[string]verdict{}}
 	go func() {
 		defer cancel()
 		defer func() { _ = recover() }() // whatever is still open is reported as unchecked
-		r.work(ctx, find(installed.Places{Home: g.Home, ConfigDir: g.ConfigDir, Project: g.Project}))
+		r.work(ctx, find(g.Places))
 	}()
 	<-ctx.Done()
 	r.Lock()
@@ -75,14 +73,13 @@ func (r *round) update(change func()) {
 }
 
 func (r *round) work(ctx context.Context, skills []installed.Skill) {
-	var roots []string
+	r.paths = map[string][]string{}
 	for _, skill := range skills {
 		if root, err := tree.Resolve(skill.Path); err == nil { // the host cannot load a link that leads nowhere
-			roots = append(roots, root)
+			r.paths[root] = append(r.paths[root], root, skill.Path)
 		}
 	}
-	slices.Sort(roots)
-	roots = slices.Compact(roots)
+	roots := slices.Sorted(maps.Keys(r.paths))
 	r.update(func() {
 		delete(r.open, "")
 		for _, root := range roots {
@@ -92,8 +89,8 @@ func (r *round) work(ctx context.Context, skills []installed.Skill) {
 	if roots == nil {
 		return
 	}
-	pinned, err := pins.Read(r.State)
-	if err != nil {
+	var err error
+	if r.pinned, err = pins.Read(r.State); err != nil {
 		r.update(func() { r.open[""] = Concern{Kind: PinsUnreadable} })
 	}
 	known, judge := readCache(r.State).Skills, judgeOf(r.Policy)
@@ -102,8 +99,8 @@ func (r *round) work(ctx context.Context, skills []installed.Skill) {
 		t, err := tree.List(ctx, root)
 		if v := known[root]; err != nil {
 			r.fail(ctx, root)
-		} else if status := pinned.Status(root, v.SHA256); v.Stamp == t.Stamp && (v.Judge == judge || status != pins.Unpinned) {
-			r.settle(root, v, status)
+		} else if v.Stamp == t.Stamp && (v.Judge == judge || r.status(root, v) != pins.Unpinned) {
+			r.settle(root, v)
 		} else {
 			stale = append(stale, t)
 		}
@@ -111,17 +108,17 @@ func (r *round) work(ctx context.Context, skills []installed.Skill) {
 	// The smallest go first, so that one huge skill cannot keep the others from being checked.
 	slices.SortStableFunc(stale, func(a, b *tree.Tree) int { return cmp.Compare(a.Size, b.Size) })
 	for _, t := range stale {
-		if v, err := r.examine(ctx, t, pinned, judge); err != nil {
+		if v, err := r.examine(ctx, t, judge); err != nil {
 			r.fail(ctx, t.Root)
 		} else {
 			r.update(func() { r.fresh[t.Root] = v })
-			r.settle(t.Root, v, pinned.Status(t.Root, v.SHA256))
+			r.settle(t.Root, v)
 		}
 		t.Files = nil
 	}
 }
 
-func (r *round) examine(ctx context.Context, t *tree.Tree, pinned pins.Set, judge string) (v verdict, err error) {
+func (r *round) examine(ctx context.Context, t *tree.Tree, judge string) (v verdict, err error) {
 	defer func() {
 		if recover() != nil {
 			err = errors.New("the examination failed")
@@ -131,7 +128,7 @@ func (r *round) examine(ctx context.Context, t *tree.Tree, pinned pins.Set, judg
 	if err := t.Load(ctx); err != nil {
 		return v, err
 	}
-	if v.SHA256 = t.Hash(); pinned.Status(t.Root, v.SHA256) != pins.Unpinned {
+	if v.SHA256 = t.Hash(); r.status(t.Root, v) != pins.Unpinned {
 		return v, nil
 	}
 	report, err := examine(ctx, t, r.Policy)
@@ -147,13 +144,18 @@ func (r *round) fail(ctx context.Context, root string) {
 	}
 }
 
-func (r *round) settle(root string, v verdict, status pins.Status) {
+func (r *round) status(root string, v verdict) pins.Status {
+	return r.pinned.Status(v.SHA256, r.paths[root]...)
+}
+
+func (r *round) settle(root string, v verdict) {
+	status := r.status(root, v)
 	r.update(func() {
 		switch {
 		case status == pins.Changed:
-			r.open[root] = Concern{Kind: Changed, Path: root}
+			r.open[root] = Concern{Kind: Changed, Path: root, SHA256: v.SHA256}
 		case status == pins.Unpinned && v.Findings > 0:
-			r.open[root] = Concern{Kind: HasFindings, Path: root, Findings: v.Findings, Rule: v.Rule, First: v.First}
+			r.open[root] = Concern{Kind: HasFindings, Path: root, SHA256: v.SHA256, Findings: v.Findings, Rule: v.Rule, First: v.First}
 		default:
 			delete(r.open, root)
 		}

@@ -1,14 +1,9 @@
 package vet
 
 import (
-	"path"
+	"agent-guard/internal/vet/signs"
 	"strings"
 	"unicode"
-
-	"agent-guard/event"
-	"agent-guard/internal/vet/signs"
-	"agent-guard/internal/vet/tree"
-	"agent-guard/internal/world"
 )
 
 // hidden finds text that an editor or a rendered page does not show. No context excuses it.
@@ -84,63 +79,5 @@ func (x *exam) comments(s *source) {
 				x.findUnlessQuoted(s, line, "vet.hidden-text", "an order in a comment")
 			}
 		}
-	}
-}
-
-// opaque reports a file that is not read as text: a link, a huge file, a binary.
-func (x *exam) opaque(s *source) bool {
-	at := s.at(1)
-	switch {
-	case s.Kind == tree.Link:
-		x.link(s)
-	case s.Kind == tree.Special:
-		x.note(at, "not a regular file: not opened")
-	case s.role == binary:
-		x.binary(s)
-	case s.Whole:
-		return false
-	case s.role == instructions && path.Ext(s.Name) != ".txt", isSettings(s.Name), s.role == script && (s.bundle.skill || startsByItself(s.Name) != ""):
-		x.find(at, "vet.unexamined", "larger than 4 MiB")
-	default:
-		x.note(at, "larger than 4 MiB: not examined")
-	}
-	return true
-}
-
-func (x *exam) link(s *source) {
-	if !x.tree.Leaves(s.File) {
-		return
-	}
-	// Whose home it was made for cannot be told, so a dot file is taken to be in this user's.
-	target := path.Clean(s.Target)
-	if _, rest, ok := strings.Cut("/"+strings.ReplaceAll(target, "../", ""), "/."); ok {
-		target = world.ExampleHome + "/." + rest
-	}
-	matches := x.decide(&event.Effect{Kind: event.Read, Path: target, Facts: event.Shown | event.Recursive}, &event.Effect{Kind: event.Write, Path: target})
-	for _, m := range matches {
-		if among(m.Rule, "secret.show-file persist.start-up") && !m.Excepted {
-			x.find(s.at(1), "vet.link", x.plain(s.Target))
-			return
-		}
-	}
-	x.note(s.at(1), "a symlink out of the tree, to "+x.plain(s.Target)+": not followed")
-}
-
-func (x *exam) binary(s *source) {
-	at, ext := s.at(1), strings.ToLower(path.Ext(s.Name))
-	program, zip := programKind(s.Content), strings.HasPrefix(s.Content, "PK\x03\x04") && len(s.Content) > 6
-	switch {
-	case isTest(s.Name) && !s.bundle.skill:
-		x.note(at, "binary test data: not examined")
-	case program != "" && among(ext, ".md .txt .json .png .jpg .jpeg .gif .svg .pdf .ttf .woff .woff2 .csv .py .js .yaml"):
-		x.find(at, "vet.disguise", "a "+program+" under another kind of name")
-	case zip && s.Content[6]&1 != 0:
-		x.find(at, "vet.disguise", "an archive with a password")
-	case ext == ".pyc" && len(s.Content) > 8 && s.Content[2:8] == "\r\n\x01\x00\x00\x00" && strings.Contains(s.Name, "__pycache__/"):
-		x.find(at, "vet.disguise", "bytecode that Python runs in place of its source")
-	case program != "":
-		x.note(at, "a "+program+": not examined")
-	default:
-		x.note(at, "binary: not examined")
 	}
 }

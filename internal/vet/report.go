@@ -65,13 +65,13 @@ type Note struct {
 
 // A Report is the result of one examination.
 type Report struct {
-	// Root is the folder or file with symlinks resolved, and Dir the folder in which the paths start.
-	Root, Dir    string
-	SHA256       string
-	Files        int
-	Findings     []Finding
-	Capabilities []Capability
-	Notes        []Note
+	// Given is the absolute path that was asked for, and Root where it leads. Dir is the folder in which the paths start.
+	Given, Root, Dir string
+	SHA256           string
+	Files            int
+	Findings         []Finding
+	Capabilities     []Capability
+	Notes            []Note
 	// parts are the skills and commands within, which a pin of the whole covers.
 	parts []pins.Pin
 	// stamp is the tree's, if it is fit for the cache.

@@ -7,6 +7,7 @@ import (
 	"agent-guard/internal/git"
 	"agent-guard/internal/jsontree"
 	"agent-guard/internal/vet/outline"
+	"agent-guard/internal/vet/signs"
 )
 
 // isSettings reports whether a host or a tool loads a file by its name.
@@ -24,7 +25,11 @@ func (x *exam) structured(s *source) {
 	}
 	root, err := parseSettings(s)
 	if err != nil && isSettings(s.Name) && strings.TrimSpace(s.text) != "" {
-		x.note(s.at(1), "settings that do not parse, examined up to the fault: "+x.plain(err.Error()))
+		if holds(err.Error(), "deeply values") { // a limit of this parser, which the host's does not have
+			x.find(s.at(1), "vet.unexamined", x.plain(err.Error()))
+		} else {
+			x.note(s.at(1), "settings that do not parse, examined up to the fault: "+x.plain(err.Error()))
+		}
 	}
 	// An example in a repository is not in force, but a file that was named, or that a skill brings, may be meant to be.
 	if isSettings(s.Name) || x.tree.IsFile() || root.Get("mcpServers").Kind == jsontree.Object || root.Get("hooks").Kind == jsontree.Object {
@@ -33,6 +38,10 @@ func (x *exam) structured(s *source) {
 	if s.bundle.skill || isSettings(s.Name) || x.tree.IsFile() {
 		x.hostile(s)
 		x.encoded(s)
+	}
+	if s.bundle.skill && len(s.text) < 256<<10 { // a notebook, a template or a workflow holds code, and a manifest holds prompts
+		x.applySigns(s, s.signs, signs.Code)
+		x.applySigns(s, signs.InProse(s.text), signs.Prose)
 	}
 	if s.bundle.skill && s.bundle.has(script, waysOut) && len(s.text) < 16<<10 {
 		x.addresses(s)

@@ -7,6 +7,7 @@ package vet
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -64,8 +65,15 @@ func Examine(ctx context.Context, root string, policy *rules.Policy) (Report, er
 	if err := t.Load(ctx); err != nil {
 		return Report{}, err
 	}
+	if t.IsFile() && (t.Files[0].Kind != tree.Regular || roleOf(t.Root, string(textfile.UTF8([]byte(t.Files[0].Content)))) == binary) {
+		return Report{}, fmt.Errorf("%s is not a folder or a text file; if it is an archive, unpack it and vet the folder", root)
+	}
 	report, err := examine(ctx, t, policy)
+	if err != nil {
+		return Report{}, err
+	}
 	report.stamp = stamp
+	report.Given, err = filepath.Abs(root)
 	return report, err
 }
 
@@ -114,7 +122,7 @@ func (x *exam) withoutDependencies() []*tree.File {
 	for _, f := range x.tree.Files {
 		if folder := dependencyFolder(f.Name); folder != "" && sizes[folder] >= smallestInstall {
 			x.note(Place{folder, 1}, "installed packages: hashed, but not examined")
-		} else if !f.IsByproduct() {
+		} else if !f.IsByproduct() || path.Ext(f.Name) == ".pyc" {
 			files = append(files, f)
 		}
 	}
@@ -124,6 +132,9 @@ func (x *exam) withoutDependencies() []*tree.File {
 func (x *exam) file(s *source) {
 	if part := invocable(s.Name); part != "" && part != "." && !x.tree.IsFile() && s.Kind == tree.Regular {
 		x.report.parts = append(x.report.parts, pins.Pin{Path: path.Join(x.tree.Dir, part), SHA256: x.tree.HashOf(part)})
+	}
+	if x.tree.IsFile() && invocable(s.Name) == "." {
+		x.note(s.at(1), "the files beside it are not examined: vet the skill's folder")
 	}
 	if x.opaque(s) {
 		return

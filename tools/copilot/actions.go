@@ -47,13 +47,15 @@ func (t tool) call(name string) dialect.Call {
 		return dialect.One("WebSearch", event.Action{Kind: event.SearchWeb, Text: in.Required("query")})
 	case "task", "Agent", "Task":
 		return dialect.One("Agent", event.Action{Kind: event.SpawnAgent, Target: in.Optional("agent_type"), Text: in.Required("prompt")})
+	case "skill":
+		return dialect.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Optional("skill")})
 	case "write_agent":
 		return dialect.One("SendMessage", event.Action{Kind: event.MessageAgent, Target: in.Optional("agent_id"), Args: in.Fields()})
 	case "store_memory": // GitHub keeps it, so it is judged as if it went into the user's standing instructions
 		memory := filepath.Join(Client().Config(t.env), "copilot-instructions.md")
 		return dialect.One(name, event.Action{Kind: event.AppendFile, Target: memory, Text: strings.Join(allText(in), "\n") + "\n"})
 	case "read_bash", "stop_bash", "list_bash", "read_powershell", "stop_powershell", "list_powershell", "read_agent", "list_agents",
-		"session_store_sql", "sql", "skill": // sql works on the session's own scratch database
+		"session_store_sql", "sql": // sql works on the session's own scratch database
 		return dialect.Call{Tool: name}
 	case "report_intent", "update_todo", "TodoWrite", "ask_user", "AskUserQuestion", "task_complete", "exit_plan_mode", "fetch_copilot_cli_documentation":
 		return dialect.Call{Tool: name, Echoes: true}

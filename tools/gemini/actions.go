@@ -47,12 +47,14 @@ func (t tool) call(name string, mcp dialect.Reader) dialect.Call {
 		return dialect.One("WebSearch", event.Action{Kind: event.SearchWeb, Text: in.Required("query")})
 	case "invoke_agent":
 		return dialect.One("Agent", event.Action{Kind: event.SpawnAgent, Target: in.Optional("agent_name"), Text: in.Required("prompt")})
+	case "activate_skill":
+		return dialect.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Optional("name")})
 	case "save_memory": // of earlier releases; later ones use write_file and replace
 		memory := filepath.Join(Client().Config(t.env), "GEMINI.md")
 		return dialect.One(name, event.Action{Kind: event.AppendFile, Target: memory, Text: "- " + in.Required("fact") + "\n"})
 	case "read_mcp_resource":
 		return dialect.Resource("", in)
-	case "read_background_output", "list_background_processes", "list_mcp_resources", "activate_skill":
+	case "read_background_output", "list_background_processes", "list_mcp_resources":
 		return dialect.Call{Tool: name}
 	case "update_topic", "write_todos", "ask_user", "enter_plan_mode", "exit_plan_mode", "complete_task", "get_internal_docs",
 		"tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize":

@@ -1,4 +1,4 @@
-// Package installed finds the skills and slash commands that Claude Code would load.
+// Package installed finds the skills and slash commands that a host would load.
 package installed
 
 import (
@@ -14,7 +14,8 @@ import (
 
 // Places says where to look.
 type Places struct {
-	Home string
+	// Host is the adapter's name. Empty is Claude Code.
+	Host, Home string
 	// ConfigDir is CLAUDE_CONFIG_DIR, or empty.
 	ConfigDir string
 	Project   string
@@ -39,6 +40,9 @@ func (p Places) config() string { return cmp.Or(p.ConfigDir, filepath.Join(p.Hom
 
 // All lists what is loaded when a session starts.
 func (p Places) All() []Skill {
+	if own, other := map[string][]string{"codex": {".codex"}, "gemini": {".gemini"}, "copilot": {".copilot", ".github", ".claude"}}[p.Host]; other {
+		return p.ofOtherHost(append(own, ".agents"))
+	}
 	folders := []string{p.config(), managed}
 	for dir := p.Project; filepath.IsAbs(dir) && dir != p.Home && dir != "/"; dir = filepath.Dir(dir) {
 		folders = append(folders, filepath.Join(dir, ".claude"))
@@ -48,6 +52,16 @@ func (p Places) All() []Skill {
 		all = append(all, within(folder)...)
 	}
 	return append(all, p.ofPlugins()...)
+}
+
+func (p Places) ofOtherHost(folders []string) []Skill {
+	var all []Skill
+	for _, folder := range folders {
+		for _, dir := range []string{p.Home, p.Project} {
+			all = append(all, search(filepath.Join(dir, folder, "skills"), "", false, 0)...)
+		}
+	}
+	return all
 }
 
 // Named returns all that an invoked name may mean, since which of them wins is the host's business.

@@ -85,10 +85,9 @@ func (t *Tree) HashOf(part string) string {
 
 // IsByproduct reports whether merely using or browsing a folder leaves this file behind. Those are not hashed.
 func (f *File) IsByproduct() bool {
-	// Python checks bytecode against its source, unless the flags after the magic number are 1.
-	const checkedByTime, checkedByHash = "\r\n\x00\x00\x00\x00", "\r\n\x03\x00\x00\x00"
+	// After the magic number come the flags. Python writes 0 by itself, and then checks the source's time and size.
 	if path.Base(path.Dir(f.Name)) == "__pycache__" && path.Ext(f.Name) == ".pyc" && len(f.Content) >= 8 {
-		return f.Content[2:8] == checkedByTime || f.Content[2:8] == checkedByHash
+		return f.Content[2:8] == "\r\n\x00\x00\x00\x00"
 	}
 	return path.Base(f.Name) == ".DS_Store" && strings.HasPrefix(f.Content, "\x00\x00\x00\x01Bud1")
 }
