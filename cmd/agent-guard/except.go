@@ -7,8 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-guard/internal/inbox"
+	"agent-guard/internal/inspect"
 	"agent-guard/internal/policyfile"
 	"agent-guard/internal/printable"
+	"agent-guard/internal/world"
 )
 
 func exceptCommand() *cobra.Command {
@@ -86,5 +89,9 @@ func addException(cmd *cobra.Command, x policyfile.Exception, send, dryRun bool)
 	if err := confirm(cmd, "Add this to "+printable.Line(addition.File)+"?"); err != nil {
 		return err
 	}
-	return addition.Apply()
+	if err := addition.Apply(); err != nil {
+		return err
+	}
+	mask := inspect.Open(world.Real{}, location.Places.State, nil).Mask
+	return logDecision("except", inbox.Item{Summary: mask(strings.Join(strings.Fields(addition.Text), " "))})
 }

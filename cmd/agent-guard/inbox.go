@@ -135,7 +135,7 @@ func logDecision(verb string, item inbox.Item) error {
 	}
 	entry := audit.Entry{
 		Time: time.Now(), Verdict: event.Allow, Summary: item.Summary, Context: audit.Context{Inbox: item.ID},
-		Event: event.Event{Host: "person", Name: verb, Session: item.Session, Project: item.Project, Tool: item.Tool},
+		Event: event.Event{Host: audit.Person, Name: verb, Session: item.Session, Project: item.Project, Tool: item.Tool},
 	}
 	if policy, err := (policyfile.Location{Places: where}).LoadAfresh(); err == nil {
 		entry.Keep = audit.Keeping(policy.AuditLimits())

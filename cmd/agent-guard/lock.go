@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-guard/internal/inbox"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/printable"
 )
@@ -99,6 +100,7 @@ func unlock(cmd *cobra.Command, state string, target ledger.Lock) error {
 			return err
 		} else {
 			fmt.Fprintln(cmd.OutOrStdout(), "Unlocked.")
+			declined = errors.Join(declined, logLock("unlock", lock))
 		}
 	}
 	return declined
@@ -134,9 +136,17 @@ A lock on an agent holds for those that it started too. A command that is alread
 			return err
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), describeLock(lock), "is locked. Lift that with: agent-guard unlock")
-		return nil
+		return logLock("lock", lock)
 	}
 	return cmd
+}
+
+func logLock(verb string, lock ledger.Lock) error {
+	item := inbox.Item{Summary: describeLock(lock)}
+	if lock.Session != ledger.AllSessions {
+		item.Session = lock.Session
+	}
+	return logDecision(verb, item)
 }
 
 // completeSession refuses an id that it does not know: a slip of the finger must not look like a lock.

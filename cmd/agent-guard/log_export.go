@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
 	"agent-guard/internal/history"
+	"agent-guard/internal/inspect"
 	"agent-guard/internal/printable"
+	"agent-guard/internal/world"
 )
 
 const formatOTLP = "otlp"
@@ -82,7 +85,7 @@ func exportBundle(cmd *cobra.Command, state string, filter audit.Filter, folder 
 			return err
 		}},
 		{Name: "report.html", Write: func(w io.Writer) error { review.WriteHTML(w); return nil }},
-		{Name: "policy.txt", Write: writePolicy},
+		{Name: "policy.txt", Write: func(w io.Writer) error { return writePolicy(w, state) }},
 		{Name: "manifest.json", Write: func(w io.Writer) error { return history.PrintValue(w, about) }},
 	})
 	if err == nil {
@@ -93,12 +96,14 @@ func exportBundle(cmd *cobra.Command, state string, filter audit.Filter, folder 
 }
 
 // writePolicy writes why a policy does not load in its place: that may be the incident.
-func writePolicy(w io.Writer) error {
+func writePolicy(w io.Writer, state string) error {
+	var text strings.Builder
 	show := policyShowCommand()
-	show.SetOut(w)
-	show.SetErr(w)
+	show.SetOut(&text)
+	show.SetErr(&text)
 	if err := show.RunE(show, nil); err != nil {
-		fmt.Fprintln(w, "The policy does not load:", printable.Lines(err.Error()))
+		fmt.Fprintln(&text, "The policy does not load:", printable.Lines(err.Error()))
 	}
-	return nil
+	_, err := io.WriteString(w, inspect.Open(world.Real{}, state, nil).Mask(text.String()))
+	return err
 }

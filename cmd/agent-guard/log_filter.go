@@ -49,8 +49,7 @@ func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
 	return f
 }
 
-// loggedHosts ends with the host of a person's decisions.
-func loggedHosts() []string { return append(hosts.Names(), "person") }
+func loggedHosts() []string { return append(hosts.Names(), audit.Person) }
 
 // given returns the flags that the user set, each as "name value".
 func (f *filterFlags) given() (words []string) {

@@ -113,8 +113,8 @@ func printItem(w io.Writer, item rules.Item, inFull bool) {
 
 func policyTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "test",
-		Short:   "Check every layer, and judge each rule's match and pass examples",
+		Use:   "test",
+		Short: "Check every layer, and judge each rule's match and pass examples",
 		Long: `Exits 2 if a file does not load. Exits 1 if an example does not do what its rule says, if a schema cannot be used,
 or if an agent is declared with private data, untrusted content and a way out. No example is executed.`,
 		Example: "  agent-guard policy test",

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/disk"
+	"agent-guard/internal/inbox"
 	"agent-guard/internal/places"
 	"agent-guard/internal/printable"
 	"agent-guard/internal/textfile"
@@ -63,6 +64,7 @@ Trust is for this repository and this exact content: a change to the file needs 
 		}
 		if err == nil {
 			fmt.Fprintf(cmd.OutOrStdout(), "Trusted %s (%s)\n", printable.Line(location.File), digest)
+			err = logDecision("trust", inbox.Item{Project: location.Project, Summary: location.File})
 		}
 		return err
 	}

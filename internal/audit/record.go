@@ -14,6 +14,8 @@ const (
 	idLength = 12
 	// MainAgent names the main thread, whose entries have no agent.
 	MainAgent = "main"
+	// Person stands in the host's place for a person's decision, whose event is the verb.
+	Person = "person"
 )
 
 // A Record is an entry as it is read back. Its texts are other people's: escape them for wherever they go.
@@ -69,6 +71,9 @@ func (r Record) ID() string { return r.Hash[:min(len(r.Hash), idLength)] }
 
 // AgentID is the agent's id, or [MainAgent].
 func (r Record) AgentID() string { return cmp.Or(r.Agent, MainAgent) }
+
+// IsCompaction reports whether the entry tells of an agent by which the host only shortened the conversation.
+func (r Record) IsCompaction() bool { return r.Kind == AgentStop && r.Agent != "" && r.AgentType == "" }
 
 // Strictest is the verdict, or the one that observe mode held back.
 func (r Record) Strictest() event.Verdict { return max(r.Verdict, r.WouldBe) }

@@ -24,6 +24,9 @@ func Short(id string) string { return strings.TrimSuffix(printable.Clip(id, shor
 
 // Who names an entry's agent by its type and the beginning of its id.
 func Who(r *audit.Record) string {
+	if r.Host == audit.Person {
+		return audit.Person
+	}
 	if r.Agent == "" || r.AgentType == "" {
 		return Short(r.AgentID())
 	}
@@ -68,11 +71,14 @@ func Line(r *audit.Record) string {
 	if r.Outcome != "" {
 		notes = append(notes, r.Outcome)
 	}
+	if r.Inbox != "" {
+		notes = append(notes, "inbox "+r.Inbox)
+	}
 	what := What(r)
 	if len(notes) > 0 {
 		what = "[" + strings.Join(notes, ", ") + "] " + what
 	}
-	return printable.Line(fmt.Sprintf("%s  %s  %-8s  %-5s  %-19s  %s", r.ID(), r.Time.Local().Format(time.DateTime), Short(r.Session), r.Verdict, Who(r), what))
+	return printable.Line(fmt.Sprintf("%s  %s  %-8s  %-5s  %-24s  %s", r.ID(), r.Time.Local().Format(time.DateTime), Short(r.Session), r.Verdict, Who(r), what))
 }
 
 // JSON is the entry as it was logged, with its id. Characters that could act on a terminal are escaped.

@@ -16,6 +16,7 @@ const (
 	// maxSteps bounds a story, and recentCalls is how many of the agent's calls before the entry it has in any case.
 	maxSteps    = 200
 	recentCalls = 3
+	lockVerb    = "lock"
 )
 
 // A Role is why an entry is part of another's story.
@@ -23,10 +24,11 @@ type Role string
 
 // The roles.
 const (
-	Prompt   Role = "prompt"  // the last one before the entry
+	Prompt   Role = "prompt"  // the user's last before the entry
 	Spawn    Role = "spawn"   // a call that started the agent or an ancestor
 	Start    Role = "start"   // of the agent or an ancestor
 	Cause    Role = "cause"   // a call that gave a label
+	Reply    Role = "reply"   // a subagent's, which passed a label on
 	Lock     Role = "lock"    // what locked the session
 	Recent   Role = "recent"  // one of the agent's last calls
 	SameCall Role = "call"    // the call of a result, or the result of a call
@@ -123,7 +125,23 @@ func (s *Story) lookBack(ctx context.Context, state string) error {
 			s.Missing = append(s.Missing, call)
 		}
 	}
-	slices.Sort(s.Missing)
+	if slices.Sort(s.Missing); q.lock {
+		return s.findWiderLock(ctx, state)
+	}
+	return nil
+}
+
+// findWiderLock adds the newest lock on an agent or on every session. Those stand in no session.
+func (s *Story) findWiderLock(ctx context.Context, state string) error {
+	for r, err := range audit.ReadBackward(ctx, state, audit.Filter{Before: s.Subject.At, Host: audit.Person, Events: []string{lockVerb}}) {
+		if err != nil {
+			return err
+		}
+		if r.Session == "" {
+			s.add(Lock, r)
+			break
+		}
+	}
 	return nil
 }
 
@@ -149,15 +167,17 @@ func (q *search) roleOf(r *audit.Record) Role {
 	case wanted && r.Kind == audit.PreTool && r.ChildType != "":
 		q.met[r.Call] = true
 		return Spawn
+	case r.Outcome == "delivered" && slices.ContainsFunc(r.Causes, func(call string) bool { return q.calls[call] }):
+		return Reply
 	case wanted && (!q.met[r.Call] || len(r.Rules)+len(r.Causes) > 0): // a call's result stands for both, if the call says no more
 		q.met[r.Call] = true
 		return Cause
 	case r.Call != "" && r.Call == q.subject.Call:
 		return SameCall
-	case q.lock && (r.Event == "Lock" || slices.Contains(r.Rules, "canary.leak")):
+	case q.lock && (r.Host == audit.Person && r.Event == lockVerb || slices.Contains(r.Rules, "canary.leak")):
 		q.lock = false
 		return Lock
-	case q.prompt && r.Kind == audit.Prompt:
+	case q.prompt && r.Kind == audit.Prompt && r.Child == "":
 		q.prompt, q.recent = false, 0
 		return Prompt
 	case q.recent > 0 && !wanted && r.Kind == audit.PreTool && r.Agent == q.subject.Agent:

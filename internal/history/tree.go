@@ -54,7 +54,7 @@ func Runs(ctx context.Context, state string, filter audit.Filter, limit int) (ru
 		if err != nil {
 			return nil, false, err
 		}
-		if r.Session == "" || chosen[r.Session] != nil {
+		if r.Session == "" || r.Host == audit.Person || chosen[r.Session] != nil {
 			continue
 		}
 		if more = limit > 0 && len(runs) == limit; more {
@@ -75,7 +75,7 @@ func Runs(ctx context.Context, state string, filter audit.Filter, limit int) (ru
 		if err != nil {
 			return nil, false, err
 		}
-		if run := chosen[r.Session]; run != nil {
+		if run := chosen[r.Session]; run != nil && r.Host != audit.Person && !r.IsCompaction() {
 			run.add(&r)
 		}
 	}

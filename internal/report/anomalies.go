@@ -20,15 +20,18 @@ const (
 )
 
 type anomalies struct {
-	topic          *Topic
-	calls, denials *bursts
+	topic                         *Topic
+	calls, denials, rates, limits *bursts
 }
 
 func newAnomalies(topic *Topic) anomalies {
 	return anomalies{
 		topic:   topic,
-		calls:   &bursts{noun: "calls", least: burstCalls, within: burstCallsWithin, windows: map[pair]*window{}},
-		denials: &bursts{noun: "denials", least: burstDenials, within: burstDenialsWithin, windows: map[pair]*window{}},
+		calls:   &bursts{kind: "burst of calls", least: burstCalls, within: burstCallsWithin, windows: map[pair]*window{}},
+		denials: &bursts{kind: "burst of denials", least: burstDenials, within: burstDenialsWithin, windows: map[pair]*window{}},
+		// An agent that keeps running into a limit is one anomaly, and does not push the others off the list.
+		rates:  &bursts{kind: "rate limit hit", least: 1, within: burstDenialsWithin, windows: map[pair]*window{}},
+		limits: &bursts{kind: "limit hit", least: 1, within: burstDenialsWithin, windows: map[pair]*window{}},
 	}
 }
 
@@ -48,17 +51,17 @@ func (a anomalies) add(r *audit.Record) bool {
 		a.topic.add(r, fmt.Sprintf("depth %d", r.Depth), "deep spawning")
 	}
 	if slices.Contains(r.Rules, "agent.rate") {
-		a.topic.add(r, "", "rate limit hit")
+		a.rates.add(r, a.topic)
 	}
 	if slices.Contains(r.Rules, "agent.limit") {
-		a.topic.add(r, "", "limit hit")
+		a.limits.add(r, a.topic)
 	}
 	return a.topic.Count > before
 }
 
 // bursts finds so many entries within so long. One that goes on is still one burst.
 type bursts struct {
-	noun    string
+	kind    string
 	least   int
 	within  time.Duration
 	windows map[pair]*window
@@ -81,7 +84,7 @@ func (b *bursts) add(r *audit.Record, topic *Topic) {
 	}
 	key := pair{r.Session, r.Agent}
 	w := b.windows[key]
-	if w == nil {
+	if w == nil || r.Time.Sub(w.times[len(w.times)-1]).Abs() > b.within {
 		w = &window{}
 		b.windows[key] = w
 	}
@@ -95,9 +98,11 @@ func (b *bursts) add(r *audit.Record, topic *Topic) {
 		}
 		return
 	case w.item == nil:
-		w.item, w.count, w.start = topic.add(r, "", "burst of "+b.noun), b.least, w.times[0]
+		w.item, w.count, w.start = topic.add(r, "", b.kind), b.least, w.times[0]
 	default:
 		w.count++
 	}
-	w.item.Note = fmt.Sprintf("%s in %s", printable.Number(w.count), max(time.Second, r.Time.Sub(w.start).Round(time.Second)))
+	if w.count > 1 {
+		w.item.Note = fmt.Sprintf("%s in %s", printable.Number(w.count), max(time.Second, r.Time.Sub(w.start).Round(time.Second)))
+	}
 }

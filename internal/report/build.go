@@ -76,6 +76,9 @@ func (b *builder) add(r *audit.Record) {
 }
 
 func agentType(r *audit.Record) string {
+	if r.IsCompaction() {
+		return audit.MainAgent
+	}
 	if r.Agent == "" {
 		return cmp.Or(r.AgentType, audit.MainAgent)
 	}
@@ -103,14 +106,10 @@ func (b *builder) addToTopics(r *audit.Record) (found bool) {
 	switch {
 	case r.Error != "":
 		b.Failures.add(r, "", "guard.failure")
-	case r.Kind == audit.Other && isDecision(r.Event):
+	case r.Host == audit.Person:
 		b.Decisions.add(r, "", r.Event)
 	}
 	return found
-}
-
-func isDecision(name string) bool {
-	return strings.HasPrefix(name, "Inbox") || slices.Contains([]string{"Lock", "Unlock", "Away", "Back", "Except", "Trust"}, name)
 }
 
 func (b *builder) addSpawn(r *audit.Record) {

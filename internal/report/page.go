@@ -116,7 +116,7 @@ func (p page) table(s section, rows [][]string) {
 		p.put(`<tr class="goes-on-%t">`, row[0] == "")
 		for i, text := range row {
 			switch style := s.columns[i].style; {
-			case text == noException || style == number && text == "0":
+			case style == command && strings.HasPrefix(text, noException) || style == number && text == "0":
 				p.put(`<td class="%s muted">%s</td>`, string(style), text)
 			case style == verdict:
 				answer, _, _ := strings.Cut(text, " ")

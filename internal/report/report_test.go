@@ -123,7 +123,7 @@ func TestTheTimelineKeepsRoundHoursWhenTheClocksChange(t *testing.T) {
 
 func TestLoggedTextStaysText(t *testing.T) {
 	const attack = "\"'></td></title></style><script>alert(1)</script><img src=//x.example onerror=alert(1)>&lt;%s`a`\x1b[2J\u202e"
-	records := []audit.Record{{Kind: audit.Other, Event: "Inbox" + attack}}
+	records := []audit.Record{{Kind: audit.Other, Host: audit.Person, Event: attack}}
 	for _, family := range []string{"canary.", "secret.", "injection.", "memory."} {
 		rule := family + strings.ReplaceAll(attack, " ", "/")
 		records = append(records, slices.Repeat([]audit.Record{{

@@ -155,7 +155,7 @@ func (r *Report) exceptionSection() section {
 	for _, rule := range r.Rules[:min(len(r.Rules), noisiest)] {
 		lead := []string{rule.Rule, printable.Number(rule.total()), rule.Latest}
 		if len(rule.Exceptions) == 0 {
-			s.rows = append(s.rows, append(lead, "", noException))
+			s.rows = append(s.rows, append(lead, "", withoutException(rule.Rule)))
 		}
 		for _, x := range rule.Exceptions {
 			s.rows = append(s.rows, append(lead, printable.Number(x.Blocks), x.Command))
@@ -165,7 +165,20 @@ func (r *Report) exceptionSection() section {
 	return s
 }
 
-const noException = "(its entries name none)"
+// noException starts what stands in an exception's place.
+const noException = "(none: "
+
+func withoutException(rule string) string {
+	switch {
+	case strings.HasPrefix(rule, "agent."):
+		return noException + "change the agent's manifest)"
+	case rule == "session.locked":
+		return noException + "see agent-guard unlock)"
+	case rule == "guard.failure":
+		return noException + "see agent-guard doctor)"
+	}
+	return noException + "the rule is locked or the project's own, or no narrow one fits)"
+}
 
 // A figure is one of the totals at the top.
 type figure struct {
