@@ -3,6 +3,7 @@ package agentguard
 import (
 	"agent-guard/event"
 	"agent-guard/internal/hookfile"
+	"agent-guard/internal/inspect"
 	"agent-guard/internal/printable"
 	"agent-guard/internal/query"
 	"agent-guard/tools/claude"
@@ -44,22 +45,28 @@ func (g *guard) issueTicket(outcome event.Outcome) event.Outcome {
 	return outcome
 }
 
-// serveIntrospection keeps the replies that are delivered, and takes the server's own answers for what they are.
-func (g *guard) serveIntrospection(all []*event.Effect, flagged bool) {
-	if len(g.event.Replies) > 0 && query.Wanted(g.state, g.world.Now()) {
-		g.session.KeepReplies(g.asDelivered, flagged)
-	}
-	tool, ok := g.queried()
-	if !ok {
-		return
-	}
-	if !g.dry {
+// scanResult runs the scanners over a result. An answer of the guard's own server is no untrusted content, and is not
+// searched for injection: the server has passed on the labels of what it holds, and the guard's advice would be flagged.
+func (g *guard) scanResult(all []*event.Effect) inspect.Report {
+	tool, queried := g.queried()
+	if queried && !g.dry {
 		query.Void(g.state, g.event, tool)
 	}
-	if query.Signed(g.state, g.event) { // the server has passed on the labels of what the answer holds
-		for _, e := range all {
-			e.Facts &^= event.Untrusted
-		}
+	if !queried || !query.Signed(g.state, g.event) {
+		return g.scanners.Result(g.event.Result, g.policy.WithholdsInjection())
+	}
+	for _, e := range all {
+		e.Facts &^= event.Untrusted
+	}
+	report := g.scanners.Result(g.event.Result, false)
+	report.Injections = nil
+	return report
+}
+
+// keepReplies stores those that an event delivers, once the server is wanted.
+func (g *guard) keepReplies(flagged bool) {
+	if len(g.event.Replies) > 0 && query.Wanted(g.state, g.world.Now()) {
+		g.session.KeepReplies(g.asDelivered, flagged)
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 // review looks at what a call returned.
 func (g *guard) review() event.Outcome {
 	all := g.lower().Effects
-	report := g.scanners.Result(g.event.Result, g.policy.WithholdsInjection())
+	report := g.scanResult(all)
 	session := g.openSession()
 	for _, a := range g.event.Actions {
 		if a.Kind == event.SearchWeb && g.event.Kind == event.PostTool {
@@ -50,7 +50,7 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 	if !g.policy.Observes() {
 		outcome.Notice = joinSentences(delivery.Notice, outcome.Notice)
 	}
-	g.serveIntrospection(all, len(report.Injections) > 0)
+	g.keepReplies(len(report.Injections) > 0)
 	g.session.Absorb(all, contain.Reading{
 		Fields: g.event.Result, Flagged: len(report.Injections) > 0 || delivery.Withheld != "",
 		Secret: typedSecret || len(report.Secrets) > 0 && outcome.Result == nil,
