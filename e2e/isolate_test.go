@@ -32,7 +32,7 @@ const (
 )
 
 // programs maps each program's name to the variable in which scripts/e2e passes its path.
-var programs = map[string]string{"agent-guard": "E2E_GUARD", "claude": "E2E_CLAUDE"}
+var programs = map[string]string{"agent-guard": "E2E_GUARD", "agent-guard-mcp": "E2E_SERVER", "claude": "E2E_CLAUDE"}
 
 // scenario runs the calling test again in a process with namespaces of its own, and there calls body.
 // That process is the first of its PID namespace, so nothing that it starts outlives it.
