@@ -15,6 +15,8 @@ func (p *Policy) Manifests(agentType string, depth int) manifest.Set {
 	for _, l := range p.layers {
 		switch {
 		case len(l.manifests) == 0:
+		case l.isPreset:
+			set = append(set, p.presetManifests(l, agentType, depth)...)
 		case l.trusted && !l.locked:
 			shared = append(shared, l)
 		default:

@@ -136,7 +136,7 @@ func (c *compiled) code(codec *codec) {
 }
 
 func (l *layer) code(c *codec) {
-	c.text(&l.mode, &l.unlisted, &l.auditRequired, &l.withhold)
+	c.text(&l.preset, &l.mode, &l.unlisted, &l.auditRequired, &l.withhold)
 	c.flag(&l.locked)
 	c.texts(&l.lockRules, &l.fetch, &l.send, &l.private, &l.untrusted, &l.recipients)
 	for i := range l.auditKeep {

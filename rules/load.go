@@ -54,11 +54,15 @@ type Policy struct {
 type loaded struct {
 	*layer
 	File
-	digest  string
-	trusted bool
+	digest   string
+	trusted  bool
+	isPreset bool
 }
 
 func (l *loaded) place(line int) string {
+	if l.isPreset {
+		return l.Path
+	}
 	if l.Scope == Builtin {
 		return "built-in denylist.toml:" + strconv.Itoa(line)
 	}
@@ -83,6 +87,9 @@ func Load(sources Sources) (*Policy, error) {
 				return nil, fault
 			}
 			p.Stale = append(p.Stale, fault)
+		}
+		if chosen := p.chosenBy(&good.layer, file); chosen != nil {
+			p.layers = append(p.layers, chosen)
 		}
 		trusted := file.Scope != Project || sources.Trusted != nil && sources.Trusted(good.digest)
 		p.layers = append(p.layers, &loaded{layer: &good.layer, File: file, digest: good.digest, trusted: trusted})

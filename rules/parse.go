@@ -56,9 +56,10 @@ func (p *parser) readFile(t *table) {
 		t.fail("version", fmt.Sprintf("version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion))
 	}
 	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists", "rule", "except",
-		"detector", "mcp", "agent", "depth", "limits", "introspection")
+		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
+	p.readPreset(t)
 
 	egress := t.child("egress")
 	egress.only("fetch", "send", "recipients", "unlisted")

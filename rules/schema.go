@@ -92,6 +92,7 @@ const (
 
 // A layer is one policy file, checked and compiled.
 type layer struct {
+	preset        setting
 	mode          setting
 	unlisted      setting
 	auditRequired setting

@@ -48,6 +48,9 @@ func (p *Policy) Items(now time.Time) []Item {
 	var items []Item
 	for _, l := range p.layers {
 		item := l.item("layer", l.Scope.String())
+		if l.isPreset {
+			item.Name = "preset"
+		}
 		if item.Value, item.Locked = l.digest, l.locked; !l.trusted {
 			item.Ignored = "not trusted, so it can only tighten"
 		}
