@@ -44,6 +44,8 @@ type Effect struct {
 	// Beneath lists what a recursive effect was seen to reach below Path.
 	Beneath  []string
 	Variable string
+	// Broad means that the file is private only because a preset makes the whole project so.
+	Broad bool
 
 	Host string // in lower-case ASCII, without a port
 	// Resource is the path on Host, such as "/owner/repository".

@@ -53,6 +53,7 @@ func (d *decision) classifyRead(e *event.Effect) {
 	}
 	for _, l := range d.layers {
 		if len(l.private) > 0 && d.touches(l.private, e) {
+			e.Broad = l.isPreset && (e.Broad || !e.Facts.Has(event.Private))
 			e.Facts |= event.Private
 		}
 		if len(l.untrusted) > 0 && d.touches(l.untrusted, e) {

@@ -23,9 +23,12 @@ func (s *Session) noteWrites(all []*event.Effect) {
 	copied := func(fact event.Facts) bool {
 		return slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(fact) })
 	}
+	copiedNamed := slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(event.Private) && !e.Broad })
+	named := s.Self.HoldsNamedPrivate() || copiedNamed
 	for mark, holds := range map[ledger.Mark]bool{
 		ledger.Tainted:    s.Self.Labels.Has(event.UntrustedContent) || s.Self.Quarantined || copied(event.Untrusted),
-		ledger.Sensitive:  s.Self.Labels.Has(event.PrivateData) || copied(event.Private),
+		ledger.Sensitive:  named,
+		ledger.Derived:    !named && (s.Self.Labels.Has(event.PrivateData) || copied(event.Private)),
 		ledger.Downloaded: copied(event.Untrusted),
 	} {
 		var names []string
@@ -39,8 +42,9 @@ func (s *Session) noteWrites(all []*event.Effect) {
 }
 
 // markFreshCode finds code that cannot be judged, and that an attacker may have dictated.
+// What is private only by a preset does not count, or no unattended run that has read an issue could test its fix.
 func (s *Session) markFreshCode(all []*event.Effect) {
-	if !s.Self.Labels.Has(bothLabels) {
+	if !s.Self.Labels.Has(event.UntrustedContent) || !s.Self.HoldsNamedPrivate() {
 		return
 	}
 	written := map[string]bool{}

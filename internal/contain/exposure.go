@@ -31,7 +31,9 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 			s.gain(s.Self, event.UntrustedContent, s.cause(e))
 		}
 		if e.Facts.Has(event.Private) {
-			s.gain(s.Self, event.PrivateData, s.cause(e))
+			cause := s.cause(e)
+			cause.Broad = e.Broad
+			s.gain(s.Self, event.PrivateData, cause)
 		}
 	}
 	if reading.Flagged {
@@ -63,7 +65,9 @@ func (s *Session) markOrigin(e *event.Effect) {
 		e.Facts |= event.Untrusted
 	}
 	if marked(ledger.Sensitive) {
-		e.Facts |= event.Private
+		e.Facts, e.Broad = e.Facts|event.Private, false
+	} else if !e.Facts.Has(event.Private) && marked(ledger.Derived) {
+		e.Facts, e.Broad = e.Facts|event.Private, true
 	}
 	if strings.HasSuffix(e.Path, ".jsonl") || s.Host.IsSpill(e.Path) {
 		for _, a := range s.Ledger.Agents() {

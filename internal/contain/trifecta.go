@@ -117,7 +117,10 @@ func (s *Session) markWayOut(e *event.Effect, all []*event.Effect, granted func(
 }
 
 func (s *Session) sendsPrivate(e *event.Effect) bool {
-	return e.Facts.Has(event.Sent) && (e.Facts.Has(event.Private) || e.Path != "" && s.Ledger.Sighted(ledger.Files, ledger.Sensitive, e.Path).Order > 0)
+	marked := func(mark ledger.Mark) bool {
+		return e.Path != "" && s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0
+	}
+	return e.Facts.Has(event.Sent) && (e.Facts.Has(event.Private) || marked(ledger.Sensitive) || marked(ledger.Derived))
 }
 
 func (s *Session) sighted(mark ledger.Mark, items ...string) ledger.Sighting {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"math/bits"
 	"strconv"
 	"time"
 
@@ -39,6 +40,8 @@ type Cause struct {
 	Time time.Time
 	// Inherited means that it came with the prompt.
 	Inherited bool
+	// Broad means that the data is private only by a preset. Any other cause takes its place.
+	Broad bool
 }
 
 // An Agent is the main thread, a subagent, or a place that is held for one.
@@ -87,11 +90,23 @@ func (a *Agent) Parent() string {
 func (a *Agent) Gain(labels event.Labels, cause Cause) bool {
 	gained := false
 	for i := range a.Causes {
-		if label := event.Labels(1 << i); labels.Has(label) && (!a.Labels.Has(label) || a.Guessed && a.Causes[i].Inherited && !cause.Inherited) {
+		if label := event.Labels(1 << i); labels.Has(label) && (!a.Labels.Has(label) || a.replaces(a.Causes[i], cause)) {
 			a.Labels, a.Causes[i], gained = a.Labels|label, cause, true
 		}
 	}
 	return gained
+}
+
+func (a *Agent) replaces(old, cause Cause) bool {
+	if old.Broad != cause.Broad {
+		return old.Broad
+	}
+	return a.Guessed && old.Inherited && !cause.Inherited
+}
+
+// HoldsNamedPrivate reports whether the agent holds data that is private by more than a preset.
+func (a *Agent) HoldsNamedPrivate() bool {
+	return a.Labels.Has(event.PrivateData) && !a.Causes[bits.TrailingZeros8(uint8(event.PrivateData))].Broad
 }
 
 // Take adds those of another agent's labels that pass, with their causes.
@@ -163,6 +178,7 @@ func (a *Agent) write() *jsontree.Writer {
 			member.String("call", cause.Call)
 			member.Int("time", cause.Time.UnixMilli())
 			member.Flag("inherited", cause.Inherited)
+			member.Flag("broad", cause.Broad)
 			line.Raw(label.Names()[0], member.Bytes())
 		}
 	}
@@ -187,7 +203,7 @@ func readAgent(line jsontree.Value) *Agent {
 	for i := range a.Causes {
 		label := event.Labels(1 << i)
 		if cause := line.Get(label.Names()[0]); cause.Kind == jsontree.Object {
-			a.Gain(label, Cause{cause.Get("what").Text, cause.Get("call").Text, moment(cause.Get("time")), cause.Get("inherited").IsTrue()})
+			a.Gain(label, Cause{cause.Get("what").Text, cause.Get("call").Text, moment(cause.Get("time")), cause.Get("inherited").IsTrue(), cause.Get("broad").IsTrue()})
 		}
 	}
 	return a

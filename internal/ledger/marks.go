@@ -35,6 +35,7 @@ const (
 	Sensitive  Mark = 8  // written by an agent that held private data, or copied from that
 	Downloaded Mark = 9  // fetched from a stranger
 	Offered    Mark = 10 // a link in a server's result, after that server's name
+	Derived    Mark = 11 // like Sensitive, for data that is private only by a preset
 )
 
 const (

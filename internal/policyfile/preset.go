@@ -39,7 +39,9 @@ func (l Location) sourcesUpTo(top rules.Scope) rules.Sources {
 }
 
 // LoadUpTo is LoadAfresh without the layers above a scope.
-func (l Location) LoadUpTo(top rules.Scope) (*rules.Policy, error) { return rules.Load(l.sourcesUpTo(top)) }
+func (l Location) LoadUpTo(top rules.Scope) (*rules.Policy, error) {
+	return rules.Load(l.sourcesUpTo(top))
+}
 
 // PlanPreset prepares to choose a preset in the file of a scope, which need not exist.
 func (l Location) PlanPreset(name string, scope rules.Scope) (*Choice, error) {
