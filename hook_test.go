@@ -192,6 +192,36 @@ func TestARepositoryCannotMakeGitRunAnything(t *testing.T) {
 	assert.NoFileExists(t, witness)
 }
 
+func TestAFilterIsOffWhereverItIsSet(t *testing.T) {
+	for name, place := range map[string]func(m *machine, filter string){
+		"the user's settings": func(m *machine, filter string) { m.write(m.places.Home+"/.gitconfig", filter) },
+		"an included file": func(m *machine, filter string) {
+			m.write("settings", filter)
+			m.git("config", "include.path", "../settings")
+		},
+		"a work tree's": func(m *machine, filter string) {
+			m.git("config", "extensions.worktreeConfig", "true")
+			m.write(".git/config.worktree", filter)
+		},
+		"a repository above a false one": func(m *machine, filter string) {
+			m.write(".git/config", filter)
+			m.write("src/.git/HEAD", "none")
+		},
+	} {
+		m := newMachine(t)
+		m.write("src/a", "1")
+		m.write(".gitattributes", "* filter=x\n")
+		m.commitAll()
+		witness := m.path("../witness")
+		place(m, "[FILTER \"x\"]\nclean = touch '"+witness+"'\n")
+		m.write("src/a", "2")
+		m.bash("cd src && git commit -am x")
+		assert.NoFileExists(t, witness, name)
+		m.git("diff")
+		assert.FileExists(t, witness, "git itself does run the one in "+name)
+	}
+}
+
 func TestABarePushGoesToTheUpstreamBranchAndWithoutOneNowhere(t *testing.T) {
 	m := newMachine(t)
 	const push = "git push --force-with-lease"

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"agent-guard/internal/disk"
 )
 
 // Timeout bounds Output, well inside the hook's own deadline.
@@ -57,13 +59,12 @@ func executable() (string, error) {
 // Output runs git and returns at most limit bytes. Comparing the work tree would run the repository's
 // clean filters, so each of them is switched off first.
 func Output(dir string, limit int64, args ...string) (string, error) {
-	names, err := output(dir, 1<<20, nil, "config", "--list", "--name-only", "--null")
+	names, env, err := settingNames(dir)
 	if err != nil {
 		return "", err
 	}
-	var env []string
 	count := 0
-	for name := range strings.SplitSeq(names, "\x00") {
+	for _, name := range names {
 		if strings.HasPrefix(name, "filter.") {
 			n := strconv.Itoa(count)
 			env = append(env, "GIT_CONFIG_KEY_"+n+"="+name, "GIT_CONFIG_VALUE_"+n+"=")
@@ -71,6 +72,31 @@ func Output(dir string, limit int64, args ...string) (string, error) {
 		}
 	}
 	return output(dir, limit, append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count)), args...)
+}
+
+// settingNames saves a start of git where the repository's own files plainly name no filter. Those may be a stranger's,
+// so where they might, only git's own reading of them will do. env holds git to the files that were read.
+func settingNames(dir string) (names, env []string, err error) {
+	repo := Find(Disk{}, dir)
+	if repo == nil || mayNameFilters(repo.Common+"/config") || mayNameFilters(repo.Dir+"/config.worktree") {
+		listed, err := output(dir, 1<<20, nil, "config", "--list", "--name-only", "--null")
+		return strings.Split(listed, "\x00"), nil, err
+	}
+	home := os.Getenv("HOME")
+	config := ReadConfig(Disk{}, home, nil)
+	for _, file := range []string{"/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig", os.Getenv("XDG_CONFIG_HOME") + "/git/config"} {
+		config.read(Disk{}, home, file, 0)
+	}
+	for _, setting := range config {
+		names = append(names, setting.Key)
+	}
+	return names, []string{"GIT_DIR=" + repo.Dir, "GIT_COMMON_DIR=" + repo.Common, "GIT_WORK_TREE=" + repo.Root}, nil
+}
+
+func mayNameFilters(file string) bool {
+	text, err := Disk{}.ReadFile(file, maxFileSize)
+	text = strings.ToLower(text)
+	return err != nil && !disk.IsAbsent(err) || strings.Contains(text, "filter") || strings.Contains(text, "include")
 }
 
 func output(dir string, limit int64, env []string, args ...string) (string, error) {

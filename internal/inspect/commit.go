@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"agent-guard/event"
 	"agent-guard/internal/effects"
@@ -33,7 +34,8 @@ func (s *Scanners) commit(commit effects.Commit) *event.Effect {
 	case c.Files != nil:
 		err = c.files(c.Files)
 	default:
-		err = errors.Join(c.changes(), c.newFiles(c.Added, "--exclude-standard"), c.newFiles(c.Forced))
+		added, forced := c.untracked(c.Added, "--exclude-standard"), c.untracked(c.Forced)
+		err = errors.Join(c.changes(), c.newFiles(added), c.newFiles(forced))
 	}
 	c.written()
 	fault := &event.Effect{Kind: event.Opaque, By: c.By, File: c.By.File, Line: c.By.Line, Note: "git could not show what would be committed or pushed"}
@@ -55,24 +57,39 @@ func (c commitScan) unpublished() error {
 			revisions[i] = "HEAD"
 		}
 	}
-	return c.diff(c.isExcluded, slices.Concat([]string{"log", "--ignore-missing"}, scan.LogFlags(), revisions, []string{"--not", "--remotes", "--"}))
+	return c.diff(c.isExcluded, c.ask([]string{"log", "--ignore-missing"}, scan.LogFlags(), revisions, []string{"--not", "--remotes", "--"}))
+}
+
+// An answer waits for what git printed.
+type answer func() (string, error)
+
+// ask starts git at once, so that several run side by side.
+func (c commitScan) ask(args ...[]string) answer {
+	result := sync.OnceValues(func() (string, error) { return c.world.Git(c.Repo, maxDiff, slices.Concat(args...)...) })
+	go func() { _, _ = result() }() // whoever needs it waits for it
+	return result
 }
 
 // changes scans the index, and the work tree in its place for the paths that are staged first.
 func (c commitScan) changes() error {
 	restaged := slices.Concat(c.Tracked, c.Added, c.Forced)
-	if len(restaged) > 0 && c.diff(c.isExcluded, slices.Concat([]string{"diff"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)) != nil {
+	var index answer
+	if !c.Only && (!slices.Contains(restaged, c.Repo.Root) || c.Excluded != nil) {
+		index = c.ask([]string{"diff", "--cached"}, scan.DiffFlags())
+	}
+	if len(restaged) > 0 && c.diff(c.isExcluded, c.ask([]string{"diff"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)) != nil {
 		// Before the first commit there is no HEAD.
-		if err := c.diff(c.isExcluded, slices.Concat([]string{"diff"}, scan.DiffFlags(), []string{"--"}, restaged)); err != nil {
+		if err := c.diff(c.isExcluded, c.ask([]string{"diff"}, scan.DiffFlags(), []string{"--"}, restaged)); err != nil {
 			return err
 		}
-		restaged = nil
+		if restaged = nil; index == nil && !c.Only {
+			index = c.ask([]string{"diff", "--cached"}, scan.DiffFlags())
+		}
 	}
-	if c.Only || slices.Contains(restaged, c.Repo.Root) && c.Excluded == nil {
+	if index == nil {
 		return nil
 	}
-	replaced := func(file string) bool { return isWithinAny(file, restaged) && !c.isExcluded(file) }
-	return c.diff(replaced, slices.Concat([]string{"diff", "--cached"}, scan.DiffFlags()))
+	return c.diff(func(file string) bool { return isWithinAny(file, restaged) && !c.isExcluded(file) }, index)
 }
 
 func (c commitScan) isExcluded(file string) bool { return isWithinAny(file, c.Excluded) }
@@ -81,8 +98,8 @@ func isWithinAny(file string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(name string) bool { return strings.HasPrefix(file+"/", name+"/") })
 }
 
-func (c commitScan) diff(skip func(file string) bool, args []string) error {
-	text, err := c.world.Git(c.Repo, maxDiff, args...)
+func (c commitScan) diff(skip func(file string) bool, printed answer) error {
+	text, err := printed()
 	return errors.Join(err, scan.Added(strings.NewReader(text), func(run scan.Run) {
 		if !skip(c.Repo.Root + "/" + run.Path) {
 			c.text(run.Path, run.Line, run.Text)
@@ -90,11 +107,15 @@ func (c commitScan) diff(skip func(file string) bool, args []string) error {
 	}))
 }
 
-func (c commitScan) newFiles(paths []string, options ...string) error {
+func (c commitScan) untracked(paths []string, options ...string) answer {
 	if len(paths) == 0 {
-		return nil
+		return func() (string, error) { return "", nil }
 	}
-	names, err := c.world.Git(c.Repo, maxDiff, slices.Concat([]string{"ls-files", "--others", "-z"}, options, []string{"--"}, paths)...)
+	return c.ask([]string{"ls-files", "--others", "-z"}, options, []string{"--"}, paths)
+}
+
+func (c commitScan) newFiles(listed answer) error {
+	names, err := listed()
 	var files []string
 	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 }) {
 		files = append(files, c.Repo.Root+"/"+name)
