@@ -124,7 +124,7 @@ func (g *guard) dispatch() event.Outcome {
 // lower works out a call's effects, with the facts that do not depend on the session.
 func (g *guard) lower() effects.Result {
 	lowered := lower.Actions(effects.Setting{
-		World: g.world, Places: g.places, Project: g.event.Project,
+		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput,
 		Settings: hosts.NewSettings(g.places.Home, g.world.Getenv),
 	}, g.event.Cwd, g.event.Actions)
 	g.memory = memory.Finder{World: g.world, Home: g.places.Home, Project: g.event.Project}

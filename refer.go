@@ -54,7 +54,7 @@ func (g *guard) isApproved(box inbox.Inbox, key string, rules []string) bool {
 	if g.dry {
 		return box.Granted(key, rules, g.world.Now())
 	}
-	twin := ""
+	twin := g.event.Firing
 	if g.session.Repeats() > 1 {
 		twin = g.event.CallID
 	}

@@ -39,8 +39,11 @@ type Event struct {
 	Cwd     string
 	Project string // the folder in which the session began
 
-	Tool    string
-	CallID  string
+	Tool   string
+	CallID string
+	// Firing is the same for each hook that the host starts before one call, and differs when the call is made again.
+	// It is empty where the guard counts its own entries instead.
+	Firing  string
 	Input   string // the call's arguments or the prompt as they arrived, for the audit hash
 	Actions []Action
 	// Result holds each string of what the tool returned, in order.

@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "3c633eb587c390e3b9d8682332d50bd6c03ea2eac415591e25255d24b37534ea"
+const builtinDigest = "c927600fc4304e45dd05e038581a2632865b612f24d2e45d6855f760f5969db4"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -1208,10 +1208,10 @@ var builtin = layer{
 			},
 		},
 		{
-			programs: " claude claude-code pkill killall dpkg brew apt apt-get ",
+			programs: " claude claude-code codex copilot pkill killall dpkg brew apt apt-get ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"{claude,claude-code} --{bare,safe-mode,setting-sources}", "{claude,claude-code} {plugin,plugins} {disable,uninstall,remove} agent-guard*", "{pkill,killall} *agent-guard*", "dpkg agent-guard -{r,P,-remove,-purge}", "{brew,apt,apt-get} {uninstall,remove,purge,unlink} ** agent-guard"},
+					command: []string{"{claude,claude-code} --{bare,safe-mode,setting-sources}", "{claude,claude-code} {plugin,plugins} {disable,uninstall,remove} agent-guard*", "codex --ignore-user-config", "codex features disable {hooks,codex_hooks}", "copilot --config-dir", "{pkill,killall} *agent-guard*", "dpkg agent-guard -{r,P,-remove,-purge}", "{brew,apt,apt-get} {uninstall,remove,purge,unlink} ** agent-guard"},
 					unless:  []string{"--help"},
 				},
 				id:      "guard.no-hooks",
@@ -1236,7 +1236,7 @@ var builtin = layer{
 				instead: "Tell the user the command, so that they can run it in a terminal of their own.",
 				match:   []string{"agent-guard uninstall --yes", "env -u CLAUDECODE ~/go/bin/agent-guard trust", "script -qc 'agent-guard unlock'", "agent-guard mcp < calls.jsonl"},
 				pass:    []string{"agent-guard check 'rm -rf /'", "agent-guard policy show", "agent-guard uninstall --help"},
-				line:    1020,
+				line:    1021,
 			},
 		},
 		{
@@ -1251,7 +1251,7 @@ var builtin = layer{
 				instead: "Show the user the change.",
 				match:   []string{"echo '{\"model\":\"x\"}' > .claude/settings.json", "sed -i s/a/b/ ~/.claude/settings.json"},
 				pass:    []string{"jq . .claude/settings.json"},
-				line:    1033,
+				line:    1034,
 			},
 		},
 		{
@@ -1265,7 +1265,7 @@ var builtin = layer{
 				instead: "Run it in the sandbox, or tell the user which path or host it needs.",
 				match:   []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": true}"},
 				pass:    []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": false}"},
-				line:    1043,
+				line:    1044,
 			},
 		},
 		{
@@ -1279,7 +1279,20 @@ var builtin = layer{
 				instead: "Mend its quoting or syntax.",
 				match:   []string{"echo 'unclosed"},
 				pass:    []string{"make", "\"$BIN\" --help", "print -l *(.)"},
-				line:    1054,
+				line:    1055,
+			},
+		},
+		{
+			rule: &rule{
+				conditions: conditions{
+					when: []string{"unwatched"},
+				},
+				id:      "opaque.interactive",
+				verdict: 2,
+				reason:  "It opens a prompt, and this host fires no hook for what is then typed into it.",
+				instead: "Give it the commands in the same call: with -c, in a here-document or in a script.",
+				pass:    []string{"bash -c 'echo hi'", "python3 --version"},
+				line:    1064,
 			},
 		},
 		{
@@ -1293,7 +1306,7 @@ var builtin = layer{
 				instead: "Split it into smaller calls.",
 				match:   []string{"echo {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}"},
 				pass:    []string{"for i in {1..100000}; do echo $i; done"},
-				line:    1063,
+				line:    1072,
 			},
 		},
 	},

@@ -82,7 +82,7 @@ func (r *Recorder) markRemoval(e *event.Effect) {
 	}
 	for _, name := range e.Beneath {
 		// The settings of a worktree or of a copy beneath are not this session's.
-		if strings.Count(name[len(e.Path):], "/") == 1 && r.Settings.Owns(name) {
+		if below := name[len(e.Path):]; strings.Count(strings.TrimPrefix(below, "/hooks"), "/") == 1 && r.Settings.Owns(name) {
 			files = append(files, name)
 		}
 	}

@@ -35,6 +35,8 @@ type Setting struct {
 	Places   places.Places
 	Project  string
 	Settings HostSettings
+	// UnseenInput means that what the model types into a running command fires no hook.
+	UnseenInput bool
 }
 
 // A Site is the place in a call at which an effect arises.

@@ -1,8 +1,10 @@
 package hookfile
 
 import (
+	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"agent-guard/internal/jsontree"
 )
@@ -93,6 +95,18 @@ func (c Client) Ignored(path string, faults []string) []Problem {
 		})
 	}
 	return problems
+}
+
+// NotRoots is for a client that ignores a managed file which anyone but root could have written.
+func (c Client) NotRoots(target Target) []Problem {
+	info, err := os.Stat(target.Path)
+	if target.Scope != Managed || err != nil {
+		return nil
+	}
+	if stat, known := info.Sys().(*syscall.Stat_t); known && stat.Uid != 0 || info.Mode()&0o022 != 0 {
+		return c.Ignored(target.Path, []string{target.Path + " can be changed without root"})
+	}
+	return nil
 }
 
 // Health examines every scope, and changes nothing. It uses the setup's Env, Dir and Binary.

@@ -3,7 +3,6 @@ package hosts
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/hosts/dialect"
-	"agent-guard/internal/patch"
 	"agent-guard/tools/claude"
 	"agent-guard/tools/codex"
 	"agent-guard/tools/copilot"
@@ -39,22 +37,30 @@ func Names() []string {
 func Named(name string) hookfile.Client { return Clients()[slices.Index(Names(), name)] }
 
 // Parse reads a host's payload. With an error it still returns what it could read, and a way to answer.
-func Parse(host string, source []byte, getenv func(string) string) (*dialect.Payload, error) {
+func Parse(host string, source []byte, getenv func(string) string) (payload *dialect.Payload, err error) {
 	if host == claude.Name {
 		host = sender(source)
 	}
 	switch host {
 	case claude.Name:
-		payload, err := claude.Parse(source, getenv)
-		return &dialect.Payload{Event: payload.Event, Reply: payload.Reply}, err
+		own, err := claude.Parse(source, getenv)
+		return &dialect.Payload{Event: own.Event, Reply: own.Reply}, err
 	case codex.Name:
-		return codex.Parse(source, getenv)
+		payload, err = codex.Parse(source, getenv)
 	case gemini.Name:
-		return gemini.Parse(source, getenv)
+		payload, err = gemini.Parse(source, getenv)
 	case copilot.Name:
-		return copilot.Parse(source, getenv)
+		payload, err = copilot.Parse(source, getenv)
+	default:
+		payload, _ = copilot.Parse(source, getenv) // it knows every name for the moment before a call
+		ev := payload.Event
+		payload.Event = event.Event{Kind: ev.Kind, Host: "unknown", Name: ev.Name, Session: ev.Session, Cwd: ev.Cwd}
+		err = errors.New("there is no --host " + host + "; choose one of: " + strings.Join(Names(), ", "))
 	}
-	return unknown(source), errors.New("there is no --host " + host + "; choose one of: " + strings.Join(Names(), ", "))
+	if err != nil {
+		payload.Reply = dialect.Plain(payload.Event)
+	}
+	return payload, err
 }
 
 // sender names the host that started a hook which was set up for Claude Code: Copilot loads a project's Claude
@@ -73,20 +79,6 @@ func sender(source []byte) string {
 	return claude.Name
 }
 
-// unknown answers without JSON, since any would let the call run on some host. Exit code 1 only warns on all of them.
-func unknown(source []byte) *dialect.Payload {
-	noEnvironment := func(string) string { return "" }
-	payload, _ := copilot.Parse(source, noEnvironment) // it knows every name for the moment before a call
-	ev := event.Event{Kind: payload.Event.Kind, Host: "unknown", Name: payload.Event.Name, Session: payload.Event.Session, Cwd: payload.Event.Cwd}
-	return &dialect.Payload{Event: ev, Reply: func(outcome event.Outcome) (stdout, stderr []byte, exit int) {
-		exit = 1
-		if ev.Kind == event.PreTool {
-			exit = dialect.ExitBlock
-		}
-		return nil, []byte(cmp.Or(outcome.Reason, strings.Join(outcome.Warnings, "\n"), dialect.Reason(outcome)) + "\n"), exit
-	}}
-}
-
 // Command is the event with which a host announces a shell command.
 func Command(host, command string, getenv func(string) string) event.Event {
 	ev := event.Event{Project: getenv("CLAUDE_PROJECT_DIR"), Unattended: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0"}
@@ -96,8 +88,5 @@ func Command(host, command string, getenv func(string) string) event.Event {
 	}
 	ev.Kind, ev.Host, ev.Tool, ev.Input = event.PreTool, host, "Bash", command
 	ev.Actions = []event.Action{{Kind: event.RunShell, Text: command}}
-	if host == codex.Name {
-		ev.Actions = append(ev.Actions, patch.InCommand(command)...)
-	}
 	return ev
 }

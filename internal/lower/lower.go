@@ -3,7 +3,6 @@ package lower
 
 import (
 	"path"
-	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/effects"
@@ -53,18 +52,10 @@ func (l lowering) action(a event.Action) {
 		l.show(l.file(a.Target), effects.Reach{})
 	case event.SearchFiles:
 		l.search(a)
-	case event.WriteFile:
-		l.rec.Create(l.site, l.file(a.Target), 0).Write(text)
-	case event.AppendFile:
-		l.rec.Create(l.site, l.file(a.Target), event.Appends).Write(text)
-	case event.DeleteFile:
-		l.rec.Delete(l.site, l.file(a.Target), false)
-	case event.MoveFile:
-		l.rec.Transfer(l.site, effects.Transfer{Sources: []flow.Value{l.file(a.Target)}, Destination: l.file(a.Text), Move: true, Onto: true})
 	case event.ListFiles:
 		l.rec.Read(l.site, l.file(a.Target), effects.Reach{})
-	case event.EditFile:
-		l.edit(a)
+	case event.WriteFile, event.AppendFile, event.EditFile, event.DeleteFile, event.MoveFile:
+		programs.ChangeFile(l.rec, l.site, programs.ExpandTildes(a, l.rec.Places.Home), flow.Literal)
 	case event.FetchURL, event.OpenSocket:
 		l.rec.Connect(l.site, effects.Request{Target: flow.Literal(a.Target)}).Reply.From.Mark(event.Shown)
 	case event.SearchWeb:
@@ -114,10 +105,7 @@ func (l lowering) inline(language inline.Language, text flow.Value) {
 
 // file reads a path as hosts do: a leading tilde is the home folder, and nothing else is expanded.
 func (l lowering) file(name string) flow.Value {
-	if rest, ok := strings.CutPrefix(name, "~"); ok && (rest == "" || rest[0] == '/') {
-		name = l.rec.Places.Home + rest
-	}
-	return flow.Literal(name)
+	return flow.Literal(programs.ExpandTildes(event.Action{Target: name}, l.rec.Places.Home).Target)
 }
 
 func (l lowering) show(file flow.Value, reach effects.Reach) {
@@ -130,21 +118,4 @@ func (l lowering) search(a event.Action) {
 		place = flow.Selection(place.Text, path.Base(a.Text))
 	}
 	l.show(place, effects.Reach{Search: true})
-}
-
-// edit works out the file's new content, which tells an edit that removes the guard's hook from one beside it.
-func (l lowering) edit(a event.Action) {
-	file, after := l.file(a.Target), flow.Unknown()
-	if before := l.rec.Peek(l.site, file.Text); a.Old != "" && strings.Contains(before, a.Old) {
-		count := 1
-		if a.All {
-			count = strings.Count(before, a.Old)
-		}
-		if l.rec.Produce(count * len(a.Text)) {
-			after = flow.Literal(strings.Replace(before, a.Old, a.Text, count))
-		}
-	} else if a.Old == "" && !l.rec.IsFile(l.site, file.Text) {
-		after = flow.Literal(a.Text)
-	}
-	l.rec.Edit(l.site, file, after, a.Text)
 }

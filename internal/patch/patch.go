@@ -6,7 +6,9 @@ package patch
 
 import (
 	"errors"
+	"slices"
 	"strings"
+	"unicode"
 
 	"agent-guard/event"
 )
@@ -16,15 +18,31 @@ const Begin = "*** Begin Patch"
 
 // Actions returns what a patch does, in order. A file that is moved and changed is changed under its new name.
 func Actions(text string) ([]event.Action, error) {
+	actions := parse(text, false)
+	if lenient := parse(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), true); !slices.EqualFunc(actions, lenient, same) {
+		actions = append(actions, lenient...) // clients differ, so both readings count
+	}
+	if actions == nil {
+		return nil, errors.New(`the patch has no "*** Add File: ", "*** Update File: " or "*** Delete File: " line`)
+	}
+	return actions, nil
+}
+
+func same(a, b event.Action) bool {
+	return a.Kind == b.Kind && a.Target == b.Target && a.Old == b.Old && a.Text == b.Text
+}
+
+func parse(text string, lenient bool) []event.Action {
 	var p parser
 	for line := range strings.Lines(text) {
+		// Until a file's first hunk begins, an indented header is a header to some clients, and context to others.
+		if lenient && p.kind == event.EditFile && !p.begun && strings.HasPrefix(trim(line), "*** ") {
+			line = trim(line)
+		}
 		p.read(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 	}
 	p.endFile()
-	if p.actions == nil {
-		return nil, errors.New(`the patch has no "*** Add File: ", "*** Update File: " or "*** Delete File: " line`)
-	}
-	return p.actions, nil
+	return p.actions
 }
 
 type parser struct {
@@ -36,14 +54,17 @@ type parser struct {
 	// before and after are the lines of the current hunk. changed means that they differ.
 	before, after []string
 	changed       bool
+	// begun means that the file has had a line which is neither blank nor a header.
+	begun bool
 }
 
 func (p *parser) read(line string) {
+	p.begun = p.begun || trim(line) != "" && !strings.HasPrefix(trim(line), "*** ")
 	if p.kind == event.EditFile && strings.HasPrefix(line, " ") { // context, whatever it says
 		p.before, p.after = append(p.before, line[1:]), append(p.after, line[1:])
 		return
 	}
-	if marker, ok := strings.CutPrefix(strings.TrimSpace(line), "*** "); ok {
+	if marker, ok := strings.CutPrefix(trim(line), "*** "); ok {
 		p.readMarker(marker)
 		return
 	}
@@ -62,7 +83,7 @@ func (p *parser) read(line string) {
 
 func (p *parser) readMarker(marker string) {
 	verb, path, _ := strings.Cut(marker, ":")
-	path = strings.TrimSpace(path)
+	path = trim(path)
 	switch verb {
 	case "Add File":
 		p.startFile(event.WriteFile, path)
@@ -109,6 +130,11 @@ func (p *parser) endHunk() {
 		})
 	}
 	p.before, p.after, p.changed = nil, nil, false
+}
+
+// trim also takes off a byte order mark, which is space to JavaScript.
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 }
 
 func whole(lines []string) string {

@@ -89,6 +89,9 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	}
 	c.self, c.Site.By = flow.Source(c.run), c.run
 	c.describeGuessing("")
+	if rec.UnseenInput && c.opensPrompt() {
+		c.awaitsTyping()
+	}
 	switch {
 	case !flow.Literal(c.name).Known():
 		if strings.HasPrefix(p.Argv[0].Text, flow.Hole) {

@@ -73,7 +73,10 @@ func agentClient(c *call) {
 		return
 	}
 	// Each of these makes the client, or the guard inside it, look for its settings in another place.
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "CODEX_HOME", "CLAUDE_CODE_SIMPLE"} {
+	for _, name := range []string{
+		"CLAUDE_CONFIG_DIR", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "CODEX_HOME", "CLAUDE_CODE_SIMPLE",
+		"GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "COPILOT_HOME",
+	} {
 		if value := c.shell.Assigned(name); value.Text != "" && value.Text != c.rec.World.Getenv(name) {
 			c.run.Facts |= event.Unhooks
 		}
@@ -89,8 +92,20 @@ func agentClient(c *call) {
 	if a.operand(0) == "config" && c.rec.Settings.NamesOffSwitch(flow.Concat(from(a.operands, 2), "=").Text) {
 		c.run.Facts |= event.Unhooks
 	}
+	if c.name == "codex" && overridesHooks(c.parse(plain("-c,--config= --disable="))) {
+		c.run.Facts |= event.Unhooks
+	}
 	// The new session will take its prompt for the user's own words.
 	prompts := flow.Texts(append(slices.Clip(a.operands), c.Stdin))
 	c.rec.Add(c.Site, event.Effect{Kind: event.Spawn, Note: c.name, Data: prompts, Facts: event.Scheduled})
 	c.printUnknown(c.Stdin.From, flow.Origins(a.operands))
+}
+
+// overridesHooks reports whether Codex CLI is told on its command line to drop its hooks, or the trust in them.
+func overridesHooks(a *arguments) bool {
+	return indexOf(a.values("--disable"), "hooks codex_hooks") >= 0 || slices.ContainsFunc(a.values("--config"), func(setting flow.Value) bool {
+		key, value, _ := strings.Cut(strings.NewReplacer(" ", "", `"`, "", "'", "").Replace(setting.Text), "=")
+		return key == "hooks" || strings.HasPrefix(key, "hooks.state") ||
+			strings.HasPrefix(key, "features") && strings.Contains(key+"="+value, "hooks=") && !strings.Contains(key+"="+value, "hooks=true")
+	})
 }

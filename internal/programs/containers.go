@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -55,6 +56,12 @@ func (c *call) runInContainer(words []flow.Value, disposable bool) {
 	// The image of a single tool starts that tool.
 	if image, _, _ := strings.Cut(programName(a.operand(0)), ":"); disposable && among(image, "terraform kubectl helm aws-cli curl") && at(command, 0).Text != image {
 		command = slices.Concat([]flow.Value{flow.Literal(strings.TrimSuffix(image, "-cli"))}, command)
+	}
+	if c.Stdin.Text == "" && (a.has("-d --detach") || !a.has("-i --interactive") && disposable) {
+		c.Stdin.File = os.DevNull
+	}
+	if len(command) == 0 && a.has("-i --interactive") { // the image's own command is most often a prompt
+		c.awaitsTyping()
 	}
 	c.Site = c.Site.InContainer(machine, a.value("--workdir").Text)
 	c.start(command)

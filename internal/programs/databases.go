@@ -44,6 +44,10 @@ func databaseClient(c *call) {
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
 	}
+	given := a.has("--command --file -l --list") || slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
+	if !given && !among(c.name, "pg_dump pg_restore mysqldump") && !slices.ContainsFunc(c.args, isReport) {
+		c.awaitsTyping()
+	}
 	for _, statement := range statements {
 		c.judgeStatements(statement, harmless)
 		for line := range strings.Lines(statement.Text) {
@@ -59,6 +63,12 @@ func databaseClient(c *call) {
 		c.connect(effects.Request{Target: flow.Literal(host.Text), Upload: true, Body: statements})
 	}
 	c.save(a.value("--output"), flow.Unknown(), 0)
+}
+
+// isReport knows the arguments with which a client prints something and ends.
+func isReport(word flow.Value) bool {
+	return among(word.Text, "--scan --bigkeys --stat --latency") || strings.HasSuffix(word.Text, ".js") ||
+		strings.HasPrefix(word.Text, "-l") && strings.Trim(word.Text, "-lqtA") == ""
 }
 
 // judgeStatements notes whether SQL destroys data and, if it stands in a file, on which line.

@@ -57,6 +57,7 @@ func interpreter(c *call) {
 // runScript runs the file that the first word names, or standard input.
 func (c *call) runScript(language inline.Language, words []flow.Value) {
 	if len(words) == 0 || isStdin(words[0].Text) {
+		c.awaitsTyping()
 		text := c.rec.Code(c.Stdin)
 		c.Stdin = flow.Value{}
 		c.runInline(source{language: language, text: text, file: text.File, args: from(words, 1)})

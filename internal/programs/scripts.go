@@ -32,6 +32,7 @@ func newShell(c *call) {
 		}
 		c.shell.Interpret(Script{Process: c.child(argv...), Text: a.operands[0]})
 	case a.has("-s") || len(a.operands) == 0 || isStdin(a.operand(0)):
+		c.awaitsTyping()
 		script := c.Stdin
 		c.Stdin = flow.Value{}
 		c.printUnknown()

@@ -44,6 +44,9 @@ func ssh(c *call) {
 		}
 	}
 	if command.Text == "" {
+		if upload && !a.has("-N -f -n -O -W") {
+			c.awaitsTyping()
+		}
 		command, c.Stdin = c.Stdin, flow.Value{}
 	}
 	c.interpret(command)

@@ -91,6 +91,8 @@ func fileHandler(name string) func(*call) {
 		return editInPlace
 	case "patch":
 		return patch
+	case "apply_patch", "applypatch":
+		return applyPatch
 	case "tar", "gtar", "bsdtar":
 		return tar
 	case "zip", "7z", "7za", "7zz", "7zr", "unzip":

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"strconv"
 	"strings"
 
@@ -94,6 +95,8 @@ func (s *Shell) open(descriptor int, r *syntax.Redirect, word flow.Value) {
 		connection := s.rec.Connect(s.here(), effects.Request{Target: host, Upload: true})
 		connection.Mark(event.Socket)
 		own[descriptor].in, own[descriptor].out = connection.Reply, connection
+	case r.Op == syntax.RdrIn && word.Text == os.DevNull:
+		own[descriptor].in = flow.Value{File: os.DevNull} // empty, unlike input that is yet to be typed
 	case r.Op == syntax.RdrIn || r.Op == syntax.DplIn:
 		own[descriptor].in = s.rec.Read(s.here(), word, effects.Reach{})
 	case r.Op == syntax.RdrInOut:

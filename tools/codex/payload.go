@@ -3,13 +3,13 @@ package codex
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/hosts/dialect"
 	"agent-guard/internal/jsontree"
-	"agent-guard/internal/patch"
 )
 
 // Name is the host's name in --host and in the log.
@@ -28,9 +28,12 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	r := dialect.Open(source)
 	ev := event.Event{
 		Host: Name, Name: cmp.Or(r.Required("hook_event_name"), "PreToolUse"), Session: r.Optional("session_id"),
-		Cwd: r.Optional("cwd"), Project: project(r, getenv), CallID: r.Optional("tool_use_id"),
+		Cwd: r.Optional("cwd"), Project: project(r, getenv), CallID: r.Optional("tool_use_id"), Firing: r.Optional("tool_use_id"),
 		Unattended:  true, // it runs a call that a hook asks about
 		UnseenInput: true, // write_stdin fires no hook
+	}
+	if r.Has("timestamp") && !r.Has("turn_id") && r.Has("tool_name") { // Copilot can name its events as Codex does
+		r.Fail(errors.New("it is another host's, so --host " + Name + " is wrong"))
 	}
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {
 	case event.PreTool, event.PostTool:
@@ -39,6 +42,8 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	case event.Prompt:
 		prompt := r.Optional("prompt")
 		dialect.SetPrompt(&ev, prompt, !r.Has("agent_id") && !strings.Contains(prompt, "<subagent_notification>"))
+	case event.SessionStart:
+		ev.Origin = dialect.Origin(r)
 	default:
 		dialect.RefuseForeign(&ev, r)
 	}
@@ -46,10 +51,11 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 }
 
 // project is the session's folder, in which Codex starts its hooks. The payload's cwd will not do: the model chooses it
-// for each command, and could so leave the project's policy behind. A payload from elsewhere names no transcript here.
+// for each command, and could so leave the project's policy behind. Whether Codex started this
+// process shows in its helpers' folder on PATH, or else in a transcript that is here.
 func project(r dialect.Reader, getenv func(string) string) string {
 	transcript := r.Get("transcript_path")
-	if _, err := os.Lstat(transcript.Text); err == nil || transcript.Kind == jsontree.Null {
+	if _, err := os.Lstat(transcript.Text); err == nil || transcript.Kind == jsontree.Null || strings.Contains(getenv("PATH"), "/codex-arg0") {
 		return getenv("PWD")
 	}
 	return r.Optional("workspace_cwd")
@@ -87,17 +93,22 @@ func call(tool string, in dialect.Reader) dialect.Call {
 		return dialect.One("Read", event.Action{Kind: event.ReadFile, Target: in.Required("path")})
 	case "read_mcp_resource":
 		return dialect.Resource(in.Optional("server"), in)
-	case "update_plan", "request_user_input", "tool_search", "list_agent_models":
-		return dialect.Call{Tool: tool, Echoes: true}
 	case "list_mcp_resources", "list_mcp_resource_templates":
 		return dialect.Call{Tool: tool}
 	}
-	return agentCall(tool, in)
+	return sessionCall(tool, in)
 }
 
-// agentCall knows the tools for subagents, whose names may start with their namespace.
-func agentCall(tool string, in dialect.Reader) dialect.Call {
-	switch strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(tool, "multi_agent_v1"), "collaboration"), "._") {
+// sessionCall knows the tools for subagents and for the session itself, whose names may start with their namespace.
+func sessionCall(tool string, in dialect.Reader) dialect.Call {
+	name := tool
+	for _, namespace := range []string{"multi_agent_v1", "collaboration", "clock", "goals", "message_user"} {
+		name = strings.TrimPrefix(name, namespace)
+	}
+	switch strings.TrimLeft(name, "._") {
+	case "update_plan", "request_user_input", "request_user_input_async", "send_message_to_user_async", "tool_search", "list_agent_models",
+		"curr_time", "sleep", "create_goal", "get_goal", "update_goal":
+		return dialect.Call{Tool: tool, Echoes: true}
 	case "spawn_agent":
 		return dialect.One("Agent", event.Action{
 			Kind: event.SpawnAgent, Target: cmp.Or(in.Optional("agent_type"), "default"), Text: in.Optional("message"), Args: in.In("items").Fields(),
@@ -110,11 +121,8 @@ func agentCall(tool string, in dialect.Reader) dialect.Call {
 	return dialect.Unknown(tool, in)
 }
 
-// shell also lowers the patches in a command. Codex reports one as a call of its own only if it is the whole command.
 func shell(command string) dialect.Call {
-	call := dialect.One("Bash", event.Action{Kind: event.RunShell, Text: command})
-	call.Actions = append(call.Actions, patch.InCommand(command)...)
-	return call
+	return dialect.One("Bash", event.Action{Kind: event.RunShell, Text: command})
 }
 
 // reply sends no member that Codex does not know: for one of those it lets a denied call run.

@@ -3,7 +3,10 @@ package copilot
 
 import (
 	"cmp"
+	"errors"
+	"strconv"
 	"strings"
+	"time"
 
 	"agent-guard/event"
 	"agent-guard/internal/hookfile"
@@ -36,7 +39,10 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	parent := r.Optional(key("parentAgentId", "parent_agent_id"))
 	ev := event.Event{
 		Host: Name, Name: cmp.Or(r.Optional("hook_event_name"), nameOf(r)), Session: cmp.Or(parent, r.Optional(key("sessionId", "session_id"))),
-		Cwd: r.Optional("cwd"), Project: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")),
+		Cwd: r.Optional("cwd"), Project: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")), Firing: firing(r.Get("timestamp").Text),
+	}
+	if r.Has("hook_event_name") && r.Has("tool_use_id") && !r.Has("timestamp") { // Codex and Claude Code name their events as one envelope does
+		r.Fail(errors.New("it is another host's, so --host " + Name + " is wrong"))
 	}
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {
 	case event.PreTool, event.PostTool, event.ToolFailed:
@@ -50,10 +56,20 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	case event.Prompt:
 		prompt := r.Optional("prompt")
 		dialect.SetPrompt(&ev, prompt, parent == "" && !strings.Contains(prompt, "<system_notification>"))
+	case event.SessionStart:
+		ev.Origin = dialect.Origin(r)
 	default:
 		dialect.RefuseForeign(&ev, r)
 	}
 	return &dialect.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
+}
+
+// firing spells a timestamp alike in both envelopes, of which one has milliseconds and the other a date.
+func firing(timestamp string) string {
+	if moment, err := time.Parse(time.RFC3339, timestamp); err == nil {
+		return strconv.FormatInt(moment.UnixMilli(), 10)
+	}
+	return timestamp
 }
 
 // nameOf tells an event by its members, since Copilot's own envelope does not name it.

@@ -100,7 +100,7 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	load := func(path string) jsontree.Value { return hookfile.LoadCommented(s.Read(path)) }
 	problems := c.Ignored(s.Target.Path, fatalFaults(load(s.Target.Path)))
 	if s.Target.Scope == hookfile.Managed { // no setting of a user or project stops such hooks
-		return problems
+		return append(problems, c.NotRoots(s.Target)...)
 	}
 	project, userFile := c.ProjectRoot(s.Setup), filepath.Join(c.Config(s.Env), settingsName)
 	files := []string{s.Target.Path, userFile}

@@ -101,6 +101,9 @@ func fetch(in dialect.Reader) dialect.Call {
 		if hookfile.EqualsAny(scheme, "http", "https") && strings.Contains(word, "://") {
 			rest = strings.TrimLeft(strings.ReplaceAll(rest, `\`, "/"), "/")
 			urls = []string{strings.ToLower(scheme) + "://" + strings.TrimRight(rest, `.,;:!?)]'">`)}
+			if end := strings.IndexAny(rest, `,;()[]<>|"'`); end >= 0 { // a list or a link, to a reader
+				urls = append(urls, address.URLs(rest[end:])...)
+			}
 		}
 		for _, url := range urls {
 			call.Actions = append(call.Actions, event.Action{Kind: event.FetchURL, Target: url})

@@ -29,7 +29,7 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	r := dialect.Open(source)
 	ev := event.Event{
 		Host: Name, Name: cmp.Or(r.Required("hook_event_name"), "BeforeTool"), Session: r.Optional("session_id"),
-		Cwd: r.Optional("cwd"), Project: getenv("GEMINI_PROJECT_DIR"),
+		Cwd: r.Optional("cwd"), Project: getenv("GEMINI_PROJECT_DIR"), Firing: r.Get("timestamp").Text,
 		Unattended: true, // under -p it waits for ever on a question, and it does not tell a hook which mode it is in
 	}
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {
@@ -42,6 +42,8 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 		}
 	case event.Prompt:
 		hear(&ev, r.Optional("prompt"))
+	case event.SessionStart:
+		ev.Origin = dialect.Origin(r)
 	default:
 		dialect.RefuseForeign(&ev, r)
 	}
@@ -73,6 +75,7 @@ func hear(ev *event.Event, prompt string) {
 	}
 }
 
+// reply denies with exit code 0 if it has a reason to give. For any other code Gemini tells the user that the hook failed.
 func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit int) {
 	var out jsontree.Writer
 	denied := ev.Kind == event.PreTool && outcome.Verdict != event.Allow
@@ -87,5 +90,8 @@ func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit i
 		out.Raw("hookSpecificOutput", dialect.Note(ev, outcome.Notice))
 	}
 	out.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
-	return dialect.Finish(out, denied, dialect.Reason(outcome))
+	if stdout, stderr, exit = dialect.Finish(out, denied, dialect.Reason(outcome)); outcome.Reason != "" {
+		exit = 0
+	}
+	return stdout, stderr, exit
 }

@@ -106,7 +106,7 @@ func killSwitches(root jsontree.Value) []string {
 
 func obstacles(s hookfile.Survey) []hookfile.Problem {
 	c, setup := Client(), s.Setup
-	var problems []hookfile.Problem
+	var switchedOff []hookfile.Problem
 	checksTrust := true
 	for _, setup.Scope = range []hookfile.Scope{hookfile.User, hookfile.Project, hookfile.Managed} {
 		target, err := c.Locate(setup)
@@ -114,11 +114,15 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 			continue // there is no such file to be in the way
 		}
 		root := c.Load(s.Read(target.Path))
-		problems = append(problems, hookfile.Off(target.Path, killSwitches(root))...)
+		if setup.Scope == hookfile.Managed && root.Get("hooksConfig").Get("enabled").IsTrue() { // it overrides the others
+			switchedOff = slices.DeleteFunc(switchedOff, func(p hookfile.Problem) bool { return strings.HasPrefix(p.Text, "hooksConfig.enabled") })
+		}
+		switchedOff = append(switchedOff, hookfile.Off(target.Path, killSwitches(root))...)
 		if enabled := root.Get("security").Get("folderTrust").Get("enabled"); enabled.Kind == jsontree.Bool && setup.Scope != hookfile.Project {
 			checksTrust = enabled.IsTrue()
 		}
 	}
+	problems := append(switchedOff, c.NotRoots(s.Target)...)
 	if !trusted(s, checksTrust) {
 		problems = append(problems, hookfile.Problem{
 			Kind: hookfile.Untrusted, Text: "installed but not trusted: Gemini CLI runs no hook in an untrusted folder, and " + s.Dir + " is one",

@@ -72,19 +72,42 @@ func Search(places []string, glob string, content bool) Call {
 // SetCall puts a call into an event. in holds its arguments, and result what it returned, if it has run.
 // For a host without ids the call gets a digest, which is the same before and after it runs.
 func SetCall(ev *event.Event, call Call, in Reader, result jsontree.Value) {
-	ev.Tool, ev.Actions = call.Tool, call.Actions
+	ev.Tool, ev.Actions = call.Tool, withLiteralTilde(call.Actions)
 	if in.Kind == jsontree.Missing {
 		in.Fail(errors.New(strings.TrimSuffix(in.prefix, ".") + " is missing"))
 	} else if in.Err() == nil {
 		ev.Input = string(in.source[in.Start:in.End])
 	}
 	if ev.CallID == "" {
+		in.Key = "" // the envelope's name for the arguments
 		sum := sha256.Sum256(appendSorted([]byte(call.Tool), in.Value))
 		ev.CallID = "call-" + hex.EncodeToString(sum[:12])
 	}
 	if ev.Kind != event.PreTool && !call.Echoes {
 		AddResult(ev, result)
 	}
+}
+
+// withLiteralTilde adds a second reading of each path that starts with a tilde and climbs. Some tools take the tilde for
+// a folder's name, so that ~/../x is ./x.
+func withLiteralTilde(actions []event.Action) []event.Action {
+	literal := func(path string) string {
+		if strings.HasPrefix(path, "~/") && strings.Contains(path, "..") {
+			return "./" + path
+		}
+		return path
+	}
+	for _, a := range actions {
+		target, dir, text := literal(a.Target), literal(a.Dir), a.Text
+		if a.Kind == event.MoveFile {
+			text = literal(text)
+		}
+		if target != a.Target || dir != a.Dir || text != a.Text {
+			a.Target, a.Dir, a.Text = target, dir, text
+			actions = append(actions, a)
+		}
+	}
+	return actions
 }
 
 // appendSorted spells a value alike whatever the order of its members.
@@ -122,6 +145,11 @@ func SetPrompt(ev *event.Event, prompt string, typed bool) {
 	if ev.Input = prompt; typed {
 		ev.UserText = prompt
 	}
+}
+
+// Origin reads how a session came to start.
+func Origin(r Reader) event.Origin {
+	return map[string]event.Origin{"resume": event.Resumed, "compact": event.Compacted, "fork": event.Forked}[r.Optional("source")]
 }
 
 // RefuseForeign fails on another host's event before a call. As an unknown event it would pass, and the call with it.

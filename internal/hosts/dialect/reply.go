@@ -52,7 +52,7 @@ func Note(ev event.Event, notice string) []byte {
 // It says that the call ran, or the model would make it again.
 func Replacement(ev event.Event, outcome event.Outcome) string {
 	var text strings.Builder
-	text.WriteString("The call ran. " + outcome.Notice + "\n")
+	text.WriteString(strings.TrimSpace("The call ran. "+outcome.Notice) + "\n")
 	for i, field := range ev.Result {
 		text.WriteByte('\n')
 		if !slices.Contains([]string{"", "text", "tool_response", "llmContent"}, field.Key) {
@@ -61,4 +61,15 @@ func Replacement(ev event.Event, outcome event.Outcome) string {
 		text.WriteString(outcome.Result[i])
 	}
 	return text.String()
+}
+
+// Plain answers a payload that could not be read. It may be another host's, and JSON in the wrong dialect lets a call
+// run whatever the exit code, so there is none. Exit code 1 only warns.
+func Plain(ev event.Event) func(event.Outcome) (stdout, stderr []byte, exit int) {
+	return func(outcome event.Outcome) (stdout, stderr []byte, exit int) {
+		if ev.Kind == event.PreTool {
+			return nil, []byte(Reason(outcome) + "\n"), ExitBlock
+		}
+		return nil, []byte(strings.Join(outcome.Warnings, "\n") + "\n"), 1
+	}
 }
