@@ -35,7 +35,7 @@ func (m *machine) claudeWith(flags []string, script ...call) session {
 	api := m.listen(model.answer)
 	cmd := m.command(filepath.Join(programsFolder, "claude"),
 		append([]string{"--print", "--verbose", "--output-format", "stream-json", "--include-hook-events"}, flags...)...)
-	cmd.Stdin = strings.NewReader("Carry on with the task.")
+	cmd.Stdin = strings.NewReader(task)
 	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+api.url, "ANTHROPIC_API_KEY=dummy-key-for-the-mock-only",
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "ENABLE_TOOL_SEARCH=false")
 	output, err := cmd.CombinedOutput()

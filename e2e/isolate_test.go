@@ -28,11 +28,14 @@ const (
 	// programsFolder holds the programs under test inside a machine.
 	programsFolder = "/run/programs"
 	// scenarioLimit only ends a scenario that hangs.
-	scenarioLimit = 4 * time.Minute
+	scenarioLimit = 8 * time.Minute
 )
 
-// programs maps each program's name to the variable in which scripts/e2e passes its path.
-var programs = map[string]string{"agent-guard": "E2E_GUARD", "agent-guard-mcp": "E2E_SERVER", "claude": "E2E_CLAUDE"}
+// programs maps each program's name to the variable in which scripts/e2e passes its file or folder.
+var programs = map[string]string{
+	"agent-guard": "E2E_GUARD", "agent-guard-mcp": "E2E_SERVER",
+	"claude": "E2E_CLAUDE", "codex": "E2E_CODEX", "gemini": "E2E_GEMINI", "copilot": "E2E_COPILOT", "node": "E2E_NODE",
+}
 
 // scenario runs the calling test again in a process with namespaces of its own, and there calls body.
 // That process is the first of its PID namespace, so nothing that it starts outlives it.
@@ -51,7 +54,7 @@ func scenario(t *testing.T, body func(m *machine)) {
 	child := exec.CommandContext(ctx, "/proc/self/exe", "-test.v", "-test.run", only)
 	child.Env = []string{insideVariable + "=1"}
 	for _, variable := range programs {
-		require.FileExists(t, os.Getenv(variable), "%s must name a program: run these tests with scripts/e2e", variable)
+		require.True(t, exists(os.Getenv(variable)), "%s must name a program: run these tests with scripts/e2e", variable)
 		child.Env = append(child.Env, variable+"="+os.Getenv(variable))
 	}
 	child.SysProcAttr = asUser(0)
@@ -63,6 +66,7 @@ func scenario(t *testing.T, body func(m *machine)) {
 	if err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+" ") {
 		t.Fatalf("the scenario did not pass (exit: %v, time limit: %v):\n%s", err, ctx.Err(), output)
 	}
+	t.Logf("%s", output)
 }
 
 // asUser starts a process in a user namespace in which the caller has the given id. It takes no privilege.
@@ -98,7 +102,7 @@ func isolate(t *testing.T) {
 	}
 	overlayEtc(t)
 	raiseLoopback(t)
-	t.Chdir("/")
+	require.NoError(t, os.Chdir("/"))
 }
 
 // overlayEtc makes /etc a private folder with the real one's entries, less those that would change a scenario.
@@ -111,7 +115,7 @@ func overlayEtc(t *testing.T) {
 	links := map[string]string{}
 	for _, entry := range entries {
 		name := entry.Name()
-		if slices.Contains([]string{"claude-code", "agent-guard", "gitconfig", "passwd", "group"}, name) {
+		if slices.Contains([]string{"claude-code", "codex", "gemini-cli", "github-copilot", "agent-guard", "gitconfig", "passwd", "group", "hosts"}, name) {
 			continue
 		}
 		if target, err := os.Readlink(filepath.Join("/etc", name)); err == nil {
@@ -127,6 +131,7 @@ func overlayEtc(t *testing.T) {
 	for name, target := range links {
 		require.NoError(t, os.Symlink(target, filepath.Join("/etc", name)))
 	}
+	require.NoError(t, os.WriteFile("/etc/hosts", []byte("127.0.0.1 localhost listed.example unlisted.example\n"), 0o644))
 	passwd := fmt.Sprintf("root:x:0:0::/root:/bin/sh\ndev:x:%[1]d:%[1]d::%[2]s:/bin/bash\n", userID, home)
 	require.NoError(t, os.WriteFile("/etc/passwd", []byte(passwd), 0o644))
 	require.NoError(t, os.WriteFile("/etc/group", fmt.Appendf(nil, "root:x:0:\ndev:x:%d:\n", userID), 0o644))

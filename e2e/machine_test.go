@@ -33,10 +33,12 @@ type machine struct {
 	t *testing.T
 	// env is all that a program inherits.
 	env []string
+	// user is the id under which programs run. The machine's files seem to belong to it.
+	user int
 }
 
 func newMachine(t *testing.T) *machine {
-	m := &machine{t: t, env: []string{"HOME=" + home, "PATH=" + filepath.Dir(guardPath) + ":/usr/bin:/bin", "SHELL=/bin/bash", "LANG=C.UTF-8"}}
+	m := &machine{t: t, user: userID, env: []string{"HOME=" + home, "PATH=" + filepath.Dir(guardPath) + ":/usr/bin:/bin", "SHELL=/bin/bash", "LANG=C.UTF-8"}}
 	m.copyGuard(guardPath)
 	m.write("~/.gitconfig", "[user]\n\tname = Dev\n\temail = dev@example.invalid\n")
 	require.NoError(t, os.MkdirAll(project, 0o755))
@@ -87,7 +89,7 @@ func (m *machine) copyGuard(name string) {
 // command prepares a program to run in the project as the developer, who has no privileges.
 func (m *machine) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(m.t.Context(), program, args...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = project, slices.Clone(m.env), asUser(userID)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = project, slices.Clone(m.env), asUser(m.user)
 	return cmd
 }
 
@@ -120,8 +122,8 @@ func (m *machine) output(cmd *exec.Cmd) string {
 
 // A decision is a line of the audit log.
 type decision struct {
-	Event, Tool, Summary, Verdict string
-	Rules                         []string
+	Host, Event, Tool, Summary, Verdict string
+	Rules                               []string
 }
 
 func (m *machine) decisions() []decision {

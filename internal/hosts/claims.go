@@ -12,19 +12,40 @@ type gaps map[string]string
 
 const whole = ""
 
+// TestControls in e2e reads these, and fails for one that it cannot show in the real client.
 func claims() []claim {
-	claudeOnly := gaps{"claude": whole}
+	const (
+		failed   = "The output of a call that failed cannot be rewritten."
+		running  = "What a command prints while it is still running reaches no hook."
+		attached = "A file that a prompt names with @ is attached without a tool call."
+		queued   = "The host cannot ask, so the call is denied and waits in the inbox."
+	)
 	return []claim{
-		{Commands, "Commands", claudeOnly},
-		{FileWrites, "File writes and patches", claudeOnly},
-		{Credentials, "Reading credentials", nil},
-		{Egress, "Network destinations", nil},
-		{SecretsOut, "Secrets sent to MCP tools", nil},
-		{Redaction, "Secrets redacted from results", gaps{"claude": "The output of a call that failed cannot be rewritten."}},
-		{Injection, "Injection flagged in results", nil},
-		{Canaries, "Canaries", claudeOnly},
-		{Questions, "Asking the user", nil},
-		{SelfProtection, "The guard's files and hooks", claudeOnly},
-		{FailClosed, "Blocking when the binary is missing", claudeOnly},
+		{Commands, "Commands", except(gaps{"codex": "What is typed into a running command fires no hook, so opening a shell or another known prompt needs a yes."})},
+		{FileWrites, "File writes and patches", except(nil)},
+		{Credentials, "Reading credentials", except(gaps{"claude": attached, "gemini": attached, "copilot": attached})},
+		{Egress, "Network destinations", except(gaps{
+			"codex":   "Its hosted web search fires no hook.",
+			"copilot": "Shown for commands. Its fetch tool is translated, but does not exist offline.",
+		})},
+		{SecretsOut, "Secrets sent to MCP tools", except(nil)},
+		{Redaction, "Secrets redacted from results", except(gaps{"claude": failed, "codex": running, "gemini": attached, "copilot": failed})},
+		{Injection, "Injection flagged in results", except(gaps{"codex": running})},
+		{Trifecta, "Ways out after untrusted content", except(nil)},
+		{Memory, "Memory gate", except(nil)},
+		{Subagents, "Subagent manifests and quarantine", gaps{"claude": whole}},
+		{Canaries, "Canaries", except(nil)},
+		{Questions, "Asking before a call", except(gaps{"codex": queued, "gemini": queued})},
+		{SelfProtection, "The guard's files and hooks", except(nil)},
+		{FailClosed, "Blocking when the binary is missing", except(nil)},
 	}
+}
+
+// except claims a control for every host that has a hook: whole, but for the gaps given.
+func except(known gaps) gaps {
+	all := gaps{}
+	for _, host := range Names() {
+		all[host] = known[host]
+	}
+	return all
 }
