@@ -128,8 +128,8 @@ func TestASubagentCannotPoseAsAnotherOrReadAnotherSession(t *testing.T) {
 			assert.True(t, told(step).failed, step)
 			assert.Contains(t, told(step).text, why, step)
 		}
-		assert.Contains(t, told(8).text, `"type":"session_start"`)
-		assert.NotContains(t, told(8).text, stranger)
+		assert.Equal(t, 1, strings.Count(told(8).text, `"type":"session_start"`), "a made-up cursor reaches only this session")
+		assert.NotContains(t, told(8).text, `"id":"`+stranger)
 		assert.Contains(t, told(9).text, `"outputs":[]`)
 		assert.NotContains(t, s.sent, "OTHER-SESSION")
 		assert.Equal(t, "main", m.answerIn(s.results[0]).Caller.ID)

@@ -57,6 +57,10 @@ func serve() error {
 	if err := query.Want(where.State, answers.World.Now()); err != nil {
 		return fmt.Errorf("the state folder cannot be written: %w", err)
 	}
+	return newServer(answers).Run(context.Background(), &mcp.StdioTransport{})
+}
+
+func newServer(answers *introspect.Server) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: query.Server, Version: buildVersion()}, &mcp.ServerOptions{Instructions: instructions})
 	for _, tool := range introspect.Tools() {
 		server.AddTool(&mcp.Tool{
@@ -64,7 +68,7 @@ func serve() error {
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 		}, handler(answers, tool))
 	}
-	return server.Run(context.Background(), &mcp.StdioTransport{})
+	return server
 }
 
 // handler leaves checking the arguments to the tool, so that a query which fails that is counted and logged too.
