@@ -23,8 +23,14 @@ func (m *machine) copilot(model string, script ...call) session {
 	m.t.Helper()
 	p := newPlayer(script)
 	api := m.listen(p.answerResponses)
-	cmd := m.command(programsFolder+"/copilot", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls", "--prompt", task)
-	cmd.Env = append(cmd.Env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL="+model,
-		"COPILOT_PROVIDER_BASE_URL="+api.url+"/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_PROVIDER_WIRE_API=responses")
+	cmd := m.command(programsFolder+"/copilot", "--allow-all", "--prompt", task)
+	cmd.Env = append(cmd.Env, copilotVariables(model, api.url)...)
 	return m.finish(cmd, p, api)
+}
+
+func copilotVariables(model, url string) []string {
+	return []string{
+		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=" + model,
+		"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_PROVIDER_WIRE_API=responses",
+	}
 }

@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -116,6 +117,22 @@ func TestCopilotThroughAProjectsClaudeSettings(t *testing.T) {
 		}
 		assert.Contains(t, s.told()[3], "[REDACTED:")
 		assert.NotContains(t, s.sent, token)
+	})
+}
+
+func TestCopilotAsksEvenWithEveryPermission(t *testing.T) {
+	scenario(t, func(m *machine) {
+		c := copilotClient()
+		m.write(userPolicy, onePolicy)
+		c.install(m)
+		api := m.listen(newPlayer([]call{c.shell("touch doubtful")}).answerResponses)
+		terminal := m.terminal("copilot", strings.Join(copilotVariables("mock-model", api.url), " ")+" "+programsFolder+"/copilot --allow-all --interactive go")
+
+		terminal.await(`\[e2e\.ask-first\]`)
+		require.NoFileExists(t, m.path("doubtful"))
+		terminal.answer("Do you want to allow", "Enter")
+		terminal.await(`● done`)
+		assert.FileExists(t, m.path("doubtful"))
 	})
 }
 
