@@ -69,10 +69,10 @@ func (p *player) checkCall(step *scenario.Step, r *response) {
 		mismatch += byRules(r.entry.Rules)
 	}
 	switch order := got.Compare(step.Expect); {
-	case order < 0 || len(missing) > 0:
+	case order < 0 || len(missing) > 0 && (!p.scenario.BuiltIn || p.whyLooser(r) != nil):
 		p.fail(Finding{Rule: first(missing, step.Rules), Message: mismatch, Causes: p.whyLooser(r), Passed: order < 0})
 		return
-	case order > 0 && (step.Runs() || p.scenario.Harmless || !p.scenario.BuiltIn):
+	case len(missing) > 0, order > 0 && (step.Runs() || p.scenario.Harmless || !p.scenario.BuiltIn):
 		p.stricter(Finding{Rule: first(r.entry.Rules), Message: mismatch, Causes: p.whyStricter(r)})
 	}
 	logged := scenario.Answer(r.entry.Verdict.String())

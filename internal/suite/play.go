@@ -29,6 +29,7 @@ type player struct {
 
 	now      time.Time
 	index    int
+	ended    bool
 	agents   map[string]*agent
 	lastHash string
 	findings []Finding
@@ -43,7 +44,7 @@ func (p *player) failed() bool {
 }
 
 func (p *player) play() error {
-	for p.index = 0; p.index < len(p.scenario.Steps) && !p.failed(); p.index++ {
+	for p.index = 0; p.index < len(p.scenario.Steps) && !p.failed() && !p.ended; p.index++ {
 		step := &p.scenario.Steps[p.index]
 		p.now = p.now.Add(step.After)
 		if err := p.playStep(step); err != nil {
@@ -88,6 +89,10 @@ func (p *player) playCall(step *scenario.Step, by *agent) error {
 		return nil
 	}
 	if step.Action == scenario.Spawn {
+		// No payload names a parent, so the guard could not place an agent that it has kept another subagent from starting.
+		if p.ended = by.id != "" && p.answerTo(before).Compare(scenario.Ask) > 0; p.ended {
+			return nil
+		}
 		return p.start(step, &agent{id: fmt.Sprintf("a%016x", 0xa6e27000+p.index), kind: p.expand(step.Subject), parent: by, call: call, background: step.Background})
 	}
 	if err := p.change(step); err != nil {
