@@ -13,3 +13,9 @@ func Scenarios() fs.FS {
 	families, _ := fs.Sub(fixtures, "testdata/fixtures/suite") // it fails only for a malformed name
 	return families
 }
+
+//go:embed skills/agent-security/SKILL.md
+var skillText string
+
+// Skill returns the agent-security skill, with the hard lines of the built-in policy.
+func Skill() string { return skillText }

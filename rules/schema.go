@@ -11,6 +11,7 @@ import (
 )
 
 //go:generate go test -run TestBuiltinIsCurrent -update
+//go:generate go test ../internal/skill -run TestSkillIsCurrent -update
 
 // formatVersion is the newest policy format that this release reads.
 const formatVersion = 1

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/hosts"
 	"agent-guard/internal/printable"
+	"agent-guard/internal/skill"
 )
 
 // setupFlags are those that install and uninstall share.
@@ -42,7 +44,8 @@ func installCommand() *cobra.Command {
 		Use:   "install",
 		Short: "Register the guard's hooks with a coding agent",
 		Long: `Register the guard's hooks in a coding agent's settings. Every other setting stays as it is.
-Running it again changes nothing, or repairs entries that are stale.
+It also puts the agent-security skill in place, with your own rules. Cursor gets only that.
+Running it again changes nothing, or repairs entries and a skill that are stale.
 
 Without --host it offers each coding agent that it finds. With no terminal to ask on, it takes Claude Code and names the others.`,
 		Example: `  agent-guard install
@@ -68,6 +71,7 @@ Without --host it offers each coding agent that it finds. With no terminal to as
 	}
 	addGitInstall(cmd, flags)
 	addMCPInstall(cmd, flags)
+	addCursorInstall(cmd, flags)
 	return cmd
 }
 
@@ -83,7 +87,11 @@ func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup ho
 		}
 		plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
 	}
-	return f.carryOut(cmd, plan, "Installed in", "Already installed in")
+	prose, err := skill.Install(client, setup, time.Now())
+	if err != nil {
+		return err
+	}
+	return f.carryOut(cmd, plan, prose, "Installed in", "Already installed in")
 }
 
 func installSetup(flags setupFlags, require bool) (hookfile.Setup, error) {
@@ -105,16 +113,20 @@ func installSetup(flags setupFlags, require bool) (hookfile.Setup, error) {
 }
 
 // carryOut applies a plan and reports it. done and unchanged each start a sentence that the file's path ends.
-func (f setupFlags) carryOut(cmd *cobra.Command, plan *hookfile.Plan, done, unchanged string) error {
+func (f setupFlags) carryOut(cmd *cobra.Command, plan *hookfile.Plan, prose *skill.Plan, done, unchanged string) error {
 	if !*f.dryRun {
 		if err := plan.Apply(); err != nil {
 			return err
 		}
 		acceptSettings(plan.Target)
+		if err := prose.Apply(); err != nil {
+			return fmt.Errorf("%s is as it should be, but the skill is not: %w", plan.Target.Path, err)
+		}
 	}
 	if f.format.value == formatJSON {
-		return printJSON(cmd.OutOrStdout(), newSetupReport(plan, *f.dryRun))
+		return printJSON(cmd.OutOrStdout(), newSetupReport(plan, *f.dryRun).withSkill(prose))
 	}
+	defer f.printSkill(cmd, prose)
 	headline := done
 	if len(plan.Changes) == 0 {
 		headline = unchanged
@@ -140,6 +152,7 @@ type setupReport struct {
 	DryRun   bool          `json:"dry_run"`
 	Changes  []setupChange `json:"changes"`
 	Warnings []string      `json:"warnings"`
+	Skill    *skill.Plan   `json:"skill,omitempty"`
 }
 
 type setupChange struct {

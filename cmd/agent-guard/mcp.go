@@ -75,7 +75,7 @@ func addMCPInstall(cmd *cobra.Command, flags setupFlags) {
 			err = hooks(cmd, args)
 		}
 		if err == nil {
-			err = flags.carryOut(cmd, plan, "Installed the introspection server in", "The introspection server is already in")
+			err = flags.carryOut(cmd, plan, nil, "Installed the introspection server in", "The introspection server is already in")
 		}
 		if err != nil || *flags.dryRun {
 			return err
@@ -118,7 +118,7 @@ func (f setupFlags) removeServer(cmd *cobra.Command, plan *hookfile.Plan, ask bo
 			return err
 		}
 	}
-	if err := f.carryOut(cmd, plan, "Uninstalled the introspection server from", "The introspection server is not in"); err != nil || !removes {
+	if err := f.carryOut(cmd, plan, nil, "Uninstalled the introspection server from", "The introspection server is not in"); err != nil || !removes {
 		return err
 	}
 	return inState(query.Unwant) // a server that is registered elsewhere asks again when it starts

@@ -9,13 +9,14 @@ import (
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/hosts"
 	"agent-guard/internal/printable"
+	"agent-guard/internal/skill"
 )
 
 func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the guard's hooks from a coding agent (for people only)",
-		Long: `Remove the guard's hooks from a coding agent's settings. Every other setting stays as it is,
+		Long: `Remove the guard's hooks from a coding agent's settings, and its skill unless that was edited. Every other setting stays as it is,
 and so do the binary, the policy and the audit log. Without --host it removes them from every coding agent that has them.`,
 		Example: `  agent-guard uninstall
   agent-guard uninstall --host gemini --scope project --yes`,
@@ -41,13 +42,14 @@ and so do the binary, the policy and the audit log. Without --host it removes th
 	}
 	addGitUninstall(cmd, flags, yes)
 	addMCPUninstall(cmd, flags, yes)
+	addCursorUninstall(cmd, flags, yes)
 	return cmd
 }
 
 // wiredHosts is the host that was named, or else every one that has the guard: one left behind would block its calls
 // once the binary is gone.
 func (f setupFlags) wiredHosts(cmd *cobra.Command, setup hookfile.Setup) []hookfile.Client {
-	wired := slices.DeleteFunc(hosts.Clients(), func(c hookfile.Client) bool { return !c.Mentions(setup) })
+	wired := slices.DeleteFunc(hosts.Clients(), func(c hookfile.Client) bool { return !c.Mentions(setup) && !hasSkill(c, setup) })
 	if cmd.Flags().Changed("host") || len(wired) == 0 {
 		return []hookfile.Client{hosts.Named(f.host.value)}
 	}
@@ -59,10 +61,14 @@ func (f setupFlags) uninstall(cmd *cobra.Command, client hookfile.Client, setup 
 	if err != nil {
 		return err
 	}
-	if len(plan.Changes) > 0 && !*f.dryRun && !yes {
-		if err := confirm(cmd, "Remove the guard's hooks from "+printable.Line(plan.Target.Path)+"?"); err != nil {
+	prose, err := skill.Uninstall(client, setup)
+	if err != nil {
+		return err
+	}
+	if (len(plan.Changes) > 0 || prose.Changes()) && !*f.dryRun && !yes {
+		if err := confirm(cmd, "Remove the guard's hooks from "+printable.Line(plan.Target.Path)+", and its skill?"); err != nil {
 			return err
 		}
 	}
-	return f.carryOut(cmd, plan, "Uninstalled from", "Not installed in")
+	return f.carryOut(cmd, plan, prose, "Uninstalled from", "Not installed in")
 }

@@ -22,7 +22,7 @@ func checks() []func(*exam) {
 
 // hostChecks run for each host that is in use, after its wiring was tried.
 func hostChecks() []func(*hostExam) {
-	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkControls}
+	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill, (*hostExam).checkControls}
 }
 
 // A Level says how much a finding matters.
