@@ -12,24 +12,27 @@ type Fault struct {
 	Rule, Path   string
 	Line         int
 	Problem, Fix string
+	// StopsWriters means that Append fails.
+	StopsWriters bool
 }
 
 // Health says whether the log can be written and is as it was written. It changes nothing.
 func Health(state string) (Verification, []Fault) {
+	const unwritable, stuck = "log.unwritable", "log.stuck"
 	var faults []Fault
 	add := func(rule, problem, fix string) {
-		faults = append(faults, Fault{Rule: rule, Path: filepath.Join(state, FileName), Problem: problem, Fix: fix})
+		faults = append(faults, Fault{Rule: rule, Path: filepath.Join(state, FileName), Problem: problem, Fix: fix, StopsWriters: rule == unwritable || rule == stuck})
 	}
 	folder := printable.ShellWord(state)
 	if err := Writable(state); err != nil {
-		add("log.unwritable", "the log cannot be written: "+err.Error(), "make "+folder+" your own folder, and the audit files in it writable, regular files")
+		add(unwritable, "the log cannot be written: "+err.Error(), "make "+folder+" your own folder, and the audit files in it writable, regular files")
 	} else if err := mayCreateIn(state); err != nil {
-		add("log.unwritable", "the log cannot be rotated: "+err.Error(), "run: chmod 700 "+folder)
+		add("log.not-rotated", "the log cannot be rotated: "+err.Error(), "run: chmod 700 "+folder)
 	}
 	if head, err := disk.Open(filepath.Join(state, HeadName)); err == nil {
 		err = head.Lock()
 		if head.Close(); err != nil {
-			add("log.stuck", "hooks cannot append to the log: "+err.Error(), "end the process that this names: lsof "+folder+"/"+HeadName)
+			add(stuck, "hooks cannot append to the log: "+err.Error(), "end the process that this names: lsof "+folder+"/"+HeadName)
 		}
 	}
 	v, err := Verify(state)

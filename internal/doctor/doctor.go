@@ -13,6 +13,7 @@ import (
 	"agent-guard/internal/inspect"
 	"agent-guard/internal/policyfile"
 	"agent-guard/internal/world"
+	"agent-guard/rules"
 )
 
 // checks run once, in this order.
@@ -94,6 +95,8 @@ type exam struct {
 	ctx      context.Context
 	state    string
 	scanners *inspect.Scanners
+	// policy is nil if it does not load.
+	policy *rules.Policy
 }
 
 // Examine runs every check.

@@ -21,7 +21,7 @@ func (e *exam) checkPolicy() {
 		e.addFault(Problem, "policy.invalid", err, "every call is denied")
 		return
 	}
-	e.scanners = inspect.Open(world.Real{}, e.state, policy.Detectors())
+	e.policy, e.scanners = policy, inspect.Open(world.Real{}, e.state, policy.Detectors())
 	for _, fault := range policy.Stale {
 		e.addFault(Warning, "policy.stale", fault, "its last good version holds")
 	}
@@ -31,7 +31,7 @@ func (e *exam) checkPolicy() {
 		switch {
 		case item.Kind == "layer":
 			layers = append(layers, item.Origin)
-			e.checkTrust(item, policy)
+			e.checkTrust(item)
 		case item.Kind == "setting" && item.Name == "mode" && policy.Observes():
 			e.add(Finding{
 				Level: Problem, Rule: "policy.observe", Path: item.Origin, Message: item.Origin + " sets observe mode: calls are logged, and not stopped",
@@ -56,7 +56,7 @@ func (e *exam) addFault(level Level, rule string, err error, consequence string)
 }
 
 // checkTrust warns only if trust would change something.
-func (e *exam) checkTrust(layer rules.Item, policy *rules.Policy) {
+func (e *exam) checkTrust(layer rules.Item) {
 	if layer.Ignored == "" {
 		return
 	}
@@ -64,7 +64,7 @@ func (e *exam) checkTrust(layer rules.Item, policy *rules.Policy) {
 		Level: Note, Rule: "policy.untrusted", Path: layer.Origin, Message: layer.Origin + " is not trusted, so it can only tighten the policy",
 		Fix: "read it, then run: agent-guard trust",
 	}
-	if slices.ContainsFunc(policy.Caveats(), func(caveat string) bool { return strings.HasPrefix(caveat, layer.Origin+" is not trusted") }) {
+	if slices.ContainsFunc(e.policy.Caveats(), func(caveat string) bool { return strings.HasPrefix(caveat, layer.Origin+" is not trusted") }) {
 		f.Level, f.Message = Warning, layer.Origin+" is not trusted, so its allow-lists and exceptions are ignored"
 	}
 	e.add(f)

@@ -27,7 +27,11 @@ func (e *exam) checkState() {
 func (e *exam) checkLog() {
 	verification, faults := audit.Health(e.state)
 	for _, fault := range faults {
-		e.add(Finding{Level: Warning, Rule: fault.Rule, Path: fault.Path, Line: fault.Line, Message: fault.Problem, Fix: fault.Fix})
+		f := Finding{Level: Warning, Rule: fault.Rule, Path: fault.Path, Line: fault.Line, Message: fault.Problem, Fix: fault.Fix}
+		if fault.StopsWriters && e.policy != nil && e.policy.RequiresAudit() {
+			f.Level, f.Message = Problem, f.Message+" (the policy sets audit.required, so every call is denied)"
+		}
+		e.add(f)
 	}
 	if len(faults) == 0 {
 		e.add(Finding{Level: OK, Rule: "log.intact", Path: e.state, Message: fmt.Sprintf("the log is writable and intact, with %s in %.1f MB",

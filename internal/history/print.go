@@ -119,6 +119,17 @@ func inert(line string) string {
 	return escaped.String()
 }
 
+// Remedies has none for a call that some rule would stop all the same, such as one that carried a canary:
+// an exception would gain nothing, and would open the way for the next try.
+func Remedies(r *audit.Record) []string {
+	for _, rule := range r.Rules {
+		if !slices.ContainsFunc(r.Remedies, func(remedy string) bool { return strings.HasPrefix(remedy+" ", rule+" ") }) {
+			return nil
+		}
+	}
+	return r.Remedies
+}
+
 // Exception is the command that adds one of an entry's remedies.
 func Exception(r *audit.Record, remedy string) string {
 	words := strings.SplitN(remedy, " ", 3)
@@ -172,7 +183,7 @@ func printDetails(w io.Writer, r *audit.Record) {
 		field("Result", printable.Count(r.ResultBytes, "byte", "bytes"))
 	}
 	var exceptions []string
-	for _, remedy := range r.Remedies {
+	for _, remedy := range Remedies(r) {
 		exceptions = append(exceptions, Exception(r, remedy))
 	}
 	field("To allow", exceptions...)

@@ -69,7 +69,7 @@ func (b *RuleBlocks) add(r *audit.Record) {
 	if b.Latest = r.ID(); b.counted == nil {
 		b.counted = map[string]*Exception{}
 	}
-	for _, remedy := range r.Remedies {
+	for _, remedy := range history.Remedies(r) {
 		if rule, _, _ := strings.Cut(remedy, " "); rule != b.Rule {
 			continue
 		}

@@ -43,6 +43,14 @@ func blocked(verdict event.Verdict, call string, remedies ...string) audit.Recor
 	return r
 }
 
+func TestNoExceptionIsOfferedForAnAttackersHost(t *testing.T) {
+	leak := blocked(event.Deny, "1", "egress.send host collector.example")
+	leak.Rules = append(leak.Rules, "canary.leak")
+	for _, rule := range build(t, leak).Rules {
+		assert.Empty(t, rule.Exceptions, rule.Rule)
+	}
+}
+
 func TestRulesAreRankedWithTheirOwnExceptions(t *testing.T) {
 	report := build(t,
 		blocked(event.Ask, "1", "egress.fetch host b.example"),

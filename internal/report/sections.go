@@ -177,7 +177,7 @@ func withoutException(rule string) string {
 	case rule == "guard.failure":
 		return noException + "see agent-guard doctor)"
 	}
-	return noException + "the rule is locked or the project's own, or no narrow one fits)"
+	return noException + "no narrow one would let its calls run)"
 }
 
 // A figure is one of the totals at the top.
@@ -188,9 +188,16 @@ type figure struct {
 }
 
 func (r *Report) figures() []figure {
+	of := func(t Topic, one, many, id string) figure {
+		if t.Count == 1 {
+			return figure{1, one, id}
+		}
+		return figure{t.Count, many, id}
+	}
 	return []figure{
-		{r.Asked, "asked", "rules"}, {r.Denied, "denied", "rules"}, {r.Canaries.Count, "canary trips", "canaries"}, {r.Secrets.Count, "secrets seen", "secrets"},
-		{r.Injections.Count, "injections", "injections"}, {r.Memory.Count, "memory proposals", "memory"}, {r.Anomalies.Count, "anomalies", "anomalies"},
+		{r.Asked, "asked", "rules"}, {r.Denied, "denied", "rules"}, of(r.Canaries, "canary trip", "canary trips", "canaries"),
+		of(r.Secrets, "secret seen", "secrets seen", "secrets"), of(r.Injections, "injection", "injections", "injections"),
+		of(r.Memory, "memory proposal", "memory proposals", "memory"), of(r.Anomalies, "anomaly", "anomalies", "anomalies"),
 	}
 }
 
