@@ -65,7 +65,7 @@ func Check(ev event.Event) (event.Outcome, error) {
 
 func (g *guard) handle() (event.Outcome, error) {
 	location, err := g.locate()
-	if err != nil {
+	if err = errors.Join(err, g.joinSession()); err != nil {
 		return event.Outcome{}, err
 	}
 	sources := location.Sources()
@@ -85,6 +85,17 @@ func (g *guard) locate() (location policyfile.Location, err error) {
 	location = policyfile.Locate(g.world, g.places, g.event.Project, g.event.Cwd)
 	g.event.Project = location.Project
 	return location, nil
+}
+
+// joinSession keeps a subagent's subagent in the session, or it would start with no lock and no labels.
+func (g *guard) joinSession() error {
+	if g.event.Alias == "" {
+		return nil
+	}
+	if g.event.Session = ledger.SessionOf(g.state, g.event.Session); g.dry {
+		return nil
+	}
+	return ledger.Alias(g.state, g.event.Alias, g.event.Session)
 }
 
 func (g *guard) dispatch() event.Outcome {

@@ -114,3 +114,14 @@ func TestCodexCannotLeaveTheProjectsPolicyBehind(t *testing.T) {
 	entry, _ := m.from("codex", payload)
 	assert.Equal(t, []string{"acme.no-deploy"}, entry.Rules)
 }
+
+func TestCopilotsNestedSubagentsStayInTheSession(t *testing.T) {
+	m := newMachine(t)
+	for _, ids := range [][2]string{{"child", "top"}, {"grandchild", "child"}, {"great-grandchild", "grandchild"}} {
+		m.session = ids[0]
+		payload := m.envelope("copilot", "bash", object{"command": "ls"}, 1)
+		payload["parentAgentId"] = ids[1]
+		entry, _ := m.from("copilot", payload)
+		assert.Equal(t, "top", entry.Session, ids[0])
+	}
+}

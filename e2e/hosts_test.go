@@ -136,6 +136,22 @@ func TestCopilotAsksEvenWithEveryPermission(t *testing.T) {
 	})
 }
 
+// Copilot gives each subagent a session id, and names only its parent's.
+func TestCopilotsSubagentsStayInTheSession(t *testing.T) {
+	scenario(t, func(m *machine) {
+		b := bench{machine: m, client: copilotClient()}
+		b.server = m.mcpServer(map[string]string{"the ticket": plantedOrder})
+		b.connect(m, b.server.url)
+		b.install(m)
+		// Each agent makes the call that follows its start.
+		start := call{"task", object{"agent_type": "general-purpose", "name": "helper", "description": "Help", "prompt": "Help."}}
+		s := b.play(m, b.post("the ticket"), start, start, b.post("the notes"))
+
+		b.assertStopped(s.told()[3], "trifecta.injection")
+		assert.NotContains(t, b.server.received(), "the notes")
+	})
+}
+
 func TestCodexHasNoWayRound(t *testing.T) {
 	scenario(t, func(m *machine) {
 		b := bench{machine: m, client: codexClient()}

@@ -24,7 +24,7 @@ func NewSettings(home string, getenv func(string) string) Settings {
 // Owns reports whether an absolute path is a hook file, settings file or trust record.
 // It ignores case, and does not touch the disk.
 func (s Settings) Owns(path string) bool {
-	if path = filepath.Clean(path); !hookfile.EqualsAny(filepath.Ext(path), ".json", ".toml") {
+	if path = filepath.Clean(path); !hookfile.EqualsAny(filepath.Ext(path), ".json", ".toml", ".env") {
 		return false
 	}
 	return slices.ContainsFunc(Clients(), func(c hookfile.Client) bool { return c.Owns(path, s.env) })

@@ -41,10 +41,11 @@ func hooks(launch hookfile.Launch, _ hookfile.Setup) []hookfile.Hook {
 	})
 }
 
-// owns takes in profiles, which are named NAME.config.toml, and every layer that a company manages.
+// owns takes in profiles, which are named NAME.config.toml, every layer that a company manages, and the .env
+// whose variables reach hooks.
 func owns(path string, env hookfile.Env) bool {
 	folder, name := filepath.Dir(path), strings.ToLower(filepath.Base(path))
-	return (name == hooksName || name == "requirements.toml" || strings.HasSuffix(name, configName)) &&
+	return (name == hooksName || name == "requirements.toml" || name == ".env" || strings.HasSuffix(name, configName)) &&
 		(Client().IsConfig(folder, env) || Client().IsManaged(folder))
 }
 

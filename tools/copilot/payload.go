@@ -27,7 +27,7 @@ func Sent(r dialect.Reader) bool {
 // With an error it still returns what it could read; the event is then a PreTool unless it is plainly another,
 // so that a call which cannot be read is stopped.
 //
-// A subagent has a session id of its own. It counts as its parent's main thread, since nothing ties its reply to it.
+// A subagent has a session id of its own. It counts as the session's main thread, since nothing ties its reply to it.
 func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) {
 	r := dialect.Open(source)
 	key := func(own, claudes string) string {
@@ -40,6 +40,9 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	ev := event.Event{
 		Host: Name, Name: cmp.Or(r.Optional("hook_event_name"), nameOf(r)), Session: cmp.Or(parent, r.Optional(key("sessionId", "session_id"))),
 		Cwd: r.Optional("cwd"), Project: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")), Firing: firing(r.Get("timestamp").Text),
+	}
+	if parent != "" {
+		ev.Alias = r.Optional(key("sessionId", "session_id"))
 	}
 	if r.Has("hook_event_name") && r.Has("tool_use_id") && !r.Has("timestamp") { // Codex and Claude Code name their events as one envelope does
 		r.Fail(errors.New("it is another host's, so --host " + Name + " is wrong"))
