@@ -17,7 +17,6 @@ import (
 	"agent-guard/internal/contain"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/explain"
-	"agent-guard/internal/hosts"
 	"agent-guard/internal/inspect"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/lower"
@@ -136,7 +135,7 @@ func (g *guard) dispatch() event.Outcome {
 func (g *guard) lower() effects.Result {
 	lowered := lower.Actions(effects.Setting{
 		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput,
-		Settings: hosts.NewSettings(g.places.Home, g.world.Getenv),
+		Settings: g.settings(),
 	}, g.event.Cwd, g.event.Actions)
 	g.memory = memory.Finder{World: g.world, Home: g.places.Home, Project: g.event.Project}
 	g.memory.Alias(lowered.Effects)

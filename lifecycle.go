@@ -17,6 +17,7 @@ func (g *guard) beginSession() (warnings []string) {
 	wirings := 0
 	if g.event.Host == claude.Name && !g.dry {
 		wirings = stance.Record(g.state, claude.Client(), hookfile.Env{Home: g.places.Home, Getenv: g.world.Getenv}, g.event.Project)
+		warnings = g.beginSandbox()
 	}
 	g.openSession().Begin(g.event.Origin != event.Fresh && ledger.WasPruned(g.state, g.event.Session, now), wirings)
 	if !g.dry {
@@ -46,7 +47,9 @@ func (g *guard) reviewSettings() event.Outcome {
 	}
 	text, _ := g.world.ReadFile(g.event.File, effects.MaxScriptSize) // the host finds no hooks in one that cannot be read
 	now := client.Stance(text)
-	if !stance.Last(g.state, g.event.File).WeakenedBy(now) {
+	last := stance.Last(g.state, g.event.File)
+	breached := g.breaches(last, now)
+	if !last.WeakenedBy(now) && !breached {
 		if !g.dry {
 			stance.Keep(g.state, g.event.File, now)
 		}
@@ -56,6 +59,10 @@ func (g *guard) reviewSettings() event.Outcome {
 	outcome.Matches = []event.Match{{Rule: "guard.unhook", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}}
 	outcome.Reason = "agent-guard: " + printable.Line(g.event.File) + " now switches the guard off. This session keeps its old settings, " +
 		"but the next will not be guarded. If you did not mean that, undo the change, and check with: agent-guard doctor"
+	if last.Walls = nil; breached && !last.WeakenedBy(now) {
+		outcome.Reason = "agent-guard: " + printable.Line(g.event.File) + " now opens the sandbox further. This session keeps its old settings, " +
+			"and the next takes the new ones. If you did not mean that, undo the change, and check with: agent-guard doctor"
+	}
 	outcome.Warnings = []string{outcome.Reason}
 	return outcome
 }

@@ -20,14 +20,16 @@ import (
 type setupFlags struct {
 	host, scope, format *choice
 	dryRun              *bool
+	hardening           *hardening
 }
 
 func addSetupFlags(cmd *cobra.Command) setupFlags {
 	return setupFlags{
-		host:   choiceFlag(cmd, "host", "the one coding agent whose settings are edited", hosts.Names()...),
-		scope:  choiceFlag(cmd, "scope", "whose settings: yours, this project's, or every user's", "user", "project", "managed"),
-		format: formatFlag(cmd),
-		dryRun: cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing"),
+		host:      choiceFlag(cmd, "host", "the one coding agent whose settings are edited", hosts.Names()...),
+		scope:     choiceFlag(cmd, "scope", "whose settings: yours, this project's, or every user's", "user", "project", "managed"),
+		format:    formatFlag(cmd),
+		hardening: &hardening{},
+		dryRun:    cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing"),
 	}
 }
 
@@ -50,6 +52,7 @@ Running it again changes nothing, or repairs entries and a skill that are stale.
 Without --host it offers each coding agent that it finds. With no terminal to ask on, it takes Claude Code and names the others.`,
 		Example: `  agent-guard install
   agent-guard install --host codex
+  agent-guard install --sandbox --preset strict
   agent-guard install --scope project --require
   sudo /usr/local/bin/agent-guard install --scope managed`,
 		Args: cobra.NoArgs,
@@ -72,6 +75,8 @@ Without --host it offers each coding agent that it finds. With no terminal to as
 	addGitInstall(cmd, flags)
 	addMCPInstall(cmd, flags)
 	addCursorInstall(cmd, flags)
+	addPresetFlag(cmd, flags)
+	addSandboxFlag(cmd, flags, "also set up Claude Code's own sandbox from the policy; run it again when that changes")
 	return cmd
 }
 
@@ -86,6 +91,9 @@ func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup ho
 			return fmt.Errorf("this would alter the guard's entries in %s, and then %w", plan.Target.Path, err)
 		}
 		plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
+	}
+	if err := f.planWall(cmd, plan, setup); err != nil {
+		return err
 	}
 	prose, err := skill.Install(client, setup, time.Now())
 	if err != nil {

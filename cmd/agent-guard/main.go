@@ -63,6 +63,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 	root.AddCommand(mcpCommand())
 	root.AddCommand(vettingCommands()...)
 	root.AddCommand(suiteCommand())
+	root.AddCommand(gitExcludesCommand())
 	return root
 }
 

@@ -16,8 +16,9 @@ func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the guard's hooks from a coding agent (for people only)",
-		Long: `Remove the guard's hooks from a coding agent's settings, and its skill unless that was edited. Every other setting stays as it is,
-and so do the binary, the policy and the audit log. Without --host it removes them from every coding agent that has them.`,
+		Long: `Remove the guard's hooks and sandbox from a coding agent's settings, and its skill unless that was edited.
+Every other setting stays as it is, and so do the binary, the policy and the audit log.
+Without --host it removes them from every coding agent that has them.`,
 		Example: `  agent-guard uninstall
   agent-guard uninstall --host gemini --scope project --yes`,
 		Args: cobra.NoArgs,
@@ -43,6 +44,7 @@ and so do the binary, the policy and the audit log. Without --host it removes th
 	addGitUninstall(cmd, flags, yes)
 	addMCPUninstall(cmd, flags, yes)
 	addCursorUninstall(cmd, flags, yes)
+	addSandboxFlag(cmd, flags, "instead, take out only what install --sandbox put in")
 	return cmd
 }
 
@@ -57,7 +59,13 @@ func (f setupFlags) wiredHosts(cmd *cobra.Command, setup hookfile.Setup) []hookf
 }
 
 func (f setupFlags) uninstall(cmd *cobra.Command, client hookfile.Client, setup hookfile.Setup, yes bool) error {
+	if f.hardening.sandbox {
+		return f.uninstallWall(cmd, client, setup, yes)
+	}
 	plan, err := client.Uninstall(setup)
+	if err == nil {
+		err = plan.Impose(nil)
+	}
 	if err != nil {
 		return err
 	}

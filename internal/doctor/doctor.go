@@ -23,7 +23,7 @@ func checks() []func(*exam) {
 
 // hostChecks run for each host that is in use, after its wiring was tried.
 func hostChecks() []func(*hostExam) {
-	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill, (*hostExam).checkControls}
+	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill, (*hostExam).checkControls, (*hostExam).checkSandbox}
 }
 
 // A Level says how much a finding matters.

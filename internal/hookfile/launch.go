@@ -88,6 +88,11 @@ func (l Launch) warning(message string) []byte {
 	return reply.Bytes()
 }
 
+// FinderPaths are where a project's entries look for the binary.
+func FinderPaths() []string {
+	return strings.Fields(strings.ReplaceAll(finderFolders+" ", " ", "/"+Program+" "))
+}
+
 func finderList() string { return strings.ReplaceAll(finderFolders, " ", ", ") }
 
 func withoutBinary(require bool) string {

@@ -21,6 +21,12 @@ func NewSettings(home string, getenv func(string) string) Settings {
 	return Settings{Settings: claude.NewSettings(home, getenv), env: hookfile.Env{Home: filepath.Clean(home), Getenv: getenv}}
 }
 
+// Around returns Settings that also know the sandbox, by reading the files that a session in a project loads.
+func (s Settings) Around(project string, read func(path string) string) Settings {
+	s.Settings = s.Settings.Around(project, read)
+	return s
+}
+
 // Owns reports whether an absolute path is a hook file, settings file or trust record.
 // It ignores case, and does not touch the disk.
 func (s Settings) Owns(path string) bool {
@@ -32,8 +38,8 @@ func (s Settings) Owns(path string) bool {
 
 // Unhooks reports whether changing such a file's content switches the guard off or weakens it.
 // An empty before is a new file, and an empty after a deleted one.
-func (Settings) Unhooks(before, after string) bool {
-	return slices.ContainsFunc(Clients(), func(c hookfile.Client) bool { return c.Unhooks(before, after) })
+func (s Settings) Unhooks(before, after string) bool {
+	return s.Breaches(before, after) || slices.ContainsFunc(Clients(), func(c hookfile.Client) bool { return c.Unhooks(before, after) })
 }
 
 // NamesOffSwitch reports whether the text of a command, whose result cannot be worked out, sets out to switch hooks off.

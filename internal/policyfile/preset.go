@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/BurntSushi/toml"
 
@@ -133,4 +134,18 @@ func (c *Choice) Apply() error {
 		return err
 	}
 	return disk.Replace(c.File, c.after, 0o644)
+}
+
+// Caveats says where the choice does less, or more, than a person may believe.
+func (c *Choice) Caveats() []string {
+	caveats := []string{}
+	if c.scope == rules.Project && c.Line != "" && len(c.before) > 0 {
+		caveats = append(caveats, "the file changes, so whoever has trusted it must run `agent-guard trust` again")
+	}
+	for _, item := range c.Policy.Items(time.Time{}) {
+		if item.Kind == "setting" && item.Name == "egress.unlisted" && item.Value != "deny" {
+			caveats = append(caveats, "the file's own egress.unlisted = "+strconv.Quote(item.Value)+" outranks the preset's; remove it to deny unlisted hosts")
+		}
+	}
+	return caveats
 }

@@ -40,7 +40,7 @@ func Last(state, file string) hookfile.Stance {
 // Keep accepts a stance. If it cannot be written, the next change is compared with an older one.
 func Keep(state, file string, now hookfile.Stance) {
 	path := pathOf(state, file)
-	if len(now.Anchors)+len(now.Switches) == 0 {
+	if len(now.Anchors)+len(now.Switches)+len(now.Walls)+len(now.Openings) == 0 {
 		_ = os.Remove(path)
 		return
 	}

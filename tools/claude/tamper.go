@@ -7,7 +7,11 @@ import (
 )
 
 // Settings recognises Claude Code's settings files, and the edits of them that switch the guard off.
-type Settings struct{ files settings.Files }
+type Settings struct {
+	files settings.Files
+	// walled, if set, reports whether the guard has set up the sandbox.
+	walled func() bool
+}
 
 // NewSettings returns the Settings of the user whose home folder and environment are given.
 func NewSettings(home string, getenv func(string) string) Settings {
@@ -23,12 +27,12 @@ func (s Settings) Owns(path string) bool { return s.files.Has(path) }
 func (Settings) Unhooks(before, after string) bool { return settings.Unhooks(before, after) }
 
 // NamesOffSwitch reports whether the text of a command, whose result cannot be worked out, sets out to switch hooks off.
-func (Settings) NamesOffSwitch(text string) bool {
+func (s Settings) NamesOffSwitch(text string) bool {
 	compact := strings.NewReplacer(" ", "", `\`, "", `"`, "", "'", "").Replace(strings.ToLower(text))
 	for _, phrase := range []string{"disableallhooks=true", "disableallhooks:true", "disableallhooks]=true", "del(.hooks)", "del(.hooks.pretooluse)", ".hooks={}"} {
 		if strings.Contains(compact, phrase) {
 			return true
 		}
 	}
-	return false
+	return s.namesBreach(compact)
 }

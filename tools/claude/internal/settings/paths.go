@@ -48,6 +48,9 @@ func NewFiles(home string, getenv func(string) string) Files {
 	return Files{hookfile.Env{Home: filepath.Clean(home), Getenv: getenv}}
 }
 
+// Env is that of the user.
+func (f Files) Env() hookfile.Env { return f.env }
+
 // Has reports whether an absolute path is a settings file of any scope or project.
 // Case is ignored, as macOS ignores it.
 func (f Files) Has(path string) bool { return owns(filepath.Clean(path), f.env) }

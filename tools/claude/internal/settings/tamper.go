@@ -24,10 +24,12 @@ func Unhooks(before, after string) bool {
 
 func stanceOf(text string) hookfile.Stance {
 	root := hookfile.Load(text)
+	walls, openings := wallOf(root)
 	// The client may or may not read UTF-16, so assume the worse: its switches count, and its entries do not.
 	return hookfile.Stance{
 		Anchors: digests(anchors(root)...), Switches: digests(switchesOff(hookfile.Load(string(textfile.UTF8([]byte(text)))))...),
 		Path: digests(hookfile.Canonical(root.Get("env").Get("PATH")))[0], ByName: usesPath(root), Faults: len(fatalFaults(root)),
+		Walls: walls, Openings: openings,
 	}
 }
 
