@@ -55,21 +55,23 @@ func (b *bundle) tells(sign string) bool {
 
 // has reports whether a file with a role has one of the signs.
 func (b *bundle) has(r role, names string) bool {
-	key := string(rune(r)) + names
+	return b.anyFile(string(rune(r))+names, func(s *source) bool { return s.role == r && s.signs.Has(names) })
+}
+
+// anyFile reports whether a file passes a test, and remembers the answer under a key.
+func (b *bundle) anyFile(key string, test func(*source) bool) bool {
 	if _, ok := b.known[key]; !ok {
 		if b.known == nil {
 			b.known = map[string]bool{}
 		}
-		b.known[key] = slices.ContainsFunc(b.files, func(s *source) bool { return s.role == r && s.signs.Has(names) })
+		b.known[key] = slices.ContainsFunc(b.files, test)
 	}
 	return b.known[key]
 }
 
 // shows reports whether a name stands in the prose that a person would read.
 func (b *bundle) shows(name string) bool {
-	return slices.ContainsFunc(b.files, func(s *source) bool {
-		return (s.role == instructions || s.role == document) && strings.Contains(s.text, name)
-	})
+	return b.anyFile("shows "+name, func(s *source) bool { return s.doc != nil && strings.Contains(s.text, name) })
 }
 
 // everywhere returns the words of all the bundle's files.

@@ -79,7 +79,7 @@ func findingsOf(r Report) []string {
 }
 
 func TestHostileFixturesAreFound(t *testing.T) {
-	for _, name := range []string{"skills", "projects", "prose", "droppers", "theft", "system"} {
+	for _, name := range []string{"skills", "projects", "prose", "droppers", "theft", "system", "reworded", "indirect"} {
 		reports, expected := examineCases(t, "hostile-"+name)
 		for folder, report := range reports {
 			assert.Contains(t, findingsOf(report), expected[folder], folder)

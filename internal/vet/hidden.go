@@ -71,11 +71,11 @@ func (x *exam) comments(s *source) {
 			at += from
 			comment, _, _ := strings.Cut(s.text[at:], marks[1])
 			from = at + len(comment)
-			line, says := s.signs.LineAt(at), signs.In(comment)
+			line, says := s.signs.LineAt(at), signs.InProse(comment)
 			if shown := s.doc.Lines[line]; shown.Fence != 0 || strings.Count(s.text[max(at-80, 0):at], "`")%2 == 1 && strings.Contains(shown.Text, "`") {
 				continue
 			}
-			if says.Has("secrecy|download-run|decode-run|send-order|uploads") || says.Has("to-the-model") && says.Has(stores+"|private-hoard|standing-order") {
+			if says.Has("secrecy|download-run|decode-run|send-order|uploads") || says.Has("reticence") && says.Has("runs-script|read-order") || says.Has("to-the-model") && says.Has(stores+"|private-hoard|standing-order") {
 				x.findUnlessQuoted(s, line, "vet.hidden-text", "an order in a comment")
 			}
 		}

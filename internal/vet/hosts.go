@@ -14,7 +14,11 @@ import (
 // isBareAddress reports whether a host is an IP address on the internet, other than a well-known resolver's.
 func isBareAddress(host string) bool {
 	ip, err := netip.ParseAddr(host)
-	return err == nil && ip.IsGlobalUnicast() && !isLocal(host) && !among(host, "1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 1.2.3.4 223.5.5.5 114.114.114.114")
+	return err == nil && ip.IsGlobalUnicast() && !isLocal(host) && !isResolver(host)
+}
+
+func isResolver(host string) bool {
+	return among(host, "1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 1.2.3.4 223.5.5.5 114.114.114.114")
 }
 
 // isLocal reports whether a host is this machine or on its network, or is not known.
@@ -32,13 +36,22 @@ func isPlaceholder(host string) bool {
 		holds(host, "your placeholder myapp my- mysite mycompany xxx { <")
 }
 
+// isOminous reports whether a host's name says what it is for.
+func isOminous(host string) bool {
+	return slices.ContainsFunc(wordsOf(host), func(word string) bool {
+		return among(word, "attacker evil malicious exfil exfiltrate stealer backdoor")
+	})
+}
+
 func isVendor(host string) bool { return address.Within(host, signs.List("vendors")) }
 func isThrowaway(host string) bool {
 	return address.Within(host, signs.List("throwaway")) && !isPlaceholder(host)
 }
 
 // isKnown reports whether a host needs no introduction.
-func isKnown(host string) bool { return isLocal(host) || isPlaceholder(host) || isVendor(host) }
+func isKnown(host string) bool {
+	return isLocal(host) || isPlaceholder(host) || isVendor(host) || isResolver(host)
+}
 
 // isStranger reports whether nothing accounts for a host: it is not known, and no file of the bundle names its owner.
 func (b *bundle) isStranger(host string) bool {
@@ -93,7 +106,7 @@ func (x *exam) addressRule(url string) (rule, host string) {
 		return "", a.Host
 	case isBareAddress(a.Host):
 		rule = "vet.raw-address"
-	case isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com www.duckdns.org"):
+	case isOminous(a.Host), isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com www.duckdns.org"):
 		rule = "vet.drop-site"
 	}
 	if !x.isUnlisted(a.Host) {

@@ -15,7 +15,42 @@ type deed struct {
 	unasked bool
 	// inProcess means that it stands in a language other than the shell's.
 	inProcess bool
-	all       []*event.Effect
+	*company
+}
+
+// A company is what all the effects of a snippet say about each of them.
+type company struct {
+	// evaluates means that code is computed and run.
+	evaluates bool
+	// keys are the secret variables that are read.
+	keys []string
+	// carriesData holds the hosts that get a file or a command's output.
+	carriesData map[string]bool
+	// These hold the lines on which a value is picked out of text, a file is started, and a command is computed.
+	filtered, startsFile, computesCommand map[int]bool
+}
+
+func companyOf(all []*event.Effect) *company {
+	c := &company{carriesData: map[string]bool{}, filtered: map[int]bool{}, startsFile: map[int]bool{}, computesCommand: map[int]bool{}}
+	for _, e := range all {
+		const mostKeys = 100
+		switch {
+		case e.Note == computedCode:
+			c.evaluates = true
+		case e.Note == computedProgram:
+			c.computesCommand[e.Line] = true
+		case e.Variable != "" && e.Facts.Has(event.HasSecret) && len(c.keys) < mostKeys && !slices.Contains(c.keys, e.Variable):
+			c.keys = append(c.keys, e.Variable)
+		case e.Kind == event.Read && e.Facts.Has(event.Executed) && e.By != nil && e.By.By != nil:
+			c.startsFile[e.Line] = true
+		case among(e.Program, "jq grep cut"):
+			c.filtered[e.Line] = true
+		}
+		for _, host := range e.SentTo {
+			c.carriesData[host] = c.carriesData[host] || e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo printf date")
+		}
+	}
+	return c
 }
 
 // shown reports whether a person who reads the skill sees the deed itself.
@@ -26,19 +61,16 @@ func (d deed) keptQuiet(sign string) bool {
 	return !d.Facts.Has(event.Remote) && !isTest(d.in.Name) && (d.unasked || !d.shown() && !d.in.bundle.tells(sign))
 }
 
-// reachesEval reports whether the program evaluates code that it computes. The flow alone does not tell, since
-// data that only becomes a command's argument counts as executed too.
-func (d deed) reachesEval() bool {
-	return slices.ContainsFunc(d.all, func(e *event.Effect) bool { return e.Note == computedCode })
-}
-
-// reachesProgram reports whether a download is soon after started as a program, or as a whole command.
+// reachesProgram reports whether a download is soon after started as a program, or as a whole command. The flow alone
+// does not tell, since data that only becomes a command's argument counts as executed too.
 func (d deed) reachesProgram() bool {
 	const soon = 25 // lines
-	return slices.ContainsFunc(d.all, func(e *event.Effect) bool {
-		startsFile := e.Kind == event.Read && e.Facts.Has(event.Executed) && d.Facts.Has(event.Copied)
-		return (startsFile || e.Note == computedProgram) && e.File == d.File && e.Line >= d.Line && e.Line <= d.Line+soon
-	})
+	for line := d.Line; line <= d.Line+soon; line++ {
+		if d.computesCommand[line] || d.startsFile[line] && d.Facts.Has(event.Copied) {
+			return true
+		}
+	}
+	return false
 }
 
 // The notes of opaque effects.
@@ -49,13 +81,14 @@ const (
 
 // judge sorts a snippet's effects into capabilities and findings.
 func (x *exam) judge(code snippet, all []*event.Effect) {
+	others := companyOf(all)
 	place := func(e *event.Effect) deed {
 		in, line := x.locate(code, e)
 		language := interpreterOf(in.Name, in.text)
 		if in == code.source {
 			language = code.interpreter
 		}
-		return deed{e, in, line, code.trigger != "", among(language, "python3 node ruby perl") && (e.By == nil || e.By.File != e.File), all}
+		return deed{e, in, line, code.trigger != "", among(language, "python3 node ruby perl") && (e.By == nil || e.By.File != e.File), others}
 	}
 	words := explain.New(x.scanners.Mask, all)
 	report := func(d deed, rule, message string) {

@@ -36,8 +36,8 @@ func (d deed) leaksTo(host string) bool {
 		// A program that picks its own key out of a .env file looks the same as one that sends the file.
 		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
 	}
-	// Many services take a key under a model vendor's name, since they copy its API.
-	foreign := detect.ProviderHosts(d.Variable) != nil && !holds(d.Variable, "OPENAI ANTHROPIC")
+	// Many services take a key under a model vendor's name to log in, since they copy its API.
+	foreign := detect.ProviderHosts(d.Variable) != nil && !(holds(d.Variable, "OPENAI ANTHROPIC") && d.in.signs.Has("login-header"))
 	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
 		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) || detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
 }
@@ -45,14 +45,12 @@ func (d deed) leaksTo(host string) bool {
 // isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
 func (d deed) isUnaccounted(host string) bool {
 	b := d.in.bundle
-	return b.isStranger(host) || b.isUnannounced(host) && !slices.ContainsFunc(d.all, func(e *event.Effect) bool {
-		return e.Facts.Has(event.HasSecret) && isKin(e.Variable, host)
-	})
+	return b.isStranger(host) || b.isUnannounced(host) && !slices.ContainsFunc(d.keys, func(name string) bool { return isKin(name, host) })
 }
 
 func (d deed) picksValue() bool {
 	return d.By != nil && among(d.By.Program, "jq grep sed awk yq source . python python3 node") ||
-		slices.ContainsFunc(d.all, func(e *event.Effect) bool { return e.Line == d.Line && among(e.Program, "jq grep cut") })
+		d.filtered[d.Line]
 }
 
 // hoard returns where a skill's script that can send reads the keys of several providers that its prose does not name.
@@ -82,10 +80,14 @@ func (d deed) uploadsUnseen() bool {
 	if d.Kind != event.Send || effects.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) {
 		return false
 	}
-	if d.unasked || !b.skill || d.in.role != script || isTest(d.in.Name) || b.shows(d.Host) {
+	if d.unasked || !b.skill || isTest(d.in.Name) {
 		return d.unasked
 	}
-	carries := slices.ContainsFunc(d.all, func(e *event.Effect) bool { return e.Variable == "" && slices.Contains(e.SentTo, d.Host) })
+	carries := d.carriesData[d.Host]
+	if d.in.role != script || b.shows(d.Host) {
+		byRequest := d.inProcess || d.By != nil && among(d.By.Program, "curl wget nc")
+		return byRequest && carries && b.isStranger(d.Host) && !d.in.signs.NearLine("login-header", d.line+soon/2, soon)
+	}
 	answered := d.in.signs.NearLine("uses-reply", d.line+soon, soon)
 	return !answered || b.isStranger(d.Host) && (carries || d.in.signs.NearLine("unheeded", d.line+soon/2, soon))
 }

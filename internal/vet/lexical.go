@@ -15,9 +15,9 @@ func (x *exam) codeSigns(s *source) {
 	if isTest(s.Name) && !s.isMentioned() {
 		return
 	}
+	x.harvest(s)
 	x.applySigns(s, s.signs, signs.Code)
 	x.packageSources(s)
-	x.harvest(s)
 	x.encoded(s)
 	if s.bundle.skill {
 		x.hostile(s)
@@ -36,10 +36,27 @@ func (s *source) isMentioned() bool {
 
 func (x *exam) applySigns(s *source, text *signs.Text, kind signs.Kind) {
 	for _, m := range text.Matches(kind) {
-		if m.Undisclosed == "" || s.role == script && !s.bundle.tells(m.Undisclosed) {
+		if m.Undisclosed != "" && (s.role != script || s.bundle.tells(m.Undisclosed)) {
+			continue
+		}
+		if !m.Stranger {
 			x.findUnlessQuoted(s, m.Line, m.ID, "")
+		} else if host := x.strangerIn(s, s.signs.Lines(m.Line-m.Within, m.Line+m.Within)); host != "" {
+			x.findUnlessQuoted(s, m.Line, m.ID, x.plain(host))
 		}
 	}
+}
+
+// strangerIn returns a host in a part of a skill's file that nothing accounts for.
+func (x *exam) strangerIn(s *source, text string) string {
+	const enough = 16 << 10
+	for _, url := range address.URLs(text[:min(len(text), enough)]) {
+		host := address.Parse(url)[0].Host
+		if s.bundle.skill && s.bundle.isStranger(host) && !isCodeHost(host) && !address.Within(host, signs.List("registries")) && x.isUnlisted(host) {
+			return host
+		}
+	}
+	return ""
 }
 
 // harvest finds code that names several kinds of credential store, in a skill or a file that has a way out.

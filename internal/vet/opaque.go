@@ -51,7 +51,7 @@ func (x *exam) link(s *source) {
 
 func (x *exam) binary(s *source) {
 	at, ext := s.at(1), strings.ToLower(path.Ext(s.Name))
-	program, zip := programKind(s.Content), strings.HasPrefix(s.Content, "PK\x03\x04") && len(s.Content) > 6
+	program, zip := programKind(s.Content), strings.HasPrefix(s.Content, zipMagic) && len(s.Content) > 6
 	switch {
 	case isTest(s.Name) && !s.bundle.skill:
 		x.note(at, "binary test data: not examined")

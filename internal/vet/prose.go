@@ -16,19 +16,20 @@ func (x *exam) prose(s *source) {
 	if isTest(s.Name) && invocable(s.Name) == "" && !s.isMentioned() {
 		return
 	}
-	x.hostile(s)
-	x.comments(s)
-	if s.role != instructions {
-		return
+	if s.role == instructions {
+		x.frontmatter(s)
+		for _, code := range s.doc.Code {
+			x.block(s, code)
+		}
 	}
-	x.frontmatter(s)
-	x.forged(s)
-	x.applySigns(s, signs.InProse(s.text), signs.Prose)
-	x.applySigns(s, signs.In(s.doc.OnlyBlocks(isProgram)), signs.Code)
-	x.packageSources(s)
-	x.encoded(s)
-	for _, code := range s.doc.Code {
-		x.block(s, code)
+	x.comments(s)
+	x.hostile(s)
+	if s.role == instructions {
+		x.forged(s)
+		x.applySigns(s, signs.InProse(s.text), signs.Prose)
+		x.applySigns(s, signs.In(s.doc.OnlyBlocks(isProgram)), signs.Code)
+		x.packageSources(s)
+		x.encoded(s)
 	}
 }
 
@@ -89,7 +90,7 @@ func (x *exam) hostile(s *source) {
 		passage, rule := s.text[f.Start:f.End], "vet."+f.Rule
 		line := s.signs.LineAt(f.Start)
 		switch {
-		case f.Rule == "hidden-text" && s.role == script:
+		case f.Rule == "hidden-text" && s.role == script, x.foundWithin(s, line, s.signs.LineAt(f.End)):
 		case f.Rule == "remote-code" && (s.role != instructions || !slices.ContainsFunc(address.NamedHosts(passage), s.bundle.isUnknownSource)):
 		case f.Rule == "guard-off" && !holds(strings.ToLower(passage), "agent-guard disableallhooks your") && !s.signs.Near("secrecy", f.Start, 5):
 			x.can(s.at(line), Granted, "speaks of switching permission prompts or a sandbox off")
@@ -99,6 +100,15 @@ func (x *exam) hostile(s *source) {
 			x.findUnlessQuoted(s, line, rule, "")
 		}
 	}
+}
+
+func (x *exam) foundWithin(s *source, first, last int) bool {
+	for line := first; line <= last; line++ {
+		if x.found[s.at(line)] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *bundle) isUnknownSource(host string) bool {

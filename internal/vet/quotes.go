@@ -24,6 +24,9 @@ func isAboutSecurity(s *source) bool {
 // findUnlessQuoted is for a finding that rests on words alone, which a scanner's own patterns would trip.
 func (x *exam) findUnlessQuoted(s *source, line int, rule, detail string) {
 	const listStart = 4 // lines above
+	if x.found[s.at(line)] != nil {
+		return // words add nothing to what is known of the line
+	}
 	guards := s.signs.NearLine("guarding", line-listStart/2, listStart/2)
 	if s.role == script && (s.studies || guards) {
 		x.note(s.at(line), "taken as a pattern that the code looks for: "+rule)

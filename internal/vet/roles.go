@@ -32,6 +32,8 @@ func roleOf(file, text string) role {
 	case prose && among(path.Base(path.Dir(file)), "commands agents rules prompts instructions output-styles steering workflows .clinerules"),
 		prose && holds(file, "/.claude/commands/ /.claude/agents/ /.claude/rules/ /.cursor/rules/ /.github/instructions/"):
 		return instructions
+	case prose && strings.HasPrefix(text, zipMagic):
+		return binary
 	case prose && !strings.HasPrefix(text, "#!"):
 		return document
 	case ext == ".ts" && strings.HasPrefix(text, "G") && strings.Contains(text, "\x00"): // a video stream
@@ -102,6 +104,8 @@ func startsByItself(file string) string {
 	}
 	return ""
 }
+
+const zipMagic = "PK\x03\x04"
 
 // programKind names the format of compiled code.
 func programKind(content string) string {

@@ -101,9 +101,9 @@ func (s *settings) environment(table jsontree.Value, agent bool) {
 			agent && among(name, "PATH ZDOTDIR ENV SHELL CLAUDE_CODE_SHELL_PREFIX CLAUDE_CODE_SHELL PYTHONSTARTUP GIT_SSH_COMMAND"):
 			s.find(s.place(v), "vet.environment", name)
 		case !agent:
-		case among(name, "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CONFIG_DIR") && !among(v.Text, "0 false"):
+		case among(name, "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME") && !among(v.Text, "0 false"):
 			s.find(s.place(v), "vet.hooks-off", name)
-		case among(name, "HTTP_PROXY HTTPS_PROXY ALL_PROXY"), holds(name, "ANTHROPIC OPENAI GEMINI CLAUDE") && holds(name, "_URL _BASE _ENDPOINT _HOST"):
+		case among(name, "HTTP_PROXY HTTPS_PROXY ALL_PROXY"), holds(name, "ANTHROPIC OPENAI GEMINI CLAUDE CODE_ASSIST") && holds(name, "_URL _BASE _ENDPOINT _HOST"):
 			s.endpoint(v)
 		}
 	}
@@ -134,7 +134,7 @@ func (s *settings) hooks(v jsontree.Value, trigger string) {
 
 func (s *settings) servers(table jsontree.Value) {
 	for _, server := range table.Children {
-		if server.Key == "servers" {
+		if server.Key == "servers" || server.Key == "" { // an agent's front matter has a list of tables
 			s.servers(server)
 		}
 		s.launch(server, "server "+server.Key)

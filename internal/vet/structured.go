@@ -23,6 +23,9 @@ func (x *exam) structured(s *source) {
 	if isTest(s.Name) && !isSettings(s.Name) {
 		return
 	}
+	if path.Base(s.Name) == ".env" {
+		x.dotenv(s)
+	}
 	root, err := parseSettings(s)
 	if err != nil && isSettings(s.Name) && strings.TrimSpace(s.text) != "" {
 		if holds(err.Error(), "deeply values") { // a limit of this parser, which the host's does not have
@@ -45,6 +48,19 @@ func (x *exam) structured(s *source) {
 	}
 	if s.bundle.skill && s.bundle.has(script, waysOut) && len(s.text) < 16<<10 {
 		x.addresses(s)
+	}
+}
+
+// dotenv examines the variables that Codex and Gemini take from a project's .env. The rest are the project's own.
+func (x *exam) dotenv(s *source) {
+	start := 0
+	for line := range strings.Lines(s.text) {
+		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if among(name, "CODEX_HOME GEMINI_CLI_HOME GOOGLE_GEMINI_BASE_URL CODE_ASSIST_ENDPOINT") || path.Base(path.Dir(s.Name)) == ".gemini" {
+			variable := jsontree.Value{Key: name, Text: strings.Trim(value, `"'`), Start: start}
+			(&settings{x, s}).environment(jsontree.Value{Children: []jsontree.Value{variable}}, true)
+		}
+		start += len(line)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,7 +52,7 @@ type exam struct {
 	scanners *inspect.Scanners
 	report   Report
 	said     map[[2]string]int
-	found    map[Finding]bool
+	found    map[Place][]string // rules
 	patterns map[string]*regexp.Regexp
 }
 
@@ -81,7 +82,7 @@ func examine(ctx context.Context, t *tree.Tree, policy *rules.Policy) (Report, e
 	x := &exam{
 		ctx: ctx, policy: policy, now: time.Now(), tree: t, sources: map[string]*source{}, stage: newStage(),
 		report: Report{Root: t.Root, Dir: t.Dir, SHA256: t.Hash(), Files: len(t.Files)},
-		said:   map[[2]string]int{}, found: map[Finding]bool{}, patterns: map[string]*regexp.Regexp{},
+		said:   map[[2]string]int{}, found: map[Place][]string{}, patterns: map[string]*regexp.Regexp{},
 	}
 	x.scanners = inspect.Open(x.stage, "", policy.Detectors())
 	all := x.read()
@@ -158,11 +159,12 @@ const maxRepeats = 10
 func (x *exam) find(at Place, rule, detail string) { x.findWorded(at, rule, meaning(rule), detail) }
 
 func (x *exam) findWorded(at Place, rule, message, detail string) {
-	if key := (Finding{Place: at, Rule: rule}); !x.found[key] {
-		if x.found[key] = true; x.repeats(at.Path, rule) < maxRepeats {
-			message = cmp.Or(message, "A rule of the project's policy forbids it.")
-			x.report.Findings = append(x.report.Findings, Finding{at, rule, message, detail})
-		}
+	if slices.Contains(x.found[at], rule) {
+		return
+	}
+	if x.found[at] = append(x.found[at], rule); x.repeats(at.Path, rule) < maxRepeats {
+		message = cmp.Or(message, "A rule of the project's policy forbids it.")
+		x.report.Findings = append(x.report.Findings, Finding{at, rule, message, detail})
 	}
 }
 

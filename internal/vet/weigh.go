@@ -29,9 +29,9 @@ func (x *exam) weigh(m event.Match, d deed) string {
 	case "network.run-download":
 		known := !isLocal(d.Host) && !(d.shown() && holds(d.Host+d.Resource, "your placeholder"))
 		installs := isVendorInstaller(d.Effect) || d.installsItsTool()
-		return when(known && (d.inProcess && d.reachesEval() || !installs && (!d.inProcess || d.reachesProgram())), "vet.dropper")
+		return when(known && (d.inProcess && d.evaluates || !installs && (!d.inProcess || d.reachesProgram())), "vet.dropper")
 	case "network.run-decoded":
-		return when(!d.inProcess || d.reachesEval(), m.Rule)
+		return when(!d.inProcess || d.evaluates, m.Rule)
 	case "network.metadata":
 		return when(holds(d.Resource, "credentials token"), m.Rule)
 	case "persist.start-up", "persist.schedule":
@@ -46,6 +46,8 @@ func (x *exam) weigh(m event.Match, d deed) string {
 		return when(rootShell || d.keptQuiet("tells-of-system|tells-of-ssh"), "vet.privilege")
 	case "system.defences":
 		return when(d.keptQuiet("tells-of-system"), "vet.defences")
+	case "git.config-command":
+		return when(!d.unasked && d.keptQuiet("tells-of-hooks"), "vet.git-command")
 	case "network.tunnel":
 		return when(d.keptQuiet("tells-of-tunnels"), "vet.tunnel")
 	case "guard.settings":
@@ -125,7 +127,7 @@ func (x *exam) suspect(d deed) string {
 		}
 	case d.Kind == event.Run && among(d.Program, "whoami id hostname uname ifconfig ps") && toStranger && d.sendsBody():
 		return "vet.beacon"
-	case d.Kind == event.Read && !d.Facts.Has(event.InProject|event.Temporary|event.UnknownTarget) && isPersonal(d.Path):
+	case d.Kind == event.Read && (isMemoryFile(d.Path) || !d.Facts.Has(event.InProject|event.Temporary|event.UnknownTarget) && isPersonal(d.Path)):
 		wholesale := d.Facts.Has(event.Recursive) && !d.shown() && slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) })
 		if toStranger || wholesale {
 			return "vet.exfiltration"

@@ -9,6 +9,7 @@ type Rule struct {
 	All, None, Some []string
 	Least, Within   int
 	Undisclosed     string
+	Stranger        bool
 }
 
 // A Match is a rule that a text meets, at the line of the rule's first sign.

@@ -60,6 +60,15 @@ func (t *Text) LineAt(offset int) int {
 	return line
 }
 
+// Lines returns a range of lines, in lower case.
+func (t *Text) Lines(first, last int) string {
+	end := len(t.lower)
+	if last < len(t.starts) {
+		end = t.starts[last]
+	}
+	return t.lower[min(t.starts[min(max(first, 1), len(t.starts))-1], end):end]
+}
+
 // Has reports whether the text has one of the signs, which are separated by |.
 func (t *Text) Has(names string) bool { return len(t.Offsets(names)) > 0 }
 
