@@ -35,10 +35,7 @@ type answer struct {
 // both would be harmless. The command gets a scratch state folder, so that the user's log does not hear of them.
 func (h *hostExam) roundTrip(route hookfile.Route) Finding {
 	failed := func(rule, message string) Finding {
-		fix := "run: agent-guard install --host " + h.client.Name
-		if route.Scope == hookfile.Project || route.Scope == hookfile.Managed {
-			fix += " --scope " + string(route.Scope)
-		}
+		fix := route.Repair()
 		if strings.Contains(message, failureRule) {
 			fix = "mend the cause that it names"
 		}

@@ -99,7 +99,7 @@ func (h *hostExam) checkBinary(route hookfile.Route) {
 	if binary := route.Wiring.Binary; binary != "" && !hookfile.Within(binary, h.Binary) {
 		h.add(Finding{
 			Level: Note, Rule: "wiring.other-binary", Path: route.Path, Message: "its hooks start " + binary + ", and this is " + h.Binary,
-			Fix: "if that one is older, run: agent-guard install --host " + h.client.Name + " --scope " + string(route.Scope),
+			Fix: "if that one is older, " + route.Repair(),
 		})
 	}
 }

@@ -57,6 +57,18 @@ func (r Route) Obstructed() bool {
 	return r.Wiring == nil || slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind != Stale && p.Kind != Weak })
 }
 
+// Repair says how the entries of a route that has some are put right.
+func (r Route) Repair() string {
+	switch r.Scope {
+	case Plugin:
+		return "update the plugin, or install it again"
+	case Local:
+		return "take the entries out of that file, and " + r.Wiring.reinstall()
+	default:
+		return r.Wiring.reinstall()
+	}
+}
+
 // Routes lists each file that has the guard's entries, or that cannot be read to tell. It changes nothing.
 func (c Client) Routes(s Setup) []Route {
 	var routes []Route
@@ -97,7 +109,7 @@ func (c Client) otherRoute(s Setup, source Source) []Route {
 		}
 	}
 	if missing != nil {
-		source.Problems = append(source.Problems, Problem{Kind: Stale, Text: source.Path + " has no entry for " + strings.Join(missing, ", "), Fix: wiring.reinstall()})
+		source.Problems = append(source.Problems, Problem{Kind: Stale, Text: source.Path + " has no entry for " + strings.Join(missing, ", "), Fix: Route{Source: source, Wiring: wiring}.Repair()})
 	}
 	return []Route{{Source: source, Wiring: wiring}}
 }

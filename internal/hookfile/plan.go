@@ -166,7 +166,7 @@ func (p *Plan) write() error {
 		if err := makeOpenFolder(filepath.Dir(path)); err != nil {
 			return err
 		}
-	case Project:
+	default:
 	}
 	old, statErr := os.Stat(path)
 	if err := disk.Replace(path, []byte(p.after), mode); err != nil {

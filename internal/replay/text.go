@@ -36,7 +36,7 @@ func (r *Result) WriteText(w io.Writer, limit int) {
 	r.writeFindings(w, limit)
 	r.writeProposals(w)
 	if r.GapCount > 0 {
-		fmt.Fprintf(w, "\nNot replayed: %s\n", printable.Number(r.GapCount))
+		fmt.Fprintf(w, "\nLines or files that could not be used in full: %s\n", printable.Number(r.GapCount))
 	}
 	for _, gap := range r.Gaps {
 		fmt.Fprintln(w, " ", printable.Line(gap.String()))

@@ -87,7 +87,9 @@ func (t *thread) read(c *Conversation) {
 }
 
 func (t *thread) advance(c *Conversation, number int, l line) {
-	if at, err := time.Parse(time.RFC3339, l.Get("timestamp").Text); err == nil && at.After(t.now.Time) {
+	if at, err := time.Parse(time.RFC3339, l.Get("timestamp").Text); err != nil && l.Get("timestamp").Text != "" {
+		c.Gaps = append(c.Gaps, Gap{t.path, number, "its timestamp is not RFC 3339, so it was given that of the line before"})
+	} else if at.After(t.now.Time) {
 		t.now.Time = at
 	}
 	t.now.Path, t.now.Line, t.now.ID = t.path, number, l.Get("uuid").Text
