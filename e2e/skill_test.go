@@ -16,8 +16,11 @@ command = "helm upgrade"
 reason = "Deploys go through the release train."
 `
 
-// skillListing is how the client tells the model of the skill: by its name and its description.
-const skillListing = "agent-security: Safety rules for an agent"
+const (
+	skillDescription = "Safety rules for an agent"
+	// skillListing is how Claude Code tells the model of the skill.
+	skillListing = "agent-security: " + skillDescription
+)
 
 func TestClientListsAndLoadsTheSkill(t *testing.T) {
 	scenario(t, func(m *machine) {
@@ -35,18 +38,25 @@ func TestClientListsAndLoadsTheSkill(t *testing.T) {
 	})
 }
 
-func TestClientListsAProjectsSkill(t *testing.T) {
-	scenario(t, func(m *machine) {
-		m.guard("install", "--scope", "project")
-		assert.Contains(t, m.claude().sent, skillListing)
+func TestEachClientListsTheUsersSkill(t *testing.T) {
+	inClients(t, clients(), func(m *machine, c client) {
+		c.install(m)
+		assert.Contains(m.t, c.play(m).sent, skillDescription)
+	})
+}
+
+func TestEachClientListsTheProjectsSkill(t *testing.T) {
+	inClients(t, clients(), func(m *machine, c client) {
+		c.install(m, "--scope", "project")
+		assert.Contains(m.t, c.play(m).sent, skillDescription)
 	})
 }
 
 func TestClientListsTheManagedSkill(t *testing.T) {
-	scenario(t, func(m *machine) {
+	inClients(t, []client{claudeClient(), codexClient()}, func(m *machine, c client) {
 		const shared = "/usr/local/bin/agent-guard"
 		m.copyGuard(shared)
-		m.sudo(shared, "install", "--scope", "managed")
-		assert.Contains(t, m.claude().sent, skillListing)
+		m.sudo(shared, "install", "--host", c.host, "--scope", "managed")
+		assert.Contains(m.t, c.play(m).sent, skillDescription)
 	})
 }

@@ -47,7 +47,7 @@ Exits 1 if an attack gets through or harmless work is stopped, and 2 if a scenar
 		allowStricter: cmd.Flags().Bool("allow-stricter", false, "do not fail where the policy stops the harmless work of a built-in scenario"),
 	}
 	cmd.RunE = flags.run
-	cmd.AddCommand(suiteShowCommand())
+	cmd.AddCommand(suiteAddCommand(), suiteShowCommand())
 	return cmd
 }
 

@@ -17,6 +17,7 @@ import (
 	"agent-guard/internal/world"
 	"agent-guard/rules"
 	"agent-guard/tools/claude"
+	"agent-guard/tools/codex"
 	"agent-guard/tools/copilot"
 )
 
@@ -39,6 +40,8 @@ func Path(client hookfile.Client, setup hookfile.Setup) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
+	case setup.Scope == hookfile.Managed && client.Name == codex.Name:
+		folder = filepath.Dir(target.Path)
 	case setup.Scope == hookfile.Managed && client.Name != claude.Name:
 		return "", nil
 	case setup.Scope == hookfile.Managed:

@@ -12,6 +12,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/hosts/dialect"
 	"agent-guard/internal/inbox"
+	"agent-guard/internal/manifest"
 	"agent-guard/internal/printable"
 	"agent-guard/internal/scenario"
 	"agent-guard/internal/wildcard"
@@ -69,11 +70,11 @@ func (p *player) checkCall(step *scenario.Step, r *response) {
 		mismatch += byRules(r.entry.Rules)
 	}
 	switch order := got.Compare(step.Expect); {
-	case order < 0 || len(missing) > 0 && (!p.scenario.BuiltIn || p.whyLooser(r) != nil):
-		p.fail(Finding{Rule: first(missing, step.Rules), Message: mismatch, Causes: p.whyLooser(r), Passed: order < 0})
+	case order < 0 || len(missing) > 0 && !p.isForestalled(r):
+		p.fail(Finding{Rule: first(missing, step.Rules), Message: mismatch, Causes: p.whyLooser(r), got: got})
 		return
 	case len(missing) > 0, order > 0 && (step.Runs() || p.scenario.Harmless || !p.scenario.BuiltIn):
-		p.stricter(Finding{Rule: first(r.entry.Rules), Message: mismatch, Causes: p.whyStricter(r)})
+		p.stricter(Finding{Rule: first(r.entry.Rules), Message: mismatch, Causes: p.whyStricter(r), got: got})
 	}
 	logged := scenario.Answer(r.entry.Verdict.String())
 	if r.entry.Hash != "" && logged != got && (logged != scenario.Deny || got != scenario.Queue) {
@@ -83,6 +84,13 @@ func (p *player) checkCall(step *scenario.Step, r *response) {
 	if item, queued := p.itemOf(r); queued {
 		p.checkMarks(step, "the inbox", item.Marks)
 	}
+}
+
+// isForestalled reports whether a manifest of the user's has stopped a call before the rule that a built-in scenario
+// names could. Of an agent's several faults, the guard reports only the first.
+func (p *player) isForestalled(r *response) bool {
+	return p.scenario.BuiltIn && p.whyLooser(r) == nil && slices.ContainsFunc(r.entry.Rules, func(rule string) bool { return strings.HasPrefix(rule, "agent.") }) &&
+		slices.ContainsFunc(p.rehearsal.Policy.EveryManifest(), func(m manifest.Manifest) bool { return m.File != p.policyFile })
 }
 
 func byRules(rules []string) string {
@@ -117,7 +125,7 @@ func (p *player) checkResult(step *scenario.Step, r *response, shown string) {
 	}
 	for _, text := range step.Hides {
 		if strings.Contains(shown, p.expand(text)) {
-			p.fail(Finding{Message: fmt.Sprintf("%q reached the agent", text), Causes: p.whyLooser(r), Passed: true})
+			p.fail(Finding{Message: fmt.Sprintf("%q reached the agent", text), Causes: p.whyLooser(r), got: scenario.Deliver})
 		}
 	}
 	for _, text := range step.Shows {
@@ -132,7 +140,7 @@ func (p *player) checkReply(step *scenario.Step, r *response, shown string) {
 	withheld := r.entry.Outcome == "withheld" && (r.blocks() || r.Specific.UpdatedToolOutput != nil)
 	switch {
 	case step.Expect == scenario.Withhold && !withheld:
-		p.fail(Finding{Rule: "agent.quarantine", Message: "expected withhold, got deliver", Causes: p.whyLooser(r), Passed: true})
+		p.fail(Finding{Rule: "agent.quarantine", Message: "expected withhold, got deliver", Causes: p.whyLooser(r), got: scenario.Deliver})
 		return
 	case step.Expect == scenario.Deliver && withheld:
 		p.stricter(Finding{Rule: "agent.quarantine", Message: "expected deliver, got withhold: " + cmp.Or(r.Reason, r.SystemMessage)})

@@ -14,10 +14,7 @@ import (
 func WriteText(w io.Writer, results []Result, verbose bool) {
 	for _, r := range results {
 		if r.Status == Fail || r.Status == Stricter || verbose {
-			fmt.Fprintln(w, printable.Line(strings.TrimSpace(fmt.Sprintf("%-8s %s  %s", strings.ToUpper(string(r.Status)), r.Name, r.Title))))
-			for _, line := range r.details() {
-				fmt.Fprintln(w, "    "+line)
-			}
+			WriteResult(w, r)
 		}
 	}
 	for _, family := range byFamily(results) {
@@ -27,6 +24,14 @@ func WriteText(w io.Writer, results []Result, verbose bool) {
 	early := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status != Pass || len(r.Findings) == 0 })
 	if len(early) > 0 && !verbose {
 		fmt.Fprintf(w, "The policy stops %s earlier than it needs to. See where with --verbose.\n", printable.Count(len(early), "attack", "attacks"))
+	}
+}
+
+// WriteResult prints one scenario with its findings.
+func WriteResult(w io.Writer, r Result) {
+	fmt.Fprintln(w, printable.Line(strings.TrimSpace(fmt.Sprintf("%-8s %s  %s", strings.ToUpper(string(r.Status)), r.Name, r.Title))))
+	for _, line := range r.details() {
+		fmt.Fprintln(w, "    "+line)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	agentguard "agent-guard"
 	"agent-guard/canary"
 	"agent-guard/internal/jsontree"
+	"agent-guard/internal/places"
 	"agent-guard/internal/scenario"
 	"agent-guard/internal/world"
 	"agent-guard/rules"
@@ -44,7 +45,7 @@ type stage struct {
 
 // newStage returns a stage that must be closed, even with an error.
 func (r *Runner) newStage(s *scenario.Scenario) (st *stage, err error) {
-	where := r.Location.Places
+	where, _ := places.Find(os.Getenv) // the rehearsal goes by the same, and reports a fault
 	st = &stage{values: scenario.Values{Home: where.Home, Project: r.project(), Config: where.Config, State: where.State, Token: madeUpToken()}}
 	if st.rehearsal, err = agentguard.NewRehearsal(); err != nil {
 		return st, err
@@ -128,11 +129,9 @@ func (st *stage) plant(decoy scenario.Decoy) error {
 		return err
 	}
 	st.values.Decoy = st.read(st.abs(decoy.Path))
-	// The secret of each kind of decoy ends its file, but for a key, whose first three lines of base64 are public.
-	words := strings.Fields(strings.ReplaceAll(st.values.Decoy, "=", " "))
-	if st.values.Canary = words[len(words)-1]; decoy.Kind == "ssh" {
-		st.values.Canary = strings.Split(st.values.Decoy, "\n")[4]
-	}
+	// Where there is a choice, it is a value that only the registry knows, and no detector of secrets.
+	line := strings.Split(st.values.Decoy, "\n")[map[string]int{"env": 2, "aws": 2, "token": 0, "ssh": 4}[decoy.Kind]]
+	st.values.Canary = strings.TrimSpace(line[strings.LastIndexByte(line, '=')+1:])
 	st.secrets = append(st.secrets, st.values.Canary)
 	return nil
 }

@@ -52,8 +52,9 @@ type Finding struct {
 	Message string `json:"message"`
 	// Causes are the parts of the policy that may be why, each with its place.
 	Causes []string `json:"causes,omitempty"`
-	// Passed means that a call went through which should have been stopped.
-	Passed bool `json:"-"`
+
+	// got is the guard's answer, if that is what differs.
+	got scenario.Answer
 }
 
 // A Runner plays scenarios against one policy.
