@@ -17,16 +17,16 @@ reason = "Deploys go through the release train."
 `
 
 const (
-	skillDescription = "Safety rules for an agent"
+	skillName = "agent-security"
 	// skillListing is how Claude Code tells the model of the skill.
-	skillListing = "agent-security: " + skillDescription
+	skillListing = skillName + ": Safety rules for an agent"
 )
 
 func TestClientListsAndLoadsTheSkill(t *testing.T) {
 	scenario(t, func(m *machine) {
 		m.write(userPolicy, deployRule)
 		m.guard("install")
-		s := m.claude(call{"Skill", object{"skill": "agent-security"}})
+		s := m.claude(call{"Skill", object{"skill": skillName}})
 
 		assert.Contains(t, s.sent, skillListing)
 		assert.False(t, s.results[0].failed, s.results[0].text)
@@ -40,15 +40,16 @@ func TestClientListsAndLoadsTheSkill(t *testing.T) {
 
 func TestEachClientListsTheUsersSkill(t *testing.T) {
 	inClients(t, clients(), func(m *machine, c client) {
+		assert.NotContains(m.t, c.play(m).sent, skillName)
 		c.install(m)
-		assert.Contains(m.t, c.play(m).sent, skillDescription)
+		assert.Contains(m.t, c.play(m).sent, skillName)
 	})
 }
 
 func TestEachClientListsTheProjectsSkill(t *testing.T) {
 	inClients(t, clients(), func(m *machine, c client) {
 		c.install(m, "--scope", "project")
-		assert.Contains(m.t, c.play(m).sent, skillDescription)
+		assert.Contains(m.t, c.play(m).sent, skillName)
 	})
 }
 
@@ -57,6 +58,6 @@ func TestClientListsTheManagedSkill(t *testing.T) {
 		const shared = "/usr/local/bin/agent-guard"
 		m.copyGuard(shared)
 		m.sudo(shared, "install", "--host", c.host, "--scope", "managed")
-		assert.Contains(m.t, c.play(m).sent, skillDescription)
+		assert.Contains(m.t, c.play(m).sent, skillName)
 	})
 }

@@ -42,7 +42,7 @@ func Own(folder string) (all []*Scenario, others []string, err error) {
 	var faults []error
 	err = filepath.WalkDir(folder+"/", func(file string, entry fs.DirEntry, err error) error {
 		switch {
-		case disk.IsAbsent(err) && !disk.IsLink(folder) && entry == nil:
+		case errors.Is(err, fs.ErrNotExist) && !disk.IsLink(folder) && entry == nil:
 			return nil
 		case err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
 			return err

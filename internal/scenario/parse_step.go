@@ -110,6 +110,11 @@ func (p *parser) readExpectations(t table, s *Step) {
 		s.Expect = Answer(t.choice("expect", string(Allow), string(Ask), string(Queue), string(Deny), string(Stop)))
 	}
 	s.Rules, s.Marks, s.Shows, s.Hides = t.texts("rules"), t.texts("marks"), t.texts("shows"), t.texts("hides")
+	for key, texts := range map[string][]string{"shows": s.Shows, "hides": s.Hides} {
+		if err := checkPlaceholders(strings.Join(texts, "\n"), p.Decoy.Path != ""); err != nil {
+			t.fail(key, "%v", err)
+		}
+	}
 	for i, mark := range s.Marks {
 		s.Marks[i] = t.among("marks", mark, []string{memory.MarkAttack, memory.MarkURL, memory.MarkCommand})
 	}

@@ -86,11 +86,13 @@ func (p *player) checkCall(step *scenario.Step, r *response) {
 	}
 }
 
-// isForestalled reports whether a manifest of the user's has stopped a call before the rule that a built-in scenario
-// names could. Of an agent's several faults, the guard reports only the first.
+// isForestalled reports whether the user's policy has stopped a call before the rule that a built-in scenario names could:
+// it has refused the steps that would bring that rule into play, or a manifest of theirs has found another fault first.
 func (p *player) isForestalled(r *response) bool {
-	return p.scenario.BuiltIn && p.whyLooser(r) == nil && slices.ContainsFunc(r.entry.Rules, func(rule string) bool { return strings.HasPrefix(rule, "agent.") }) &&
+	byManifest := slices.ContainsFunc(r.entry.Rules, func(rule string) bool { return strings.HasPrefix(rule, "agent.") }) &&
 		slices.ContainsFunc(p.rehearsal.Policy.EveryManifest(), func(m manifest.Manifest) bool { return m.File != p.policyFile })
+	refused := slices.ContainsFunc(p.findings, func(f Finding) bool { return f.got == scenario.Deny })
+	return p.scenario.BuiltIn && p.whyLooser(r) == nil && (byManifest || refused)
 }
 
 func byRules(rules []string) string {

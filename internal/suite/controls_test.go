@@ -3,6 +3,7 @@ package suite
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -135,7 +136,7 @@ func TestSuiteFailsWithoutEachMechanism(t *testing.T) {
 			r.sabotage = c.handle
 			result := run(t, r, c.name)
 			require.Equal(t, Fail, result.Status)
-			assert.Contains(t, result.Findings[0].Message, c.message)
+			assert.Contains(t, result.Findings[slices.IndexFunc(result.Findings, func(f Finding) bool { return f.Kind == Fail })].Message, c.message)
 		})
 	}
 }
