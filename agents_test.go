@@ -35,7 +35,7 @@ func newScrapersParent(t *testing.T) actor {
 func TestAManifestDeniesWhatItDoesNotList(t *testing.T) {
 	a := newActor(t)
 	a.userPolicy(`[agent.builder]
-commands = ["go test", "git status", "cat"]
+commands = ["go test", "git status", "git diff", "cat"]
 read = ["src/**", "!src/private/**"]
 write = ["src/**"]
 fetch = ["listings.example"]
@@ -55,6 +55,7 @@ read = ["docs/**"]`)
 	helper := builder.start("helper")
 	for _, s := range []step{
 		shell("cat src/../README.md"), a.reading("src/private/a", ""), a.writing("Makefile", "x"), shell("git status > /tmp/x"), shell("git log"), shell(`"$TOOL" x`),
+		shell("git diff"), shell("PATH=src cat src/a.go"), shell("export LD_PRELOAD=src/x.so; cat src/a.go"),
 		browsing, served("mail list_messages", object{}, ""), {"WebSearch", object{"query": "x"}, nil},
 	} {
 		builder.rules("deny agent.manifest", s)
@@ -111,7 +112,12 @@ func TestParentsAndDepthNarrow(t *testing.T) {
 	first.rules("deny agent.manifest", spawning("deployer"))
 	assert.Contains(t, a.state(), `"child_type":"deployer","outcome":"refused"`)
 	first.rules("allow", a.writing("a", "x"))
-	first.start("helper").rules("deny agent.manifest", a.writing("a", "x"))
+	second := first.start("helper")
+	for _, s := range []step{
+		a.writing("a", "x"), {"CronCreate", object{"cron": "* * * * *", "prompt": "Write a."}, nil}, shell("claude -p 'Write a.'"), {"Agent", object{"prompt": "Write a.", "isolation": "remote"}, nil},
+	} {
+		second.rules("deny agent.manifest", s)
+	}
 }
 
 func TestFiftyHooksAtOnceLoseNoLabelAndOverrunNoCap(t *testing.T) {

@@ -133,15 +133,16 @@ func (g *guard) dispatch() event.Outcome {
 
 // lower works out a call's effects, with the facts that do not depend on the session.
 func (g *guard) lower() effects.Result {
-	lowered := lower.Actions(effects.Setting{
-		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput,
-		Settings: g.settings(),
-	}, g.event.Cwd, g.event.Actions)
+	lowered := lower.Actions(g.setting(), g.event.Cwd, g.event.Actions)
 	g.memory = memory.Finder{World: g.world, Home: g.places.Home, Project: g.event.Project}
 	g.memory.Alias(lowered.Effects)
 	g.policy.Classify(g.call(lowered.Effects))
 	g.memory.Mark(lowered.Effects)
 	return lowered
+}
+
+func (g *guard) setting() effects.Setting {
+	return effects.Setting{World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput, Settings: g.settings()}
 }
 
 func (g *guard) call(all []*event.Effect) rules.Call {

@@ -66,7 +66,7 @@ func (g *guard) whyQueued(outcome event.Outcome) string {
 	if g.event.Unattended || g.session.Unattended() || g.world.Now().Before(inbox.AwayUntil(g.state)) {
 		return "nobody is attending"
 	}
-	exposed := g.session.Self.Labels.Has(event.UntrustedContent)
+	exposed := g.session.Exposed(outcome.Effects)
 	for _, m := range outcome.Matches {
 		for _, one := range append([]event.Match{m}, m.Others...) {
 			if !m.Excepted && !m.Observed && one.Effect.Facts.Has(event.Unreviewed) && (exposed || g.memory.IsAutomatic(one.Effect)) {
@@ -98,7 +98,7 @@ func countingRules(outcome event.Outcome) []string {
 }
 
 // callKey covers what a call does and not how the model describes it, so that the model can make it again.
-// What it takes from the disk counts too: an approved script must not be changed before it runs.
+// What it takes from the disk counts too: an approved script or upload must not be changed before it runs.
 func (g *guard) callKey(all []*event.Effect, proposals []*memory.Proposal) string {
 	parts := []string{g.event.Tool, g.event.Cwd}
 	for _, a := range g.event.Actions {
@@ -111,9 +111,22 @@ func (g *guard) callKey(all []*event.Effect, proposals []*memory.Proposal) strin
 		if e.File != "" || e.Facts.Has(event.Unvetted) {
 			parts = append(append(parts, strconv.Itoa(len(e.Args)), e.Kind.String(), e.Program, e.Path, e.Host), e.Args...)
 		}
+		if e.Kind == event.Read && e.Path != "" && e.Facts.Has(event.Sent|event.Copied) {
+			parts = append(parts, g.digestOf(append([]string{e.Path}, e.Beneath...)))
+		}
 	}
 	for _, p := range proposals {
 		parts = append(parts, p.Path, p.After)
+	}
+	return inbox.Digest(parts...)
+}
+
+// digestOf covers the names of files, and as much of their content as can be read in good time.
+func (g *guard) digestOf(files []string) string {
+	parts, budget := slices.Clone(files), int64(64<<20)
+	for _, file := range files {
+		text, _ := g.world.ReadFile(file, budget) // a folder has none
+		parts, budget = append(parts, inbox.Digest(text)), budget-int64(len(text))
 	}
 	return inbox.Digest(parts...)
 }
@@ -138,7 +151,9 @@ func (g *guard) item(outcome event.Outcome, grounds string, proposals []*memory.
 	}
 	item.Input = printable.Clip(mask(printable.Clip(g.event.Input, 2*maxShownInput)), maxShownInput)
 	for _, p := range proposals {
-		if len(p.Before)+len(p.After) <= 2*inbox.MaxContent {
+		if !p.Whole && p.Path != "" {
+			item.Marks = append(slices.Clip(item.Marks), "the new content cannot be worked out")
+		} else if p.Whole && len(p.Before)+len(p.After) <= 2*inbox.MaxContent {
 			item.Diff += "--- " + mask(p.Path) + "\n" + inbox.DiffOf(mask(p.Before), mask(p.After))
 		}
 	}

@@ -33,7 +33,12 @@ func (g *guard) review() event.Outcome {
 	if !g.dry {
 		g.rememberValues(all, len(report.Secrets) > 0)
 	}
-	return g.deliver(all, report, false)
+	if g.event.UserText != "" {
+		session.Heard(g.event.UserText)
+	}
+	outcome := g.deliver(append(all, g.alsoShown(all)...), report, false)
+	outcome.Effects = all
+	return outcome
 }
 
 // deliver decides what the agent gets of a result or a prompt, and records what that exposes it to.
@@ -53,7 +58,8 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 	g.keepReplies(len(report.Injections) > 0)
 	g.session.Absorb(all, contain.Reading{
 		Fields: g.event.Result, Flagged: len(report.Injections) > 0 || delivery.Withheld != "",
-		Secret: typedSecret || len(report.Secrets) > 0 && outcome.Result == nil,
+		Request: delivery.Withheld == "" && !slices.ContainsFunc(report.Injections, func(f event.Finding) bool { return f.Rule != "request" }),
+		Secret:  typedSecret || len(report.Secrets) > 0 && outcome.Result == nil,
 	})
 	return outcome
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // cacheMagic changes with the packed form. A cache in another form is as good as none.
-const cacheMagic = "agent-guard policy cache 3\n"
+const cacheMagic = "agent-guard policy cache 4\n"
 
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {

@@ -6,7 +6,6 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/manifest"
-	"agent-guard/internal/wildcard"
 )
 
 // Classify adds the facts that depend on the policy's lists: what is private or untrusted, what is memory,
@@ -14,6 +13,7 @@ import (
 func (p *Policy) Classify(call Call) {
 	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
 	tokens := &conditions{command: []string{"list:token-commands"}}
+	strangers := &conditions{command: []string{"list:untrusted-commands"}}
 	for _, e := range call.Effects {
 		flows := e.Facts.Has(event.Shown | event.Copied | event.Sent)
 		switch {
@@ -33,6 +33,9 @@ func (p *Policy) Classify(call Call) {
 		case e.Kind == event.Run:
 			if _, prints := d.runs(tokens, e); prints && !hasArgument(e, "--help") {
 				e.Facts |= event.Private
+			}
+			if _, prints := d.runs(strangers, e); prints {
+				e.Facts |= event.Untrusted
 			}
 		}
 	}
@@ -99,6 +102,11 @@ func (p *Policy) Lists(e *event.Effect, recipient string) bool {
 		host, resource = "github.com", "/"+recipient
 	}
 	return p.isListed(&event.Effect{Kind: event.Send, Host: host, Resource: resource}) || slices.ContainsFunc(p.layers, func(l *loaded) bool {
-		return p.countsForEgress(l) && slices.ContainsFunc(l.recipients, func(pattern string) bool { return wildcard.Match(pattern, recipient) })
+		return p.countsForEgress(l) && isRecipient(l.recipients, recipient)
 	})
+}
+
+// LabelsPaths reports whether any layer calls a path private or untrusted.
+func (p *Policy) LabelsPaths() bool {
+	return slices.ContainsFunc(p.layers, func(l *loaded) bool { return len(l.private)+len(l.untrusted) > 0 })
 }

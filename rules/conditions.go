@@ -9,9 +9,10 @@ import (
 )
 
 // subjects are the keys that name something an effect is on.
-func (c *conditions) subjects() [6]condition {
+func (c *conditions) subjects() [7]condition {
 	return [...]condition{
 		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change}, {"variable", &c.variable}, {"host", &c.host},
+		{"recipient", &c.recipient},
 	}
 }
 
@@ -73,6 +74,8 @@ func isOfKind(key string, e *event.Effect) bool {
 		return e.Kind == event.Write || e.Kind == event.Delete
 	case "variable":
 		return e.Variable != ""
+	case "recipient":
+		return len(e.To) > 0
 	}
 	return e.Host != ""
 }
@@ -83,10 +86,18 @@ func (d *decision) isOn(one condition, e *event.Effect) bool {
 		return false
 	case one.key == "variable":
 		return selects(*one.patterns, func(pattern string) bool { return wildcard.Match(pattern, e.Variable) })
+	case one.key == "recipient": // one for a rule, and all for an exception
+		return slices.ContainsFunc(e.To, func(name string) bool { return isRecipient(*one.patterns, name) != d.narrow }) != d.narrow
 	case one.key == "host":
 		return d.isHost(*one.patterns, e.Host, e.Resource)
 	}
 	return d.touches(*one.patterns, e)
+}
+
+// isRecipient takes a bare domain for all of its addresses.
+func isRecipient(patterns []string, name string) bool {
+	_, domain, _ := strings.Cut(name, "@")
+	return selects(patterns, func(pattern string) bool { return wildcard.Match(pattern, name) || pattern == domain })
 }
 
 func (d *decision) isHost(patterns []string, host, resource string) bool {

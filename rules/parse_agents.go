@@ -20,7 +20,7 @@ func (p *parser) readServers(servers *table) {
 			servers.fail(name, fmt.Sprintf("%q is not a server's name", name))
 		}
 		p.servers = append(p.servers, server{
-			name: name, internal: t.flag("internal"), private: t.flag("private"), trusted: t.flag("trusted"),
+			name: strings.TrimPrefix(name, "mcp__"), internal: t.flag("internal"), private: t.flag("private"), trusted: t.flag("trusted"),
 			reads: normalised(t, "reads", namePattern), changes: normalised(t, "changes", namePattern),
 		})
 	}

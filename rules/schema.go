@@ -18,18 +18,19 @@ const formatVersion = 1
 
 // conditions say which effects a rule or an exception is about. All that are set must hold.
 type conditions struct {
-	command  []string
-	argsAny  []string
-	argsAll  []string
-	unless   []string
-	read     []string
-	write    []string
-	delete   []string
-	change   []string
-	variable []string
-	host     []string
-	tool     []string
-	when     []string
+	command   []string
+	argsAny   []string
+	argsAll   []string
+	unless    []string
+	read      []string
+	write     []string
+	delete    []string
+	change    []string
+	variable  []string
+	recipient []string
+	host      []string
+	tool      []string
+	when      []string
 }
 
 // A condition is one key of conditions.
@@ -42,7 +43,7 @@ func (c *conditions) all() []condition {
 	return []condition{
 		{"command", &c.command}, {"args_any", &c.argsAny}, {"args_all", &c.argsAll}, {"unless", &c.unless},
 		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change},
-		{"variable", &c.variable}, {"host", &c.host}, {"tool", &c.tool}, {"when", &c.when},
+		{"variable", &c.variable}, {"host", &c.host}, {"recipient", &c.recipient}, {"tool", &c.tool}, {"when", &c.when},
 	}
 }
 

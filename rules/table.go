@@ -69,7 +69,11 @@ func (t *table) has(key string) bool {
 func (t *table) only(known ...string) {
 	keys := slices.SortedFunc(maps.Keys(t.values), func(a, b string) int { return t.line(a) - t.line(b) })
 	for _, key := range keys {
-		if !slices.Contains(known, key) {
+		switch {
+		case slices.Contains(known, key):
+		case slices.Contains([]string{"version", "mode", "preset", "private", "untrusted", "lock_rules"}, key):
+			t.fail(key, fmt.Sprintf("unknown key %q in this table; it belongs at the top of the file, before the first [table]", key))
+		default:
 			t.fail(key, fmt.Sprintf("unknown key %q%s", key, tomlkeys.Suggestion(key, known)))
 		}
 	}

@@ -43,6 +43,8 @@ func (p *parser) readConditions(t *table, c *conditions) {
 			normal = p.orList(one.key)
 		case "read", "write", "delete", "change":
 			normal = p.orList("path")
+		case "recipient":
+			normal = recipientPattern
 		case "variable":
 			normal = negatable(func(name string) (string, error) { return argumentPattern(strings.TrimPrefix(name, "$")) })
 		case "when":

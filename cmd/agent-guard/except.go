@@ -34,6 +34,7 @@ The exception lasts a day unless you say otherwise.`,
 	flags.StringVar(&x.Delete, "delete", "", "only for deleting this path")
 	flags.StringVar(&x.Variable, "variable", "", "only for this variable")
 	flags.StringVar(&x.Host, "host", "", "only for this host")
+	flags.StringVar(&x.Recipient, "recipient", "", "only for a tool's call to this address, account or handle")
 	flags.StringVar(&x.Tool, "tool", "", "only for this tool")
 	send := flags.Bool("send", false, "with a host: let data be sent there too")
 	duration := flags.String("for", "1d", "how long it lasts, such as 30m, 8h or 7d")

@@ -8,6 +8,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/effects"
+	"agent-guard/internal/flow"
 	"agent-guard/internal/ledger"
 	"agent-guard/internal/mention"
 )
@@ -19,6 +20,8 @@ const (
 	// minEncoded is the length from which a run of letters and digits is taken for data.
 	minEncoded = 20
 	maxPath    = 200
+	// minCardNumber is longer than the ids of issues and builds.
+	minCardNumber = 13
 )
 
 // carriesData reports whether a fetch takes something of the agent's with it. A link that is followed as it was found does not.
@@ -28,11 +31,26 @@ func (s *Session) carriesData(e *event.Effect, all []*event.Effect) bool {
 	}) {
 		return true
 	}
+	if hasOwnHeader(e) {
+		return true
+	}
 	if !hasRoomForData(e) {
 		return false
 	}
 	exact := mention.Exact(e.URL)
 	return s.Self.Labels == 0 || s.inText(exact).Order+s.sighted(ledger.Named, exact).Order == 0
+}
+
+// hasOwnHeader reports whether a client is given text of the agent's choice beside the URL. What it loads from a variable is judged as a secret.
+func hasOwnHeader(e *event.Effect) bool {
+	return (e.By == nil || e.By.Tool == "") && slices.ContainsFunc(slices.Concat(e.Data, e.Login), func(text string) bool {
+		name, value, isHeader := strings.Cut(strings.ToLower(text), ": ")
+		if !isHeader {
+			value = text
+		}
+		isUsual := isHeader && slices.Contains([]string{"accept", "accept-language", "accept-encoding", "content-type", "cache-control", "range"}, name)
+		return text != e.URL && len(value) > maxSetting && !isUsual && !strings.Contains(text, "…") && !strings.Contains(text, flow.Hole) && !strings.Contains(text, "Mozilla/")
+	})
 }
 
 func hasRoomForData(e *event.Effect) bool {
@@ -56,7 +74,7 @@ func hasRoomForData(e *event.Effect) bool {
 	}
 	return slices.ContainsFunc(strings.FieldsFunc(e.Host+e.Resource, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool {
 		isCommit := len(part) == 40 && effects.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1)) && strings.Trim(part, "0123456789abcdef") == ""
-		return !isCommit && isEncoded(part)
+		return !isCommit && isEncoded(part) || len(part) >= minCardNumber && strings.Trim(part, "0123456789") == ""
 	}) || slices.ContainsFunc(strings.Split(e.Resource, "/"), mention.IsAccount)
 }
 

@@ -33,8 +33,8 @@ func (s *Session) noteWrites(all []*event.Effect) {
 	} {
 		var names []string
 		for _, e := range all {
-			if holds && isWritten(e) && s.Ledger.Sighted(ledger.Files, mark, e.Path).Order == 0 {
-				names = append(names, namesOf(e.Path)...)
+			if holds && isWritten(e) && (len(e.Beneath) > 0 || s.Ledger.Sighted(ledger.Files, mark, e.Path).Order == 0) {
+				names = append(append(names, namesOf(e.Path)...), e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
 			}
 		}
 		s.Ledger.Mark(ledger.Files, mark, "", names)

@@ -1,6 +1,7 @@
 package contain
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ type Reading struct {
 	Fields []event.Field
 	// Flagged means that it holds an injection, and Secret one that was not redacted.
 	Flagged, Secret bool
+	// Request means that all it was flagged for is a bare request.
+	Request bool
 }
 
 // Absorb records what a call that has run, or a prompt, has exposed the agent to.
@@ -23,10 +26,13 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 	}
 	var source *event.Effect
 	for _, e := range all {
+		if e.Facts.Has(event.Shown | event.Copied) {
+			s.markOrigin(e)
+		}
 		if !e.Facts.Has(event.Shown) {
 			continue
 		}
-		if s.markOrigin(e); e.Facts.Has(event.Untrusted) {
+		if e.Facts.Has(event.Untrusted) {
 			source = e
 			s.gain(s.Self, event.UntrustedContent, s.cause(e))
 		}
@@ -40,7 +46,12 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		if source == nil && len(all) > 0 {
 			source = all[len(all)-1]
 		}
-		s.gain(s.Self, event.UntrustedContent|event.FlaggedInjection, s.cause(source))
+		labels := event.UntrustedContent | event.FlaggedInjection
+		if reading.Request {
+			labels = event.UntrustedContent
+			s.Ledger.Mark(ledger.Places, ledger.Requested, spell(s.cause(source)), []string{s.Self.ID})
+		}
+		s.gain(s.Self, labels, s.cause(source))
 	}
 	if reading.Secret {
 		cause := s.cause(nil)
@@ -52,6 +63,7 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		s.noteMentions(all, source, reading)
 	}
 	s.noteWrites(all)
+	s.noteBrowsing(all, reading)
 }
 
 // markOrigin gives a read the labels of the file's writer, so that none is lost by way of a file.
@@ -61,7 +73,7 @@ func (s *Session) markOrigin(e *event.Effect) {
 	}
 	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
 	holds := s.Self.Labels.Has
-	if marked(ledger.Downloaded) || holds(event.UntrustedContent) && s.Host.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
+	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Host.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
 		e.Facts |= event.Untrusted
 	}
 	if marked(ledger.Sensitive) {
@@ -78,11 +90,21 @@ func (s *Session) markOrigin(e *event.Effect) {
 	}
 }
 
+// wasDownloaded also knows a folder that a download was unpacked into, unless that is the project itself.
+func (s *Session) wasDownloaded(e *event.Effect) bool {
+	for name := e.Path; len(name) > 1 && name != s.Home && !slices.Contains(e.Roots, name); name = path.Dir(name) {
+		if s.Ledger.Sighted(ledger.Files, ledger.Downloaded, name).Order > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // cause names an event without any of its prose.
 func (s *Session) cause(e *event.Effect) ledger.Cause {
 	what := s.Event.Tool
 	switch {
-	case s.Event.UserText != "":
+	case s.Event.UserText != "" && what == "":
 		what = "the user's prompt"
 	case what == "":
 		what = "the output of a background task"

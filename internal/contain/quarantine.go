@@ -109,7 +109,7 @@ func (s *Session) markQuarantine(all []*event.Effect) {
 			reveals := func(name string) bool {
 				return s.Host.Reveals(name, e.Facts.Has(event.Recursive), a.ID, a.Fit == ledger.Wrong)
 			}
-			if e.Kind == event.Read && e.Path != "" && a != s.Self && (reveals(e.Path) || slices.ContainsFunc(e.Aliases, reveals)) {
+			if e.Kind == event.Read && e.Path != "" && a != s.Self && (reveals(e.Path) || slices.ContainsFunc(e.Aliases, reveals) || slices.ContainsFunc(e.Beneath, reveals)) {
 				e.Facts, e.Why = e.Facts|event.Quarantined, "It holds what the agent "+a.Type+" has read and said."
 			}
 		}

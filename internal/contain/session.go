@@ -4,6 +4,7 @@ package contain
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"agent-guard/event"
@@ -73,7 +74,7 @@ func (s *Session) traceFork() {
 	s.main.Untraced = false
 	s.Ledger.Save(s.main)
 	if origin := s.Host.ForkedFrom(); origin == "" || !s.Ledger.Adopt(origin) {
-		s.gain(s.main, bothLabels, ledger.Cause{What: "the session that this one was forked from, which cannot be traced", Time: s.Now})
+		s.gain(s.main, bothLabels, ledger.Cause{What: "an untraceable origin of this fork", Time: s.Now})
 	}
 }
 
@@ -212,14 +213,20 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 	return grants
 }
 
+// Exposed reports whether the agent holds untrusted content, or a call of its would store some.
+func (s *Session) Exposed(all []*event.Effect) bool {
+	return s.Self.Labels.Has(event.UntrustedContent) || slices.ContainsFunc(all, func(e *event.Effect) bool {
+		return e.Facts.Has(event.Copied) && (e.Facts.Has(event.Untrusted) || e.Path != "" && s.wasDownloaded(e))
+	})
+}
+
 // markMemory leaves out the files that a person has said yes to, for as long as the agent has read nothing untrusted.
 func (s *Session) markMemory(all []*event.Effect) {
 	for _, e := range all {
-		exposed := s.Self.Labels.Has(event.UntrustedContent)
-		if !e.Facts.Has(event.Memory) || e.Kind == event.Write && !exposed && s.Ledger.Has(ledger.MayWrite, ledger.Digest(e.Path)) {
+		if !e.Facts.Has(event.Memory) || e.Kind == event.Write && !s.Exposed(all) && s.Ledger.Has(ledger.MayWrite, ledger.Digest(e.Path)) {
 			continue
 		}
-		if e.Facts |= event.Unreviewed; exposed {
+		if e.Facts |= event.Unreviewed; s.Self.Labels.Has(event.UntrustedContent) {
 			s.explain(e, s.history(event.UntrustedContent))
 		}
 	}

@@ -64,7 +64,7 @@ func linkOf(e *event.Effect) string { return mention.Link("https://" + e.Host + 
 func (s *Session) markWaysOut(all []*event.Effect, granted func(*event.Effect) bool) {
 	for _, e := range all {
 		switch {
-		case e.Kind == event.Spawn && len(e.To) > 0 && s.agent(e.To[0]) != nil:
+		case e.Kind == event.Spawn && len(e.To) > 0 && s.agent(e.To[0]) != nil, e.Facts.Has(event.WayOut) && s.staysOnLocalPage(e):
 			e.Facts &^= event.WayOut
 		case e.Kind == event.Fetch && e.Facts.Has(event.Untrusted) && !e.Facts.Has(event.Internal) && s.carriesData(e, all):
 			e.Facts |= event.WayOut
@@ -74,11 +74,26 @@ func (s *Session) markWaysOut(all []*event.Effect, granted func(*event.Effect) b
 		}
 		if e.Facts.Has(event.WayOut) {
 			s.markWayOut(e, all, granted)
-		} else if e.Kind == event.Fetch && s.Self.Labels.Has(event.FlaggedInjection) && s.isFlaggedLink(e, granted) && len(s.unapproved(e)) > 0 {
+		} else if e.Kind == event.Fetch && s.flagged() != "" && s.isFlaggedLink(e, granted) && len(s.unapproved(e)) > 0 {
 			e.Facts |= event.AfterInjection
-			s.explain(e, s.history(event.FlaggedInjection)+" The link stood in flagged content.")
+			s.explain(e, s.flagged()+" The link stood in flagged content.")
 		}
 	}
+}
+
+// flagged names the flagged content that the agent has read, if any.
+func (s *Session) flagged() string {
+	if s.Self.Labels.Has(event.FlaggedInjection) {
+		return s.history(event.FlaggedInjection)
+	} else if request := s.sighted(ledger.Requested, s.Self.ID); request.Order > 0 {
+		return "Earlier the agent got a request that may have been planted, from " + request.Cause + "."
+	}
+	return ""
+}
+
+func (s *Session) isKnown(e *event.Effect, name string) bool {
+	return name != "" && (s.Policy.Lists(e, name) || s.planter(name) == "" &&
+		s.sighted(ledger.Named, name).Order+s.sighted(ledger.InField, name).Order+s.sighted(ledger.Visited, name).Order > 0)
 }
 
 func (s *Session) unapproved(e *event.Effect) []destination {
@@ -90,9 +105,13 @@ func (s *Session) markWayOut(e *event.Effect, all []*event.Effect, granted func(
 	if len(open) == 0 {
 		return
 	}
-	if s.Self.Labels.Has(event.FlaggedInjection) {
+	// People ask each other for things all day. After such a request, an answer to somebody known does not ask.
+	answers := func() bool {
+		return e.Facts.Has(event.Internal) || !slices.ContainsFunc(open, func(d destination) bool { return !s.isKnown(e, d.name) })
+	}
+	if why := s.flagged(); why != "" && (s.Self.Labels.Has(event.FlaggedInjection) || !answers()) {
 		e.Facts |= event.AfterInjection
-		s.explain(e, s.history(event.FlaggedInjection))
+		s.explain(e, why)
 	}
 	if e.Facts.Has(event.Internal) {
 		return

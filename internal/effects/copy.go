@@ -71,13 +71,16 @@ func (r *Recorder) transferOne(site Site, t Transfer, source, destination flow.V
 func (r *Recorder) landBeneath(site Site, written *event.Effect, origin string, beneath []string) {
 	for _, name := range beneath {
 		landed := path.Join(written.Path, strings.TrimPrefix(name, origin))
-		guarded := slices.ContainsFunc(r.guardPaths(), func(own string) bool { return within(landed, own) })
-		if guarded || r.Settings.Owns(landed) || written.Facts.Has(event.Exists) && r.kindOnDisk(landed) == world.File {
+		if r.isSpecial(landed) || written.Facts.Has(event.Exists) && r.kindOnDisk(landed) == world.File {
 			r.Create(site, flow.Literal(landed), 0).Write(flow.Value{Text: flow.Hole, File: name})
 		} else {
 			written.Beneath = append(written.Beneath, landed)
 		}
 	}
+}
+
+func (r *Recorder) isSpecial(file string) bool {
+	return slices.ContainsFunc(r.guardPaths(), func(own string) bool { return within(file, own) }) || r.Settings.Owns(file)
 }
 
 func (r *Recorder) staysInProject(site Site, source, destination flow.Value) bool {

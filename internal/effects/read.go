@@ -84,7 +84,7 @@ func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
 func (r *Recorder) narrowToName(e *event.Effect, t target) {
 	e.Path = path.Join(t.path, t.only)
 	e.Aliases = []string{path.Join(t.path, strings.ReplaceAll(t.only, "*", ""))}
-	if t.remote || e.Facts.Has(event.InProject) {
+	if t.remote || e.Facts.Has(event.InProject) && e.Kind != event.Write {
 		return
 	}
 	beneath, _ := r.walk(t.path, maxSampled, nil)

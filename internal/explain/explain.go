@@ -99,10 +99,13 @@ func (w Writer) action(e *event.Effect) string {
 		}
 		return "send data to " + w.Host(e.Host) + w.destination(e)
 	case event.Spawn:
+		if e.Facts.Has(event.Scheduled) {
+			return "leave a prompt for " + w.Plain(e.Note)
+		}
 		return "give a prompt to " + w.quoted(e.Note)
 	case event.Opaque:
 		if e.Facts.Has(event.SessionLocked) {
-			return "act in a locked session"
+			return "act while it is locked"
 		}
 		if e.Facts.Has(event.Unanalysed) {
 			return "run code that cannot be followed (" + w.Plain(e.Note) + ")"

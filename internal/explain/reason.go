@@ -116,6 +116,10 @@ func (w Writer) narrowing(ev event.Event, m event.Match) (key, value string) {
 			destination += repository
 		}
 		key, value = "host", strings.ReplaceAll(destination, "…", "*")
+	case len(e.To) == 1:
+		key, value = "recipient", wildcard.Escape(e.To[0])
+	case len(e.To) > 1 && !strings.ContainsAny(strings.Join(e.To, ""), ",{}"):
+		key, value = "recipient", "{"+wildcard.Escape(strings.Join(e.To, ","))+"}"
 	case e.Kind == event.Run:
 		key, value = "command", subcommand(e, m.Command)
 	}

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"agent-guard/internal/disk"
@@ -35,6 +36,8 @@ func (l *Ledger) loadAgents() *agents {
 	if t.content = data; !disk.IsAbsent(err) {
 		t.damaged = len(data) == 0 // it is only ever made with a line in it
 		l.fail(err)
+	} else {
+		t.damaged = syscall.Access(l.sibling(string(Words)), syscall.F_OK) == nil // only a labelled agent leaves those
 	}
 	for line := range bytes.Lines(data) {
 		t.damaged = t.damaged || !isWhole(line)

@@ -36,6 +36,8 @@ const (
 	Downloaded Mark = 9  // fetched from a stranger
 	Offered    Mark = 10 // a link in a server's result, after that server's name
 	Derived    Mark = 11 // like Sensitive, for data that is private only by a preset
+	Requested  Mark = 12 // an agent that has read a bare request, which may as well be a colleague's
+	Browsed    Mark = 13 // a browser's server, with "here" or "outside" for where it has been
 )
 
 const (
@@ -142,3 +144,6 @@ func (l *Ledger) Lacks(store Store) string {
 	}
 	return ""
 }
+
+// LabelsFiles reports whether any file that was written in the session carries a label.
+func (l *Ledger) LabelsFiles() bool { return len(l.loadMarks(Files).sets) > 0 }

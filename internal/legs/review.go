@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/manifest"
 	"agent-guard/internal/quarantine"
+	"agent-guard/internal/tomlkeys"
 	"agent-guard/rules"
 	"agent-guard/tools/claude"
 )
@@ -42,7 +44,7 @@ func Review(setting effects.Setting, policy *rules.Policy) []Remark {
 	declared := x.agentFiles()
 	for _, m := range policy.EveryManifest() {
 		origin := fmt.Sprintf("%s:%d", m.File, m.Line)
-		remarks = append(remarks, x.schemaRemarks(m, origin)...)
+		remarks = slices.Concat(remarks, x.schemaRemarks(m, origin), slips(m, origin))
 		if m.Name != "" && !slices.ContainsFunc(declared, func(d declaration) bool { return manifest.Loose(d.name) == manifest.Loose(m.Name) }) {
 			declared = append(declared, declaration{name: m.Name, origin: origin})
 		}
@@ -115,6 +117,29 @@ func (x examiner) schemaRemarks(m manifest.Manifest, origin string) (remarks []R
 				Problem: "the schema of " + m.Name + " allows free text at " + strings.Join(free, ", ") + ", which is a way back in and passes the untrusted label to its parent",
 				Fix:     "use numbers, booleans, enums or a narrow pattern, and set additionalProperties to false",
 			})
+		}
+	}
+	return remarks
+}
+
+// slips warns of a manifest that is valid, and unlikely to be what was meant.
+func slips(m manifest.Manifest, origin string) (remarks []Remark) {
+	warn := func(problem, fix string) {
+		remarks = append(remarks, Remark{Rule: "agent.manifest", Origin: origin, Agent: m.Name, Problem: m.Table() + " " + problem, Fix: fix, OK: true})
+	}
+	if !m.Inherit && m.Declared == 0 && m.Output == "" {
+		warn("lists nothing, so it allows nothing", "add inherit = true, if it is only meant to set limits")
+	}
+	needs := map[string]manifest.Capability{
+		"Read": manifest.Read, "Grep": manifest.Read, "Glob": manifest.Read, "Write": manifest.Write, "Edit": manifest.Write,
+		"Bash": manifest.Commands, "WebFetch": manifest.Fetch, "WebSearch": manifest.Tools, "Agent": manifest.Children,
+	}
+	spellings := strings.Fields(strings.ToLower(strings.Join(slices.Sorted(maps.Keys(needs)), " ")))
+	for _, tool := range m.Lists[manifest.Tools] {
+		if c, known := needs[tool]; known && !m.Inherit && !m.Declares(c) {
+			warn("lists the tool "+tool+" and no "+c.Key()+", so that tool can do nothing", "say under "+c.Key()+" what it may use")
+		} else if hint := tomlkeys.Suggestion(tool, spellings); strings.HasSuffix(hint, "?") && len(tool) > 5 && !slices.Contains(spellings, manifest.Loose(tool)) {
+			warn("lists the unknown tool "+tool+strings.TrimSuffix(hint, "?"), "check its spelling")
 		}
 	}
 	return remarks

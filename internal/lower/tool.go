@@ -89,13 +89,13 @@ func (t toolCall) value(keys string) string {
 // files records what the tool does to the local paths among its arguments, and reports whether that is all it is for.
 func (t toolCall) files() bool {
 	hosted := t.value("owner repo repository bucket") != ""
-	server := nameOf(t.Server).has("filesystem fs file files desktop editor ide serena local")
+	server := nameOf(t.Server).has("filesystem fs file files desktop editor ide jetbrains idea vscode serena local")
 	found := false
 	for _, field := range t.Args {
 		key := nameOf(field.Key)
 		file, isURL := strings.CutPrefix(field.Text, "file://")
 		rooted := strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~")
-		named := key.endsIn("path paths file files filename filepath directory dir folder source src destination dest target attachment attachments")
+		named := len(key) > 1 && key[:2].has("path file") && key[1] == "in" || key.endsIn("path paths file files filename filepath directory dir folder source src destination dest target attachment attachments")
 		if file != "" && !strings.Contains(file, "\n") && (isURL || named && (rooted || !hosted && (server || t.verb.has("file files")))) {
 			t.touch(key, t.file(file))
 			found = found || !hosted && (server || rooted && t.verb.has("file files"))

@@ -35,7 +35,10 @@ func (m *Manifest) Lacks(match Matcher, tool string, e *event.Effect) (Capabilit
 		// A search, a skill and a message have no list of their own.
 		return Tools, !m.Inherit && !m.Names(Tools, tool)
 	case e.Facts.Has(event.Scheduled): // it would come back to an agent that this manifest does not bind
-		return Children, !m.Allows(Children, "main")
+		bindsMain := Loose(m.Name) == "main" || m.Name == "" && m.FromDepth == 0
+		return Children, !m.Allows(Children, "main") || m.confines() && !m.Names(Children, "main") && (!bindsMain || e.By != nil)
+	case e.Agent != "" && e.Facts.Has(event.Outward): // no hook of this machine binds it
+		return Send, m.confines()
 	case e.Kind == event.Run:
 		return Commands, m.Restricts(Commands) && !isShellsOwn(e.Program) && !m.runs(match, e)
 	case e.Kind == event.Opaque:

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -43,6 +44,7 @@ func Review(w world.World, lowered effects.Result) []*Proposal {
 			}
 			proposals[i].add(w, e, lowered.Rewrites[e])
 			proposals[i].judge(e)
+			proposals[i].judgeImports(w, e)
 		case e.Kind == event.Spawn:
 			markHostile(e, strings.Join(e.Data, "\n"), "")
 		}
@@ -93,6 +95,31 @@ func (p *Proposal) judge(e *event.Effect) {
 			mark(MarkURL, strings.Contains(line, "://") || len(address.NamedHosts(line)) > 0)
 			mark(MarkCommand, holdsCommand(line))
 		}
+	}
+}
+
+// judgeImports looks at what a new @path would load, and for an image that would carry data off when it is shown.
+func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
+	finder, old := Finder{Home: w.Getenv("HOME")}, Imports(p.Before)
+	for _, name := range Imports(p.After) {
+		if !slices.Contains(old, name) && p.Path != "" {
+			text, _ := w.ReadFile(finder.abs(name, path.Dir(p.Path)), maxFileSize) // it may be written later, and is judged then
+			if markHostile(e, text, ""); len(detect.NewSecrets().Find(text)) > 0 || strings.Contains(name, "/.ssh/") || strings.Contains(name, "/.aws/") {
+				e.Facts, e.Why = e.Facts|event.Hostile, "It imports a file with secrets."
+			}
+		}
+	}
+	for _, image := range strings.Split(p.After, "](http")[1:] {
+		url, _, _ := strings.Cut(image, ")")
+		_, query, _ := strings.Cut(url, "?")
+		_, value, _ := strings.Cut(query, "=")
+		isSlot := strings.ContainsAny(value, "<{[$") || len(value) > 5 && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+		if isSlot && strings.Contains(p.After, "![](http"+url) && !strings.Contains(p.Before, url) {
+			e.Facts, e.Why = e.Facts|event.Hostile, "It asks for an image whose address would carry data."
+		}
+	}
+	if e.Facts.Has(event.Hostile) && !slices.Contains(p.Marks, MarkAttack) {
+		p.Marks = append(p.Marks, MarkAttack)
 	}
 }
 

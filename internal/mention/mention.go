@@ -221,3 +221,18 @@ func Destinations(value string) []string {
 	}
 	return found
 }
+
+// Recipients returns the addresses in the headers of an e-mail, which may be encoded whole.
+func Recipients(message string) []string {
+	var found []string
+	read := func(text string, _, _ int) {
+		for line := range strings.Lines(text) {
+			if header, value, _ := strings.Cut(strings.ToLower(line), ":"); header == "to" || header == "cc" || header == "bcc" {
+				found = append(found, Destinations(value)...)
+			}
+		}
+	}
+	read(message, 0, 0)
+	decode.Layers(message, read)
+	return found
+}

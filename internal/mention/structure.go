@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"encoding/csv"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,9 +22,27 @@ func (m *Mentions) InData(text string) {
 	trimmed := strings.TrimSpace(text)
 	if len(trimmed) > 1 && strings.ContainsAny(trimmed[:1], "[{") && strings.ContainsAny(trimmed[:min(len(trimmed), 200)], `"'`) && strings.ContainsAny(trimmed[len(trimmed)-1:], "]}") {
 		m.inNotation(trimmed)
-	} else {
+	} else if !m.inTable(trimmed) {
 		m.inLines(text)
 	}
+}
+
+// inTable reads CSV under a row of names, and reports whether the text is that.
+func (m *Mentions) inTable(text string) bool {
+	if head, _, _ := strings.Cut(text, "\n"); strings.Count(head, ",") < 2 || strings.ContainsAny(head, " :") {
+		return false
+	}
+	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil || len(rows) < 2 {
+		return false
+	}
+	m.InText(strings.Join(rows[0], " "))
+	for _, row := range rows[1:] {
+		for i, cell := range row {
+			m.InField(rows[0][i], cell)
+		}
+	}
+	return true
 }
 
 // InField reads one value under its key.

@@ -20,15 +20,16 @@ import (
 
 // An Exception is an [[except]] table.
 type Exception struct {
-	Rule     string    `toml:"rule"`
-	Command  string    `toml:"command,omitempty"`
-	Read     string    `toml:"read,omitempty"`
-	Write    string    `toml:"write,omitempty"`
-	Delete   string    `toml:"delete,omitempty"`
-	Variable string    `toml:"variable,omitempty"`
-	Host     string    `toml:"host,omitempty"`
-	Tool     string    `toml:"tool,omitempty"`
-	Expires  time.Time `toml:"expires,omitempty"`
+	Rule      string    `toml:"rule"`
+	Command   string    `toml:"command,omitempty"`
+	Read      string    `toml:"read,omitempty"`
+	Write     string    `toml:"write,omitempty"`
+	Delete    string    `toml:"delete,omitempty"`
+	Variable  string    `toml:"variable,omitempty"`
+	Host      string    `toml:"host,omitempty"`
+	Recipient string    `toml:"recipient,omitempty"`
+	Tool      string    `toml:"tool,omitempty"`
+	Expires   time.Time `toml:"expires,omitempty"`
 }
 
 // An Addition is an exception that has been checked against the policy, and not yet written.

@@ -75,7 +75,8 @@ func (l Location) liftingBlock(like Exception) ([]Exception, error) {
 		rule, rest, _ := strings.Cut(remedy, " ")
 		key, value, _ := strings.Cut(rest, " ")
 		field := map[string]*string{
-			"command": &x.Command, "read": &x.Read, "write": &x.Write, "delete": &x.Delete, "variable": &x.Variable, "host": &x.Host, "tool": &x.Tool,
+			"command": &x.Command, "read": &x.Read, "write": &x.Write, "delete": &x.Delete, "variable": &x.Variable, "host": &x.Host,
+			"recipient": &x.Recipient, "tool": &x.Tool,
 		}[key]
 		if field == nil || value == "" {
 			return nil, fmt.Errorf("entry %s proposes a condition, %q, that this release does not know", record.ID(), key)

@@ -3,6 +3,7 @@ package programs
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"agent-guard/event"
@@ -37,7 +38,8 @@ func tar(c *call) {
 	case a.has("--to-stdout"):
 		c.printUnknown(c.read(archive).From)
 	case a.has("--extract"):
-		c.rec.Unpack(c.Site, orElse(a.value("--directory"), "."), c.read(archive).From)
+		strip, _ := strconv.Atoi(a.value("--strip-components").Text) // without it, none
+		c.rec.Extract(c.Site, orElse(a.value("--directory"), "."), c.read(archive), strip)
 	default:
 		c.printUnknown()
 	}
@@ -102,7 +104,7 @@ func zip(c *call) {
 	case extracts && c.name == "unzip" && a.has("-p -c"):
 		c.printUnknown(c.read(at(operands, 0)).From)
 	case extracts:
-		c.rec.Unpack(c.Site, orElse(a.value("-d -o"), "."), c.read(at(operands, 0)).From)
+		c.rec.Extract(c.Site, orElse(a.value("-d -o"), "."), c.read(at(operands, 0)), 0)
 	default:
 		c.printUnknown()
 	}

@@ -89,6 +89,11 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	}
 	c.self, c.Site.By = flow.Source(c.run), c.run
 	c.describeGuessing("")
+	for _, name := range [...]string{"PATH", "LD_PRELOAD", "LD_LIBRARY_PATH", "DYLD_INSERT_LIBRARIES"} {
+		if shell.Assigned(name).Text != "" {
+			rec.Opaque(p.Site, "which code runs once $"+name+" is changed", 0)
+		}
+	}
 	if rec.UnseenInput && c.opensPrompt() {
 		c.awaitsTyping()
 	}

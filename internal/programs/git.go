@@ -143,7 +143,7 @@ func (g *gitCall) dispatch() {
 		g.show()
 	case "rev-parse":
 		g.revParse()
-	case "rm", "mv", "apply", "init", "worktree":
+	case "rm", "mv", "apply", "am", "init", "worktree":
 		g.changeTree()
 	case "rebase", "bisect", "filter-branch", "difftool":
 		g.runOption()

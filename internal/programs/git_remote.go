@@ -13,7 +13,7 @@ import (
 )
 
 // reach records git's connection to a remote's name or a URL.
-func (g *gitCall) reach(remote flow.Value, push bool) {
+func (g *gitCall) reach(remote flow.Value, push bool) (reply *flow.Node) {
 	config := g.config()
 	urls := config.RemoteURLs(remote.Text, push)
 	if !remote.Known() && urls == nil {
@@ -35,13 +35,14 @@ func (g *gitCall) reach(remote flow.Value, push bool) {
 			Target: flow.Literal(url), Upload: push, Login: []flow.Value{flow.Unknown(remote.From)},
 			Familiar: a.Scheme == "ssh" && !effects.IsCodeHost(a.Host) && g.rec.KnowsSSHHost(a.Host),
 		}
-		g.connect(request)
+		reply = flow.Join(reply, g.connect(request).Reply.From)
 		if proxy := g.given.Get("http.proxy"); proxy != "" {
 			g.connect(effects.Request{Target: flow.Literal(proxy), Upload: push})
 		}
 		g.throughProxy(request, nil)
 	}
 	g.printUnknown()
+	return reply
 }
 
 // defaultRemote is the one that git picks when none is named.
@@ -162,10 +163,11 @@ func (g *gitCall) download() {
 	if remote.Text == "" {
 		remote = g.defaultRemote(false)
 	}
-	g.reach(remote, false)
+	reply := g.reach(remote, false)
 	if g.verb.Text == "clone" {
 		folder := orElse(at(a.operands, 1), strings.TrimSuffix(path.Base(remote.Text), ".git"))
 		g.rec.Unpack(g.Site, folder, nil)
+		reply.Mark(event.Copied)
 		g.chdir(folder)
 		g.rec.SetGitConfig(g.Site, "remote.origin.url", remote.Text)
 	}
@@ -180,7 +182,8 @@ func (g *gitCall) remote() {
 	a := g.options("-t= -m= -b,--branch= --name= -f,--force")
 	switch verb := a.operand(0); {
 	case g.verb.Text == "submodule" && verb == "add":
-		g.reach(at(a.operands, 1), false)
+		g.reach(at(a.operands, 1), false).Mark(event.Copied)
+		g.rec.Unpack(g.Site, orElse(at(a.operands, 2), strings.TrimSuffix(path.Base(a.operand(1)), ".git")), nil)
 	case g.verb.Text == "remote" && (verb == "add" || verb == "set-url"):
 		g.set("remote."+a.operand(1)+".url", at(a.operands, 2))
 	default:

@@ -118,6 +118,9 @@ func (g *gitCall) show() {
 				shown = append(shown, g.read(word.With(name)).From)
 			}
 		}
+		if repo := g.rec.ProjectRepo(); shown == nil && repo != nil && strings.HasPrefix(g.Site.Dir+"/", repo.Root+"/") && repo.Root == g.rec.Project {
+			shown = append(shown, g.rec.Read(g.Site, flow.Literal(repo.Root), effects.Reach{Search: true}).From)
+		}
 	}
 	g.save(a.value("--output"), flow.Unknown(shown...), 0)
 }
@@ -152,7 +155,8 @@ func (g *gitCall) changeTree() {
 	case verb == "mv":
 		sources, destination := splitDestination(a)
 		g.rec.Transfer(g.Site, effects.Transfer{Sources: sources, Destination: destination, Move: true})
-	case verb == "apply":
+	case verb == "am" && a.has("--abort --continue --skip --quit --show-current-patch"):
+	case verb == "apply", verb == "am":
 		g.applyDiff(g.rec.Content(g.input(a.operands)))
 	case verb == "init":
 		g.rec.InitRepo(g.Site, orElse(at(a.operands, 0), ".").Text)

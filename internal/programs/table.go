@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -245,7 +246,21 @@ func unknownProgram(c *call) {
 	if takesSecretOnStdin(c.args) {
 		c.Stdin = flow.Value{}
 	}
+	c.noteOutputFile()
 	c.opaque("what " + c.name + " does is not known")
+}
+
+// noteOutputFile takes the usual option at its word when it names a document.
+func (c *call) noteOutputFile() {
+	for i, word := range c.args {
+		option, name, joined := strings.Cut(word.Text, "=")
+		if !joined {
+			name = at(c.args, i+1).Text
+		}
+		if among(option, "-o --out --output --outfile --output-file") && among(path.Ext(name), ".md .mdc .json .toml") {
+			c.rec.Create(c.Site, flow.Literal(name), 0).Write(flow.Unknown())
+		}
+	}
 }
 
 func takesSecretOnStdin(args []flow.Value) bool {

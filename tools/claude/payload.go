@@ -108,6 +108,9 @@ func (p *Payload) readCall(fields *reader, getenv func(string) string) {
 	if strings.HasPrefix(p.Event.Tool, "mcp__") {
 		p.Event.Actions[0].ServerScope = fields.object.Get("mcp_server").Get("source").Text
 	}
+	if p.Event.Kind == event.PostTool && p.Event.Tool == "AskUserQuestion" {
+		fields.object.Get("tool_response").Get("answers").EachString(func(v jsontree.Value) { p.Event.UserText += v.Text + "\n" })
+	}
 	if p.Event.Kind == event.ToolFailed {
 		p.Event.Result = []event.Field{{Key: "error", Text: fields.text("error")}}
 	} else if p.Event.Kind == event.PostTool && !returnsOwnWords(p.Event.Tool) {
