@@ -14,6 +14,12 @@ func (p *parser) readIntrospection(t *table) {
 		keys = append(keys, query.Limit(l).Key())
 	}
 	t.only(keys...)
+	for _, m := range p.manifests {
+		if m.Variables != "" && m.Prompt == "" {
+			agent := &table{document: t.document, path: "agent." + m.Name}
+			agent.fail("variables", "variables names the schema of what fills a prompt, and this table has no prompt")
+		}
+	}
 	for l, key := range keys {
 		if query.Limit(l) != query.Duration {
 			p.queryLimits[l] = t.count(key, 1)

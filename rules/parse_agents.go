@@ -90,9 +90,6 @@ func (p *parser) readManifest(t *table, m manifest.Manifest, keys []string) {
 	if t.has("output") && (m.Output == "" || manifest.Loose(m.Name) == "main") {
 		t.fail("output", "output names the file of a JSON Schema for a subagent's reply")
 	}
-	if m.Variables != "" && m.Prompt == "" {
-		t.fail("variables", "variables names the schema of what fills a prompt, and this table has no prompt")
-	}
 	for c := range manifest.Capabilities {
 		if t.has(c.Key()) {
 			m.Lists[c], m.Declared = normalised(t, c.Key(), p.normaliserFor(c)), m.Declared|1<<c

@@ -44,6 +44,7 @@ func Issue(state string, ev event.Event, tool string, now time.Time) error {
 	}
 	current(state, now)
 	var ticket jsontree.Writer
+	ticket.Int("v", 1)
 	for key, text := range ticketFields(&ev) {
 		ticket.String(key, *text)
 	}
