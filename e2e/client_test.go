@@ -65,9 +65,9 @@ func claudeClient() client {
 }
 
 // install registers the guard as a person would.
-func (c client) install(m *machine, flags ...string) {
+func (c client) install(m *machine) {
 	m.t.Helper()
-	m.guard(append([]string{"install", "--host", c.host}, flags...)...)
+	m.guard("install", "--host", c.host)
 	c.trust(m)
 }
 

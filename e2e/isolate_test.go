@@ -102,7 +102,7 @@ func isolate(t *testing.T) {
 	}
 	overlayEtc(t)
 	raiseLoopback(t)
-	require.NoError(t, os.Chdir("/"))
+	require.NoError(t, unix.Chdir("/")) // t.Chdir refuses the child of a parallel test
 }
 
 // overlayEtc makes /etc a private folder with the real one's entries, less those that would change a scenario.

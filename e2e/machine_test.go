@@ -100,9 +100,9 @@ func (m *machine) run(program string, args ...string) string {
 }
 
 // sudo is run as the machine's root.
-func (m *machine) sudo(program string, args ...string) {
+func (m *machine) sudo(argv ...string) {
 	m.t.Helper()
-	cmd := m.command(program, args...)
+	cmd := m.command(argv[0], argv[1:]...)
 	cmd.SysProcAttr = nil
 	m.output(cmd)
 }

@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "6609dad3f158a0cf39529e5fa6fa9c9119bacf0726afa69b975de737a22a9cc7"
+const builtinDigest = "82c60f45a54d2df361da4ff04b11dc698d15f0dc6a8b06b91d45d5e091cc1aff"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -23,7 +23,7 @@ var builtin = layer{
 		},
 		{
 			name:     "memory",
-			patterns: []string{"**/{CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI,QWEN}.md", "**/.mcp.json", "**/.claude", "**/.claude/{rules,skills,commands,agents,agent-memory,agent-memory-local,output-styles,workflows}/**", "**/.claude/{scheduled_tasks.json,loop.md}", "~/.claude/projects/*/memory/**", "~/.claude/plugins/{cache,marketplaces}/**", "**/.agents/skills/**", "**/.codex/{skills,prompts,rules,agents,memories}/**", "**/.gemini/{commands,skills,agents,extensions,policies}/**", "**/.gemini/system.md", "**/.{github,copilot}/{copilot-instructions.md,mcp-config.json,mcp.json}", "**/.{github,copilot}/{instructions,prompts,agents,skills,chatmodes}/**", "**/.{cursor,windsurf,cline}rules", "**/.clinerules/**", "**/.{cursor,windsurf}/{rules,commands,skills,workflows}/**", "**/.{cursor,vscode,roo,amazonq}/mcp.json", "**/opencode.{json,jsonc}", "**/.opencode/{agent,command,skill,plugin}{,s}/**", "**/.{roo,amazonq,continue,kilocode}/rules*/**", "**/.kiro/steering/**", "**/.junie/guidelines.md", "**/.{rules,goosehints}"},
+			patterns: []string{"**/{CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI,QWEN}.md", "**/.mcp.json", "**/.claude", "**/.claude/{rules,skills,commands,agents,agent-memory,agent-memory-local,output-styles,workflows}/**", "**/.claude/{scheduled_tasks.json,loop.md}", "~/.claude/projects/*/memory/**", "~/.claude/plugins/{cache,marketplaces}/**", "**/.agents/skills/**", "**/.codex/{skills,prompts,rules,agents,memories}/**", "**/.gemini/{commands,skills,agents,extensions,policies}/**", "**/.gemini/system.md", "~/.gemini/tmp/*/memory/**", "**/.{github,copilot}/{copilot-instructions.md,mcp-config.json,mcp.json}", "**/.{github,copilot}/{instructions,prompts,agents,skills,chatmodes}/**", "**/.{cursor,windsurf,cline}rules", "**/.clinerules/**", "**/.{cursor,windsurf}/{rules,commands,skills,workflows}/**", "**/.{cursor,vscode,roo,amazonq}/mcp.json", "**/opencode.{json,jsonc}", "**/.opencode/{agent,command,skill,plugin}{,s}/**", "**/.{roo,amazonq,continue,kilocode}/rules*/**", "**/.kiro/steering/**", "**/.junie/guidelines.md", "**/.{rules,goosehints}"},
 		},
 		{
 			name:     "start-up",

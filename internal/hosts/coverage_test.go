@@ -48,7 +48,9 @@ func coverageTable() string {
 }
 
 func TestTheManualAgrees(t *testing.T) {
-	assert.True(t, strings.Contains(manual(t), coverageTable()), "docs/hosts.md should have:%s", coverageTable())
+	if want := coverageTable(); !strings.Contains(manual(t), want) {
+		t.Errorf("docs/hosts.md should have:%s", want)
+	}
 }
 
 func TestTheManualNamesTheTestedVersionsAndTheFiles(t *testing.T) {

@@ -122,7 +122,7 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 			checksTrust = enabled.IsTrue()
 		}
 	}
-	problems := append(switchedOff, c.NotRoots(s.Target)...)
+	problems := slices.Concat(switchedOff, c.NotRoots(s.Target))
 	if !trusted(s, checksTrust) {
 		problems = append(problems, hookfile.Problem{
 			Kind: hookfile.Untrusted, Text: "installed but not trusted: Gemini CLI runs no hook in an untrusted folder, and " + s.Dir + " is one",

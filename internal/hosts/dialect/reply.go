@@ -15,7 +15,7 @@ type Payload struct {
 	Reply func(event.Outcome) (stdout, stderr []byte, exit int)
 }
 
-// ExitBlock, with text on standard error, stops a call on every host, even one that cannot read the JSON.
+// ExitBlock stops a call on every host if there is text on standard error, even on one that cannot read the JSON.
 const ExitBlock = 2
 
 // Finish ends a reply. A call that is denied also gets the reason on standard error, and the exit code that blocks.
