@@ -225,7 +225,7 @@ func TestSpawnAgreesWithTheHookAndStartsNothing(t *testing.T) {
 		assert.False(t, r.Allowed)
 		assert.Equal(t, r.Verdict == "ask", strings.Contains(r.text, `"call"`))
 	}
-	for range 2 {             // the only instance is not used up
+	for range 2 { // the only instance is not used up
 		assert.Contains(t, try("scraper", "Go.").text,
 			`"allowed":true,"verdict":"allow","has_manifest":true,"quarantined":true,`+
 				`"call":{"tool":"Agent","input":{"subagent_type":"scraper","description":"scraper","prompt":"Go.","run_in_background":false}}`)
