@@ -65,9 +65,9 @@ func claudeClient() client {
 }
 
 // install registers the guard as a person would.
-func (c client) install(m *machine) {
+func (c client) install(m *machine, flags ...string) {
 	m.t.Helper()
-	m.guard("install", "--host", c.host)
+	m.guard(append([]string{"install", "--host", c.host}, flags...)...)
 	c.trust(m)
 }
 
