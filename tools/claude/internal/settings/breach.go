@@ -138,6 +138,9 @@ func scopeOf(s hookfile.Setup, file string) hookfile.Scope {
 // openedIn names the keys by which a file opens the wall, less those that the client ignores there.
 func openedIn(s hookfile.Survey, file string, ours []hookfile.Setting) []string {
 	root, own, scope := hookfile.Load(s.Read(file)), hookfile.Load(s.Text), scopeOf(s.Setup, file)
+	if s.Target.Scope == hookfile.Managed && scope == hookfile.Project && hookfile.At(own, keyExit).Text == "false" {
+		return nil
+	}
 	_, opening := sides(root)
 	var keys []string
 	for _, l := range opening {
@@ -159,15 +162,19 @@ func isSwitch(l leaf) bool {
 func SandboxSwitches(s hookfile.Survey) []hookfile.Problem {
 	files := slices.Concat(ownFiles(s.Setup), managedFiles(s.Setup))
 	problems := Client().Ignored(s.Target.Path, fatalFaults(hookfile.Load(s.Text)))
-	for _, file := range files[max(0, slices.Index(files, s.Target.Path)):] {
-		_, opening := sides(hookfile.Load(s.Read(file)))
+	var decided []string
+	for _, file := range slices.Backward(files[max(0, slices.Index(files, s.Target.Path)):]) {
+		closing, opening := sides(hookfile.Load(s.Read(file)))
 		for _, l := range opening {
-			if isSwitch(l) {
+			if isSwitch(l) && !slices.Contains(decided, l.key) {
 				problems = append(problems, hookfile.Problem{
 					Kind: hookfile.SwitchedOff, Scope: scopeOf(s.Setup, file), Text: l.key + " in " + file + " switches the sandbox off, in whole or in part",
 					Fix: "remove it; only a sandbox in managed settings holds against a project",
 				})
 			}
+		}
+		for _, l := range closing {
+			decided = append(decided, l.key)
 		}
 	}
 	return problems
