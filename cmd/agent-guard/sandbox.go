@@ -82,7 +82,8 @@ func (f setupFlags) planWall(cmd *cobra.Command, plan *hookfile.Plan, setup hook
 		problems = append(problems, sandbox.Unheld(location, []sandbox.Design{design}, time.Now())...)
 	}
 	for _, p := range problems {
-		if p.Kind != hookfile.Invalid { // the hooks' plan has said so
+		// The hooks' plan has named an invalid file, and what people have opened themselves is no news to them.
+		if p.Kind != hookfile.Invalid && (p.Kind != hookfile.Weak || p.Scope == hookfile.Project) {
 			plan.Warnings = append(plan.Warnings, p.Text+"; "+p.Fix)
 		}
 	}

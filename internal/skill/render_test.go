@@ -35,12 +35,17 @@ func render(t *testing.T, text string) string {
 }
 
 func TestSkillIsCurrent(t *testing.T) {
+	const inPlugin = "../../tools/claude/plugin/skills/agent-security/SKILL.md" // its validator refuses a link
 	want := render(t, "")
 	if *update {
+		require.NoError(t, os.WriteFile(inPlugin, []byte(want), 0o644))
 		require.NoError(t, os.WriteFile("../../skills/agent-security/SKILL.md", []byte(want), 0o644))
 		return
 	}
 	assert.Equal(t, want, agentguard.Skill(), "the skill and the policy have drifted apart; run: go generate ./rules")
+	copied, err := os.ReadFile(inPlugin)
+	require.NoError(t, err)
+	assert.Equal(t, want, string(copied), "the plugin's skill is stale; run: go generate ./rules")
 }
 
 func TestEveryBuiltInRuleIsAHardLine(t *testing.T) {
