@@ -85,7 +85,7 @@ func settingNames(dir string) (names, env []string, err error) {
 	home := os.Getenv("HOME")
 	config := ReadConfig(Disk{}, home, nil)
 	for _, file := range []string{"/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig", os.Getenv("XDG_CONFIG_HOME") + "/git/config"} {
-		config.read(Disk{}, home, file, 0)
+		config.read(Disk{}, home, file)
 	}
 	for _, setting := range config {
 		names = append(names, setting.Key)

@@ -2,6 +2,7 @@ package git
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -18,38 +19,25 @@ type Config []Setting
 func ReadConfig(files Files, home string, repo *Repo) Config {
 	var config Config
 	if home != "" {
-		config.read(files, home, home+"/.config/git/config", 0)
-		config.read(files, home, home+"/.gitconfig", 0)
+		config.read(files, home, home+"/.config/git/config")
+		config.read(files, home, home+"/.gitconfig")
 	}
 	if repo != nil {
-		config.read(files, home, repo.Common+"/config", 0)
+		config.read(files, home, repo.Common+"/config")
 	}
 	return config
 }
 
-func (c *Config) read(files Files, home, path string, depth int) {
-	text, err := files.ReadFile(path, maxFileSize)
-	if err != nil || depth > maxIncludeDepth {
+// read takes the files that have led to this one, and does not follow a circle of them.
+func (c *Config) read(files Files, home, path string, within ...string) {
+	if len(within) > maxIncludeDepth || slices.Contains(within, path) {
 		return
 	}
-	section := ""
-	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", "")) {
-		line = strings.TrimSpace(line)
-		if header, rest, closed := strings.Cut(line, "]"); closed && line[0] == '[' {
-			name, subsection, _ := strings.Cut(header[1:], " ")
-			section, line = name+".", strings.TrimSpace(rest)
-			if subsection != "" {
-				section += unquote(subsection) + "."
-			}
-		}
-		if line == "" || line[0] == '#' || line[0] == ';' {
-			continue
-		}
-		name, value, _ := strings.Cut(line, "=")
-		c.Set(section+strings.TrimSpace(name), unquote(value))
-		last := (*c)[len(*c)-1]
-		if strings.HasPrefix(last.Key, "include") && strings.HasSuffix(last.Key, ".path") && last.Value != "" {
-			c.read(files, home, includedPath(home, path, last.Value), depth+1)
+	text, _ := files.ReadFile(path, maxFileSize) // one that cannot be read sets nothing
+	for key, value := range settingsIn(text) {
+		c.Set(key, value)
+		if key = NormalKey(key); strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") && value != "" {
+			c.read(files, home, includedPath(home, path, value), append(within, path)...)
 		}
 	}
 }
@@ -62,29 +50,6 @@ func includedPath(home, includer, path string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(includer), path)
-}
-
-func unquote(raw string) string {
-	var value []byte
-	quoted := false
-	for i := 0; i < len(raw); i++ {
-		switch c := raw[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\' && i+1 < len(raw):
-			i++
-			if raw[i] == 'n' {
-				value = append(value, '\n')
-			} else {
-				value = append(value, raw[i])
-			}
-		case !quoted && (c == '#' || c == ';'):
-			i = len(raw)
-		default:
-			value = append(value, c)
-		}
-	}
-	return strings.TrimSpace(string(value))
 }
 
 // NormalKey lowers the case of a key's section and name. A subsection keeps its own.
