@@ -65,7 +65,7 @@ func Parse(data []byte) (*Schema, error) {
 	} else if tree.Kind != jsontree.Object {
 		return nil, fmt.Errorf("it is %s, not an object", tree.Kind)
 	}
-	if err := checkKeywords(tree, ""); err != nil {
+	if err := errors.Join(checkKeywords(tree, ""), checkReferences(tree)); err != nil {
 		return nil, err
 	}
 	var schema jsonschema.Schema
