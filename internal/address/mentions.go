@@ -46,9 +46,9 @@ func words(text string) []string {
 }
 
 func trimPunctuation(word string) string {
-	for {
+	for unopened := strings.Count(word, ")") - strings.Count(word, "("); ; unopened-- {
 		word = strings.TrimRight(word, `.,;:!?*]}\`)
-		if !strings.HasSuffix(word, ")") || strings.Count(word, "(") >= strings.Count(word, ")") {
+		if !strings.HasSuffix(word, ")") || unopened <= 0 {
 			return word
 		}
 		word = word[:len(word)-1]

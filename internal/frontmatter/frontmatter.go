@@ -21,7 +21,7 @@ func Parse(file []byte) map[string]Field {
 	if strings.TrimSpace(lines[0]) != "---" {
 		return nil
 	}
-	fields, key := map[string]Field{}, ""
+	fields, key, text := map[string]Field{}, "", &strings.Builder{}
 	for i, line := range lines[1:] {
 		name, value, isKey := strings.Cut(line, ":")
 		switch {
@@ -35,9 +35,12 @@ func Parse(file []byte) map[string]Field {
 			if key, value = unquoted(name), strings.TrimSpace(value); strings.Trim(value, "|>+-") == "" {
 				value = ""
 			}
+			text = &strings.Builder{}
+			text.WriteString(value)
 			fields[key] = Field{value, i + 2}
 		case key != "":
-			fields[key] = Field{fields[key].Text + "\n" + strings.TrimSpace(line), fields[key].Line}
+			text.WriteString("\n" + strings.TrimSpace(line))
+			fields[key] = Field{text.String(), fields[key].Line}
 		}
 	}
 	return nil
