@@ -8,6 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/disk"
 	"agent-guard/internal/flow"
+	"agent-guard/internal/textfile"
 	"agent-guard/internal/world"
 )
 
@@ -110,11 +111,20 @@ func (r *Recorder) Content(v flow.Value) flow.Value {
 	if v.Filtered {
 		return v
 	}
-	return r.Code(v)
+	return r.follow(v)
 }
 
 // Code is like Content, for text that is about to be run. A filter is then taken to have changed nothing.
 func (r *Recorder) Code(v flow.Value) flow.Value {
+	const fed = "a script that is a named pipe or a device, which may yield anything"
+	if v = r.follow(v); v.File != "" && v.Text == flow.Hole && v.File != "/dev/null" && !r.limits[fed] && r.World.Lstat(v.File) == world.Special {
+		r.limits[fed] = true
+		r.Opaque(Site{}, fed, event.Unparsable)
+	}
+	return v
+}
+
+func (r *Recorder) follow(v flow.Value) flow.Value {
 	if v.File == "" || v.Known() {
 		return v
 	}
@@ -133,7 +143,9 @@ func (r *Recorder) Code(v flow.Value) flow.Value {
 
 func (r *Recorder) load(file string) string {
 	// The start tells a compiled program, which is often large, from a script that is too large to judge.
-	if first, _, _ := strings.Cut(r.World.Head(file), "\n"); strings.Contains(first, "\x00") {
+	first, _, _ := strings.Cut(r.World.Head(file), "\n")
+	wide := strings.Contains(first, "\x00")
+	if wide && strings.Contains(string(textfile.UTF8([]byte(first))), "\x00") {
 		return flow.Hole
 	}
 	text, err := r.World.ReadFile(file, MaxScriptSize)
@@ -142,6 +154,9 @@ func (r *Recorder) load(file string) string {
 	}
 	if err != nil {
 		return flow.Hole
+	}
+	if wide { // as Windows PowerShell saves a script
+		return string(textfile.UTF8([]byte(text)))
 	}
 	return strings.TrimPrefix(text, "\uFEFF")
 }
