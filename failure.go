@@ -18,6 +18,14 @@ import (
 // ruleFailure stands in the log and the reason for a rule's id when the guard itself has failed.
 const ruleFailure = "guard.failure"
 
+func (h *hook) miss() {
+	what := "no verdict"
+	if h.payload.Load() == nil {
+		what = "standard input was not closed, or its payload not read,"
+	}
+	h.fail(fmt.Errorf("%s within its deadline of %s", what, h.deadline))
+}
+
 // fail answers for a guard that has no verdict. It denies a call, but never keeps the user from typing.
 func (h *hook) fail(cause error) {
 	if !h.answered.CompareAndSwap(false, true) {
@@ -46,18 +54,17 @@ func (h *hook) fail(cause error) {
 	if ev.Kind != event.PreTool || forModel != forUser {
 		outcome.Warnings = []string{"agent-guard could not check this " + line(ev.Name) + " event: " + forUser}
 	}
-	if h.fault == nil {
-		h.recordFailure(ev, outcome.Verdict, forModel)
-	}
-	h.answer(payload, outcome)
+	h.answerAfter(payload, func() event.Outcome {
+		if h.fault == nil {
+			h.recordFailure(ev, outcome.Verdict, forModel)
+		}
+		return outcome
+	}, func() event.Outcome { return outcome })
 }
 
 // recordFailure ignores its own errors: the user is already being told of one.
 func (h *hook) recordFailure(ev event.Event, verdict event.Verdict, cause string) {
 	now := h.world.Now()
-	_ = audit.Append(h.places.State, audit.Entry{
-		Time: now, Duration: now.Sub(h.start), Event: ev, Verdict: verdict, Rules: []string{ruleFailure}, Error: cause,
-	})
 	if ev.Kind != event.PreTool {
 		session := ledger.Open(h.places.State, ev.Session, ev.AgentID, now)
 		defer session.Close()
@@ -65,6 +72,9 @@ func (h *hook) recordFailure(ev event.Event, verdict event.Verdict, cause string
 			session.MarkUnchecked(ev)
 		}
 	}
+	_ = audit.Append(h.places.State, audit.Entry{
+		Time: now, Duration: now.Sub(h.start), Event: ev, Verdict: verdict, Rules: []string{ruleFailure}, Error: cause,
+	})
 }
 
 func bringsText(kind event.Kind) bool {

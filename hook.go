@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -55,6 +56,8 @@ type hook struct {
 	stdout, stderr io.Writer
 	exit           func(code int)
 	deadline       time.Duration
+	// patience is how long an answer waits for the log, or zero for most of what the deadline leaves.
+	patience time.Duration
 
 	start time.Time
 	// payload is shared with the timer, and answered says which of the two has the word.
@@ -64,7 +67,7 @@ type hook struct {
 
 func (h *hook) run() {
 	h.start, h.host = h.world.Now(), cmp.Or(h.host, hosts.Default)
-	timer := time.AfterFunc(h.deadline, func() { h.fail(fmt.Errorf("no verdict within its deadline of %s", h.deadline)) })
+	timer := time.AfterFunc(h.deadline, h.miss)
 	defer timer.Stop()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -84,7 +87,8 @@ func (h *hook) run() {
 	case err != nil:
 		h.fail(err)
 	case h.answered.CompareAndSwap(false, true):
-		h.answer(payload, g.record(outcome, h.start))
+		h.answerAfter(payload, func() event.Outcome { return g.record(outcome, h.start) },
+			func() event.Outcome { return g.afterLogging(outcome, errors.New("it takes too long")) })
 	default:
 		time.Sleep(h.deadline) // the timer is answering, and will end the process
 	}
@@ -100,6 +104,15 @@ func readPayload(host string, stdin io.Reader, getenv func(string) string) (*dia
 		err = parseErr
 	}
 	return payload, err
+}
+
+// answerAfter answers with what logging returns, or with what late does if that hangs: a host that tires of waiting lets the call run.
+func (h *hook) answerAfter(payload *dialect.Payload, logging, late func() event.Outcome) {
+	var once sync.Once
+	timer := time.AfterFunc(cmp.Or(h.patience, max(h.deadline, deadline)*3/5), func() { once.Do(func() { h.answer(payload, late()) }) })
+	defer timer.Stop()
+	outcome := logging()
+	once.Do(func() { h.answer(payload, outcome) })
 }
 
 func (h *hook) answer(payload *dialect.Payload, outcome event.Outcome) {
