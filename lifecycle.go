@@ -47,7 +47,11 @@ func (g *guard) reviewSettings() event.Outcome {
 	}
 	text, _ := g.world.ReadFile(g.event.File, effects.MaxScriptSize) // the host finds no hooks in one that cannot be read
 	now := client.Stance(text)
-	last := stance.Last(g.state, g.event.File)
+	last, err := stance.Last(g.state, g.event.File)
+	if err != nil {
+		outcome.Warnings = []string{"agent-guard cannot tell whether the change of " + printable.Line(g.event.File) + " switches it off: " +
+			printable.Line(err.Error()) + ". Check with: agent-guard doctor"}
+	}
 	breached := g.breaches(last, now)
 	if !last.WeakenedBy(now) && !breached {
 		if !g.dry {

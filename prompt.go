@@ -1,6 +1,8 @@
 package agentguard
 
 import (
+	"cmp"
+
 	"agent-guard/event"
 	"agent-guard/internal/ledger"
 )
@@ -25,6 +27,7 @@ func (g *guard) scheduledBy(prompt string) (labels event.Labels, scheduled bool)
 	shared, key := ledger.Peek(g.state, ledger.AllSessions, g.world.Now()), ledger.PromptKey(prompt)
 	defer shared.Close()
 	if !shared.Has(ledger.Scheduled, key) {
+		g.session.Ledger.Err = cmp.Or(g.session.Ledger.Err, shared.Err)
 		return 0, shared.Err != nil
 	}
 	for label := event.UntrustedContent; label <= event.FlaggedInjection; label <<= 1 {

@@ -81,7 +81,11 @@ func (a *appender) findEnd() error {
 	a.torn = len(tail) > 0 && !bytes.HasSuffix(tail, []byte{'\n'})
 	var found bool
 	if a.headFile != nil {
-		a.head, found = readHead(a.headFile)
+		if a.head, found = readHead(a.headFile); !found {
+			if err := checkHeadVersion(a.headFile, a.state); err != nil {
+				return err
+			}
+		}
 	}
 	if !found {
 		return a.newHead()

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 
 	"agent-guard/internal/disk"
@@ -59,6 +60,12 @@ func readHead(file *disk.File) (head, bool) {
 		return head{}, false
 	}
 	return h, true
+}
+
+// checkHeadVersion tells the head of a newer release from a damaged one, which would be written anew.
+func checkHeadVersion(file *disk.File, state string) error {
+	start, _ := file.ReadRange(0, int64(lastAt)) // one that cannot be read is damaged
+	return disk.CheckVersion(filepath.Join(state, HeadName), start, formatVersion)
 }
 
 func isHex(text string) bool {

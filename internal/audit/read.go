@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agent-guard/event"
+	"agent-guard/internal/disk"
 	"agent-guard/internal/printable"
 )
 
@@ -69,6 +70,10 @@ func (s *snapshot) scan(ctx context.Context, filter *Filter, backward bool, yiel
 			}
 			if line.start < from {
 				break
+			}
+			if err := disk.CheckVersion(file.name, line.text, formatVersion); err != nil {
+				yield(Record{}, err)
+				return false
 			}
 			if !sieve.passes(line.text) {
 				continue

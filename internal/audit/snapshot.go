@@ -32,6 +32,9 @@ func takeSnapshot(state string) (*snapshot, error) {
 	if headErr == nil {
 		defer headFile.Close()
 		_ = headFile.Lock() // a stuck lock must not hide the log from the person who is looking into it
+		if err := checkHeadVersion(headFile, state); err != nil {
+			return nil, err
+		}
 		s.head, s.hasHead = readHead(headFile)
 	}
 	if err := s.open(state); err != nil {

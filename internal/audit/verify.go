@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-guard/internal/disk"
 	"agent-guard/internal/printable"
 )
 
@@ -136,6 +137,9 @@ func (v *verifier) checkFile(file segment) error {
 	v.path, v.line = filepath.Join(v.state, file.name), 0
 	for line, err := range linesForward(file, 0, file.Size()) {
 		if err != nil {
+			return err
+		}
+		if err := disk.CheckVersion(v.path, line.text, formatVersion); err != nil {
 			return err
 		}
 		v.line++

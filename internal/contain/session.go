@@ -64,7 +64,11 @@ func (s *Session) Identify() {
 		s.settle(s.Self, call, parent)
 	}
 	if s.Ledger.Damaged() {
-		s.Self.Gain(bothLabels, ledger.Cause{What: "a part of the session's ledger that cannot be read", Time: s.Now})
+		gained := s.Self.Gain(bothLabels, ledger.Cause{What: "a part of the session's ledger that cannot be read", Time: s.Now})
+		// The fault may pass, as a stuck lock does. The labels that this event brings would then seem to be held already, and be lost.
+		if gained && s.Event.Kind != event.PreTool && s.Event.Kind != event.SessionStart {
+			s.Ledger.Save(s.Self)
+		}
 	}
 	s.Log.Parent, s.Log.Depth = s.Self.Parent(), s.Self.Depth()
 }

@@ -136,6 +136,25 @@ func (f *File) Append(data []byte) error {
 	return nil
 }
 
+// AppendLines is Append for lines, which it keeps apart from one that a crash tore.
+func (f *File) AppendLines(lines []byte) error {
+	last, err := f.ReadRange(max(f.size-1, 0), 1)
+	if err != nil {
+		return err
+	}
+	if len(last) == 1 && last[0] != '\n' {
+		lines = append([]byte{'\n'}, lines...)
+	}
+	return f.Append(lines)
+}
+
+// Spoil leaves a file that lacks something visibly damaged: with a zero at its end, or else empty. Neither takes space.
+func (f *File) Spoil() {
+	if syscall.Ftruncate(f.fd, f.size+1) != nil {
+		_ = syscall.Ftruncate(f.fd, 0) // nothing more can be done
+	}
+}
+
 // Close releases the file and its lock.
 func (f *File) Close() { _ = syscall.Close(f.fd) }
 

@@ -58,6 +58,16 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 	return err
 }
 
+// WriteFile gives a private file new content in place. Unlike Replace, it needs no room for a draft and waits for no disk.
+func WriteFile(path string, data []byte) error {
+	f, err := open(path, syscall.O_WRONLY|syscall.O_CREAT|syscall.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return f.Append(data)
+}
+
 // AsString turns bytes that will never be changed again into a string without copying them.
 // In a new process, each page of a copy costs a page fault.
 func AsString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

@@ -35,7 +35,7 @@ func (item Item) Current() (string, error) {
 		return "", err
 	case world.Resolve(world.Real{}, item.Path) != item.Path:
 		return string(data), fmt.Errorf("%s leads somewhere else than it did", item.Path)
-	case Digest(string(data)) != item.Before:
+	case Digest(string(data)) != item.Before && string(data) != item.Content: // an approval may have been cut short after its write
 		return string(data), fmt.Errorf("%s has changed since this was proposed", item.Path)
 	}
 	return string(data), nil

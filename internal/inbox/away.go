@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -11,9 +12,13 @@ import (
 
 func awayPath(state string) string { return filepath.Join(state, "away.json") }
 
+func readAway(state string) ([]byte, error) {
+	return disk.ReadVersioned(awayPath(state), 1<<20, formatVersion)
+}
+
 // AwayUntil returns when the user expects to be back. It is in the past if they are not away.
 func AwayUntil(state string) time.Time {
-	data, _ := disk.ReadFile(awayPath(state), 1<<10) // without it, questions are put to the user as usual
+	data, _ := readAway(state) // without it, questions are put to the user as usual
 	away, _ := jsontree.Parse(data)
 	until, _ := time.Parse(time.RFC3339, away.Get("until").Text)
 	return until
@@ -21,6 +26,9 @@ func AwayUntil(state string) time.Time {
 
 // SetAway has questions queued until a time.
 func SetAway(state string, until time.Time) error {
+	if _, err := readAway(state); errors.Is(err, disk.ErrNewer) {
+		return err
+	}
 	var line jsontree.Writer
 	line.Int("v", formatVersion)
 	line.String("until", until.UTC().Format(time.RFC3339))

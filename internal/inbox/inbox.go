@@ -112,6 +112,9 @@ func (b Inbox) Add(item Item) error {
 }
 
 func (b Inbox) write(item Item, ending string) error {
+	if _, err := b.read(item.ID, ending); errors.Is(err, disk.ErrNewer) {
+		return err
+	}
 	data, err := json.Marshal(item)
 	if err != nil {
 		return err
@@ -121,14 +124,12 @@ func (b Inbox) write(item Item, ending string) error {
 
 func (b Inbox) read(id, ending string) (Item, error) {
 	var item Item
-	data, err := disk.ReadFile(b.path(id, ending), 32*MaxContent)
+	data, err := disk.ReadVersioned(b.path(id, ending), 32*MaxContent, formatVersion)
 	if err != nil {
 		return item, err
 	}
 	if err := json.Unmarshal(data, &item); err != nil || item.ID != id {
 		return item, fmt.Errorf("%s is damaged; drop it with: agent-guard inbox reject %s", b.path(id, ending), id)
-	} else if item.Version > formatVersion {
-		return item, fmt.Errorf("%s was written by a newer agent-guard", b.path(id, ending))
 	}
 	return item, nil
 }

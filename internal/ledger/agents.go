@@ -32,7 +32,7 @@ func (l *Ledger) loadAgents() *agents {
 		return t
 	}
 	t.loaded, t.byID = true, map[string]*Agent{}
-	data, err := disk.ReadFile(l.sibling(agentsEnding), maxSize)
+	data, err := disk.ReadVersioned(l.sibling(agentsEnding), maxSize, formatVersion)
 	if t.content = data; !disk.IsAbsent(err) {
 		t.damaged = len(data) == 0 // it is only ever made with a line in it
 		l.fail(err)

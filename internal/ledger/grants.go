@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"strconv"
 	"strings"
 
 	"agent-guard/event"
@@ -50,7 +51,7 @@ func (l *Ledger) NoteQuestion(callID string, grants []Grant) {
 	var lines []byte
 	for _, grant := range grants[:min(len(grants), maxAdded)] {
 		if grant.Key != "" && callID != "" {
-			lines = append(lines, Digest(callID)+" "+string(grant.Kind)+" "+grant.Key+"\n"...)
+			lines = append(lines, question(callID)+" "+string(grant.Kind)+" "+grant.Key+"\n"...)
 		}
 	}
 	if lines != nil {
@@ -64,6 +65,9 @@ const (
 	askedTail   = 64 << 10
 )
 
+// question starts the lines about a call. A line of another version matches nothing.
+func question(callID string) string { return "v" + strconv.Itoa(formatVersion) + " " + Digest(callID) }
+
 // NoteAnswer grants what was asked about, now that the call has run. A host reports a yes in no other way.
 // Only what the call that ran would be asked about counts, in case a host uses an id twice.
 func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
@@ -73,7 +77,7 @@ func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
 	}
 	defer file.Close()
 	data, _ := file.ReadRange(max(0, file.Size()-askedTail), askedTail) // what cannot be read grants nothing
-	if asked, id := disk.AsString(data), Digest(callID); strings.Contains(asked, id) {
+	if asked, id := disk.AsString(data), question(callID); strings.Contains(asked, id) {
 		for _, grant := range wanted() {
 			if strings.Contains(asked, id+" "+string(grant.Kind)+" "+grant.Key+"\n") {
 				l.Add(grant.Kind, grant.Key)

@@ -62,11 +62,11 @@ func (l *Ledger) MarkUnchecked(ev event.Event) {
 	}
 }
 
-// WasPruned reports whether a session held labels when its ledger was removed.
+// WasPruned reports whether a session held labels when its ledger was removed. In doubt, it did.
 func WasPruned(state, session string, now time.Time) bool {
 	pruned := Peek(state, prunedSessions, now)
 	defer pruned.Close()
-	return pruned.Has(Pruned, filepath.Base(sessionPath(state, session)))
+	return pruned.Has(Pruned, filepath.Base(sessionPath(state, session))) || pruned.Err != nil
 }
 
 // Prune removes the ledgers that nothing has been added to for KeepFor, except that of the session in hand.

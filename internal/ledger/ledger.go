@@ -88,7 +88,10 @@ func (l *Ledger) appendTo(ending string, data []byte) {
 	}
 	file, err := disk.OpenLocked(l.sibling(ending))
 	if err == nil {
-		err = file.Append(data)
+		// What is missing from a list of questions grants nothing. A missing label or mark must not pass for none.
+		if err = file.Append(data); err != nil && ending != askedEnding && !strings.HasSuffix(ending, callsSuffix) {
+			file.Spoil()
+		}
 		file.Close()
 	}
 	l.fail(err)
@@ -126,6 +129,7 @@ func (l *Ledger) Has(kind Kind, key string) bool {
 		var err error
 		l.content, err = l.file.ReadRange(max(0, l.file.Size()-maxSize), maxSize)
 		l.fail(err)
+		l.fail(disk.CheckVersion(l.path, l.content, formatVersion))
 	}
 	start := record(kind, key).Bytes()
 	start[len(start)-1] = ','

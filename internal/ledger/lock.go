@@ -41,9 +41,9 @@ func (k Lock) IsOn(named Lock) bool {
 	return k.path("") == named.path("") || named.Session != "" && k.Session != AllSessions && strings.HasPrefix(k.Session, named.Session)
 }
 
-// Set locks, until Lift. A lock that a person has set is not replaced by a canary's, which exceptions can lift.
+// Set locks, until Lift. Only a canary's lock, which exceptions can lift, is replaced, and only by a person's.
 func (k Lock) Set(state string, now time.Time) error {
-	if _, locked := readLock(k.path(state)); locked && k.Decoy != "" {
+	if old, locked := readLock(k.path(state)); locked && (k.Decoy != "" || old.Decoy == "") {
 		return nil
 	}
 	var line jsontree.Writer
@@ -51,18 +51,22 @@ func (k Lock) Set(state string, now time.Time) error {
 	line.String("time", now.UTC().Format(time.RFC3339))
 	line.String("agent", k.Agent)
 	line.String("decoy", k.Decoy)
-	return disk.Replace(k.path(state), append(line.Bytes(), '\n'), 0o600)
+	err := disk.Replace(k.path(state), append(line.Bytes(), '\n'), 0o600)
+	if err != nil && disk.WriteFile(k.path(state), nil) == nil {
+		return nil // a full disk has room for an empty file, which locks too
+	}
+	return err
 }
 
 // Lift removes a lock.
 func (k Lock) Lift(state string) error { return os.Remove(k.path(state)) }
 
 func readLock(file string) (Lock, bool) {
-	if syscall.Access(file, syscall.F_OK) != nil {
+	if syscall.Lstat(file, &syscall.Stat_t{}) != nil {
 		return Lock{}, false
 	}
 	// A file that cannot be read locks all the same, and must be possible to remove.
-	data, _ := disk.ReadFile(file, 1<<20)
+	data, _ := disk.ReadVersioned(file, 1<<20, formatVersion)
 	line, _ := jsontree.Parse(data)
 	lock := Lock{Session: strings.TrimSuffix(filepath.Base(file), lockEnding), Time: line.Get("time").Text, Decoy: line.Get("decoy").Text}
 	if agent, ok := strings.CutPrefix(lock.Session, agentLocks); ok {

@@ -54,8 +54,8 @@ type set struct {
 }
 
 type marks struct {
-	sets    []set
-	damaged bool
+	sets           []set
+	damaged, newer bool
 }
 
 func short(item string) []byte {
@@ -89,7 +89,13 @@ func (l *Ledger) loadMarks(store Store) *marks {
 	if l.marks[store] == nil {
 		data, err := disk.ReadFile(l.sibling(string(store)), 4*maxSize)
 		m := &marks{damaged: len(data) == 0 && !disk.IsAbsent(err)}
-		if m.read(data); l.marks == nil {
+		if m.read(data); m.newer {
+			err = disk.Newer(l.sibling(string(store)))
+		}
+		if !disk.IsAbsent(err) {
+			l.fail(err)
+		}
+		if l.marks == nil {
 			l.marks = map[Store]*marks{}
 		}
 		l.marks[store] = m
@@ -99,6 +105,10 @@ func (l *Ledger) loadMarks(store Store) *marks {
 
 func (m *marks) read(data []byte) {
 	for len(data) >= headerSize {
+		if data[0] != formatVersion {
+			m.newer = m.newer || data[0] > formatVersion
+			break
+		}
 		cause := headerSize + int(binary.BigEndian.Uint16(data[2:]))
 		end := cause + digestSize*int(binary.BigEndian.Uint32(data[4:]))
 		if end+crc32.Size > len(data) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {

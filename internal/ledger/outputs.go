@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"errors"
 	"strconv"
 	"time"
 
@@ -45,7 +46,10 @@ func (l *Ledger) KeepOutput(o Output) {
 	defer file.Close()
 	// The end is enough to find the last line, even if each of its characters is escaped.
 	end, err := file.ReadRange(max(0, file.Size()-8*MaxOutput), 8*MaxOutput)
-	l.fail(err)
+	if err = errors.Join(err, disk.CheckVersion(l.sibling(outputsEnding), end, formatVersion)); err != nil {
+		l.fail(err)
+		return
+	}
 	last := lastOutput(end)
 	if o.Size = len(o.Text); last.From == o.From && last.To == o.To && last.Size == o.Size && last.Text == printable.Clip(o.Text, MaxOutput) {
 		return // the guard is wired in twice, or the reply was asked for again
@@ -109,7 +113,7 @@ func lastOutput(lines []byte) Output {
 
 // Outputs returns the replies that are kept, the oldest first. It needs no lock.
 func (l *Ledger) Outputs() ([]Output, error) {
-	data, err := disk.ReadFile(l.sibling(outputsEnding), maxSize)
+	data, err := disk.ReadVersioned(l.sibling(outputsEnding), maxSize, formatVersion)
 	if disk.IsAbsent(err) {
 		return nil, nil
 	}

@@ -8,9 +8,14 @@ import (
 )
 
 // An agent whose rate is capped has a file of the times of its calls, of which only the end is read.
-const stampSize = 8
+// A stamp is a version byte, and milliseconds in seven.
+const (
+	stampSize   = 8
+	timeBits    = 56
+	callsSuffix = ".calls"
+)
 
-func callsEnding(agent string) string { return "." + Digest(agent)[:12] + ".calls" }
+func callsEnding(agent string) string { return "." + Digest(agent)[:12] + callsSuffix }
 
 // CallsLeft returns how many more calls an agent may make now, if it may make limit in a minute.
 func (l *Ledger) CallsLeft(agent string, limit int) int {
@@ -27,8 +32,12 @@ func (l *Ledger) CallsLeft(agent string, limit int) int {
 	stamps, err := file.ReadRange(start, end-start)
 	l.fail(err)
 	for ; len(stamps) >= stampSize; stamps = stamps[stampSize:] {
+		if stamps[0] > formatVersion {
+			l.fail(disk.Newer(l.sibling(callsEnding(agent))))
+			return 0
+		}
 		// A hook that waited for the lock has an earlier time than the one before it.
-		if age := l.now.Sub(time.UnixMilli(int64(binary.BigEndian.Uint64(stamps)))); age.Abs() < time.Minute {
+		if age := l.now.Sub(time.UnixMilli(int64(binary.BigEndian.Uint64(stamps) % (1 << timeBits)))); age.Abs() < time.Minute {
 			limit--
 		}
 	}
@@ -37,5 +46,5 @@ func (l *Ledger) CallsLeft(agent string, limit int) int {
 
 // CountCall records that an agent has made a call.
 func (l *Ledger) CountCall(agent string) {
-	l.appendTo(callsEnding(agent), binary.BigEndian.AppendUint64(nil, uint64(l.now.UnixMilli())))
+	l.appendTo(callsEnding(agent), binary.BigEndian.AppendUint64(nil, formatVersion<<timeBits|uint64(l.now.UnixMilli())))
 }

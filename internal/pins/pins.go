@@ -85,9 +85,6 @@ func Add(state string, now time.Time, pins ...Pin) error {
 	}
 	defer file.Close()
 	var lines []byte
-	if last, _ := file.ReadRange(max(file.Size()-1, 0), 1); len(last) == 1 && last[0] != '\n' {
-		lines = append(lines, '\n')
-	}
 	for _, pin := range pins {
 		var line jsontree.Writer
 		line.Int("v", version)
@@ -96,5 +93,5 @@ func Add(state string, now time.Time, pins ...Pin) error {
 		line.String("time", now.UTC().Format(time.RFC3339))
 		lines = append(append(lines, line.Bytes()...), '\n')
 	}
-	return file.Append(lines)
+	return file.AppendLines(lines)
 }

@@ -3,6 +3,7 @@ package policyfile
 import (
 	"bytes"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"agent-guard/internal/disk"
@@ -34,7 +35,7 @@ func (l Location) trusts(digest string) bool {
 			continue
 		}
 		record, err := jsontree.Parse(line)
-		if err == nil && record.Get("sha256").Text == digest && record.Get("repository").Text == l.repository() {
+		if err == nil && record.Get("v").Text == strconv.Itoa(trustVersion) && record.Get("sha256").Text == digest && record.Get("repository").Text == l.repository() {
 			return true
 		}
 	}
@@ -56,5 +57,5 @@ func (l Location) Trust(digest string) error {
 	line.String("repository", l.repository())
 	line.String("sha256", digest)
 	line.String("time", l.world.Now().UTC().Format(time.RFC3339))
-	return file.Append(append(line.Bytes(), '\n'))
+	return file.AppendLines(append(line.Bytes(), '\n'))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-guard/internal/disk"
 	"agent-guard/internal/ledger"
 )
 
@@ -58,5 +59,5 @@ func writeNote(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o600)
+	return disk.WriteFile(path, data)
 }

@@ -16,6 +16,8 @@ import (
 // validFor leaves a person time to answer the host's own dialog. No event says that they have declined.
 const validFor = 10 * time.Minute
 
+const ticketVersion = 1
+
 // Why a call has no caller.
 var (
 	ErrUnknown   = errors.New("no hook has seen the call")
@@ -44,7 +46,7 @@ func Issue(state string, ev event.Event, tool string, now time.Time) error {
 	}
 	current(state, now)
 	var ticket jsontree.Writer
-	ticket.Int("v", 1)
+	ticket.Int("v", ticketVersion)
 	for key, text := range ticketFields(&ev) {
 		ticket.String(key, *text)
 	}
@@ -78,7 +80,7 @@ func Claim(state, call, tool string, now time.Time) (event.Event, error) {
 	} else if len(found) == 0 {
 		return ev, ErrUnknown
 	}
-	data, _ := disk.ReadFile(found[0], 1<<20) // one that cannot be read names no session
+	data, _ := disk.ReadVersioned(found[0], 1<<20, ticketVersion) // one that cannot be read names no session
 	ticket, err := jsontree.Parse(data)
 	// Of two that claim at once, only one can remove it.
 	if os.Remove(found[0]) != nil || err != nil || ticket.Get("session").Text == "" {

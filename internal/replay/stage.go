@@ -35,7 +35,7 @@ func newStage(state string, candidate rules.File) (*stage, error) {
 		return nil, err
 	}
 	for _, name := range []string{"fingerprint.key", "canaries", "pins.jsonl"} {
-		data, err := os.ReadFile(filepath.Join(state, name))
+		data, err := disk.ReadFile(filepath.Join(state, name), 64<<20)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(rehearsal.State(), name), data, 0o600)
 		}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,10 @@ import (
 	"agent-guard/internal/world"
 )
 
-const formatVersion = 1
+const (
+	formatVersion = 1
+	maxSize       = 1 << 20
+)
 
 type record struct {
 	Version int `json:"v"`
@@ -29,24 +33,28 @@ func pathOf(state, file string) string {
 }
 
 // Last returns the stance that was last accepted. That of a file never seen is the stance of an empty one.
-func Last(state, file string) hookfile.Stance {
+func Last(state, file string) (hookfile.Stance, error) {
 	var last record
-	if data, err := disk.ReadFile(pathOf(state, file), 1<<20); err == nil {
-		_ = json.Unmarshal(data, &last) // the next session writes it anew
+	data, err := disk.ReadVersioned(pathOf(state, file), maxSize, formatVersion)
+	if disk.IsAbsent(err) {
+		return last.Stance, nil
+	} else if err == nil && json.Unmarshal(data, &last) != nil {
+		err = errors.New(pathOf(state, file) + " is damaged") // the next session writes it anew
 	}
-	return last.Stance
+	return last.Stance, err
 }
 
 // Keep accepts a stance. If it cannot be written, the next change is compared with an older one.
 func Keep(state, file string, now hookfile.Stance) {
 	path := pathOf(state, file)
-	if len(now.Anchors)+len(now.Switches)+len(now.Walls)+len(now.Openings) == 0 {
+	switch old, err := disk.ReadVersioned(path, maxSize, formatVersion); {
+	case errors.Is(err, disk.ErrNewer):
+	case len(now.Anchors)+len(now.Switches)+len(now.Walls)+len(now.Openings) == 0:
 		_ = os.Remove(path)
-		return
-	}
-	data, _ := json.Marshal(record{formatVersion, now})
-	if old, _ := disk.ReadFile(path, 1<<20); string(old) != string(data) {
-		_ = disk.Replace(path, data, 0o600)
+	default:
+		if data, _ := json.Marshal(record{formatVersion, now}); string(old) != string(data) {
+			_ = disk.Replace(path, data, 0o600)
+		}
 	}
 }
 

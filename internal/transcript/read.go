@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"agent-guard/internal/disk"
 	"agent-guard/internal/jsontree"
 )
 
@@ -111,13 +111,13 @@ func (l line) raw(v jsontree.Value) []byte { return bytes.Clone(l.source[v.Start
 // linesOf numbers a file's lines from 1. An error of the whole file has the number 0.
 func linesOf(path string) iter.Seq2[int, line] {
 	return func(yield func(int, line) bool) {
-		file, err := os.Open(path)
+		file, err := disk.Open(path)
 		if err != nil {
 			yield(0, line{err: errors.Unwrap(err)})
 			return
 		}
-		defer func() { _ = file.Close() }() // it was only read
-		reader := bufio.NewReaderSize(file, 256<<10)
+		defer file.Close()
+		reader := bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()), 256<<10)
 		for number := 1; err == nil; number++ {
 			var l line
 			if l.source, err = reader.ReadBytes('\n'); err != nil && !errors.Is(err, io.EOF) {
