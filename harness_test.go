@@ -2,6 +2,7 @@ package agentguard
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"os"
@@ -27,10 +28,12 @@ type machine struct {
 	session string
 	// ahead is how far its clock runs before the real one.
 	ahead time.Duration
+	// stopped is its time instead, if that is set.
+	stopped time.Time
 }
 
 func (m *machine) Getenv(name string) string { return m.env[name] }
-func (m *machine) Now() time.Time            { return time.Now().Add(m.ahead) }
+func (m *machine) Now() time.Time            { return cmp.Or(m.stopped, time.Now()).Add(m.ahead) }
 func (m *machine) Environ() []string         { return nil }
 
 func newMachine(t *testing.T) *machine {

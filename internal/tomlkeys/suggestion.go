@@ -16,7 +16,7 @@ func Suggestion(word string, known []string) string {
 	if best != "" {
 		return fmt.Sprintf("; did you mean %q?", best)
 	}
-	if len(known) == 0 || len(known) > 24 {
+	if len(known) == 0 || len(known) > 32 {
 		return ""
 	}
 	return "; choose from " + strings.Join(known, ", ")
