@@ -75,6 +75,9 @@ func isShady(e *event.Effect) bool {
 
 // isVendorInstaller reports whether code that is downloaded and run comes from a known vendor or a listed host.
 func isVendorInstaller(e *event.Effect) bool {
+	if e.Host == "api.github.com" { // it serves facts about a repository, and strangers' files only under these paths
+		return !holds(e.Resource, "/contents /gists /blobs /assets ball")
+	}
 	if isCodeHost(e.Host) {
 		owner, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(e.Resource), "/"), "/")
 		return slices.Contains(signs.List("vendor-accounts"), owner)
