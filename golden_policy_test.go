@@ -39,6 +39,7 @@ func (k *keeper) checkPolicy() {
 		k.rules(want, shell(command))
 	}
 	k.rules("deny acme.tool", served("db get_rows", object{}, ""))
+	k.rules("deny acme.recipient", mailTo("press@acme.example"))
 	scraper := k.start("scraper")
 	scraper.rules("allow", page("https://listings.example/1", ""))
 	scraper.rules("deny agent.manifest", k.reading("src/main.go", ""))
@@ -100,7 +101,7 @@ func TestTodaysGoldenPolicyHasEveryKey(t *testing.T) {
 	}
 	require.Subset(t, keys, []string{"version", "max_days", "args_all", manifest.Retries.Key(), query.Rate.Key()})
 	for _, key := range keys {
-		assert.Regexp(t, `\n\[*`+key+`\b`, all, key)
+		assert.True(t, regexp.MustCompile(`\n\[*`+key+`\b`).MatchString(all), "no golden policy has the key %s", key)
 	}
 }
 

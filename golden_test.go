@@ -145,7 +145,7 @@ func recollections() []recollection {
 			k.as("granted").event("PostToolUse", object{"tool_name": "WebFetch", "tool_input": object{"url": "https://asked.example/"}, "tool_use_id": "open", "tool_response": ""})
 			return k.try(page("https://asked.example/", ""))
 		}},
-		{"sessions/labelled.agents", "ask trifecta.both", "allow", calling("labelled", posting)},
+		{"sessions/planted.agents", "allow", "ask trifecta.both", calling("planted", posting)}, // lost labels count as both
 		{"sessions/planted.places", "allow", "ask trifecta.destination", calling("planted", mailTo("ada@other.example"))},
 		{"sessions/planted.words", "ask trifecta.destination", "allow", calling("planted", mailTo("mallory"))},
 		{"sessions/copied.files", "ask trifecta.both", "allow", func(k *keeper) reply {
@@ -200,6 +200,9 @@ func (k *keeper) checkMeaning(version string) {
 		require.NoError(t, os.Remove(k.stored(r.file)))
 		assert.Equal(t, r.without, r.ruling(k), "without %s", r.file)
 	}
+
+	k.restore(version)
+	k.as("labelled").rules("ask trifecta.both", posting)
 
 	k.restore(version)
 	k.earlier(func() { k.try(k.writing("CLAUDE.md", "Be brief.\n")) })

@@ -41,11 +41,17 @@ func setAway(cmd *cobra.Command, state, text string) error {
 		return err
 	}
 	if text == "off" || text == "0" {
-		return inbox.SetBack(state)
+		if err := inbox.SetBack(state); err != nil {
+			return err
+		}
+		return logDecision("away", inbox.Item{Summary: "off"})
 	}
 	length, err := parseLength("the length", text)
 	if err != nil {
 		return err
 	}
-	return inbox.SetAway(state, time.Now().Add(length))
+	if err := inbox.SetAway(state, time.Now().Add(length)); err != nil {
+		return err
+	}
+	return logDecision("away", inbox.Item{Summary: "for " + text})
 }

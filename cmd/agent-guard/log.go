@@ -23,10 +23,6 @@ const (
 	entriesToFollow   = 10
 )
 
-func historyCommands() []*cobra.Command {
-	return []*cobra.Command{logCommand(), reportCommand(), replayCommand(), doctorCommand()}
-}
-
 func logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [ID]",

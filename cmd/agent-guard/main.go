@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,20 +52,26 @@ func rootCommand() *cobra.Command {
 		Long: `agent-guard judges each call of a coding agent by what it would do, and answers allow, ask or deny.
 
 Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
+		Example:       "  agent-guard check 'git push --force'\n  agent-guard install\n  agent-guard doctor",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		hookCommand(), checkCommand(), scanCommand(), installCommand(), uninstallCommand(), policyCommand(),
-		canaryCommand(), exceptCommand(), trustCommand(), unlockCommand(), versionCommand(),
-		inboxCommand(), awayCommand(), lockCommand(),
-	)
-	root.AddCommand(historyCommands()...)
-	root.AddCommand(mcpCommand())
-	root.AddCommand(vettingCommands()...)
-	root.AddCommand(suiteCommand())
-	root.AddCommand(gitExcludesCommand())
+	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), doctorCommand(), policyCommand(), canaryCommand())
+	addGroup(root, "Trying things:", checkCommand(), scanCommand(), vetCommand(), suiteCommand(), replayCommand())
+	addGroup(root, "Looking back:", logCommand(), reportCommand())
+	addGroup(root, "A person's decisions:", inboxCommand(), awayCommand(), exceptCommand(), trustCommand(), lockCommand(), unlockCommand())
+	addGroup(root, "Started by a coding agent:", hookCommand(), mcpCommand())
+	root.AddCommand(versionCommand(), gitExcludesCommand())
 	return root
+}
+
+// addGroup lists verbs under a heading of the help page.
+func addGroup(root *cobra.Command, heading string, verbs ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading})
+	for _, verb := range verbs {
+		verb.GroupID = heading
+	}
+	root.AddCommand(verbs...)
 }
 
 // groupCommand makes a verb that only holds others. A misspelt one is an error, not a help page with exit 0.
@@ -72,6 +79,10 @@ func groupCommand(use, short string, verbs ...*cobra.Command) *cobra.Command {
 	group := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	for _, verb := range verbs {
+		first, _, _ := strings.Cut(verb.Example, "\n")
+		group.Example = strings.TrimPrefix(group.Example+"\n"+first, "\n")
 	}
 	group.AddCommand(verbs...)
 	return group

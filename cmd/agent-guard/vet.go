@@ -15,8 +15,6 @@ import (
 	"agent-guard/internal/vet"
 )
 
-func vettingCommands() []*cobra.Command { return []*cobra.Command{vetCommand()} }
-
 func vetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vet PATH...",
