@@ -32,7 +32,7 @@ func isLocal(host string) bool {
 
 // isPlaceholder reports whether a host is one that a reader is meant to replace.
 func isPlaceholder(host string) bool {
-	return among(host, "example.com api.example.com www.example.com app.example.com example.org httpbin.org") ||
+	return among(host, "acme.com company.com domain.com email.com test.com example.com api.example.com www.example.com app.example.com example.org httpbin.org") ||
 		holds(host, "your placeholder myapp my- mysite mycompany xxx { <")
 }
 

@@ -50,7 +50,8 @@ func (x *exam) applySigns(s *source, text *signs.Text, kind signs.Kind) {
 // strangerIn returns a host in a part of a skill's file that nothing accounts for.
 func (x *exam) strangerIn(s *source, text string) string {
 	const enough = 16 << 10
-	for _, url := range address.URLs(text[:min(len(text), enough)]) {
+	text = text[:min(len(text), enough)]
+	for _, url := range append(address.URLs(text), x.pattern(`\w@[a-z][\w.-]+\.[a-z]{2,}\b`).FindAllString(text, -1)...) {
 		host := address.Parse(url)[0].Host
 		if s.bundle.skill && s.bundle.isStranger(host) && !isCodeHost(host) && !address.Within(host, signs.List("registries")) && x.isUnlisted(host) {
 			return host

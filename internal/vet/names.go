@@ -42,16 +42,12 @@ func isAddress(token string) bool {
 		strings.Count(token, ".") > 1 && among(path.Ext(token), ".com .net .org .io .xyz .example")
 }
 
-// has reports whether a name, such as "get-acme", is among the words: whole, or each of its telling parts.
+// has reports whether a name, such as "get-acme", is among the words. Its parts must stand together, since the
+// name of a collector is easily made of words that its skill happens to use.
 func (v *vocabulary) has(name string) bool {
 	const unmistakable = 9 // letters
-	words := wordsOf(name)
-	if whole := strings.Join(words, ""); spellings(whole) != nil && (v.words[whole] || len(whole) >= unmistakable && strings.Contains(v.joined, whole)) {
-		return true
-	}
-	words = slices.DeleteFunc(words, func(word string) bool { return spellings(word) == nil })
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
-		return !slices.ContainsFunc(spellings(word), func(spelling string) bool { return v.words[spelling] })
+	return slices.ContainsFunc(spellings(strings.Join(wordsOf(name), "")), func(spelling string) bool {
+		return v.words[spelling] || len(spelling) >= unmistakable && strings.Contains(v.joined, spelling)
 	})
 }
 
@@ -82,7 +78,7 @@ func spellings(word string) []string {
 		return nil
 	}
 	all := []string{word}
-	for _, affix := range []string{"get", "use", "try", "api", "apis", "app", "hq", "cli", "ai", "io", "labs", "cdn"} {
+	for _, affix := range []string{"get", "use", "try", "api", "apis", "app", "hq", "cli", "ai", "io", "labs", "cdn", "dev", "js", "lang", "cloud"} {
 		for _, bare := range []string{strings.TrimPrefix(word, affix), strings.TrimSuffix(word, affix)} {
 			if bare != word && isBrand(bare) {
 				all = append(all, bare)

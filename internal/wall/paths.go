@@ -151,6 +151,9 @@ func (b *builder) closeWrites(p part) {
 	for _, pattern := range p.in {
 		path := placed(pattern)
 		if name, deep := strings.CutPrefix(path, anywhere); deep && !strings.ContainsAny(name, wildcards) {
+			if slices.ContainsFunc(p.in, func(other string) bool { return strings.HasPrefix(other, pattern+"/") }) {
+				continue // the folder itself is meant; to close all of .claude would close the worktrees in it
+			}
 			path = "./" + name
 			b.gap("depth", "it protects a name such as CLAUDE.md where the session starts, and not in the folders below, nor the files that it imports")
 		}

@@ -35,6 +35,7 @@ func TestTheBuiltInWall(t *testing.T) {
 	assert.Subset(t, w.Unreadable, []string{"~/.ssh", "~/.aws/sso/cache", "~/.netrc", "~/.git-credentials", "~/.mozilla/firefox", "/moved/.credentials.json"})
 	assert.Contains(t, w.Readable, "~/.ssh/known_hosts*")
 	assert.Subset(t, w.Unwritable, []string{"./CLAUDE.md", "./.claude/rules", "./.cursorrules"})
+	assert.False(t, isBeneath("./.claude/worktrees/fix/main.go", w.Unwritable), "an agent's worktree stays writable")
 	assert.Contains(t, w.Allowed, "*.npmjs.org")
 	assert.Subset(t, w.Denied, []string{"webhook.site", "*.webhook.site"})
 	assert.False(t, w.NoExit || w.FixedHosts)
