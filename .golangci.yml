@@ -1,7 +1,7 @@
 version: "2"
 run:
   tests: true
-  build-tags: [e2e]
+  build-tags: [e2e, manual]
 linters:
   default: standard
   enable:
