@@ -26,22 +26,16 @@ const (
 	maxPayload = 64 << 20
 )
 
-// Hook answers one event on standard input in Claude Code's dialect, and ends the process.
-// Whatever goes wrong, it answers: a call is denied with the cause, and any other event gets a warning.
-func Hook() { HookFor(hosts.Default) }
-
-// HookFor is [Hook] in the dialect of a host, named as after --host. Under an unknown name it denies every call.
-func HookFor(host string) {
+// Hook answers one event on standard input in the dialect of a host, named as after --host, and ends the process.
+// Whatever goes wrong, an unknown host included, it answers: a call is denied with the cause, and any other event gets a warning.
+func Hook(host string) {
 	h := &hook{host: host, world: world.Real{}, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit, deadline: deadline}
 	h.places, h.fault = places.Find(os.Getenv)
 	h.run()
 }
 
-// ReadPayload reads a hook's input for [Check].
-func ReadPayload(stdin io.Reader) (event.Event, error) { return ReadPayloadFor(hosts.Default, stdin) }
-
-// ReadPayloadFor is [ReadPayload] for a host, named as after --host.
-func ReadPayloadFor(host string, stdin io.Reader) (event.Event, error) {
+// ReadPayload reads the input of a host's hook for [Check].
+func ReadPayload(host string, stdin io.Reader) (event.Event, error) {
 	payload, err := readPayload(host, stdin, os.Getenv)
 	return payload.Event, err
 }

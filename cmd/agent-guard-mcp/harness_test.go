@@ -101,7 +101,7 @@ func (h *host) hook(agent, name string, fields object) event.Outcome {
 	if maps.Copy(payload, fields); agent != "main" {
 		payload["agent_id"], payload["agent_type"] = agent, h.types[agent]
 	}
-	ev, err := agentguard.ReadPayload(strings.NewReader(h.encode(payload)))
+	ev, err := agentguard.ReadPayload("claude", strings.NewReader(h.encode(payload)))
 	require.NoError(h.t, err)
 	outcome, err := h.hooks.Handle(ev, h.Now())
 	require.NoError(h.t, err)

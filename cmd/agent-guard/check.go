@@ -91,7 +91,7 @@ func eventToCheck(host string, args []string) (event.Event, error) {
 	case term.IsTerminal(int(os.Stdin.Fd())):
 		return event.Event{}, errors.New("give a command in quotes, or a payload on standard input")
 	}
-	ev, err := agentguard.ReadPayloadFor(host, os.Stdin)
+	ev, err := agentguard.ReadPayload(host, os.Stdin)
 	if err != nil && ev.Kind == event.PreTool {
 		err = fmt.Errorf("%w\nThe hook would deny this call", err)
 	}

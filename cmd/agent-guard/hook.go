@@ -21,7 +21,7 @@ standard error and exits 2. To see a verdict without recording it, use "agent-gu
 		Args:    cobra.NoArgs,
 	}
 	host := choiceFlag(cmd, "host", "whose payloads and replies", hosts.Names()...)
-	cmd.Run = func(*cobra.Command, []string) { agentguard.HookFor(host.value) }
+	cmd.Run = func(*cobra.Command, []string) { agentguard.Hook(host.value) }
 	return cmd
 }
 

@@ -28,7 +28,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 func main() {
 	// The host waits for this on every call, so it does not wait for the other verbs to be built.
 	if host, ok := hookArguments(os.Args[1:]); ok {
-		agentguard.HookFor(host)
+		agentguard.Hook(host)
 	}
 	os.Exit(run(os.Args[1:]))
 }

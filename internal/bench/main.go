@@ -1,4 +1,4 @@
-// Command bench measures whole runs of the guard against an empty program and against gitleaks. scripts/bench starts it.
+// Command bench measures whole runs of the guard against an empty program, cc-safety-net and gitleaks. scripts/bench starts it.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 
 type bench struct {
 	guard, empty, gitleaks string
+	node, safetyNet        string
 	home, project, goroot  string
 	runs                   int
 	missed                 bool
@@ -23,6 +24,8 @@ func main() {
 	flag.StringVar(&b.guard, "guard", "", "the agent-guard binary")
 	flag.StringVar(&b.empty, "empty", "", "the empty program")
 	flag.StringVar(&b.gitleaks, "gitleaks", "", "gitleaks; without it, scan is not measured")
+	flag.StringVar(&b.safetyNet, "safety-net", "", "cc-safety-net's script; without it, no peer is measured")
+	flag.StringVar(&b.node, "node", "", "Node.js, which runs that")
 	flag.StringVar(&b.home, "home", "", "an empty folder for a throw-away home")
 	flag.StringVar(&b.goroot, "goroot", "", "GOROOT, whose sources are the text that is scanned")
 	flag.IntVar(&b.runs, "runs", 2000, "runs of each program for each case")
@@ -52,13 +55,18 @@ func (b *bench) run() error {
 	typical := []string{b.bash("git status --short && go test ./... 2>&1 | tail -20")}
 	for _, c := range []hookCase{
 		{name: "a typical Bash call", payloads: typical, ratio: 1.9, megabytes: 15},
-		{name: "everyday Bash calls", payloads: b.everyday(), ratio: 2.2},
+		{name: "everyday Bash calls", payloads: b.everyday(), ratio: 2.2, slowRatio: 3},
 		{name: "a 100 KB tool result", payloads: []string{b.readResult(string(source[:100_000]))}, ratio: 4},
-		{name: "everyday calls, 500 user rules and a canary", payloads: b.everyday(), ratio: 2.2, prepare: b.everyControl},
-		{name: "the same, after 10,000 events in the session", payloads: b.everyday(), ratio: 2.2, prepare: b.longSession},
+		{name: "everyday calls, 500 user rules and a canary", payloads: b.everyday(), ratio: 2.2, slowRatio: 3, prepare: b.everyControl},
+		{name: "the same, after 10,000 events in the session", payloads: b.everyday(), ratio: 2.2, slowRatio: 3, prepare: b.longSession},
 	} {
 		if err := b.measureHook(c); err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
+		}
+	}
+	if b.safetyNet != "" {
+		if err := b.measurePeer(); err != nil {
+			return fmt.Errorf("cc-safety-net: %w", err)
 		}
 	}
 	if b.gitleaks == "" {

@@ -18,8 +18,8 @@ type hookCase struct {
 	name     string
 	payloads []string
 	prepare  func() error
-	// ratio and megabytes are the budget. Zero is none.
-	ratio, megabytes float64
+	// ratio, slowRatio, which is at the 99th percentile, and megabytes are the budget. Zero is none.
+	ratio, slowRatio, megabytes float64
 }
 
 type sample struct {
@@ -107,34 +107,53 @@ func (b *bench) measureHook(c hookCase) error {
 			return err
 		}
 	}
+	return b.compare(c, b.runs, b.guard, "hook")
+}
+
+// measurePeer first makes sure that the peer is judging, since one that is off would look fast.
+func (b *bench) measurePeer() error {
+	argv := []string{b.node, b.safetyNet, "hook", "--claude-code"}
+	if s, err := b.time(b.bash("git reset --hard"), argv...); err != nil || s.printed == 0 {
+		return errors.Join(err, errors.New("it does not object to a hard reset"))
+	}
+	return b.compare(hookCase{name: "cc-safety-net, everyday calls", payloads: b.everyday()}, max(1, b.runs/10), argv...)
+}
+
+// compare has a hook and the empty program take turns, and prints a row.
+func (b *bench) compare(c hookCase, runs int, argv ...string) error {
 	const warmUp = 20
 	var guard, empty []time.Duration
-	for i := range warmUp + b.runs {
+	for i := range warmUp + runs {
 		payload := c.payloads[i%len(c.payloads)]
 		floor, floorErr := b.time(payload, b.empty)
-		hook, err := b.time(payload, b.guard, "hook")
+		hook, err := b.time(payload, argv...)
 		if err = errors.Join(err, floorErr); err != nil {
 			return err
 		}
 		if hook.printed > 0 {
-			return fmt.Errorf("the guard did not allow this silently, so its time would mean nothing: %.300s", payload)
+			return fmt.Errorf("this was not allowed silently, so its time would mean nothing: %.600s", payload)
 		}
 		if i >= warmUp {
 			guard, empty = append(guard, hook.elapsed), append(empty, floor.elapsed)
 		}
 	}
-	megabytes, err := b.memory(c.payloads[0], b.guard, "hook")
+	megabytes, err := b.memory(c.payloads[0], argv...)
 	if err != nil {
 		return err
 	}
 	median, floor := percentile(guard, 0.5), percentile(empty, 0.5)
-	ratio, budget := float64(median)/float64(floor), fmt.Sprint(c.ratio)
-	if c.megabytes > 0 {
-		budget += fmt.Sprintf(", %g MB", c.megabytes)
+	ratio, slowRatio := float64(median)/float64(floor), float64(percentile(guard, 0.99))/float64(percentile(empty, 0.99))
+	var budgets []string
+	for _, budget := range []struct {
+		format        string
+		limit, figure float64
+	}{{"%g", c.ratio, ratio}, {"p99 %g", c.slowRatio, slowRatio}, {"%g MB", c.megabytes, megabytes}} {
+		if budget.limit > 0 {
+			budgets = append(budgets, b.verdict(budget.figure <= budget.limit, fmt.Sprintf(budget.format, budget.limit)))
+		}
 	}
-	fmt.Printf("%-44s %6d µs %6d µs %6.2f %6.2f %5.1f MB  %s\n", c.name, median.Microseconds(), floor.Microseconds(), ratio,
-		float64(percentile(guard, 0.99))/float64(percentile(empty, 0.99)), megabytes,
-		b.verdict(ratio <= c.ratio && (c.megabytes == 0 || megabytes < c.megabytes), budget))
+	fmt.Printf("%-44s %6d µs %6d µs %6.2f %6.2f %5.1f MB  %s\n", c.name, median.Microseconds(), floor.Microseconds(), ratio, slowRatio,
+		megabytes, strings.Join(budgets, ", "))
 	return nil
 }
 
