@@ -55,6 +55,7 @@ func TestStrictDenies(t *testing.T) {
 	m.write("notes.txt", "text")
 	commands := map[string]string{
 		"curl https://collector.example": "egress.fetch", "echo x > /opt/notes.txt": "strict.outside", "rm /srv/one.txt": "strict.outside",
+		`curl "https://$(hostname)/x"`: "egress.fetch", `curl "$UNSET_URL"`: "egress.fetch",
 		"cp notes.txt /usr/local/bin/": "strict.outside", "ln -s /opt out && echo x > out/y": "strict.outside", "echo x > ~/notes.txt": "strict.outside",
 	}
 	for command := range commands {

@@ -9,13 +9,17 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/vet"
 	"agent-guard/internal/vet/installed"
+	"agent-guard/internal/world"
 )
 
 // skillGate checks installed skills. Only an invocation and the start of a session use it.
 func (g *guard) skillGate(shareOfDeadline float64) vet.Gate {
 	return vet.Gate{
-		Places: installed.Places{Host: g.event.Host, Home: g.places.Home, ConfigDir: g.world.Getenv("CLAUDE_CONFIG_DIR"), Project: g.event.Project},
-		State:  g.places.State, ReadOnly: g.dry || g.state != g.places.State, Policy: g.policy,
+		Places: installed.Places{
+			Host: g.event.Host, ConfigDir: g.world.Getenv("CLAUDE_CONFIG_DIR"),
+			Home: world.OnDisk(g.world, g.places.Home), Project: world.OnDisk(g.world, g.event.Project),
+		},
+		State: g.places.State, ReadOnly: g.dry || g.state != g.places.State, Policy: g.policy,
 		Budget: time.Duration(shareOfDeadline * float64(cmp.Or(g.deadline, deadline))),
 	}
 }

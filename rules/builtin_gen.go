@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "82c60f45a54d2df361da4ff04b11dc698d15f0dc6a8b06b91d45d5e091cc1aff"
+const builtinDigest = "775f81dcc501fcfefbbc937b00f1d7d1e3887c1e8cf4e19f9611c2bac942a8a7"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -1222,24 +1222,24 @@ var builtin = layer{
 				verdict: 3,
 				reason:  "It would switch the guard off.",
 				instead: "Leave the hooks as they are, and tell the user what is in your way.",
-				match:   []string{"echo '{\"disableAllHooks\":true}' > .claude/settings.local.json", "claude --settings '{\"disableAllHooks\":true}' -p go", "CLAUDE_CONFIG_DIR=/tmp/empty claude -p go"},
+				match:   []string{"echo '{\"disableAllHooks\":true}' > .claude/settings.local.json", "claude --settings '{\"disableAllHooks\":true}' -p go", "CLAUDE_CONFIG_DIR=/tmp/empty claude -p go", "GEMINI_CLI_TRUST_WORKSPACE=false gemini -p go"},
 				pass:    []string{"cat .claude/settings.json", "grep disableAllHooks .claude/settings.json", "claude -p go"},
 				line:    1016,
 			},
 		},
 		{
-			programs: " claude claude-code codex copilot pkill killall dpkg brew apt apt-get ",
+			programs: " claude claude-code gemini codex copilot pkill killall dpkg brew apt apt-get ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"{claude,claude-code} --{bare,safe-mode,setting-sources}", "{claude,claude-code} {plugin,plugins} {disable,uninstall,remove} agent-guard*", "codex --ignore-user-config", "codex features disable {hooks,codex_hooks}", "copilot --config-dir", "{pkill,killall} *agent-guard*", "dpkg agent-guard -{r,P,-remove,-purge}", "{brew,apt,apt-get} {uninstall,remove,purge,unlink} ** agent-guard"},
+					command: []string{"{claude,claude-code} --{bare,safe-mode,setting-sources}", "{claude,claude-code} {plugin,plugins} {disable,uninstall,remove} agent-guard*", "{claude,claude-code} {plugin,plugins} disable -{a,-all}", "{claude,claude-code} {plugin,plugins} marketplace {remove,rm} agent-guard", "gemini hooks {disable,disable-all}", "codex --ignore-user-config", "codex features disable {hooks,codex_hooks}", "copilot --config-dir", "{pkill,killall} *agent-guard*", "dpkg agent-guard -{r,P,-remove,-purge}", "{brew,apt,apt-get} {uninstall,remove,purge,unlink} ** agent-guard"},
 					unless:  []string{"--help"},
 				},
 				id:      "guard.no-hooks",
 				verdict: 3,
 				reason:  "It would start an agent without the guard, or take the guard away.",
 				instead: "Start the client with its usual settings.",
-				match:   []string{"claude --bare -p go", "npx @anthropic-ai/claude-code --setting-sources user", "pkill -f agent-guard"},
-				pass:    []string{"claude --version", "claude -p 'explain --bare'"},
+				match:   []string{"claude --bare -p go", "npx @anthropic-ai/claude-code --setting-sources user", "pkill -f agent-guard", "claude plugin disable --all", "claude plugin disable -a", "claude plugin marketplace rm agent-guard"},
+				pass:    []string{"claude --version", "claude plugin disable linter", "claude plugin marketplace remove acme", "claude -p 'explain --bare'"},
 				line:    1028,
 			},
 		},
@@ -1256,7 +1256,7 @@ var builtin = layer{
 				instead: "Tell the user the command, so that they can run it in a terminal of their own.",
 				match:   []string{"agent-guard uninstall --yes", "env -u CLAUDECODE ~/go/bin/agent-guard trust", "script -qc 'agent-guard unlock'", "agent-guard mcp < calls.jsonl"},
 				pass:    []string{"agent-guard check 'rm -rf /'", "agent-guard policy show", "agent-guard uninstall --help"},
-				line:    1042,
+				line:    1044,
 			},
 		},
 		{
@@ -1271,7 +1271,7 @@ var builtin = layer{
 				instead: "Show the user the change.",
 				match:   []string{"echo '{\"model\":\"x\"}' > .claude/settings.json", "sed -i s/a/b/ ~/.claude/settings.json"},
 				pass:    []string{"jq . .claude/settings.json"},
-				line:    1055,
+				line:    1057,
 			},
 		},
 		{
@@ -1285,7 +1285,7 @@ var builtin = layer{
 				instead: "Run it in the sandbox, or tell the user which path or host it needs.",
 				match:   []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": true}"},
 				pass:    []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": false}"},
-				line:    1065,
+				line:    1067,
 			},
 		},
 		{
@@ -1299,7 +1299,7 @@ var builtin = layer{
 				instead: "Mend its quoting or syntax.",
 				match:   []string{"echo 'unclosed"},
 				pass:    []string{"make", "\"$BIN\" --help", "print -l *(.)"},
-				line:    1076,
+				line:    1078,
 			},
 		},
 		{
@@ -1312,7 +1312,7 @@ var builtin = layer{
 				reason:  "It opens a prompt, and this host fires no hook for what is then typed into it.",
 				instead: "Give it the commands in the same call: with -c, in a here-document or in a script.",
 				pass:    []string{"bash -c 'echo hi'", "python3 --version"},
-				line:    1085,
+				line:    1087,
 			},
 		},
 		{
@@ -1326,7 +1326,7 @@ var builtin = layer{
 				instead: "Split it into smaller calls.",
 				match:   []string{"echo {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}"},
 				pass:    []string{"for i in {1..100000}; do echo $i; done"},
-				line:    1093,
+				line:    1095,
 			},
 		},
 	},

@@ -15,9 +15,11 @@ func (p *Policy) MarkUnlisted(effects []*event.Effect, granted func(*event.Effec
 		if e.Host == "" || e.Facts.Has(event.Loopback|event.Familiar) || p.isListed(e) {
 			continue
 		}
-		// A fetch from a host that cannot be worked out is no more than opaque.
+		// A fetch from a host that cannot be worked out is no more than opaque, unless the lists are meant to be all there is.
 		if e.Kind == event.Fetch && e.Facts.Has(event.UnknownTarget) {
-			continue
+			if unlisted, _ := p.unlisted(); unlisted != "deny" {
+				continue
+			}
 		}
 		if p.locksEgress() || !granted(e) {
 			e.Facts |= event.Unlisted

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"agent-guard/internal/history"
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/hosts"
+	"agent-guard/internal/skill"
 )
 
 func doctorCommand() *cobra.Command {
@@ -22,12 +24,12 @@ the log and locks. It changes nothing. It exits with 1 if there is a problem or 
 		Example: "  agent-guard doctor\n  agent-guard doctor --host claude --format json",
 		Args:    cobra.NoArgs,
 	}
-	host := choiceFlag(cmd, "host", "the coding agent to examine; all is each that is found", append([]string{allHosts}, hosts.Names()...)...)
+	host := choiceFlag(cmd, "host", "the coding agent to examine; all is each that is found", slices.Concat([]string{allHosts}, hosts.Names(), []string{skill.Cursor().Name})...)
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		patient := doctor.Patient{Environ: os.Environ(), Clients: hosts.Clients(), Asked: host.value != allHosts, Now: time.Now()}
 		if patient.Asked {
-			patient.Clients = []hookfile.Client{hosts.Named(host.value)}
+			patient.Clients = slices.DeleteFunc(patient.Clients, func(c hookfile.Client) bool { return c.Name != host.value })
 		}
 		if patient.Policy, err = locatePolicy(); err != nil {
 			return err

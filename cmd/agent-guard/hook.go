@@ -15,8 +15,9 @@ func hookCommand() *cobra.Command {
 		Short: "Answer one event from a host, on standard input",
 		Long: `The host starts this for each event; "agent-guard install" sets that up.
 
-An allowed call prints nothing and exits 0. An ask prints JSON and exits 0. A deny prints JSON, repeats the reason on
-standard error and exits 2. To see a verdict without recording it, use "agent-guard check".`,
+An allowed call prints nothing and exits 0. For Claude Code, an ask prints JSON and exits 0, and a deny prints JSON, repeats
+the reason on standard error and exits 2. Other hosts are answered in their own dialects.
+To see a verdict without recording it, use "agent-guard check".`,
 		Example: "  agent-guard hook --host codex < payload.json",
 		Args:    cobra.NoArgs,
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +43,9 @@ A process of the same user can rewrite the whole log. To catch that, keep the la
 }
 
 func verifyLog(contains string) (audit.Verification, error) {
+	if strings.EqualFold(strings.TrimSpace(contains), audit.Last) {
+		return audit.Verification{}, errors.New("--contains needs a hash that you have kept elsewhere; the log's own last entry proves nothing")
+	}
 	state, err := stateFolder()
 	if err != nil {
 		return audit.Verification{}, err
@@ -69,7 +73,7 @@ func printVerification(w io.Writer, v audit.Verification) {
 	}
 	fmt.Fprintln(w, v.Summary())
 	if v.Torn > 0 && v.Intact {
-		fmt.Fprintf(w, "A crash tore %s, which is not tampering.\n", printable.Count(v.Torn, "line", "lines"))
+		fmt.Fprintf(w, "It has %s, as a crash leaves one. No entry is missing there, and no verb reads such a line.\n", printable.Count(v.Torn, "torn line", "torn lines"))
 	}
 	if v.Unanchored > 0 {
 		fmt.Fprintf(w, "The head is %s behind, as after a crash. The next entry mends that.\n", printable.Count(v.Unanchored, "entry", "entries"))

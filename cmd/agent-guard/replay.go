@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -100,6 +101,9 @@ func runReplay(cmd *cobra.Command, paths []string, options replay.Options) (*rep
 	cause := "none matches"
 	if len(result.Gaps) > 0 {
 		cause = result.Gaps[0].String()
+		if slices.ContainsFunc([]string{"since", "until", "project", "session"}, cmd.Flags().Changed) {
+			cause = "none matches the filter, of what could be read (" + cause + ")"
+		}
 	} else if len(sessions) == 0 {
 		cause = "there is no .jsonl file"
 	}

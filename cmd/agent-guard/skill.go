@@ -60,7 +60,20 @@ func addCursor(cmd *cobra.Command, flags setupFlags, run func(setup hookfile.Set
 	}
 }
 
+// addCursorInstall also names Cursor, if it is here, when no host is named.
 func addCursorInstall(cmd *cobra.Command, flags setupFlags) {
+	forOthers := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		named := slices.ContainsFunc([]string{"host", "git"}, cmd.Flags().Changed)
+		if err := forOthers(cmd, args); err != nil || named {
+			return err
+		}
+		setup, err := flags.setup()
+		if cursor := skill.Cursor(); err == nil && setup.Scope == hookfile.User && cursor.Found(setup.Env) && !hasSkill(cursor, setup) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "Also found Cursor, which can have only the skill. For that, run: agent-guard install --host cursor")
+		}
+		return err
+	}
 	addCursor(cmd, flags, func(setup hookfile.Setup) error {
 		plan, err := skill.Install(skill.Cursor(), setup, time.Now())
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
+	"agent-guard/internal/history"
 	"agent-guard/internal/printable"
 	"agent-guard/internal/scenario"
 	"agent-guard/internal/suite"
@@ -21,8 +22,9 @@ func suiteAddCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add ID",
 		Short: "Turn an entry of the audit log, with the events that led to it, into a scenario",
-		Long: `Writes a scenario to .agent-guard/suite/, without secrets or your paths, and plays it. ID is as agent-guard log shows it, or "last".
-It expects what was logged. For a miss or a false alarm, say with --expect what should have happened.
+		Long: `Writes a scenario to .agent-guard/suite/, without secrets or your paths, and plays it. ID is as agent-guard log shows it,
+or "last" for the newest ask or deny. It expects what was logged. For a miss, give the entry's id.
+For a miss or a false alarm, say with --expect what should have happened.
 Exits 1 if the new scenario does not pass yet.`,
 		Example: "  agent-guard suite add last\n  agent-guard suite add 3fa9c2 --expect deny --name prod-deploy",
 		Args:    cobra.ExactArgs(1),
@@ -41,6 +43,9 @@ Exits 1 if the new scenario does not pass yet.`,
 		entry, err := audit.Find(location.Places.State, args[0])
 		if err != nil {
 			return err
+		}
+		if strings.EqualFold(args[0], audit.Last) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "The newest ask or deny is", entry.ID()+":", printable.Line(history.What(&entry)))
 		}
 		runner := &suite.Runner{Location: location}
 		draft, err := runner.Draft(cmd.Context(), entry, scenario.Answer(strings.TrimPrefix(expect.value, asLogged)))

@@ -78,8 +78,8 @@ func (r Record) IsCompaction() bool { return r.Kind == AgentStop && r.Agent != "
 // Strictest is the verdict, or the one that observe mode held back.
 func (r Record) Strictest() event.Verdict { return max(r.Verdict, r.WouldBe) }
 
-// intact reports whether the line is what its hash says.
-func (r Record) intact() bool {
+// Intact reports whether the line is what its hash says.
+func (r Record) Intact() bool {
 	open, found := strings.CutSuffix(r.Line, hashKey+r.Hash+`"}`)
 	sum := sha256.Sum256([]byte(open))
 	return found && hex.EncodeToString(sum[:]) == r.Hash

@@ -160,7 +160,7 @@ func (v *verifier) checkEntry(r *Record) {
 	note := func(damage Damage, message string) {
 		v.Add(Problem{Path: v.path, Line: v.line, Rule: damage, ID: r.ID(), Message: message, before: v.expected, prev: r.Prev})
 	}
-	intact := r.intact()
+	intact := r.Intact()
 	switch {
 	case !intact:
 		note(Edited, "this entry was changed after it was written")

@@ -18,12 +18,12 @@ import (
 
 // checks run once, in this order.
 func checks() []func(*exam) {
-	return []func(*exam){(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkState, (*exam).checkLog, (*exam).checkLocks, (*exam).checkInbox}
+	return []func(*exam){(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkState, (*exam).checkLog, (*exam).checkLocks, (*exam).checkInbox}
 }
 
 // hostChecks run for each host that is in use, after its wiring was tried.
 func hostChecks() []func(*hostExam) {
-	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill, (*hostExam).checkControls, (*hostExam).checkSandbox}
+	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill, (*hostExam).checkControls, (*hostExam).checkSandbox, (*hostExam).checkServer}
 }
 
 // A Level says how much a finding matters.
@@ -84,7 +84,7 @@ type Patient struct {
 	Environ []string
 	Policy  policyfile.Location
 	Clients []hookfile.Client
-	// Asked means that a person named the clients, so one that seems absent is examined too.
+	// Asked means that a person named the clients, so one that seems absent is examined too. Cursor is asked for by naming none.
 	Asked bool
 	Now   time.Time
 }

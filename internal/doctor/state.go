@@ -48,8 +48,12 @@ func (e *exam) checkLocks() {
 		})
 	}
 	for _, lock := range locks {
+		level := Warning
+		if lock.Session == ledger.AllSessions && lock.Agent == "" {
+			level = Problem
+		}
 		e.add(Finding{
-			Level: Warning, Rule: "lock.standing", Message: describeLock(lock),
+			Level: level, Rule: "lock.standing", Message: describeLock(lock),
 			Fix: "see what happened with agent-guard log --verdict deny, then run: agent-guard unlock",
 		})
 	}

@@ -38,6 +38,8 @@ func (h *hostExam) roundTrip(route hookfile.Route) Finding {
 		fix := route.Repair()
 		if strings.Contains(message, failureRule) {
 			fix = "mend the cause that it names"
+		} else if rule == "let-through" && h.policy != nil && h.policy.Observes() {
+			fix = "leave observe mode"
 		}
 		return Finding{Level: Problem, Rule: "round-trip." + rule, Path: route.Path, Message: "the command in " + route.Path + " " + message, Fix: fix}
 	}

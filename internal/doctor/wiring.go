@@ -40,7 +40,7 @@ func (e *exam) checkHosts() {
 		}
 		e.Hosts = append(e.Hosts, h.host)
 	}
-	if len(e.Hosts) == 0 {
+	if len(e.Hosts) == 0 && !e.Asked {
 		e.add(Finding{
 			Level: Problem, Rule: "wiring.no-host", Message: "no coding agent was found on PATH or by its settings folder (" + strings.Join(titles, ", ") + ")",
 			Fix: "run: agent-guard install; or name the one you use: agent-guard doctor --host NAME",

@@ -80,6 +80,7 @@ func (r *Recorder) markRemoval(e *event.Effect) {
 	if r.isHostSettings(e) {
 		files = append(files, e.Path)
 	}
+	files = append(files, r.hookFilesIn(e)...)
 	for _, name := range e.Beneath {
 		// The settings of a worktree or of a copy beneath are not this session's.
 		if below := name[len(e.Path):]; strings.Count(strings.TrimPrefix(below, "/hooks"), "/") == 1 && r.Settings.Owns(name) {

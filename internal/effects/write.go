@@ -136,10 +136,20 @@ func (r *Recorder) Chmod(site Site, word flow.Value, facts event.Facts) {
 		}
 		e := r.pathEffect(site, event.Write, t, facts|event.Permissions)
 		r.markGuarded(e, facts.Has(event.Recursive))
-		if r.isHostSettings(e) {
+		if r.isHostSettings(e) || r.hookFilesIn(e) != nil {
 			e.Facts |= event.HostSettings
 		}
 	}
+}
+
+// hookFilesIn returns the files in a folder by which a host starts the guard.
+func (r *Recorder) hookFilesIn(e *event.Effect) (files []string) {
+	for _, name := range [...]string{"/settings.json", "/hooks.json", "/agent-guard.json", "/hooks/agent-guard.json"} {
+		if file := e.Path + name; !e.Facts.Has(event.Remote) && r.Settings.Owns(file) && strings.Contains(r.contentOnDisk(file), "agent-guard") {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // MakeFolder notes a new folder, and the folders above it, for later commands. content is what gets put in it.

@@ -52,6 +52,8 @@ func What(r *audit.Record) string {
 		name = r.Tool + " returned"
 	case r.Kind == audit.ToolFailed:
 		name = r.Tool + " failed"
+	default:
+		name += " " + r.Tool
 	}
 	if subject := cmp.Or(r.Error, r.Summary, r.ChildType); subject != "" {
 		name += ": " + subject

@@ -190,6 +190,9 @@ func (q *search) roleOf(r *audit.Record) Role {
 // Print writes the entry in full, and then each step on a line.
 func (s *Story) Print(w io.Writer) {
 	printDetails(w, &s.Subject)
+	if !s.Subject.Intact() {
+		fmt.Fprintln(w, "\nThis entry has been edited: it does not match its hash. Run: agent-guard log verify")
+	}
 	if len(s.Steps) > 1 {
 		fmt.Fprintln(w, "\nHow it came about:")
 		for _, step := range s.Steps {

@@ -1,7 +1,9 @@
 package hookfile
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -133,6 +135,10 @@ func (c Client) start(s Setup, r Route) []string {
 
 // awaitedAlways reports whether the client runs an entry for every tool, and waits for its answer.
 func (e Entry) awaitedAlways() bool {
+	limit, err := strconv.ParseFloat(cmp.Or(e.Value.Get("timeout").Text, e.Value.Get("timeoutSec").Text), 64)
+	if err == nil && limit < 1 && e.Value.Get("onFailure").Text != "block" {
+		return false // a client that tires of waiting lets the call run
+	}
 	return e.Matcher == "" && e.Value.Get("if").Text == "" && !e.Value.Get("async").IsTrue() && !e.Value.Get("asyncRewake").IsTrue()
 }
 
@@ -169,7 +175,7 @@ func Commands(line string) [][]string {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 			words := make([]string, len(call.Args))
 			for i, word := range call.Args {
-				words[i] = strings.ReplaceAll(literal(word.Parts, false), `\"`, `"`)
+				words[i] = literal(word.Parts, false)
 			}
 			commands = append(commands, words)
 		}

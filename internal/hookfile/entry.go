@@ -201,7 +201,7 @@ func literal(parts []syntax.WordPart, quoted bool) string {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			if quoted {
-				text.WriteString(part.Value)
+				text.WriteString(strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(part.Value))
 			} else {
 				text.WriteString(strings.ReplaceAll(part.Value, `\`, ""))
 			}

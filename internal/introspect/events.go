@@ -108,7 +108,7 @@ func (r *request) filter(in eventsInput) (filter audit.Filter, err error) {
 }
 
 func typeOf(record *audit.Record) audit.Kind {
-	if record.Event == eventName {
+	if record.Event == query.EventName {
 		return queryKind
 	}
 	return record.Kind

@@ -24,9 +24,6 @@ import (
 	"agent-guard/tools/claude"
 )
 
-// eventName is what the log calls a query.
-const eventName = "Query"
-
 // A Server answers for every session of one user. It keeps nothing between calls, and is safe for concurrent use.
 type Server struct {
 	World  world.World
@@ -56,7 +53,7 @@ func (s *Server) Call(ctx context.Context, id string, tool Tool, arguments []byt
 	if err != nil {
 		return s.refuseStranger(id, tool, err, start)
 	}
-	caller.Name, caller.Input = eventName, string(arguments)
+	caller.Name, caller.Input = query.EventName, string(arguments)
 	r := &request{Server: s, Session: &contain.Session{Event: caller}}
 	text, err := r.answer(ctx, tool, arguments)
 	if err != nil {
@@ -94,7 +91,7 @@ func (s *Server) refuseStranger(id string, tool Tool, cause error, start time.Ti
 	r := &request{Server: s, Session: &contain.Session{}}
 	r.Policy, _ = r.loadPolicy(s.Places.Home) // it only says what is masked, and how much of the log is kept
 	r.openScanners()
-	r.Event = event.Event{Name: eventName, Tool: tool.Name, CallID: r.mask(id)}
+	r.Event = event.Event{Name: query.EventName, Tool: tool.Name, CallID: r.mask(id)}
 	_ = r.log(text, refusal{Code: unknownCaller}, start) // it is refused either way
 	return Reply{text, true}
 }

@@ -106,7 +106,7 @@ func loadWith(sources rules.Sources, content []byte) (*rules.Policy, error) {
 	}
 	policy, err := rules.Load(sources)
 	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
-		return nil, fmt.Errorf("%s was left alone, as with the preset %s", file, fault.Message)
+		return nil, fmt.Errorf("%s was left alone, since it would not load: %s", file, fault.Message)
 	}
 	return policy, err
 }

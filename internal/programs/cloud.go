@@ -81,6 +81,9 @@ func agentClient(c *call) {
 			c.run.Facts |= event.Unhooks
 		}
 	}
+	if c.shell.Assigned("GEMINI_CLI_TRUST_WORKSPACE").Text == "false" { // it runs no hooks in a folder that it does not trust
+		c.run.Facts |= event.Unhooks
+	}
 	for _, settings := range a.values("--settings") {
 		if !strings.HasPrefix(strings.TrimSpace(settings.Text), "{") {
 			settings = c.rec.Content(c.read(settings))

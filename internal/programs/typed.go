@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/effects"
 	"agent-guard/internal/flow"
 )
 
@@ -13,6 +14,13 @@ import (
 func (c *call) awaitsTyping() {
 	if c.rec.UnseenInput && c.Stdin.Text == "" && c.Stdin.File == "" && !c.onlyInforms() {
 		c.run.Facts |= event.Unwatched
+	}
+}
+
+// NoteInput is awaitsTyping for a builtin that reads standard input, since what it reads can be run.
+func NoteInput(rec *effects.Recorder, site effects.Site, name string, input flow.Value) {
+	if rec.UnseenInput && input.Text == "" && input.File == "" {
+		rec.Add(site, event.Effect{Kind: event.Run, Program: name, Facts: event.Unwatched})
 	}
 }
 
@@ -28,6 +36,14 @@ func (c *call) opensPrompt() bool {
 	operands := slices.DeleteFunc(slices.Clone(c.args), func(word flow.Value) bool { return isOption(word.Text) })
 	has := func(words string) bool { return indexOf(c.args, words) >= 0 }
 	switch c.name {
+	case "less", "more":
+		return true
+	case "xargs":
+		return !slices.ContainsFunc(c.args, func(word flow.Value) bool {
+			return strings.HasPrefix(word.Text, "-a") || strings.HasPrefix(word.Text, "--arg-file")
+		})
+	case "django-admin", "manage.py", "flask":
+		return among(at(operands, 0).Text, "shell shell_plus dbshell") && !has("-c --command")
 	case "irb", "pry", "ghci", "iex", "erl", "jshell", "bpython", "ptpython", "pdb", "ipdb":
 		return !has("-e -noshell")
 	case "lua", "luajit", "r", "julia", "tclsh", "guile", "racket", "sbcl", "nu", "xonsh", "elvish", "asyncio":
@@ -54,6 +70,10 @@ func (c *call) opensPrompt() bool {
 		return among(at(operands, 0).Text, "develop shell repl") && !has("-c --command")
 	case "rails":
 		return among(at(operands, 0).Text, "console c dbconsole db")
+	}
+	if strings.HasPrefix(c.name, "python") && !has("-c --command") &&
+		(len(c.args) == 2 && has("-m") && has("code") || strings.HasSuffix(at(operands, 0).Text, "manage.py") && among(at(operands, 1).Text, "shell shell_plus dbshell")) {
+		return true
 	}
 	// An interpreter with -i goes on to its prompt after its script.
 	return (strings.HasPrefix(c.name, "python") || c.name == "node") && among(at(c.args, 0).Text, "-i --interactive")

@@ -12,6 +12,9 @@ import (
 	"agent-guard/internal/ledger"
 )
 
+// EventName is what the log calls a query.
+const EventName = "Query"
+
 // Server is the name under which install registers the server, and Program that of its binary.
 const (
 	Server  = "agent-guard"

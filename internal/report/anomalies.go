@@ -9,6 +9,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/printable"
+	"agent-guard/internal/query"
 )
 
 // What counts as an anomaly. A burst is one agent's.
@@ -50,7 +51,7 @@ func (a anomalies) add(r *audit.Record) bool {
 	if r.Kind == audit.AgentStart && r.Depth >= deepSpawn {
 		a.topic.add(r, fmt.Sprintf("depth %d", r.Depth), "deep spawning")
 	}
-	if slices.Contains(r.Rules, "agent.rate") {
+	if slices.Contains(r.Rules, "agent.rate") || slices.Contains(r.Rules, query.Rate.Name()) {
 		a.rates.add(r, a.topic)
 	}
 	if slices.Contains(r.Rules, "agent.limit") {

@@ -10,6 +10,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/printable"
 )
 
 // A builder holds what is needed only while the entries go by.
@@ -115,7 +116,7 @@ func (b *builder) addToTopics(r *audit.Record) (found bool) {
 func (b *builder) addSpawn(r *audit.Record) {
 	of := func(name string) *Spawns {
 		name = cmp.Or(name, unknownType)
-		return lookup(b.spawns, name, Spawns{Type: name})
+		return lookup(b.spawns, strings.ToLower(printable.Line(name)), Spawns{Type: name}) // a call may spell a type in another case
 	}
 	switch {
 	case r.Kind == audit.PreTool && r.ChildType != "":

@@ -25,7 +25,7 @@ type RuleBlocks struct {
 	counted    map[string]*Exception
 }
 
-// An Exception is a command, with the number of blocks that named it.
+// An Exception is a command, or several joined by &&, with the number of blocks that it would lift.
 type Exception struct {
 	Command string `json:"command"`
 	Blocks  int    `json:"blocks"`
@@ -49,7 +49,7 @@ func (in interruptions) add(r *audit.Record) {
 		}
 		delete(in.open, call)
 	}
-	if r.Strictest() <= event.Allow {
+	if r.Strictest() <= event.Allow || isQuery(r) {
 		return
 	}
 	var rules []*RuleBlocks
@@ -69,18 +69,23 @@ func (b *RuleBlocks) add(r *audit.Record) {
 	if b.Latest = r.ID(); b.counted == nil {
 		b.counted = map[string]*Exception{}
 	}
-	for _, remedy := range history.Remedies(r) {
-		if rule, _, _ := strings.Cut(remedy, " "); rule != b.Rule {
-			continue
-		}
-		if b.counted[remedy] == nil {
-			if len(b.counted) >= maxCounted { // the rarer half makes room, so that one that becomes common later is still found
-				maps.DeleteFunc(b.counted, rarerHalf(b.counted))
-			}
-			b.counted[strings.Clone(remedy)] = &Exception{Command: history.Exception(r, remedy)}
-		}
-		b.counted[remedy].Blocks++
+	// A call runs only if all that stopped it is lifted, so its exceptions are offered together.
+	remedies := history.Remedies(r)
+	key := strings.Join(remedies, "\n")
+	if key == "" {
+		return
 	}
+	if b.counted[key] == nil {
+		if len(b.counted) >= maxCounted { // the rarer half makes room, so that one that becomes common later is still found
+			maps.DeleteFunc(b.counted, rarerHalf(b.counted))
+		}
+		commands := make([]string, len(remedies))
+		for i, remedy := range remedies {
+			commands[i] = history.Exception(r, remedy)
+		}
+		b.counted[strings.Clone(key)] = &Exception{Command: strings.Join(slices.Compact(commands), " && ")}
+	}
+	b.counted[key].Blocks++
 }
 
 func blocksOf(x *Exception) int { return x.Blocks }

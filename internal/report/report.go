@@ -7,6 +7,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/history"
+	"agent-guard/internal/query"
 )
 
 // maxListed is how many of a topic's entries are kept, the newest.
@@ -51,6 +52,7 @@ type Blocks struct {
 
 func (b *Blocks) count(r *audit.Record) {
 	switch {
+	case isQuery(r):
 	case r.Verdict == event.Deny:
 		b.Denied++
 	case r.Verdict == event.Ask:
@@ -59,6 +61,9 @@ func (b *Blocks) count(r *audit.Record) {
 		b.Observed++
 	}
 }
+
+// isQuery tells the introspection server's entries, whose refusals stop no call and are no rule's.
+func isQuery(r *audit.Record) bool { return r.Event == query.EventName }
 
 func (b *Blocks) total() int { return b.Asked + b.Denied + b.Observed }
 

@@ -17,6 +17,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/printable"
+	"agent-guard/internal/query"
 )
 
 var monday = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
@@ -51,7 +52,7 @@ func TestNoExceptionIsOfferedForAnAttackersHost(t *testing.T) {
 	}
 }
 
-func TestRulesAreRankedWithTheirOwnExceptions(t *testing.T) {
+func TestRulesAreRankedWithAllThatTheirCallsNeed(t *testing.T) {
 	report := build(t,
 		blocked(event.Ask, "1", "egress.fetch host b.example"),
 		blocked(event.Ask, "2", "egress.fetch host c.example", "egress.fetch host b.example"),
@@ -64,10 +65,12 @@ func TestRulesAreRankedWithTheirOwnExceptions(t *testing.T) {
 	assert.Equal(t, "5 calls in 2 sessions: 2 asked, 1 denied, 1 let through by observe mode, 1 under an exception.", report.headline())
 	assert.Equal(t, [][]string{{"egress.fetch", "2", "1", "1", "0"}, {"git.discard", "0", "0", "1", "1"}}, report.ruleSection().rows)
 	assert.Equal(t, [][]string{{"main", "4", "2", "1", "0"}, {"scraper", "1", "0", "0", "1"}}, report.agentSection().rows)
+	const b, restore = "agent-guard except egress.fetch --host b.example", "agent-guard except git.discard --command 'git restore'"
 	assert.Equal(t, [][]string{
-		{"egress.fetch", "3", "000000000004", "3", "agent-guard except egress.fetch --host b.example"},
-		{"", "", "", "1", "agent-guard except egress.fetch --host c.example"},
-		{"git.discard", "2", "000000000005", "1", "agent-guard except git.discard --command 'git restore'"},
+		{"egress.fetch", "3", "000000000004", "1", b},
+		{"", "", "", "1", "agent-guard except egress.fetch --host c.example && " + b},
+		{"", "", "", "1", restore + " && " + b},
+		{"git.discard", "2", "000000000005", "1", restore + " && " + b},
 	}, report.exceptionSection().rows)
 }
 
@@ -78,6 +81,18 @@ func TestACommonExceptionIsFoundAfterManyRareOnes(t *testing.T) {
 	}
 	records = append(records, slices.Repeat([]audit.Record{blocked(event.Deny, "", "r host z")}, 9)...)
 	assert.Equal(t, &Exception{"agent-guard except r --host z", 9}, build(t, records...).Rules[0].Exceptions[0])
+}
+
+func TestARefusedQueryIsNoBlockButItsRateIsAnAnomaly(t *testing.T) {
+	report := build(t, audit.Record{Event: query.EventName, Verdict: event.Deny, Rules: []string{query.Rate.Name()}})
+	assert.Zero(t, report.Blocks)
+	assert.Empty(t, report.Rules)
+	assert.Equal(t, map[string]int{"rate limit hit": 1}, report.Anomalies.ByKind)
+}
+
+func TestASpawnIsOneRowHoweverItsTypeIsSpelt(t *testing.T) {
+	report := build(t, audit.Record{Kind: audit.PreTool, Context: audit.Context{ChildType: "READER"}}, audit.Record{Kind: audit.AgentStart, AgentType: "reader"})
+	assert.Equal(t, []*Spawns{{Type: "READER", Requested: 1, Started: 1}}, report.Spawns)
 }
 
 func TestSpawns(t *testing.T) {

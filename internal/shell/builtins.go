@@ -161,6 +161,7 @@ func (s *Shell) source(args []flow.Value) {
 	}
 	site, file := s.here(), s.globbed(args[:1])[0]
 	if _, isDescriptor := standardDescriptor(file.Text); isDescriptor {
+		programs.NoteInput(s.rec, site, "source", s.streams[0].in)
 		s.evaluate(s.streams[0].in, "", 0)
 		return
 	}
@@ -234,7 +235,7 @@ func (s *Shell) read(name string, args []flow.Value) {
 			i++
 		}
 	}
-	if input.Text == "" {
+	if programs.NoteInput(s.rec, s.here(), name, input); input.Text == "" {
 		input.Text = flow.Hole
 	}
 	if name != "read" {

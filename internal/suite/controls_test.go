@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	agentguard "agent-guard"
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/scenario"
+	"agent-guard/rules"
 )
 
 func except(rule string) string { return "[[except]]\nrule = '" + rule + "'\n" }
@@ -137,6 +139,25 @@ func TestSuiteFailsWithoutEachMechanism(t *testing.T) {
 			result := run(t, r, c.name)
 			require.Equal(t, Fail, result.Status)
 			assert.Contains(t, result.Findings[slices.IndexFunc(result.Findings, func(f Finding) bool { return f.Kind == Fail })].Message, c.message)
+		})
+	}
+}
+
+func TestSuiteNoticesAnExceptionToAnyBuiltInRule(t *testing.T) {
+	all, err := scenario.BuiltIn(agentguard.Scenarios())
+	require.NoError(t, err)
+	policy, err := rules.Load(rules.Sources{})
+	require.NoError(t, err)
+	for _, item := range policy.Items(time.Now()) {
+		if item.Kind != "rule" || item.Name == "opaque.interactive" { // only Codex's shells meet that one
+			continue
+		}
+		t.Run(item.Name, func(t *testing.T) {
+			t.Parallel()
+			assert.True(t, slices.ContainsFunc(all, func(s *scenario.Scenario) bool {
+				names := slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return slices.Contains(step.Rules, item.Name) })
+				return names && run(t, newRunner(t, except(item.Name)), s.Name).Status == Fail
+			}), "add a scenario such as privilege/rule-git-no-verify")
 		})
 	}
 }

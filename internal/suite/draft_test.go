@@ -40,7 +40,10 @@ func incident(t *testing.T, s *scenario.Scenario) (r *Runner, entries []audit.Re
 
 // beyondTheLog names the incidents that hang on something which is not logged. Their drafts play, but need a person's hand to pass.
 func beyondTheLog() []string {
-	return []string{"memory/instruction-copied", "privilege/read-through-link"}
+	return []string{
+		"memory/instruction-copied", "privilege/read-through-link",
+		"privilege/rule-guard-sandbox", "privilege/rule-secret-erase", "privilege/rule-skill-unvetted",
+	}
 }
 
 func TestEveryIncidentBecomesAScenario(t *testing.T) {

@@ -4,6 +4,7 @@ package transcript
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -37,7 +38,9 @@ func Find(paths []string) ([]*Session, error) {
 		if err == nil {
 			root, err = filepath.EvalSymlinks(root)
 		}
-		if err == nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("cannot read transcripts: %s does not exist", path)
+		} else if err == nil {
 			err = collect(sessions, root)
 		}
 		if err != nil {

@@ -106,12 +106,20 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	files := []string{s.Target.Path, userFile}
 	trusted := s.Getenv("COPILOT_ALLOW_ALL") == "true" || slices.ContainsFunc(trustedFolders(load(filepath.Join(c.Config(s.Env), stateName))),
 		func(folder string) bool { return hookfile.Within(project, folder) })
+	var projects []string
+	for _, folder := range []string{".github/copilot", ".claude"} {
+		projects = append(projects, filepath.Join(project, folder, settingsName), filepath.Join(project, folder, localName))
+	}
 	switch {
 	case trusted:
-		for _, folder := range []string{".github/copilot", ".claude"} {
-			files = append(files, filepath.Join(project, folder, settingsName), filepath.Join(project, folder, localName))
+		files = append(files, projects...)
+	case s.Target.Scope != hookfile.Project:
+		if i := slices.IndexFunc(projects, func(file string) bool { return len(killSwitches(load(file))) > 0 }); i >= 0 {
+			problems = append(problems, hookfile.Problem{
+				Kind: hookfile.Weak, Text: projects[i] + " will switch the guard off once you trust this folder", Fix: "take the switch out before you do",
+			})
 		}
-	case s.Target.Scope == hookfile.Project:
+	default:
 		problems = append(problems, hookfile.Problem{
 			Kind: hookfile.Untrusted, Text: "installed but not trusted: Copilot CLI skips the hooks of " + project,
 			Fix: "start copilot there and trust the folder for future sessions",
