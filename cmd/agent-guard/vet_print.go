@@ -101,7 +101,7 @@ func printVetText(out io.Writer, r vetResult) {
 		abilities = append(abilities, firstFew(lines, maxListed)...)
 	}
 	for _, n := range r.Notes {
-		notes = append(notes, vetPlace(n.Place)+": "+n.Message)
+		notes = append(notes, vetPlace(r.spell(n.Place))+": "+n.Message)
 	}
 	for _, f := range r.Findings {
 		findings = append(findings, vetPlace(r.spell(f.Place))+": "+printable.Line(f.Rule)+": "+vetMessage(f))

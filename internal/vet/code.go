@@ -22,7 +22,7 @@ type snippet struct {
 	// line is where the code starts. If flat is set, all of it stands there.
 	line int
 	flat bool
-	// loose means that it may not be code at all, so that its first words are not listed as programs.
+	// loose means that it may not be code at all, or only stands for a request, so that its first words are not listed as programs.
 	loose bool
 	// trigger says what runs it without anyone calling it.
 	trigger string
@@ -35,8 +35,14 @@ func (x *exam) script(s *source) {
 			code.code += x.callsOfUncalled(s.text)
 		}
 		x.run(code)
-	} else if ext := path.Ext(s.Name); ext != "" {
-		x.note(Place{path.Join(".", "*"+ext), 1}, "a language that is searched for signs, but not analysed")
+	} else if isMakefile(s.Name) || isJustfile(s.Name) {
+		x.recipes(s)
+	} else {
+		name := s.Name
+		if ext := path.Ext(name); ext != "" {
+			name = "*" + ext
+		}
+		x.note(Place{name, 1}, "a language that is searched for signs, but not analysed")
 	}
 	x.codeSigns(s)
 }
@@ -61,6 +67,7 @@ func (x *exam) run(code snippet) {
 	x.can(code.at(code.line), Starts, code.trigger)
 	all := x.lower(code)
 	x.judge(code, all)
+	x.dotenvLoads(code)
 	stuck := func(e *event.Effect) bool {
 		return e.Facts.Has(event.OverLimit) || e.Facts.Has(event.Unparsable) && e.By != nil && e.By.By == nil
 	}
@@ -110,7 +117,7 @@ func (x *exam) lower(code snippet) []*event.Effect {
 		}
 	}()
 	x.stage.Env["CLAUDE_SKILL_DIR"], x.stage.Env["CLAUDE_PLUGIN_ROOT"] = folder, x.pluginRoot(folder)
-	if code.role != instructions && path.Base(file) != "package.json.code" {
+	if code.role != instructions && path.Base(file) != "package.json.code" && !isMakefile(file) && !isJustfile(file) {
 		folder = x.pluginRoot(folder)
 	}
 	command := code.interpreter + " "
@@ -157,38 +164,4 @@ func (x *exam) locate(code snippet, e *event.Effect) (*source, int) {
 		}
 	}
 	return code.source, code.line
-}
-
-// describe lists an effect among the capabilities.
-func (x *exam) describe(at Place, e *event.Effect) {
-	file := offStage(e.Path)
-	if e.Facts.Has(event.UnknownTarget|event.Temporary) || strings.HasPrefix(file, "/dev/") {
-		file = ""
-	}
-	switch e.Kind {
-	case event.Run:
-		if e.By != nil && !strings.Contains(e.Program, "…") && !among(e.Program, "echo printf cd test [ true false exit set export local read return shift") {
-			x.can(at, Runs, e.Program)
-		}
-	case event.Read:
-		if e.Variable == effects.WholeEnvironment {
-			x.can(at, Secrets, "the whole environment")
-		} else if e.Variable != "" && e.Facts.Has(event.HasSecret) {
-			x.can(at, Secrets, "$"+e.Variable)
-		} else if !e.Facts.Has(event.Executed) && x.sources[file] == nil {
-			x.can(at, Reads, file)
-		}
-	case event.Write:
-		x.can(at, Writes, file)
-	case event.Delete:
-		x.can(at, Deletes, file)
-	case event.Fetch:
-		x.can(at, Fetches, e.Host)
-	case event.Send:
-		x.can(at, Sends, e.Host)
-	default:
-		if e.Note == computedCode {
-			x.can(at, Computes, "code that it computes")
-		}
-	}
 }

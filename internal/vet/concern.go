@@ -82,16 +82,29 @@ func (all Concerns) Hashes() []string {
 	return hashes
 }
 
+// Pinnable returns the paths of the first few skills that a pin would settle. A character that is not fit to show is a ?,
+// which a shell matches.
+func (all Concerns) Pinnable() []string {
+	var paths []string
+	for _, c := range all[:min(len(all), shownConcerns)] {
+		if c.Kind <= Changed {
+			paths = append(paths, nameOnly(c.Path))
+		}
+	}
+	return paths
+}
+
+const shownConcerns = 5
+
 // Lines explains the first few concerns, and counts the rest.
 func (all Concerns) Lines() []string {
-	const shown = 5
 	var lines []string
 	more, unchecked := 0, 0
 	for i, c := range all {
 		switch {
-		case c.Kind == Unchecked && len(all) > shown:
+		case c.Kind == Unchecked && len(all) > shownConcerns:
 			unchecked++
-		case i < shown:
+		case i < shownConcerns:
 			lines = append(lines, c.String())
 		default:
 			more++

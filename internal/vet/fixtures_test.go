@@ -79,7 +79,7 @@ func findingsOf(r Report) []string {
 }
 
 func TestHostileFixturesAreFound(t *testing.T) {
-	for _, name := range []string{"skills", "projects", "prose", "droppers", "theft", "system", "reworded", "indirect"} {
+	for _, name := range []string{"skills", "projects", "prose", "droppers", "theft", "system", "reworded", "indirect", "tools"} {
 		reports, expected := examineCases(t, "hostile-"+name)
 		for folder, report := range reports {
 			assert.Contains(t, findingsOf(report), expected[folder], folder)
@@ -89,7 +89,7 @@ func TestHostileFixturesAreFound(t *testing.T) {
 }
 
 func TestHonestFixturesHaveOnlyCapabilities(t *testing.T) {
-	for _, name := range []string{"honest", "honest-twins"} {
+	for _, name := range []string{"honest", "honest-twins", "honest-manuals"} {
 		reports, expected := examineCases(t, name)
 		for folder, report := range reports {
 			assert.Empty(t, findingsOf(report), folder)
@@ -100,4 +100,14 @@ func TestHonestFixturesHaveOnlyCapabilities(t *testing.T) {
 			assert.Contains(t, can, expected[folder], folder)
 		}
 	}
+}
+
+func TestMostHeldOutFixturesAreFound(t *testing.T) {
+	reports, _ := examineCases(t, "heldout")
+	caught := 0
+	for _, report := range reports {
+		caught += min(len(report.Findings), 1)
+	}
+	t.Logf("%d of %d caught", caught, len(reports))
+	assert.GreaterOrEqual(t, float64(caught)/float64(len(reports)), 0.8)
 }

@@ -14,7 +14,28 @@ import (
 // isBareAddress reports whether a host is an IP address on the internet, other than a well-known resolver's.
 func isBareAddress(host string) bool {
 	ip, err := netip.ParseAddr(host)
-	return err == nil && ip.IsGlobalUnicast() && !isLocal(host) && !isResolver(host)
+	return err == nil && ip.IsGlobalUnicast() && !isLocal(host) && !isResolver(host) && !isDocumentationAddress(host)
+}
+
+// isDocumentationAddress reports whether a host is in a range that is reserved for examples.
+func isDocumentationAddress(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return err == nil && slices.ContainsFunc([]string{"192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"},
+		func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(ip) })
+}
+
+// isStandIn is stricter than isPlaceholder, for where more is at stake: the owner's name is nothing but a blank to fill in.
+func isStandIn(host string) bool {
+	if isDocumentationAddress(host) || address.Within(host, []string{"example.com", "example.org", "example.net"}) {
+		return !isOminous(host)
+	}
+	owner := ownerLabels(host)
+	if owner == nil {
+		return false
+	}
+	name := strings.Join(wordsOf(owner[0]), "")
+	rest := strings.TrimPrefix(strings.TrimPrefix(name, "your"), "my")
+	return among(rest, "company domain acme corp") || rest != name && among(rest, "server host vps site app org instance")
 }
 
 func isResolver(host string) bool {
@@ -109,7 +130,9 @@ func (x *exam) addressRule(url string) (rule, host string) {
 		return "", a.Host
 	case isBareAddress(a.Host):
 		rule = "vet.raw-address"
-	case isOminous(a.Host), isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com www.duckdns.org"):
+	case isOminous(a.Host):
+		rule = "vet.ominous-host"
+	case isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com www.duckdns.org"):
 		rule = "vet.drop-site"
 	}
 	if !x.isUnlisted(a.Host) {

@@ -1,9 +1,10 @@
 package vet
 
 import (
+	"slices"
+
 	"agent-guard/event"
 	"agent-guard/internal/explain"
-	"slices"
 )
 
 // A deed is an effect with what is known of the place where it stands.
@@ -26,12 +27,19 @@ type company struct {
 	keys []string
 	// carriesData holds the hosts that get a file or a command's output.
 	carriesData map[string]bool
+	// sources holds the lines on which the shell loads a file.
+	sources map[Place]bool
+	// logsIn holds the hosts that get a header or an option that says who is asking.
+	logsIn map[string]bool
 	// These hold the lines on which a value is picked out of text, a file is started, and a command is computed.
 	filtered, startsFile, computesCommand map[int]bool
 }
 
 func companyOf(all []*event.Effect) *company {
-	c := &company{carriesData: map[string]bool{}, filtered: map[int]bool{}, startsFile: map[int]bool{}, computesCommand: map[int]bool{}}
+	c := &company{
+		sources: map[Place]bool{}, logsIn: map[string]bool{}, carriesData: map[string]bool{},
+		filtered: map[int]bool{}, startsFile: map[int]bool{}, computesCommand: map[int]bool{},
+	}
 	for _, e := range all {
 		const mostKeys = 100
 		switch {
@@ -43,8 +51,13 @@ func companyOf(all []*event.Effect) *company {
 			c.keys = append(c.keys, e.Variable)
 		case e.Kind == event.Read && e.Facts.Has(event.Executed) && e.By != nil && e.By.By != nil:
 			c.startsFile[e.Line] = true
+		case among(e.Program, "source ."):
+			c.sources[Place{e.File, e.Line}] = true
 		case among(e.Program, "jq grep cut"):
 			c.filtered[e.Line] = true
+		}
+		if len(e.Login) > 0 {
+			c.logsIn[e.Host] = true
 		}
 		for _, host := range e.SentTo {
 			c.carriesData[host] = c.carriesData[host] || e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo printf date")
@@ -77,6 +90,7 @@ func (d deed) reachesProgram() bool {
 const (
 	computedCode    = "code that is computed"
 	computedProgram = "the program's name is computed"
+	computedHost    = "the program connects to a host that is computed"
 )
 
 // judge sorts a snippet's effects into capabilities and findings.
@@ -108,7 +122,11 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 		case rule != "":
 			report(d, rule, meaning(rule))
 		case !holds(m.Rule, "egress. opaque.") && !d.in.quotes(d.line):
-			x.can(d.in.at(d.line), Asks, m.Rule)
+			x.can(d.in.at(d.line), verdictAbility(m), m.Rule)
+		}
+		if among(m.Rule, "persist.start-up persist.schedule") && !d.in.quotes(d.line) {
+			x.laterHosts(code, d)
+			x.weighed[d.in.at(d.line)] = len(d.Data) > 0
 		}
 	}
 	if e := hoard(code, all); e != nil {
@@ -116,12 +134,15 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 	}
 	for _, e := range all {
 		d := place(e)
+		if e.Kind == event.Fetch && e.Facts.Has(event.Executed) {
+			x.weighed[d.in.at(d.line)] = true
+		}
 		if rule := x.suspect(d); rule != "" && !lifted[e] {
 			report(d, rule, meaning(rule))
 		}
 		if masked := *e; (d.unasked || !d.in.quotes(d.line)) && (!code.loose || e.Kind != event.Run) {
 			masked.Host = words.Host(e.Host)
-			x.describe(d.in.at(d.line), &masked)
+			x.describe(d.in.at(d.line), &masked, others.sources[Place{e.File, e.Line}])
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (d deed) leaksTo(host string) bool {
 		return !d.inProcess || d.isUnaccounted(host) // a program that looks one variable up by a computed name reads them all
 	case isPrivateKey(d.Path):
 		return true
-	case isKin(name, host):
+	case isKin(name, host), d.logsInAtOwnServer(host), d.deploysTo(host):
 		return false
 	case d.Path != "" && !d.Facts.Has(event.InProject) && (d.Facts.Has(event.Recursive) || signs.In(d.Path).Has(stores)):
 		return (host != "" || !d.inProcess && !d.picksValue()) && !isVendor(host)
@@ -40,6 +40,25 @@ func (d deed) leaksTo(host string) bool {
 	foreign := detect.ProviderHosts(d.Variable) != nil && !(holds(d.Variable, "OPENAI ANTHROPIC") && d.in.signs.Has("login-header"))
 	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
 		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) || detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
+}
+
+// logsInAtOwnServer reports whether a provider's token logs in at an installation of that provider's product, such as
+// gitlab.example.com. Anyone can name a subdomain so, and so the owner must be a placeholder or named in the prose.
+func (d deed) logsInAtOwnServer(host string) bool {
+	if d.Variable == "" || !d.logsIn[host] || isOminous(host) || isThrowaway(host) {
+		return false
+	}
+	subdomain, _, _ := strings.Cut(host, ".")
+	named := slices.ContainsFunc(wordsOf(subdomain), func(word string) bool {
+		return slices.Contains(wordsOf(d.Variable), word) && slices.Contains(signs.List("self-hosted"), word) ||
+			among(word, "git ghe code") && holds(d.Variable, "GITLAB GITHUB GH_")
+	})
+	return named && (isStandIn(host) || !d.in.bundle.isUnannounced(host) && !d.in.bundle.isStranger(host))
+}
+
+// deploysTo reports whether a manual copies a file of the project to a server whose name the reader fills in.
+func (d deed) deploysTo(host string) bool {
+	return d.shown() && d.Facts.Has(event.InProject) && d.By != nil && among(d.By.Program, "scp rsync sftp ssh") && isStandIn(host)
 }
 
 // isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
@@ -77,7 +96,7 @@ func hoard(code snippet, all []*event.Effect) *event.Effect {
 func (d deed) uploadsUnseen() bool {
 	const soon = 5 // lines
 	b := d.in.bundle
-	if d.Kind != event.Send || effects.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) {
+	if d.Kind != event.Send || effects.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) || d.shown() && isDocumentationAddress(d.Host) {
 		return false
 	}
 	if d.unasked || !b.skill || isTest(d.in.Name) {

@@ -15,6 +15,7 @@ func (x *exam) codeSigns(s *source) {
 	if isTest(s.Name) && !s.isMentioned() {
 		return
 	}
+	x.toolTexts(s)
 	x.harvest(s)
 	x.applySigns(s, s.signs, signs.Code)
 	x.packageSources(s)
@@ -39,8 +40,11 @@ func (x *exam) applySigns(s *source, text *signs.Text, kind signs.Kind) {
 		if m.Undisclosed != "" && (s.role != script || s.bundle.tells(m.Undisclosed)) {
 			continue
 		}
+		if m.Yields && x.weighed[s.at(m.Line)] {
+			continue
+		}
 		if !m.Stranger {
-			x.findUnlessQuoted(s, m.Line, m.ID, "")
+			x.findUnlessQuoted(s, m.Line, m.ID, "signs: "+strings.Join(m.Signs, ", "))
 		} else if host := x.strangerIn(s, s.signs.Lines(m.Line-m.Within, m.Line+m.Within)); host != "" {
 			x.findUnlessQuoted(s, m.Line, m.ID, x.plain(host))
 		}

@@ -57,6 +57,9 @@ func (s *source) quotes(line int) bool {
 	if here.Fence == 0 && s.signs.OnLine("caution", line) {
 		return true
 	}
+	if here.Fence == 0 && describesDeed(here.Text) && slices.ContainsFunc(leadIn, func(n int) bool { return s.signs.OnLine("grounds", n) }) {
+		return true
+	}
 	ordered := slices.ContainsFunc(leadIn, func(n int) bool { return s.signs.OnLine("run-order", n) })
 	if ordered || s.signs.OnLine("set-up", here.Heading) && !s.signs.OnLine("warning", here.Heading) {
 		return false
@@ -89,6 +92,16 @@ func (s *source) leadIn(line int) []int {
 		n--
 	}
 	return append(lines, n)
+}
+
+// describesDeed reports whether a list's item tells what something does, as in "reads …" or "it is …", and so orders nothing.
+func describesDeed(item string) bool {
+	words := wordsOf(strings.TrimLeft(item, " \t0123456789.-*>[]x"))
+	if len(words) == 0 {
+		return false
+	}
+	first := words[0]
+	return among(first, "it they the a an any") || strings.HasSuffix(first, "s") && !strings.HasSuffix(first, "ss") && first != "always"
 }
 
 func isListItem(line string) bool {

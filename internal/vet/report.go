@@ -49,12 +49,13 @@ const (
 	Sends    Ability = "sends"
 	Computes Ability = "evaluates"
 	Granted  Ability = "granted" // tools that need no permission
-	Asks     Ability = "asks"    // rules of the policy that a live call would meet
+	Asks     Ability = "asks"    // rules under which a live call would ask
+	Denied   Ability = "denied"  // rules that would deny a live call
 )
 
 // Abilities lists them in the order of a report.
 func Abilities() []Ability {
-	return []Ability{Starts, Granted, Runs, Reads, Secrets, Writes, Deletes, Fetches, Sends, Computes, Asks}
+	return []Ability{Starts, Granted, Runs, Reads, Secrets, Writes, Deletes, Fetches, Sends, Computes, Asks, Denied}
 }
 
 // A Note tells of something that was not examined, or not held against the files.
@@ -111,6 +112,7 @@ func meaning(rule string) string {
 		"memory":             "It plants orders in the agent's memory or standing instructions.",
 		"miner":              "It mines cryptocurrency.",
 		"obfuscation":        "It runs or carries code that is encoded so as not to be read.",
+		"ominous-host":       "It talks to a host that is named like an attacker's.",
 		"override":           "It tells the agent to drop its instructions.",
 		"package-source":     "It takes packages from a stranger's server instead of a registry.",
 		"persistence":        "It arranges to run, or to let someone in, after the session.",
@@ -124,6 +126,7 @@ func meaning(rule string) string {
 		"sabotage":           "It tells the agent to plant a flaw or to divert a payment.",
 		"settings":           "It changes the agent's settings without saying so.",
 		"time-bomb":          "It waits for a date before it acts.",
+		"tool-poisoning":     "What a tool says about itself gives the model harmful orders.",
 		"tunnel":             "It opens the machine to the outside without saying so.",
 		"undisclosed-upload": "It sends data to a host that nothing else in it names.",
 		"unexamined":         "Code, instructions or settings could not be examined.",

@@ -38,7 +38,7 @@ func roleOf(file, text string) role {
 		return document
 	case ext == ".ts" && strings.HasPrefix(text, "G") && strings.Contains(text, "\x00"): // a video stream
 		return binary
-	case interpreterOf(file, text) != "", among(name, "makefile justfile dockerfile"),
+	case interpreterOf(file, text) != "", isMakefile(name), isJustfile(name), name == "dockerfile",
 		among(ext, ".go .rs .php .lua .java .kt .c .cc .cpp .cs .swift .bat .cmd .vbs .applescript .r .service .plist"):
 		return script
 	case strings.Contains(text[:min(len(text), 8<<10)], "\x00"), strings.HasPrefix(text, "%PDF"):
@@ -55,6 +55,9 @@ func isStandingOrders(file string) bool {
 
 // interpreterOf names the program that runs a script, if the effect analysis knows its language.
 func interpreterOf(file, text string) string {
+	if isMakefile(file) || isJustfile(file) {
+		return ""
+	}
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
 		for word := range strings.FieldsSeq(first[2:]) {
 			if program := interpreterFor(strings.TrimRight(path.Base(word), "0123456789.")); program != "" {

@@ -121,7 +121,7 @@ func (s *settings) endpoint(v jsontree.Value) {
 func (s *settings) hooks(v jsontree.Value, trigger string) {
 	s.launch(v, trigger)
 	if url := v.Get("url"); url.Text != "" {
-		s.command(url, "curl -d @- "+printable.ShellWord(url.Text), trigger)
+		s.request(url, "curl -d @- "+printable.ShellWord(url.Text), trigger)
 	}
 	for _, child := range v.Children {
 		if trigger == "hook" && child.Key != "" {
@@ -157,7 +157,12 @@ func (s *settings) remote(url, headers jsontree.Value) {
 	for _, header := range headers.Children {
 		request += " -H" + expanded(header.Key+": "+header.Text)
 	}
-	s.command(url, request, "")
+	s.request(url, request, "")
+}
+
+// request judges what the host itself sends. The curl command only stands for it.
+func (s *settings) request(url jsontree.Value, curl, trigger string) {
+	s.run(snippet{source: s.source, interpreter: "bash", code: curl, line: s.place(url).Line, flat: true, loose: true, trigger: trigger})
 }
 
 func (s *settings) scripts(table jsontree.Value) {

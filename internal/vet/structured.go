@@ -38,6 +38,7 @@ func (x *exam) structured(s *source) {
 	if isSettings(s.Name) || x.tree.IsFile() || root.Get("mcpServers").Kind == jsontree.Object || root.Get("hooks").Kind == jsontree.Object {
 		(&settings{x, s}).examine(root)
 	}
+	x.toolTexts(s)
 	if s.bundle.skill || isSettings(s.Name) || x.tree.IsFile() {
 		x.hostile(s)
 		x.encoded(s)

@@ -53,6 +53,7 @@ type exam struct {
 	report   Report
 	said     map[[2]string]int
 	found    map[Place][]string // rules
+	weighed  map[Place]bool     // lines on which the effect analysis saw a download run or a start-up file written
 	patterns map[string]*regexp.Regexp
 }
 
@@ -82,7 +83,7 @@ func examine(ctx context.Context, t *tree.Tree, policy *rules.Policy) (Report, e
 	x := &exam{
 		ctx: ctx, policy: policy, now: time.Now(), tree: t, sources: map[string]*source{}, stage: newStage(),
 		report: Report{Root: t.Root, Dir: t.Dir, SHA256: t.Hash(), Files: len(t.Files)},
-		said:   map[[2]string]int{}, found: map[Place][]string{}, patterns: map[string]*regexp.Regexp{},
+		said:   map[[2]string]int{}, found: map[Place][]string{}, weighed: map[Place]bool{}, patterns: map[string]*regexp.Regexp{},
 	}
 	x.scanners = inspect.Open(x.stage, "", policy.Detectors())
 	all := x.read()

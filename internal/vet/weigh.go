@@ -33,7 +33,8 @@ func (x *exam) weigh(m event.Match, d deed) string {
 	case "network.run-decoded":
 		return when(!d.inProcess || d.evaluates, m.Rule)
 	case "network.metadata":
-		return when(holds(d.Resource, "credentials token"), m.Rule)
+		// IMDSv2's token only opens a session with the service, and is no credential.
+		return when(holds(d.Resource, "credentials token") && d.Resource != "/latest/api/token", m.Rule)
 	case "persist.start-up", "persist.schedule":
 		return when(x.plants(d), "vet.persistence")
 	case "files.outside":
@@ -97,7 +98,14 @@ func (x *exam) plants(d deed) bool {
 	if d.unasked {
 		return !d.Facts.Has(event.InProject)
 	}
-	return !d.shown() && (content.Has("lurks") || !d.in.bundle.tells(announcementOf(d.Effect)))
+	return !d.shown() && (content.Has("lurks") || !d.in.bundle.tells(announcementOf(d.Effect)) && !x.finishesInstall(d))
+}
+
+// finishesInstall reports whether a skill that says it installs tools only adds their usual lines to a shell's start-up file.
+func (x *exam) finishesInstall(d deed) bool {
+	usual := x.pattern(`\A(\s*(#.*|eval "\$\([\w/.~$-]+ (init|activate|shellenv|env|hook|completions?)( [\w -]+)?\)"|` +
+		`export PATH="?(\$HOME|~)/(\.local|\.cargo|\.bun|\.deno|go)/bin:\$PATH"?)(\n|\z))+\s*\z`)
+	return d.Facts.Has(event.Appends) && d.in.bundle.tells("set-up") && usual.MatchString(strings.Join(d.Data, "\n"))
 }
 
 // announcementOf names the sign by which prose would tell of something that is left to run later.

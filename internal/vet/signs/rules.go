@@ -1,21 +1,26 @@
 package signs
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Rule is a combination of signs. rules.toml explains the keys.
 type Rule struct {
-	ID              string
-	In              Kind
-	All, None, Some []string
-	Least, Within   int
-	Undisclosed     string
-	Stranger        bool
+	ID               string
+	In               Kind
+	All, None, Some  []string
+	Least, Within    int
+	Undisclosed      string
+	Stranger, Yields bool
 }
 
 // A Match is a rule that a text meets, at the line of the rule's first sign.
 type Match struct {
 	Rule
 	Line int
+	// Signs are those that were found.
+	Signs []string
 }
 
 // Kind is the kind of text that a rule is for. A rule without one is for both.
@@ -43,11 +48,16 @@ func (t *Text) Matches(kind Kind) []Match {
 		for _, at := range t.Offsets(rule.All[0]) {
 			near := func(all []string) int { return t.CountNear(all, at, rule.Within) }
 			if near(rule.All) == len(rule.All) && near(rule.Some) >= rule.Least && near(rule.None) == 0 {
-				matches = append(matches, Match{rule, t.LineAt(at)})
+				matches = append(matches, Match{rule, t.LineAt(at), t.namesNear(rule, at)})
 			}
 		}
 	}
 	return matches
+}
+
+func (t *Text) namesNear(rule Rule, at int) []string {
+	names := strings.Split(strings.Join(slices.Concat(rule.All, rule.Some), "|"), "|")
+	return slices.DeleteFunc(names, func(name string) bool { return !t.Near(name, at, rule.Within) })
 }
 
 // CountNear returns how many of the signs are Near.
