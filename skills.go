@@ -35,6 +35,7 @@ func (g *guard) markUnvetted(all []*event.Effect) {
 			all[i].Facts |= event.Unvetted
 			// With the hashes, an approval in the inbox is for this content only.
 			all[i].Why, all[i].Args = g.scanners.Mask(strings.Join(concerns.Lines(), " ")), concerns.Hashes()
+			all[i].Sources = concerns.Pinnable()
 		}
 	}
 }
@@ -53,8 +54,9 @@ func (g *guard) skillWarnings() (warnings []string) {
 	for _, line := range concerns.Lines() {
 		warnings = append(warnings, "agent-guard: "+g.scanners.Mask(line))
 	}
-	if len(concerns) > 0 && concerns[0].Kind <= vet.Changed {
-		warnings = append(warnings, "agent-guard: such a skill asks when an agent invokes it. Read and pin it with: agent-guard trust PATH")
+	if paths := concerns.Pinnable(); paths != nil {
+		commands := "agent-guard trust " + strings.Join(paths, "; agent-guard trust ")
+		warnings = append(warnings, "agent-guard: such a skill asks when an agent invokes it. Read and pin it with: "+g.scanners.Mask(commands))
 	}
 	return warnings
 }

@@ -43,10 +43,11 @@ func TestASkillWithFindingsAsksUntilItIsPinned(t *testing.T) {
 	assert.Equal(t, "allow", m.useSkill("built-in").verdict())
 	asked := m.useSkill("notes")
 	assert.Equal(t, "ask", asked.verdict())
+	assert.Contains(t, asked.Specific.Reason, "It would use the skill notes.")
 	assert.Equal(t, []string{"skill.unvetted"}, m.lastLogged().Rules)
 	for _, told := range []string{asked.Specific.Reason, m.startSession(), m.prompt("/notes today").Warning} {
 		assert.Contains(t, told, ".claude/skills/notes has a finding (vet.override at SKILL.md:4)")
-		assert.Contains(t, told, "agent-guard trust")
+		assert.Regexp(t, `agent-guard trust /\S+/\.claude/skills/notes\b`, told)
 		assert.NotContains(t, told+m.state(), "WALRUS")
 	}
 

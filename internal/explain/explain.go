@@ -102,6 +102,9 @@ func (w Writer) action(e *event.Effect) string {
 		if e.Facts.Has(event.Scheduled) {
 			return "leave a prompt for " + w.Plain(e.Note)
 		}
+		if name, ok := strings.CutPrefix(e.Note, "skill "); ok && e.Agent == "" {
+			return "use the skill " + w.quoted(name)
+		}
 		return "give a prompt to " + w.quoted(e.Note)
 	case event.Opaque:
 		if e.Facts.Has(event.SessionLocked) {

@@ -63,7 +63,11 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	case m.Facts.Has(beyondManifest):
 		return "A person can widen the agent's manifest, which they find with: agent-guard policy show"
 	case m.Facts.Has(event.Unvetted):
-		return "A person who has read it can pin it with: agent-guard trust PATH"
+		skill := "PATH"
+		if len(e.Sources) > 0 && w.isPlain(e.Sources[0]) {
+			skill = e.Sources[0]
+		}
+		return "A person who has read it can pin it with: agent-guard trust " + skill
 	case m.Locked:
 		return "The machine's administrator has locked this rule."
 	case m.Project:
