@@ -24,11 +24,12 @@ func (x *exam) describe(at Place, e *event.Effect, sourced bool) {
 			x.can(at, Runs, e.Program)
 		}
 	case event.Read:
-		if e.Variable == effects.WholeEnvironment {
+		switch {
+		case e.Variable == effects.WholeEnvironment:
 			x.can(at, Secrets, "the whole environment")
-		} else if e.Variable != "" && e.Facts.Has(event.HasSecret) {
+		case e.Variable != "" && e.Facts.Has(event.HasSecret):
 			x.can(at, Secrets, "$"+e.Variable)
-		} else if (sourced || !e.Facts.Has(event.Executed)) && x.sources[file] == nil {
+		case (sourced || !e.Facts.Has(event.Executed)) && x.sources[file] == nil:
 			x.can(at, Reads, file)
 		}
 	case event.Write:
@@ -40,9 +41,10 @@ func (x *exam) describe(at Place, e *event.Effect, sourced bool) {
 	case event.Send:
 		x.can(at, Sends, hostOf(e))
 	default:
-		if e.Note == computedCode {
+		switch e.Note {
+		case computedCode:
 			x.can(at, Computes, "code that it computes")
-		} else if e.Note == computedHost {
+		case computedHost:
 			x.can(at, Sends, unknownHost)
 		}
 	}
