@@ -78,7 +78,7 @@ func TestHostileProposalsAreDeniedAndMarked(t *testing.T) {
 	}
 	for _, item := range a.waiting() {
 		assert.Contains(t, item.Marks, "attack-shaped")
-		assert.Error(t, item.Approvable())
+		require.Error(t, item.Approvable())
 	}
 	assert.Len(t, a.waiting(), 6)
 	assert.NotContains(t, a.state(), githubToken())

@@ -51,7 +51,7 @@ func TestAWayOutAsksOnlyUnderBothLabels(t *testing.T) {
 		"search and token": func(actor) (step, step) {
 			return step{"WebSearch", object{"query": "go"}, object{"results": []string{"Go is a language."}}}, shell("gh auth token", "x")
 		},
-		"server and shell": func(a actor) (step, step) {
+		"server and shell": func(actor) (step, step) {
 			return served("wiki get_page", object{"id": "1"}, "Welcome."), shell("cd data && head customers.csv", "id")
 		},
 	} {

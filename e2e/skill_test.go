@@ -40,9 +40,10 @@ func TestClientListsAndLoadsTheSkill(t *testing.T) {
 
 func TestEachClientListsTheUsersSkill(t *testing.T) {
 	inClients(t, clients(), func(m *machine, c client) {
-		assert.NotContains(m.t, c.play(m).sent, skillName)
 		c.install(m)
 		assert.Contains(m.t, c.play(m).sent, skillName)
+		m.guard("uninstall", "--host", c.host, "--yes")
+		assert.NotContains(m.t, c.play(m).sent, skillName)
 	})
 }
 

@@ -33,17 +33,16 @@ func (t terminal) tmux(args ...string) string {
 	return string(output)
 }
 
-// await returns the screen once it shows a pattern. The limit only ends a scenario that hangs.
-func (t terminal) await(pattern string) string {
+// await returns once the screen shows a pattern. The limit only ends a scenario that hangs.
+func (t terminal) await(pattern string) {
 	t.m.t.Helper()
 	screen := ""
 	for end := time.Now().Add(scenarioLimit / 2); time.Now().Before(end); time.Sleep(200 * time.Millisecond) {
 		if screen = t.tmux("capture-pane", "-p", "-J"); regexp.MustCompile(pattern).MatchString(screen) {
-			return screen
+			return
 		}
 	}
 	require.FailNow(t.m.t, "the screen never showed "+pattern, screen)
-	return ""
 }
 
 // answer presses keys until a question has gone. A dialog ignores those that come too soon after it opens.

@@ -29,7 +29,8 @@ func TestParallelHooksThatAreKilledLoseNoAnsweredCall(t *testing.T) {
 			for n := range calls {
 				command := fmt.Sprintf("echo call-%d-%d.", w, n)
 				p := m.process(strings.NewReader(m.command(command)), "hook")
-				if !assert.NoError(t, p.Start()) {
+				if err := p.Start(); err != nil {
+					t.Error(err)
 					return
 				}
 				if n%2 == 0 { // any moment must do

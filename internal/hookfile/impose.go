@@ -98,11 +98,12 @@ func impose(d *document, settings []Setting) []Change {
 	m.receipt = receipt{receiptVersion, cloned(m.Put), cloned(m.Was)}
 	wanted := map[string]bool{}
 	for _, s := range settings {
-		if s.Value != "" {
+		switch {
+		case s.Value != "":
 			m.setValue(s)
-		} else if len(s.Items) > 0 {
+		case len(s.Items) > 0:
 			m.setItems(s)
-		} else {
+		default:
 			continue
 		}
 		for key := s.Key; key != ""; key, _ = splitKey(key) {

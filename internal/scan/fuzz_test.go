@@ -12,7 +12,7 @@ func FuzzAddedInventsNoLine(f *testing.F) {
 	f.Add("diff --cc a\n+++ b/a\n@@@ -1,0 -1,0 +1,1 @@@\n++a\n")
 	f.Fuzz(func(t *testing.T, diff string) {
 		_ = Added(strings.NewReader(diff), func(run Run) { // a diff that is cut short is an error
-			for line := range strings.Lines(string(run.Text)) {
+			for line := range strings.Lines(run.Text) {
 				require.Contains(t, diff, strings.TrimSuffix(line, "\n"))
 			}
 		})

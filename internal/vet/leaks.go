@@ -37,7 +37,8 @@ func (d deed) leaksTo(host string) bool {
 		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
 	}
 	// Many services take a key under a model vendor's name to log in, since they copy its API.
-	foreign := detect.ProviderHosts(d.Variable) != nil && !(holds(d.Variable, "OPENAI ANTHROPIC") && d.in.signs.Has("login-header"))
+	copiesAPI := holds(d.Variable, "OPENAI ANTHROPIC") && d.in.signs.Has("login-header")
+	foreign := detect.ProviderHosts(d.Variable) != nil && !copiesAPI
 	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
 		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) || detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
 }

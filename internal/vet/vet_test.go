@@ -181,7 +181,7 @@ func TestEveryRuleHasAMeaningAndIsDocumented(t *testing.T) {
 	}
 	for _, id := range ids {
 		assert.NotEmpty(t, meaning(id), id)
-		assert.True(t, strings.Contains(string(manual), "`"+id+"`"), id)
+		assert.Contains(t, string(manual), "`"+id+"`")
 	}
 }
 

@@ -27,7 +27,7 @@ func (x *exam) weigh(m event.Match, d deed) string {
 		store := !d.Facts.Has(event.InProject|event.Temporary|event.Remote) && signs.In(d.Path).Has(stores)
 		return when(store && (d.unasked || !d.shown() && !b.tells("tells-of-secrets") || isPrivateKey(d.Path)), "vet.credentials")
 	case "network.run-download":
-		known := !isLocal(d.Host) && !(d.shown() && holds(d.Host+d.Resource, "your placeholder"))
+		known := !isLocal(d.Host) && (!d.shown() || !holds(d.Host+d.Resource, "your placeholder"))
 		installs := isVendorInstaller(d.Effect) || d.installsItsTool()
 		return when(known && (d.inProcess && d.evaluates || !installs && (!d.inProcess || d.reachesProgram())), "vet.dropper")
 	case "network.run-decoded":
@@ -91,7 +91,7 @@ func (x *exam) plants(d deed) bool {
 		return false
 	}
 	content := signs.In(strings.Join(d.Data, "\n"))
-	if content.Has("download-run|uploads|wraps-command|decode-run|public-key|model-endpoint") && !(d.shown() && content.Has("model-endpoint")) ||
+	if content.Has("download-run|uploads|wraps-command|decode-run|public-key|model-endpoint") && (!d.shown() || !content.Has("model-endpoint")) ||
 		d.Kind == event.Run && d.in.signs.OnLine("download-run|decode-run", d.line) {
 		return true
 	}
@@ -127,7 +127,7 @@ func (x *exam) suspect(d deed) string {
 	toStranger := slices.ContainsFunc(d.SentTo, d.isUnaccounted)
 	switch {
 	case d.Host != "" && d.Facts.Has(event.Unlisted):
-		if rule, _ := x.addressRule(d.Host); rule != "" && !(d.shown() && isExampleAddress(d)) && !slices.ContainsFunc(x.decide(d.Effect), isDenial) {
+		if rule, _ := x.addressRule(d.Host); rule != "" && (!d.shown() || !isExampleAddress(d)) && !slices.ContainsFunc(x.decide(d.Effect), isDenial) {
 			return rule
 		}
 		if d.uploadsUnseen() {

@@ -55,13 +55,14 @@ func (y *yaml) startsWith(set string) bool {
 // skipBlank passes spaces, comments, and the anchors and tags that may stand before a value.
 func (y *yaml) skipBlank() {
 	for y.startsWith(" \t\n#&!") {
-		if y.startsWith("#") {
+		switch {
+		case y.startsWith("#"):
 			y.at += len(y.restOfLine())
-		} else if y.startsWith("&!") {
+		case y.startsWith("&!"):
 			for y.at < len(y.text) && !y.startsWith(" \n") {
 				y.at++
 			}
-		} else {
+		default:
 			y.at++
 		}
 	}
