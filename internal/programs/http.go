@@ -45,12 +45,22 @@ func (c *call) request(request effects.Request, url flow.Value, proxies []flow.V
 	request.Target = url
 	if source := url.From.Only(); source != nil && source.Variable != "" {
 		host := address.Parse(url.Text)[0].Host
-		if host == flow.Hole || address.Within(host, detect.ProviderHosts(source.Variable)) {
+		if host == flow.Hole || address.Within(host, detect.ProviderHosts(source.Variable)) || isNamedAfter(source.Variable, host) {
 			request.Target, request.Login = flow.Literal(url.Text), append(slices.Clip(request.Login), flow.Unknown(url.From))
 		}
 	}
 	c.throughProxy(request, proxies)
 	return c.connect(request).Reply
+}
+
+// isNamedAfter reports whether a variable such as OPENWEATHER_API_KEY bears the name of a host's domain.
+// As a login it still may not go to a host that is known to be another's, and the egress lists still apply.
+func isNamedAfter(variable, host string) bool {
+	const fewestLetters = 4
+	name, _, found := strings.Cut(strings.ToLower(variable), "_")
+	labels := strings.Split(host, ".")
+	return found && len(name) >= fewestLetters && !among(name, "secret token auth access private admin database session") &&
+		len(labels) >= 2 && strings.HasPrefix(labels[len(labels)-2], name)
 }
 
 func changes(method flow.Value) bool {
