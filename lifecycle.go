@@ -1,7 +1,11 @@
 package agentguard
 
 import (
+	"errors"
+	"strconv"
+
 	"agent-guard/event"
+	"agent-guard/internal/disk"
 	"agent-guard/internal/effects"
 	"agent-guard/internal/hookfile"
 	"agent-guard/internal/inbox"
@@ -45,7 +49,10 @@ func (g *guard) reviewSettings() event.Outcome {
 	if !client.Owns(g.event.File, hookfile.Env{Home: g.places.Home, Getenv: g.world.Getenv}) {
 		return outcome
 	}
-	text, _ := g.world.ReadFile(g.event.File, effects.MaxScriptSize) // the host finds no hooks in one that cannot be read
+	text, err := g.world.ReadFile(g.event.File, effects.MaxScriptSize) // the host finds no hooks in one that cannot be read
+	if errors.Is(err, disk.ErrTooLarge) {
+		return g.keepOldSettings("cannot be checked, since it has more than " + strconv.Itoa(effects.MaxScriptSize) + " bytes. This session keeps its old settings")
+	}
 	now := client.Stance(text)
 	last, err := stance.Last(g.state, g.event.File)
 	if err != nil {
@@ -59,16 +66,16 @@ func (g *guard) reviewSettings() event.Outcome {
 		}
 		return outcome
 	}
-	outcome.Verdict = event.Deny
-	outcome.Matches = []event.Match{{Rule: "guard.unhook", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}}
-	outcome.Reason = "agent-guard: " + printable.Line(g.event.File) + " now switches the guard off. This session keeps its old settings, " +
-		"but the next will not be guarded. If you did not mean that, undo the change, and check with: agent-guard doctor"
 	if last.Walls = nil; breached && !last.WeakenedBy(now) {
-		outcome.Reason = "agent-guard: " + printable.Line(g.event.File) + " now opens the sandbox further. This session keeps its old settings, " +
-			"and the next takes the new ones. If you did not mean that, undo the change, and check with: agent-guard doctor"
+		return g.keepOldSettings("now opens the sandbox further. This session keeps its old settings, and the next takes the new ones")
 	}
-	outcome.Warnings = []string{outcome.Reason}
-	return outcome
+	return g.keepOldSettings("now switches the guard off. This session keeps its old settings, but the next will not be guarded")
+}
+
+func (g *guard) keepOldSettings(why string) event.Outcome {
+	reason := "agent-guard: " + printable.Line(g.event.File) + " " + why + ". If you did not mean that, undo the change, and check with: agent-guard doctor"
+	match := event.Match{Rule: "guard.unhook", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}
+	return event.Outcome{Verdict: event.Deny, Matches: []event.Match{match}, Reason: reason, Warnings: []string{reason}}
 }
 
 // faults tells the user of each part of the guard that is not working.

@@ -31,7 +31,7 @@ func (p *Policy) Classify(call Call) {
 		case e.Kind == event.Read:
 			d.classifyRead(e)
 		case e.Kind == event.Run:
-			if _, prints := d.runs(tokens, e); prints && !hasArgument(e, "--help") {
+			if _, prints := d.runs(tokens, e); prints && !d.hasArgument(e, "--help") {
 				e.Facts |= event.Private
 			}
 			if _, prints := d.runs(strangers, e); prints {

@@ -12,13 +12,13 @@ import (
 func (d *decision) runs(c *conditions, e *event.Effect) (entry string, ok bool) {
 	if len(c.command) > 0 {
 		patterns := d.commandsOf(c, e.Program)
-		i := slices.IndexFunc(patterns, func(pattern string) bool { return commandMatches(pattern, e) })
+		i := slices.IndexFunc(patterns, func(pattern string) bool { return d.commandMatches(pattern, e) })
 		if i < 0 {
 			return "", false
 		}
 		entry = patterns[i]
 	}
-	has := func(pattern string) bool { return hasArgument(e, pattern) }
+	has := func(pattern string) bool { return d.hasArgument(e, pattern) }
 	lacks := func(pattern string) bool { return !has(pattern) }
 	return entry, (len(c.argsAny) == 0 || slices.ContainsFunc(c.argsAny, has)) && !slices.ContainsFunc(c.argsAll, lacks) &&
 		!slices.ContainsFunc(c.unless, has)
@@ -50,15 +50,25 @@ func (c *conditions) isAboutCommands() bool { return len(c.command)+len(c.argsAn
 
 // hasArgument looks for a pattern that starts with a dash among the options only, so that neither a value nor a
 // word after "--" can pose as one.
-func hasArgument(e *event.Effect, pattern string) bool {
-	matches := func(word string) bool { return wildcard.Match(pattern, word) }
+func (d *decision) hasArgument(e *event.Effect, pattern string) bool {
+	matches := func(word string) bool { return d.wordMatches(pattern, word) }
 	if pattern[0] != '-' {
 		return slices.ContainsFunc(e.Args, matches)
 	}
 	return slices.ContainsFunc(e.Options, matches)
 }
 
-func commandMatches(pattern string, e *event.Effect) bool {
+// wordMatches lets a pattern's ~ stand for the home, which the shell has put in its place by now.
+func (d *decision) wordMatches(pattern, word string) bool {
+	if pattern == "~" || strings.HasPrefix(pattern, "~/") {
+		if rest, ok := strings.CutPrefix(word, d.Home); ok && wildcard.Match(pattern, "~"+rest) {
+			return true
+		}
+	}
+	return wildcard.Match(pattern, word)
+}
+
+func (d *decision) commandMatches(pattern string, e *event.Effect) bool {
 	_, rest, _ := strings.Cut(pattern, " ")
 	if e.Kind != event.Run {
 		return false
@@ -67,15 +77,15 @@ func commandMatches(pattern string, e *event.Effect) bool {
 	for word := range strings.FieldsSeq(rest) {
 		if word[0] != '-' {
 			subcommands = append(subcommands, word)
-		} else if !hasArgument(e, word) {
+		} else if !d.hasArgument(e, word) {
 			return false
 		}
 	}
-	return operandsStartWith(subcommands, e.Operands)
+	return d.operandsStartWith(subcommands, e.Operands)
 }
 
 // operandsStartWith lets an operand that may be an option's value be passed over, and "**" pass over any number.
-func operandsStartWith(patterns []string, operands []event.Operand) bool {
+func (d *decision) operandsStartWith(patterns []string, operands []event.Operand) bool {
 	// reached[i] says that the first i patterns can be matched by the operands so far.
 	reached := make([]bool, len(patterns)+1)
 	reached[0] = true
@@ -85,7 +95,7 @@ func operandsStartWith(patterns []string, operands []event.Operand) bool {
 		}
 		for i := len(patterns) - 1; i >= 0; i-- {
 			if reached[i] && patterns[i] != "**" {
-				reached[i+1] = reached[i+1] || wildcard.Match(patterns[i], operand.Text)
+				reached[i+1] = reached[i+1] || d.wordMatches(patterns[i], operand.Text)
 				reached[i] = operand.MaybeValue
 			}
 		}

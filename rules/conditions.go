@@ -111,7 +111,7 @@ func (d *decision) isExcluded(key string, unless []string, e *event.Effect) bool
 	return slices.ContainsFunc(unless, func(pattern string) bool {
 		switch {
 		case pattern[0] == '-':
-			return e.By != nil && hasArgument(e.By, pattern)
+			return e.By != nil && d.hasArgument(e.By, pattern)
 		case key == "variable":
 			return wildcard.Match(pattern, e.Variable)
 		case key == "host":

@@ -3,8 +3,10 @@ package rules
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"agent-guard/event"
 )
@@ -60,29 +62,42 @@ func (d *decision) touches(patterns []string, e *event.Effect) bool {
 }
 
 func (d *decision) pathMatches(pattern, name string, e *event.Effect) bool {
-	home := d.Home
-	fold := e.Facts.Has(event.IgnoresCase)
-	if fold {
-		pattern, name, home = strings.ToLower(pattern), strings.ToLower(name), strings.ToLower(home)
-	}
+	spell := spellingFor(pattern, e)
+	pattern, name = spell(pattern), spell(name)
 	switch {
 	case pattern == "**":
 		return true
 	case strings.HasPrefix(pattern, "**/"), pattern[0] == '/':
 		return globMatches(pattern, name)
 	case pattern[0] == '~':
-		rest, ok := strings.CutPrefix(name, home)
+		rest, ok := strings.CutPrefix(name, spell(d.Home))
 		return ok && globMatches(pattern[1:], rest)
 	case !strings.Contains(pattern, "/"): // a bare name counts at any depth, as in .gitignore
 		pattern = "{" + pattern + ",**/" + pattern + ",**/" + pattern + "/**}"
 	}
 	return slices.ContainsFunc(e.Roots, func(root string) bool {
-		if fold {
-			root = strings.ToLower(root)
-		}
+		root = spell(root)
 		rest, ok := strings.CutPrefix(name, root+"/")
 		return ok && globMatches(strings.TrimPrefix(pattern, "./"), rest) || name == root && pattern == "./**"
 	})
+}
+
+// spellingFor returns what makes two spellings of one name equal. An accent may be part of its letter, as keyboards
+// type it, or follow it, as macOS stores it.
+func spellingFor(pattern string, e *event.Effect) func(string) string {
+	accented, fold := false, e.Facts.Has(event.IgnoresCase)
+	for i := 0; i < len(pattern) && !accented; i++ {
+		accented = pattern[i] >= utf8.RuneSelf
+	}
+	switch {
+	case accented && fold:
+		return func(name string) string { return norm.NFC.String(strings.ToLower(name)) }
+	case accented:
+		return func(name string) string { return norm.NFC.String(name) }
+	case fold:
+		return strings.ToLower
+	}
+	return func(name string) string { return name }
 }
 
 // globMatches takes a pattern without wildcards to cover what lies beneath it too.
@@ -120,10 +135,8 @@ func (d *decision) liesBeneath(pattern string, e *event.Effect) bool {
 // leadsThrough reports whether the first segments of an absolute pattern match one of the effect's names.
 func leadsThrough(pattern string, e *event.Effect) bool {
 	leads := func(folder string) bool {
-		pattern := pattern
-		if e.Facts.Has(event.IgnoresCase) {
-			pattern, folder = strings.ToLower(pattern), strings.ToLower(folder)
-		}
+		spell := spellingFor(pattern, e)
+		pattern, folder := spell(pattern), spell(folder)
 		for name := range strings.SplitSeq(strings.TrimSuffix(folder, "/"), "/") {
 			segment, rest, more := strings.Cut(pattern, "/")
 			if !more || segment == "**" || segment != name && !doublestar.MatchUnvalidated(segment, name) {

@@ -116,9 +116,17 @@ func (p *parser) orList(kind string) normaliser {
 
 var errBadGlob = errors.New("a bracket or brace is not closed, or a backslash stands last")
 
+// longDashes are what word processors and chats make of an option's hyphens.
+const longDashes = "\u2010\u2011\u2013\u2014\u2212"
+
+var errLongDash = errors.New("an option starts with - or --, and this has a typographic dash")
+
 func argumentPattern(pattern string) (string, error) {
 	if !wildcard.Valid(pattern) {
 		return "", errBadGlob
+	}
+	if rest := strings.TrimLeft(pattern, longDashes); rest != pattern && rest != "" && rest[0] != ' ' {
+		return "", errLongDash
 	}
 	if option, value, spaced := strings.Cut(pattern, " "); spaced && pattern[0] == '-' && !strings.Contains(option, "=") {
 		return option + "=" + strings.TrimSpace(value), nil // which fits both spellings
@@ -132,11 +140,11 @@ func commandPattern(pattern string) (string, error) {
 		if strings.Trim(word, "|&;<>") == "" || strings.HasSuffix(word, ";") || strings.ContainsAny(word, `"'`) {
 			return "", errors.New("it is one program and its subcommands, without quotes, pipes or redirections")
 		}
-		if !wildcard.Valid(word) {
-			return "", errBadGlob
+		if _, err := argumentPattern(word); err != nil {
+			return "", err
 		}
 	}
-	if words[0][0] == '-' || strings.Contains(words[0], "=") {
+	if words[0][0] == '-' || words[0] == "$" || strings.Contains(words[0], "=") {
 		return "", errors.New("it must start with a program")
 	}
 	words[0] = strings.TrimSuffix(strings.ToLower(path.Base(words[0])), ".exe")
@@ -151,10 +159,12 @@ func pathPattern(pattern string) (string, error) {
 	}
 	cleaned := path.Clean(pattern)
 	switch backslash := strings.IndexByte(pattern, '\\'); {
-	case pattern[0] == '$', pattern[0] == '~' && cleaned != "~" && !strings.HasPrefix(cleaned, "~/"):
+	case strings.Contains(pattern, "://"):
+		return "", errors.New("it is a URL, and this key takes paths")
+	case pattern[0] == '$', pattern[0] == '%' && strings.Count(pattern, "%") > 1, pattern[0] == '~' && cleaned != "~" && !strings.HasPrefix(cleaned, "~/"):
 		return "", errors.New("only ~/ is expanded; write the path out")
-	case backslash >= 0 && strings.IndexAny(pattern[backslash+1:], `*?[]{}\`) != 0:
-		return "", errors.New("folders are separated by /")
+	case backslash >= 0 && strings.IndexAny(pattern[backslash+1:], `?[]{}`) != 0:
+		return "", errors.New("folders are separated by /; a * in a name is written [*]")
 	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
 		return "", errors.New("a relative path stays inside the project; start it with ~/ or /")
 	case !doublestar.ValidatePattern(cleaned):

@@ -22,7 +22,7 @@ type Disk struct{}
 // ReadFile returns the content of a regular file of at most limit bytes.
 func (Disk) ReadFile(path string, limit int64) (string, error) {
 	data, err := disk.ReadFile(path, limit)
-	return string(data), err
+	return disk.AsString(data), err
 }
 
 // A Repo is one work tree of a repository.

@@ -17,22 +17,36 @@ const (
 )
 
 // ErrLimit says that a program is past one of the caps, so that only a part of it was understood.
-var ErrLimit = errors.New("program is too large or too deeply nested to analyse")
+var ErrLimit = errors.New("past a limit")
+
+// A limit is one of the caps. The zero value is none.
+type limit struct {
+	value int
+	unit  string
+}
+
+// reach keeps the first cap that was met, from which others may follow.
+func (l *limit) reach(value int, unit string) {
+	if l.value == 0 {
+		*l = limit{value, unit}
+	}
+}
 
 // Analyze lists what p would do, in order. Every branch counts, and so do functions that nothing is seen to call.
 // Syntax that it does not know is skipped. The only error is ErrLimit, which comes with the Ops found so far.
 func Analyze(p Program) ([]Op, error) {
 	m := newMachine(p)
 	if len(p.Source) > MaxSource {
-		p.Source, m.limited = p.Source[:MaxSource], true
+		p.Source = p.Source[:MaxSource]
+		m.limited.reach(MaxSource, "bytes")
 	}
 	result := m.eval(m.parse(p.Source))
 	if p.Language == PowerShell || p.PrintsResult {
 		m.show(result)
 	}
 	m.runUncalled()
-	if m.limited {
-		return m.finish(), ErrLimit
+	if m.limited.value > 0 {
+		return m.finish(), fmt.Errorf("the program is %w, with more than %d %s", ErrLimit, m.limited.value, m.limited.unit)
 	}
 	return m.finish(), nil
 }
@@ -59,7 +73,7 @@ type machine struct {
 	returned       []*value
 
 	line, depth, evalDepth, calls, steps int
-	limited                              bool
+	limited                              limit
 }
 
 func newMachine(p Program) *machine {
@@ -80,7 +94,7 @@ func (m *machine) parse(source string) *node {
 // spend charges for work and reports whether the analysis may go on.
 func (m *machine) spend(steps int) bool {
 	if m.steps += steps; m.steps > MaxSteps {
-		m.limited = true
+		m.limited.reach(MaxSteps, "steps")
 		return false
 	}
 	return true
@@ -104,6 +118,7 @@ func (m *machine) emit(op Op) *value {
 	i, ok := m.seen[key]
 	if !ok || m.retired[i] {
 		if len(m.ops) >= MaxOps {
+			m.limited.reach(MaxOps, "effects")
 			m.spend(MaxSteps)
 			return unknown(nil)
 		}

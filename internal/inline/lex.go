@@ -39,7 +39,7 @@ type reader struct {
 	depth         int
 	noRegexBefore int // a search for a closing slash failed up to here
 	heredocs      []heredoc
-	limited       *bool
+	limited       *limit
 }
 
 func (r *reader) program() *node {
@@ -104,7 +104,8 @@ func (r *reader) lineNumber() int {
 // enter goes one level deeper, or gives up the rest of the text. The caller defers leave either way.
 func (r *reader) enter() bool {
 	if r.depth++; r.depth > MaxNesting {
-		*r.limited, r.pos = true, len(r.src)
+		r.limited.reach(MaxNesting, "levels of nesting")
+		r.pos = len(r.src)
 		return false
 	}
 	return true

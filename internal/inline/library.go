@@ -252,7 +252,7 @@ func (m *machine) runCode(code *value) *value {
 		return result
 	}
 	if m.evalDepth >= MaxEvalDepth {
-		m.limited = true
+		m.limited.reach(MaxEvalDepth, "programs inside one another")
 		return result
 	}
 	m.evalDepth++

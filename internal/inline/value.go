@@ -140,7 +140,7 @@ func (m *machine) texts(values []*value) []string {
 func (m *machine) joined(values []*value, separator string) string {
 	text := joinText(m.texts(values), separator)
 	if m.spend(len(text) / bytesPerStep); len(text) > MaxSource {
-		m.limited = true
+		m.limited.reach(MaxSource, "bytes in a string")
 		return Unknown
 	}
 	return text

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (s *Scanners) commit(commit effects.Commit) *event.Effect {
 	case err == nil, errors.Is(err, errors.ErrUnsupported):
 		return nil
 	case errors.Is(err, git.ErrTooMuch):
-		fault.Facts, fault.Note = event.OverLimit, "a commit or push that is too large to scan in time"
+		fault.Facts, fault.Note = event.OverLimit, fmt.Sprintf("more than %d bytes, or %s of git, in a commit or push", maxDiff, git.Timeout)
 	}
 	return fault
 }
@@ -126,11 +127,11 @@ func (c commitScan) newFiles(listed answer) error {
 func (c commitScan) files(files []string) error {
 	budget := maxDiff
 	for _, file := range files {
-		if c.isExcluded(file) || c.world.Readlink(file) != "" {
+		if c.isExcluded(file) || c.world.Readlink(file) != "" || c.isBinary(file) {
 			continue
 		}
-		text := c.content(file)
-		if budget -= len(text); budget < 0 {
+		text, tooLarge := c.contentUpTo(file, budget)
+		if budget -= len(text); tooLarge || budget < 0 {
 			return git.ErrTooMuch
 		}
 		if !strings.Contains(text, "\x00") {

@@ -34,15 +34,30 @@ func (s *Scanners) write(e *event.Effect, whole flow.Value) {
 	if marked && s.erases(before, after) {
 		e.Facts |= event.ErasesSecret
 	}
-	found = slices.DeleteFunc(found[:min(len(found), maxFindings*maxFindings)], func(f event.Finding) bool {
-		return strings.Contains(before, added[f.Start:f.End])
-	})
+	found = s.newIn(added, before, found)
 	if excused {
 		found = append(found, s.newlyExcused(before, after)...)
 	}
 	if note(e, found); len(found) > 0 && s.isCommittable(e) {
 		e.Facts |= event.Committable
 	}
+}
+
+// newIn keeps the findings in added whose value is not in before.
+func (s *Scanners) newIn(added, before string, found []event.Finding) []event.Finding {
+	// Searching the file once for each of many findings would take quadratic time.
+	if len(found) > maxFindings {
+		old := map[string]bool{}
+		for _, f := range slices.Concat(s.secrets.Find(before), s.findSeen(before)) {
+			old[before[f.Start:f.End]] = true
+		}
+		found = slices.DeleteFunc(found, func(f event.Finding) bool { return old[added[f.Start:f.End]] })
+	}
+	searches := maxFindings * maxFindings
+	return slices.DeleteFunc(found, func(f event.Finding) bool {
+		searches--
+		return searches >= 0 && strings.Contains(before, added[f.Start:f.End])
+	})
 }
 
 // erases reports whether new content with markers lacks something that would have been shown as one.

@@ -63,7 +63,7 @@ func Parse(source []byte) (Value, error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return root, errors.New("the JSON is cut off")
 	case errors.As(err, &syntax) && p.decoder.StackDepth() >= maxDepth:
-		return root, errors.New("the JSON is nested too deeply")
+		return root, fmt.Errorf("the JSON is nested too deeply: the limit is %d levels", maxDepth)
 	case errors.As(err, &syntax):
 		return root, faultAt(source, int(syntax.ByteOffset), "the JSON is invalid")
 	case err != nil:

@@ -9,6 +9,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/jsontree"
+	"agent-guard/internal/textfile"
 	"agent-guard/internal/world"
 )
 
@@ -114,7 +115,7 @@ func (f *Finder) visitConfig(file string) {
 	case "CLAUDE.md", "AGENTS.md":
 		f.load(file, 0)
 	case "settings.json", "settings.local.json":
-		if text, _ := f.World.ReadFile(file, maxFileSize); strings.Contains(text, "autoMemoryDirectory") { // one that cannot be read moves nothing
+		if text := f.text(file); strings.Contains(text, "autoMemoryDirectory") {
 			if settings, _ := jsontree.Parse([]byte(text)); settings.Get("autoMemoryDirectory").Text != "" {
 				folder := f.real(f.abs(settings.Get("autoMemoryDirectory").Text, f.Project))
 				f.loaded[folder], f.automatic = true, append(f.automatic, folder)
@@ -141,10 +142,14 @@ func (f *Finder) load(file string, hops int) {
 	if f.loaded[target] = true; hops == maxHops {
 		return
 	}
-	text, _ := f.World.ReadFile(target, maxFileSize) // one that cannot be read imports nothing
-	for _, name := range Imports(text) {
+	for _, name := range Imports(f.text(target)) {
 		f.load(f.abs(name, path.Dir(file)), hops+1)
 	}
+}
+
+func (f *Finder) text(file string) string {
+	text, _ := f.World.ReadFile(file, maxFileSize) // one that cannot be read names no other
+	return textfile.String(text)
 }
 
 func (f *Finder) abs(name, folder string) string {

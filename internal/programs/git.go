@@ -31,11 +31,15 @@ func gitCommand(c *call) {
 	}
 	g := &gitCall{call: c, verb: at(global.operands, 0), rest: from(global.operands, 1)}
 	g.readGivenSettings(global)
-	for range maxAliasDepth {
+	for depth := 0; ; depth++ {
 		if isGitVerb(g.verb.Text) {
 			break
 		}
 		alias := g.config().Get("alias." + strings.ToLower(g.verb.Text))
+		if alias != "" && depth == maxAliasDepth {
+			c.rec.Exceeded(maxAliasDepth, "git aliases that stand for one another")
+			break
+		}
 		if command, inShell := strings.CutPrefix(alias, "!"); inShell {
 			c.interpret(flow.Literal(command+` "$@"`), g.rest...)
 			return

@@ -119,6 +119,9 @@ func checkKeywords(schema jsontree.Value, place string) (err error) {
 		if !among(member.Key, oneSchema+" "+namedSchemas+" "+listedSchema+" "+otherKeys) && !strings.HasPrefix(member.Key, "x-") {
 			return fmt.Errorf("%s/%s is not a keyword", place, member.Key)
 		}
+		if member.Kind == jsontree.Null && !among(member.Key, "const default") && !strings.HasPrefix(member.Key, "x-") {
+			return fmt.Errorf("%s/%s is null, which would check nothing", place, member.Key)
+		}
 	}
 	schema.Get("type").EachString(func(kind jsontree.Value) {
 		if !among(kind.Text, "null boolean integer number string array object") {

@@ -40,11 +40,22 @@ func parseAs(language syntax.LangVariant, text string) ([]*syntax.Stmt, error) {
 	return statements, fault
 }
 
+// maxSyntaxDepth is the parser's own limit.
+const maxSyntaxDepth = 10_000
+
+func isTooDeep(err error) bool {
+	if err == nil {
+		return false
+	}
+	var fault syntax.ParseError
+	return errors.As(err, &fault) && strings.HasPrefix(fault.Text, "nesting is deeper")
+}
+
 // withChainCut mends text that the parser refuses because it counts each &&, || and | of a chain as a level of nesting.
 // The operator before the fault becomes the end of a statement; a pipe's data goes on through a file.
 func (s *Shell) withChainCut(text string, err error) (string, bool) {
 	var fault syntax.ParseError
-	if !errors.As(err, &fault) || !strings.HasPrefix(fault.Text, "nesting is deeper") {
+	if !errors.As(err, &fault) || !isTooDeep(err) {
 		return "", false
 	}
 	// An operator is truly one, and not a part of a string, if all before it parses.

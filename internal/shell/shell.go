@@ -137,7 +137,9 @@ func (s *Shell) evaluate(text flow.Value, file string, line int) {
 	// Files of settings are often sourced though they are not quite shell.
 	// Text that a script pieces together may well parse once its holes are filled.
 	lenient := s.lenient || s.loading && strings.Contains(path.Base(file), ".env") || s.site.File != "" && file == "" && !text.Known()
-	if err != nil && !lenient {
+	if isTooDeep(err) {
+		s.rec.Exceeded(maxSyntaxDepth, "levels of syntax")
+	} else if err != nil && !lenient {
 		s.site.Line = max(s.site.Line, s.firstLine)
 		s.rec.Opaque(s.site, "a command that does not parse, at "+position(err), event.Unparsable)
 	}

@@ -14,7 +14,8 @@ func FuzzEveryEncodingGivesTheSameText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if UTF8([]byte(text)); !utf8.ValidString(text) {
+		require.Equal(t, string(UTF8([]byte(text))), String(text))
+		if !utf8.ValidString(text) {
 			return
 		}
 		require.Equal(t, text, string(UTF8([]byte("\uFEFF"+text))))

@@ -24,6 +24,14 @@ func UTF8(data []byte) []byte {
 	return data
 }
 
+// String is [UTF8] for a string, and copies only what it must convert.
+func String(text string) string {
+	if head := text[:min(len(text), 8)]; string(UTF8([]byte(head))) == head {
+		return text
+	}
+	return string(UTF8([]byte(text)))
+}
+
 // startsWithWideASCII looks at four characters, whose low bytes stand at even (0) or odd (1) offsets.
 func startsWithWideASCII(data []byte, low int) bool {
 	if len(data) < 8 || len(data)%2 != 0 {
