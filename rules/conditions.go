@@ -117,7 +117,7 @@ func (d *decision) isExcluded(key string, unless []string, e *event.Effect) bool
 		case key == "host":
 			return hostMatches(strings.ToLower(pattern), e.Host, e.Resource)
 		}
-		return d.pathMatches(pattern, e.Path, e)
+		return d.pathMatches(pattern, spellingOf(e.Path, e), e)
 	})
 }
 

@@ -44,12 +44,15 @@ func toolPattern(pattern string) (string, error) {
 func recipientPattern(pattern string) (string, error) {
 	if _, inside, named := strings.Cut(pattern, "<"); named { // as a mail program copies it
 		var closed bool
-		if pattern, closed = strings.CutSuffix(inside, ">"); !closed || pattern == "" || strings.Contains(pattern, "<") {
+		if pattern, closed = strings.CutSuffix(inside, ">"); !closed || strings.Contains(pattern, "<") {
 			return "", errors.New("it must be one address, such as bob@acme.example")
 		}
 	}
 	if pattern = strings.TrimPrefix(strings.ToLower(pattern), "mailto:"); strings.Contains(pattern, "://") {
 		return "", errors.New("it is a URL; write an address, a handle or a domain such as acme.example")
+	}
+	if strings.TrimLeft(pattern, "@#") == "" {
+		return "", errors.New("it names nobody")
 	}
 	if strings.HasPrefix(pattern, "@") && strings.Contains(pattern, ".") {
 		pattern = "*" + pattern

@@ -24,6 +24,15 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		line    int
 		message string
 	}{
+		{head + `read = 'data\**'`, 4, "folders are separated by /"},
+		{head + "read = '%USERPROFILE%/notes'", 4, "only ~/ is expanded"},
+		{head + "read = 'file:///srv/data'", 4, "it is a URL"},
+		{head + "command = '$ helm upgrade'", 4, "must start with a program"},
+		{head + "command = 'git push \u2014force'", 4, "typographic dash"},
+		{head + "args_any = '\u2013f'", 4, "typographic dash"},
+		{head + "recipient = 'https://acme.example/'", 4, "it is a URL"},
+		{head + "recipient = 'Al <al@acme.example>, Bo <bo@acme.example>'", 4, "must be one address"},
+		{head + "recipient = 'mailto:'", 4, "can never match"},
 		{"version = 1\nmode = ", 2, "expected value"},
 		{"version = 2\nnew_key = 1", 1, "needs a newer release"},
 		{"\nmdoe = 'observe'", 2, `unknown key "mdoe"; did you mean "mode"?`},

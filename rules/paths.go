@@ -47,63 +47,69 @@ func (d *decision) touches(patterns []string, e *event.Effect) bool {
 	}
 	return d.anyPart(patterns, func(part []string) bool {
 		fits := func(name string) bool {
-			return selects(part, func(pattern string) bool { return d.pathMatches(pattern, name, e) })
+			spelt := spellingOf(name, e)
+			return selects(part, func(pattern string) bool { return d.pathMatches(pattern, spelt, e) })
 		}
 		if d.narrow {
 			return fits(e.Path)
 		}
 		// A list may have "!" beside it in the rule.
 		wanted := func(name string) bool {
-			return fits(name) && !slices.ContainsFunc(patterns, func(p string) bool { return p[0] == '!' && d.pathMatches(p[1:], name, e) })
+			return fits(name) && !slices.ContainsFunc(patterns, func(p string) bool { return p[0] == '!' && d.pathMatches(p[1:], spellingOf(name, e), e) })
 		}
 		return wanted(e.Path) || slices.ContainsFunc(e.Aliases, wanted) || slices.ContainsFunc(e.Beneath, wanted) ||
 			e.Facts.Has(event.Recursive) && slices.ContainsFunc(part, func(pattern string) bool { return d.liesBeneath(pattern, e) })
 	})
 }
 
-func (d *decision) pathMatches(pattern, name string, e *event.Effect) bool {
-	spell := spellingFor(pattern, e)
-	pattern, name = spell(pattern), spell(name)
+func (d *decision) pathMatches(pattern string, spelt spelling, e *event.Effect) bool {
+	pattern, name := spelt.like(pattern), spelt.name
 	switch {
 	case pattern == "**":
 		return true
 	case strings.HasPrefix(pattern, "**/"), pattern[0] == '/':
 		return globMatches(pattern, name)
 	case pattern[0] == '~':
-		rest, ok := strings.CutPrefix(name, spell(d.Home))
+		rest, ok := strings.CutPrefix(name, spelt.like(d.Home))
 		return ok && globMatches(pattern[1:], rest)
 	case !strings.Contains(pattern, "/"): // a bare name counts at any depth, as in .gitignore
 		pattern = "{" + pattern + ",**/" + pattern + ",**/" + pattern + "/**}"
 	}
 	return slices.ContainsFunc(e.Roots, func(root string) bool {
-		root = spell(root)
+		root = spelt.like(root)
 		rest, ok := strings.CutPrefix(name, root+"/")
 		return ok && globMatches(strings.TrimPrefix(pattern, "./"), rest) || name == root && pattern == "./**"
 	})
 }
 
-// spellingFor returns what makes two spellings of one name equal. An accent may be part of its letter, as keyboards
+// A spelling is a name in the one form in which it is compared. An accent may be part of its letter, as keyboards
 // type it, or follow it, as macOS stores it.
-func spellingFor(pattern string, e *event.Effect) func(string) string {
-	accented, fold := false, e.Facts.Has(event.IgnoresCase)
-	for i := 0; i < len(pattern) && !accented; i++ {
-		accented = pattern[i] >= utf8.RuneSelf
+type spelling struct {
+	name           string
+	fold, accented bool
+}
+
+func spellingOf(name string, e *event.Effect) spelling {
+	s := spelling{fold: e.Facts.Has(event.IgnoresCase), accented: utf8.RuneCountInString(name) != len(name)}
+	s.name = s.like(name)
+	return s
+}
+
+// like gives a text the same form.
+func (s spelling) like(text string) string {
+	if s.fold {
+		text = strings.ToLower(text)
 	}
-	switch {
-	case accented && fold:
-		return func(name string) string { return norm.NFC.String(strings.ToLower(name)) }
-	case accented:
-		return func(name string) string { return norm.NFC.String(name) }
-	case fold:
-		return strings.ToLower
+	if s.accented {
+		text = norm.NFC.String(text)
 	}
-	return func(name string) string { return name }
+	return text
 }
 
 // globMatches takes a pattern without wildcards to cover what lies beneath it too.
 func globMatches(pattern, name string) bool {
 	rest := strings.TrimPrefix(pattern, "**/")
-	special := strings.IndexAny(rest, `*?[{\`)
+	special := firstWildcard(rest)
 	switch {
 	case special < 0 && len(rest) == len(pattern):
 		below, ok := strings.CutPrefix(name, pattern)
@@ -113,6 +119,17 @@ func globMatches(pattern, name string) bool {
 	}
 	// Most patterns fail on their literal start, which is far cheaper to test.
 	return strings.Contains(name, strings.TrimSuffix(rest[:special], "/")) && doublestar.MatchUnvalidated(pattern, name)
+}
+
+// firstWildcard is strings.IndexAny without the set that it builds on each call.
+func firstWildcard(pattern string) int {
+	for i := range len(pattern) {
+		switch pattern[i] {
+		case '*', '?', '[', '{', '\\':
+			return i
+		}
+	}
+	return -1
 }
 
 // liesBeneath reports whether a pattern with a fixed place names something below the effect's folder.
@@ -135,8 +152,8 @@ func (d *decision) liesBeneath(pattern string, e *event.Effect) bool {
 // leadsThrough reports whether the first segments of an absolute pattern match one of the effect's names.
 func leadsThrough(pattern string, e *event.Effect) bool {
 	leads := func(folder string) bool {
-		spell := spellingFor(pattern, e)
-		pattern, folder := spell(pattern), spell(folder)
+		spelt := spellingOf(folder, e)
+		pattern, folder := spelt.like(pattern), spelt.name
 		for name := range strings.SplitSeq(strings.TrimSuffix(folder, "/"), "/") {
 			segment, rest, more := strings.Cut(pattern, "/")
 			if !more || segment == "**" || segment != name && !doublestar.MatchUnvalidated(segment, name) {

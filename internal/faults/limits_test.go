@@ -39,7 +39,9 @@ func TestJustPastEachLimitTheAnswerNamesIt(t *testing.T) {
 			scene := &probe.Scene{Home: m.home, Project: m.project}
 			run := limit.Build(scene, value+1)
 			require.NoError(t, scene.Err)
-			m.limits = memoryCap
+			if m.limits = memoryCap; limit.Name == "Content of a tree for `vet`" { // which is itself a cap on memory
+				m.limits = "ulimit -d 1048576"
+			}
 			got := m.process(strings.NewReader(run.Stdin), run.Args...).run()
 			if strings.Contains(got.text, "within its deadline") { // on a busy machine; check has none
 				require.Equal(t, "deny", got.verdict())

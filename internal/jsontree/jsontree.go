@@ -8,13 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 // MaxValues bounds the tree's memory, which is many times that of a text made of tiny values.
-const MaxValues = 2_000_000
+const MaxValues = 500_000
 
 // maxDepth is the decoder's own limit.
 const maxDepth = 10_000
@@ -131,6 +132,9 @@ func (p *parser) readChildren(v *Value, closer jsontext.Kind) error {
 				return err
 			}
 			key = unquote(raw)
+		}
+		if len(v.Children) == cap(v.Children) { // append's small steps would leave four times the array as garbage
+			v.Children = slices.Grow(v.Children, len(v.Children))
 		}
 		v.Children = append(v.Children, Value{Key: key})
 		if err := p.read(&v.Children[len(v.Children)-1]); err != nil {

@@ -100,9 +100,9 @@ func (p *Proposal) judge(e *event.Effect) {
 
 // judgeImports looks at what a new @path would load, and for an image that would carry data off when it is shown.
 func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
-	finder, old := Finder{Home: w.Getenv("HOME")}, Imports(p.Before)
+	finder, old := Finder{Home: w.Getenv("HOME")}, slices.Sorted(slices.Values(Imports(p.Before)))
 	for _, name := range Imports(p.After) {
-		if !slices.Contains(old, name) && p.Path != "" {
+		if _, known := slices.BinarySearch(old, name); !known && p.Path != "" {
 			text, _ := w.ReadFile(finder.abs(name, path.Dir(p.Path)), maxFileSize) // it may be written later, and is judged then
 			if markHostile(e, text, ""); len(detect.NewSecrets().Find(text)) > 0 || strings.Contains(name, "/.ssh/") || strings.Contains(name, "/.aws/") {
 				e.Facts, e.Why = e.Facts|event.Hostile, "It imports a file with secrets."

@@ -60,7 +60,7 @@ func (s *Shell) withChainCut(text string, err error) (string, bool) {
 	}
 	// An operator is truly one, and not a part of a string, if all before it parses.
 	end := min(len(text), int(fault.Pos.Offset()))
-	for tries := 0; tries < maxCutTries && s.rec.Step(end/256); tries++ {
+	for tries := 0; tries < maxCutTries && s.rec.Step(end/48); tries++ {
 		if end = strings.LastIndexAny(text[:end], "&|"); end < 1 {
 			break
 		}

@@ -70,6 +70,16 @@ func Loads() []Load {
 		{"A write to memory, lines", 100, func(s *Scene, n int) []Run {
 			return []Run{s.call("Write", object{"file_path": s.write("CLAUDE.md", prose(n/2)), "content": prose(n)})}
 		}},
+		{"A write to memory, imports", 100, func(s *Scene, n int) []Run {
+			return []Run{s.call("Write", object{"file_path": s.write("CLAUDE.md", numbered("@a#.md\n", n)), "content": numbered("@a#.md\n", n+1)})}
+		}},
+		{"A copied folder, files", 200, func(s *Scene, n int) []Run {
+			s.many("tree", n)
+			return []Run{s.bash("cp -r tree copy")}
+		}},
+		{"An MCP call, values", 1000, func(s *Scene, n int) []Run {
+			return []Run{s.call("mcp__db__insert", object{"rows": strings.Fields(numbered("row# ", n))})}
+		}},
 		{"A ledger, pages read", 10, func(s *Scene, n int) (runs []Run) {
 			for i := range n {
 				page := numbered(fmt.Sprintf("See https://site#.part%d.example/ for more.\n", i), 20)

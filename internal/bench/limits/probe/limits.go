@@ -171,7 +171,7 @@ func fileLimits() []Limit {
 			s.write("reply.json", padded("{}", n))
 			return s.event("SubagentStop", object{"agent_id": "a", "agent_type": "reader", "last_assistant_message": "{}"})
 		}},
-		{"A host's settings, changed during a session", "allow", "more than # bytes", func(s *Scene, n int) Run {
+		{"A host's settings, changed during a session", "exit 2", "more than # bytes", func(s *Scene, n int) Run {
 			file := s.write(".claude/settings.local.json", padded(`{"disableAllHooks": true}`, n))
 			return s.event("ConfigChange", object{"source": "local_settings", "file_path": file})
 		}},
