@@ -72,7 +72,7 @@ func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
 		"Items in the inbox":                                 "inbox/inbox.go MaxItems",
 		"A memory write that the inbox can apply":            "inbox/inbox.go MaxContent",
 		"A call as the inbox shows it":                       "../refer.go maxShownInput",
-		"A session's ledger":                                 "ledger/ledger.go maxSize",
+		"A session's grants":                                 "ledger/ledger.go maxSize",
 		"Hosts or grants that one event adds":                "ledger/ledger.go maxAdded",
 		"Destinations remembered from one text":              "ledger/marks.go MaxMarked",
 		"Secret values remembered":                           "seen/seen.go maxValues",

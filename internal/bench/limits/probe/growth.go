@@ -48,6 +48,10 @@ func Loads() []Load {
 		{"A Python script, functions", 100, func(s *Scene, n int) []Run {
 			return []Run{s.bash("python3 " + s.write("a.py", numbered("def f#(a):\n    return open('in/#').read() + a\nprint(f#('x'))\n", n)))}
 		}},
+		{"Dense shell, `$a` repeated", 10_000, func(s *Scene, n int) []Run { return []Run{s.bash("echo " + strings.Repeat("$a", n))} }},
+		{"Dense Python, `1,` repeated", 10_000, func(s *Scene, n int) []Run {
+			return []Run{s.bash("python3 " + s.write("a.py", "["+strings.Repeat("1,", n)+"]"))}
+		}},
 		{"A result, lines of code", 1000, func(s *Scene, n int) []Run { return []Run{s.result("Bash", object{"command": "cat a.go"}, code(n))} }},
 		{"A web page, lines", 1000, func(s *Scene, n int) []Run {
 			return []Run{s.result("WebFetch", object{"url": "https://docs.python.org/"}, prose(n))}

@@ -167,7 +167,7 @@ func fileLimits() []Limit {
 			return s.bash("ls")
 		}},
 		{"A schema", "allow", tooLarge, func(s *Scene, n int) Run {
-			s.policy("[agent.reader]\noutput = 'reply.json'")
+			s.policy("[agent.reader]\noutput = 'reply.json'\nretries = 9")
 			s.write("reply.json", padded("{}", n))
 			return s.event("SubagentStop", object{"agent_id": "a", "agent_type": "reader", "last_assistant_message": "{}"})
 		}},
