@@ -72,12 +72,13 @@ func TestASearchHitMayBeFetchedExactly(t *testing.T) {
 // What a reason tells a person to run must lift that block, and no wider one.
 func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
 	for command, other := range map[string]string{
-		"git reset --hard; git clean -f":            "git stash clear",
-		"rm -rf '/srv/a [1]' /srv/b":                "rm -rf /srv/c",
-		"curl https://a.example https://b.example":  "curl -d x https://a.example",
-		"git push https://github.com/other/lib.git": "git push https://github.com/third/lib.git",
-		"cat .env":        "cat .env.local",
-		"echo $API_TOKEN": "echo $DB_PASSWORD",
+		"git reset --hard; git clean -f":                 "git stash clear",
+		"rm -rf '/srv/a [1]' /srv/b":                     "rm -rf /srv/c",
+		"curl https://a.example https://b.example":       "curl -d x https://a.example",
+		"git push https://github.com/other/lib.git":      "git push https://github.com/third/lib.git",
+		"rm -rf '/srv/a*'":                               "rm -rf /srv/ab",
+		"cat .env":                                       "cat .env.local",
+		"echo $API_TOKEN":                                "echo $DB_PASSWORD",
 		"gcloud --quiet compute instances delete web":    "az group delete",
 		"kubectl -n shop get secret db --output yaml":    "gh auth token",
 		"psql -c 'drop table a'":                         "mysql -e 'drop table a'",

@@ -144,10 +144,11 @@ func (w Writer) flag(name, value string) string {
 }
 
 func pathPattern(name string) string {
-	if rest, unknown := strings.CutPrefix(name, "…"); unknown {
-		return "**/…" + wildcard.Escape(rest)
+	pattern := strings.ReplaceAll(wildcard.Escape(name), `\*`, "[*]") // a policy takes the other spelling for a Windows path
+	if strings.HasPrefix(name, "…") {
+		return "**/" + pattern
 	}
-	return wildcard.Escape(name)
+	return pattern
 }
 
 // subcommand is the program with those of its operands that the rule's own pattern names.

@@ -39,9 +39,7 @@ func TestJustPastEachLimitTheAnswerNamesIt(t *testing.T) {
 			scene := &probe.Scene{Home: m.home, Project: m.project}
 			run := limit.Build(scene, value+1)
 			require.NoError(t, scene.Err)
-			if m.limits = memoryCap; limit.Name == "Content of a tree for `vet`" { // which is itself a cap on memory
-				m.limits = "ulimit -d 1048576"
-			}
+			m.limits = memoryCap
 			got := m.process(strings.NewReader(run.Stdin), run.Args...).run()
 			if strings.Contains(got.text, "within its deadline") { // on a busy machine; check has none
 				require.Equal(t, "deny", got.verdict())

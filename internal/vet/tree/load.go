@@ -22,16 +22,23 @@ const (
 
 // Load reads and hashes every file.
 func (t *Tree) Load(ctx context.Context) error {
-	kept := 0
+	var kept int64
+	for _, f := range t.Files {
+		if f.Size <= MaxFile {
+			kept += f.Size
+		} else {
+			kept += startSize
+		}
+	}
+	if kept > maxKept {
+		return fmt.Errorf("%s holds more than %d MiB; vet its parts", t.Root, maxKept>>20)
+	}
 	for _, f := range t.Files {
 		if f.Kind != Regular {
 			continue
 		}
 		if err := f.load(ctx, filepath.Join(t.Dir, f.Name)); err != nil {
 			return err
-		}
-		if kept += len(f.Content); kept > maxKept {
-			return fmt.Errorf("%s holds more than %d MiB; vet its parts", t.Root, maxKept>>20)
 		}
 	}
 	return nil
