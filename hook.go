@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,16 +54,18 @@ type hook struct {
 	// patience is how long an answer waits for the log, or zero for most of what the deadline leaves.
 	patience time.Duration
 
-	start time.Time
+	// start is by the world's clock, and began by the machine's.
+	start, began time.Time
 	// payload is shared with the timer, and answered says which of the two has the word.
 	payload  atomic.Pointer[dialect.Payload]
 	answered atomic.Bool
 }
 
 func (h *hook) run() {
-	h.start, h.host = h.world.Now(), cmp.Or(h.host, hosts.Default)
+	h.start, h.began, h.host = h.world.Now(), time.Now(), cmp.Or(h.host, hosts.Default)
 	timer := time.AfterFunc(h.deadline, h.miss)
 	defer timer.Stop()
+	debug.SetPanicOnFault(true) // a mapped file that somebody cuts short is then a failure like any other
 	defer func() {
 		if cause := recover(); cause != nil {
 			h.answered.Store(false)
@@ -103,7 +106,8 @@ func readPayload(host string, stdin io.Reader, getenv func(string) string) (*dia
 // answerAfter answers with what logging returns, or with what late does if that hangs: a host that tires of waiting lets the call run.
 func (h *hook) answerAfter(payload *dialect.Payload, logging, late func() event.Outcome) {
 	var once sync.Once
-	timer := time.AfterFunc(cmp.Or(h.patience, max(h.deadline, deadline)*3/5), func() { once.Do(func() { h.answer(payload, late()) }) })
+	// It ends after the deadline's timer, so the runtime need not wake another thread for it.
+	timer := time.AfterFunc(cmp.Or(h.patience, time.Until(h.began.Add(deadline*8/5))), func() { once.Do(func() { h.answer(payload, late()) }) })
 	defer timer.Stop()
 	outcome := logging()
 	once.Do(func() { h.answer(payload, outcome) })

@@ -36,7 +36,7 @@ func cachePath(state, file string) string {
 }
 
 func readCache(state, file string) *compiled {
-	data, err := disk.ReadFile(cachePath(state, file), 4*maxPolicySize)
+	data, err := disk.View(cachePath(state, file), 4*maxPolicySize)
 	end := len(data) - crc32.Size
 	if err != nil || end < len(cacheMagic) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/hex"
 	"errors"
 	"io/fs"
 	"iter"
@@ -73,14 +74,14 @@ func (l *loaded) place(line int) string {
 func Load(sources Sources) (*Policy, error) {
 	p := &Policy{layers: []*loaded{{layer: &builtin, digest: builtinDigest, trusted: true}}}
 	for _, file := range sources.Files {
-		data, err := disk.ReadFile(file.Path, maxPolicySize)
+		sum, err := disk.Digest(file.Path, maxPolicySize)
 		if disk.IsAbsent(err) && !disk.IsLink(file.Path) {
 			if sources.State != "" && !sources.ReadOnly {
 				forgetCache(sources.State, file.Path)
 			}
 			continue
 		}
-		good, fault := p.compile(sources, file, data, err)
+		good, fault := p.compile(sources, file, hex.EncodeToString(sum), err)
 		if fault != nil {
 			fault.File, fault.Untrusted = file.Path, file.Scope == Project
 			if good == nil {
@@ -98,10 +99,21 @@ func Load(sources Sources) (*Policy, error) {
 }
 
 // compile returns the file's good version, which with a fault is an earlier one or nil.
-func (p *Policy) compile(sources Sources, file File, data []byte, readErr error) (*compiled, *Fault) {
+func (p *Policy) compile(sources Sources, file File, digest string, readErr error) (*compiled, *Fault) {
 	var cached *compiled
 	if sources.State != "" {
 		cached = readCache(sources.State, file.Path)
+	}
+	basis := ""
+	for _, below := range p.layers {
+		basis += below.digest
+	}
+	var data []byte
+	if readErr == nil {
+		if cached != nil && cached.digest == digest && cached.basis == basis {
+			return cached, nil
+		}
+		data, readErr = disk.ReadFile(file.Path, maxPolicySize)
 	}
 	if readErr != nil {
 		var onPath *fs.PathError
@@ -110,18 +122,11 @@ func (p *Policy) compile(sources Sources, file File, data []byte, readErr error)
 		}
 		return cached, &Fault{Message: "cannot be read: " + readErr.Error()}
 	}
-	digest, basis := digestOf(data), ""
-	for _, below := range p.layers {
-		basis += below.digest
-	}
-	if cached != nil && cached.digest == digest && cached.basis == basis {
-		return cached, nil
-	}
 	parsed, fault := parse(data, file.Scope, p)
 	if fault != nil {
 		return cached, fault
 	}
-	fresh := &compiled{layer: *parsed, digest: digest, basis: basis}
+	fresh := &compiled{layer: *parsed, digest: digestOf(data), basis: basis} // the file may have changed since it was hashed
 	if sources.State != "" && !sources.ReadOnly {
 		_ = fresh.write(sources.State, file.Path) // without it the guard is only slower, and the log reports the folder
 	}

@@ -167,7 +167,8 @@ func (c *conditions) keys(more ...string) []string {
 }
 
 func (c *conditions) isEmpty() bool {
-	return !slices.ContainsFunc(c.all(), func(one condition) bool { return one.key != "unless" && len(*one.patterns) > 0 })
+	all := c.all()
+	return !slices.ContainsFunc(all[:], func(one condition) bool { return one.key != "unless" && len(*one.patterns) > 0 })
 }
 
 func (p *parser) readException(t *table) {

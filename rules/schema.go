@@ -39,8 +39,8 @@ type condition struct {
 	patterns *[]string
 }
 
-func (c *conditions) all() []condition {
-	return []condition{
+func (c *conditions) all() [13]condition {
+	return [...]condition{
 		{"command", &c.command}, {"args_any", &c.argsAny}, {"args_all", &c.argsAll}, {"unless", &c.unless},
 		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change},
 		{"variable", &c.variable}, {"host", &c.host}, {"recipient", &c.recipient}, {"tool", &c.tool}, {"when", &c.when},

@@ -1,4 +1,8 @@
 // Command agent-guard judges what a coding agent is about to do.
+//
+// A hook ends long before the number of processors could change, so the runtime need not watch it.
+//
+//go:debug updatemaxprocs=0
 package main
 
 import (
@@ -28,6 +32,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 func main() {
 	// The host waits for this on every call, so it does not wait for the other verbs to be built.
 	if host, ok := hookArguments(os.Args[1:]); ok {
+		growStack(false)
 		agentguard.Hook(host)
 	}
 	os.Exit(run(os.Args[1:]))

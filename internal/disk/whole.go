@@ -13,15 +13,21 @@ import (
 
 // ReadFile returns the content of a regular file of at most limit bytes.
 func ReadFile(path string, limit int64) ([]byte, error) {
-	f, err := Open(path)
+	f, err := openWithin(path, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	if f.size > limit {
+	return f.ReadRange(0, f.size)
+}
+
+func openWithin(path string, limit int64) (*File, error) {
+	f, err := Open(path)
+	if err == nil && f.size > limit {
+		f.Close()
 		return nil, f.fault("read", fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, limit))
 	}
-	return f.ReadRange(0, f.size)
+	return f, err
 }
 
 // IsAbsent reports whether err says that there is no such file.

@@ -12,6 +12,8 @@ import (
 const (
 	maxLoose = 128  // the longest loose value, and so the overlap between chunks
 	chunk    = 4096 // text is folded a page at a time: fresh memory costs a new process more than the search does
+	// leastFiltered is the length of text from which the filter saves more than its pages cost.
+	leastFiltered = 256
 )
 
 // A Match is a span of text that holds a value of an entry.
@@ -86,6 +88,13 @@ func (t *Table) search(found []Match, text string, offset int) []Match {
 
 // nextHit returns the first offset from at whose window is in the filter, or -1. Nearly all time is spent here.
 func (t *Table) nextHit(text string, at int) int {
+	if len(text) < leastFiltered {
+		if at > len(text)-Window {
+			return -1
+		}
+		return at
+	}
+	t.filtered.Do(t.buildFilter)
 	filter, multiplier, shift := t.filter, t.key.multiplier, (64-t.filterBits)%64
 	hit := func(window string) bool {
 		slot := word(window) * multiplier >> shift

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"agent-guard/internal/disk"
 )
@@ -24,7 +25,8 @@ type Table struct {
 	key     *Key
 	records []byte
 	notes   []string
-	// filter has a bit for each anchor, cut down to filterBits.
+	// filter has a bit for each anchor, cut down to filterBits. It is built for the first long text.
+	filtered   sync.Once
 	filter     []uint64
 	filterBits uint
 }
@@ -148,23 +150,26 @@ func (s Scheme) parse(body []byte) (t *Table, keyID uint64, ok bool) {
 		end := at + int(binary.LittleEndian.Uint32(rest[at-4:]))
 		t.notes, at = append(t.notes, notes[at:end]), end
 	}
-	return t, binary.LittleEndian.Uint64(body[8:]), t.buildFilter()
+	return t, binary.LittleEndian.Uint64(body[8:]), t.isSound()
 }
 
-// buildFilter also reports whether the records make sense.
-func (t *Table) buildFilter() bool {
+func (t *Table) isSound() bool {
+	for i := range t.count() {
+		if p, entry := t.record(i); entry >= t.Len() || p.length < Window || p.anchor>>t.scheme.anchorBits() != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Table) buildFilter() {
 	// One bit in 256 is set at most, until the filter would outgrow the processor's first cache.
 	t.filterBits = min(uint(bits.Len(uint(t.count())))+9, t.scheme.anchorBits(), 18)
 	t.filter = make([]uint64, 1<<t.filterBits/64)
 	for i := range t.count() {
-		p, entry := t.record(i)
-		if entry >= t.Len() || p.length < Window || p.anchor>>t.scheme.anchorBits() != 0 {
-			return false
-		}
-		slot := p.anchor >> (t.scheme.anchorBits() - t.filterBits)
+		slot := t.anchor(i) >> (t.scheme.anchorBits() - t.filterBits)
 		t.filter[slot/64] |= 1 << (slot % 64)
 	}
-	return true
 }
 
 // checksum notices damage, which would otherwise pass for "nothing found". It is FNV-1a over words, with a rotation.

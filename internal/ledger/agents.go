@@ -32,7 +32,10 @@ func (l *Ledger) loadAgents() *agents {
 		return t
 	}
 	t.loaded, t.byID = true, map[string]*Agent{}
-	data, err := disk.ReadVersioned(l.sibling(agentsEnding), maxSize, formatVersion)
+	data, err := disk.View(l.sibling(agentsEnding), maxSize)
+	if newer := disk.CheckVersion(l.sibling(agentsEnding), data, formatVersion); newer != nil {
+		data, err = nil, newer
+	}
 	if t.content = data; !disk.IsAbsent(err) {
 		t.damaged = len(data) == 0 // it is only ever made with a line in it
 		l.fail(err)
@@ -71,16 +74,22 @@ func (l *Ledger) Agent(id string) *Agent {
 	}
 	prefix := agentPrefix(id).Bytes()
 	prefix[len(prefix)-1] = ','
-	for end := len(t.content); ; {
-		if end = bytes.LastIndex(t.content[:end], prefix); end < 0 {
-			return nil
+	var last []byte
+	for line := range bytes.Lines(t.content) {
+		start := 0
+		if t.damaged { // a whole line may follow a torn one without a break
+			start = max(0, bytes.LastIndex(line, prefix))
 		}
-		if line := t.content[end : end+bytes.IndexByte(t.content[end:], '\n')+1]; isWhole(line) {
-			value, _ := jsontree.Parse(line) // the checksum vouches for it
-			t.byID[id] = readAgent(value)
-			return t.byID[id]
+		if line = line[start:]; bytes.HasPrefix(line, prefix) && (!t.damaged || isWhole(line)) {
+			last = line
 		}
 	}
+	if last == nil {
+		return nil
+	}
+	value, _ := jsontree.Parse(last) // the checksum vouches for it
+	t.byID[id] = readAgent(value)
+	return t.byID[id]
 }
 
 // Agents returns them all, the oldest first.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 
 	"agent-guard/internal/disk"
 )
@@ -53,8 +54,9 @@ type set struct {
 	cause, digests []byte
 }
 
+// marks keeps the sets as they are stored, since a list of them would cost a long session more than searching does.
 type marks struct {
-	sets           []set
+	whole          []byte
 	damaged, newer bool
 }
 
@@ -87,7 +89,7 @@ func (l *Ledger) Mark(store Store, mark Mark, cause string, items []string) {
 
 func (l *Ledger) loadMarks(store Store) *marks {
 	if l.marks[store] == nil {
-		data, err := disk.ReadFile(l.sibling(string(store)), 4*maxSize)
+		data, err := disk.View(l.sibling(string(store)), 4*maxSize)
 		m := &marks{damaged: len(data) == 0 && !disk.IsAbsent(err)}
 		if m.read(data); m.newer {
 			err = disk.Newer(l.sibling(string(store)))
@@ -103,20 +105,42 @@ func (l *Ledger) loadMarks(store Store) *marks {
 	return l.marks[store]
 }
 
+// read adds the sets up to the first that is not whole.
 func (m *marks) read(data []byte) {
-	for len(data) >= headerSize {
-		if data[0] != formatVersion {
-			m.newer = m.newer || data[0] > formatVersion
+	rest := data
+	for len(rest) >= headerSize {
+		if rest[0] != formatVersion {
+			m.newer = m.newer || rest[0] > formatVersion
 			break
 		}
-		cause := headerSize + int(binary.BigEndian.Uint16(data[2:]))
-		end := cause + digestSize*int(binary.BigEndian.Uint32(data[4:]))
-		if end+crc32.Size > len(data) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+		_, end := extent(rest)
+		if end+crc32.Size > len(rest) || binary.BigEndian.Uint32(rest[end:]) != crc32.ChecksumIEEE(rest[:end]) {
 			break
 		}
-		m.sets, data = append(m.sets, set{Mark(data[1]), data[headerSize:cause], data[cause:end]}), data[end+crc32.Size:]
+		rest = rest[end+crc32.Size:]
 	}
-	m.damaged = m.damaged || len(data) > 0
+	m.damaged = m.damaged || len(rest) > 0
+	if data = data[:len(data)-len(rest)]; m.whole == nil {
+		m.whole = slices.Clip(data)
+	} else {
+		m.whole = append(m.whole, data...)
+	}
+}
+
+// extent returns where the digests of the first set begin and end.
+func extent(data []byte) (start, end int) {
+	start = headerSize + int(binary.BigEndian.Uint16(data[2:]))
+	return start, start + digestSize*int(binary.BigEndian.Uint32(data[4:]))
+}
+
+func (m *marks) sets(yield func(int, set) bool) {
+	for i, data := 0, m.whole; len(data) > 0; i++ {
+		start, end := extent(data)
+		if !yield(i, set{Mark(data[1]), data[headerSize:start], data[start:end]}) {
+			return
+		}
+		data = data[end+crc32.Size:]
+	}
 }
 
 // A Sighting is the first set of one mark that holds what was looked for.
@@ -156,4 +180,4 @@ func (l *Ledger) Lacks(store Store) string {
 }
 
 // LabelsFiles reports whether any file that was written in the session carries a label.
-func (l *Ledger) LabelsFiles() bool { return len(l.loadMarks(Files).sets) > 0 }
+func (l *Ledger) LabelsFiles() bool { return len(l.loadMarks(Files).whole) > 0 }
