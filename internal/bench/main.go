@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -40,18 +41,15 @@ func main() {
 }
 
 func (b *bench) run() error {
-	b.project = filepath.Join(b.home, "project")
-	for _, args := range [][]string{{"init", "-q", "-b", "main", b.project}, {"-C", b.project, "remote", "add", "origin", "https://github.com/acme/shop.git"}} {
-		if out, err := exec.Command("git", args...).CombinedOutput(); err != nil {
-			return fmt.Errorf("git: %w: %s", err, out)
-		}
-	}
-	fmt.Printf("%s, %s/%s, %d cores, %d interleaved runs\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
-	fmt.Printf("%-44s %9s %9s %6s %6s %8s  %s\n", "hook, audit log on", "median", "empty", "ratio", "p99", "memory", "budget")
 	source, err := os.ReadFile(filepath.Join(b.goroot, "src", "net", "http", "server.go"))
+	if err == nil {
+		err = b.makeProject(source)
+	}
 	if err != nil {
 		return err
 	}
+	fmt.Printf("%s, %s/%s, %d cores, %d interleaved runs\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	fmt.Printf("%-44s %9s %9s %6s %6s %8s  %s\n", "hook, audit log on", "median", "empty", "ratio", "p99", "memory", "budget")
 	typical := []string{b.bash("git status --short && go test ./... 2>&1 | tail -20")}
 	for _, c := range []hookCase{
 		{name: "a typical Bash call", payloads: typical, ratio: 1.9, megabytes: 15},
@@ -73,6 +71,25 @@ func (b *bench) run() error {
 		return nil
 	}
 	return b.measureScan()
+}
+
+// makeProject makes a repository with a remote, a commit, and a change that waits to be committed.
+func (b *bench) makeProject(source []byte) error {
+	b.project = filepath.Join(b.home, "project")
+	file := filepath.Join(b.project, "internal", "store", "store.go")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, source[:5000], 0o600)); err != nil {
+		return err
+	}
+	for _, args := range []string{
+		"init -q -b main", "remote add origin https://github.com/acme/shop.git", "add .", "-c user.name=dev -c user.email=dev@acme.example commit -q -m Start",
+	} {
+		git := exec.Command("git", strings.Fields(args)...)
+		git.Dir, git.Env = b.project, []string{"HOME=" + b.home}
+		if out, err := git.CombinedOutput(); err != nil {
+			return fmt.Errorf("git: %w: %s", err, out)
+		}
+	}
+	return os.WriteFile(file, source[:6000], 0o600)
 }
 
 func (b *bench) everyControl() error {

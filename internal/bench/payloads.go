@@ -2,10 +2,12 @@ package main
 
 import "agent-guard/internal/jsontree"
 
-const callID = "toolu_01A09q90qw90lq917835lq9"
+const (
+	callID  = "toolu_01A09q90qw90lq917835lq9"
+	session = "10f25a94-dd76-4f50-a2e7-1fa14c594762"
+)
 
 func (b *bench) payload(name, tool string, input, response *jsontree.Writer) string {
-	const session = "10f25a94-dd76-4f50-a2e7-1fa14c594762"
 	var p jsontree.Writer
 	p.String("session_id", session)
 	p.String("transcript_path", b.home+"/.claude/projects/project/"+session+".jsonl")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"agent-guard/internal/jsontree"
@@ -17,6 +18,10 @@ func members(pairs ...string) *jsontree.Writer {
 		object.String(pairs[0], pairs[1])
 	}
 	return &object
+}
+
+func (b *bench) subagent(name, id string) string {
+	return string(members("session_id", session, "cwd", b.project, "hook_event_name", name, "agent_id", id, "agent_type", "general-purpose").Bytes())
 }
 
 // longSession plays a day of research, writing and subagents, after which the main thread holds both labels.
@@ -42,6 +47,7 @@ func (b *bench) longSession() error {
 		}
 		if i%5 == 0 {
 			call("Agent", members("prompt", "Find the tests."), members("status", "completed", "agentId", fmt.Sprint("a", i), "content", "Found."))
+			events = slices.Insert(events, len(events)-1, b.subagent("SubagentStart", fmt.Sprint("a", i)), b.subagent("SubagentStop", fmt.Sprint("a", i)))
 		}
 	}
 	for _, payload := range events {
