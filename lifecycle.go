@@ -88,7 +88,7 @@ func (g *guard) faults() []string {
 		warnings = append(warnings, "agent-guard: canaries or remembered secrets cannot be used: "+printable.Line(err.Error()))
 	}
 	if g.session != nil && g.session.Ledger.Err != nil {
-		warnings = append(warnings, "agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error()))
+		warnings = append(warnings, "agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error())+" (a lock may go unseen)")
 	}
 	return warnings
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	agentguard "agent-guard"
@@ -61,6 +62,9 @@ func checkCommand() *cobra.Command {
 	format := formatFlag(cmd)
 	host := choiceFlag(cmd, "host", "whose payload it is, or who would run the command", hosts.Names()...)
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if invalid := (*pflag.InvalidValueError)(nil); errors.As(err, &invalid) {
+			return err
+		}
 		return fmt.Errorf("%w; give the command in quotes, as in: agent-guard check 'git status -s'", err)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -93,7 +94,7 @@ func unlock(cmd *cobra.Command, state string, target ledger.Lock) error {
 		if lock.Decoy != "" {
 			cause = ": the decoy in " + lock.Decoy + " was on its way out."
 		}
-		fmt.Fprintln(cmd.OutOrStdout(), describeLock(lock), printable.Line("was locked at "+lock.Time+cause))
+		fmt.Fprintln(cmd.OutOrStdout(), describeLock(lock), printable.Line("was locked at "+cmp.Or(lock.Time, "an unknown time")+cause))
 		if err := confirm(cmd, "Let it go on?"); err != nil {
 			declined = err
 		} else if err := lock.Lift(state); err != nil {
@@ -133,7 +134,7 @@ A lock on an agent holds for those that it started too. A command that is alread
 			lock.Session = ledger.AllSessions
 		}
 		if err := lock.Set(state, time.Now()); err != nil {
-			return err
+			return fmt.Errorf("nothing was locked: %w", err)
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), describeLock(lock), "is locked. Lift that with: agent-guard unlock")
 		return logLock("lock", lock)

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	agentguard "agent-guard"
+	"agent-guard/internal/places"
 	"agent-guard/internal/printable"
 )
 
@@ -40,7 +41,7 @@ func main() {
 
 func run(args []string) int {
 	root := rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(withHome(root, args))
 	err := root.Execute()
 	var code exitCode
 	if err != nil && !errors.As(err, &code) {
@@ -48,6 +49,22 @@ func run(args []string) int {
 		code = exitError
 	}
 	return int(code)
+}
+
+// withHome expands "~/" in paths, so that no folder named "~" is made. What check and except are given is the guard's to read.
+func withHome(root *cobra.Command, args []string) []string {
+	if verb, _, err := root.Find(args); err != nil || verb.Name() == "check" || verb.Name() == "except" {
+		return args
+	}
+	expanded := make([]string, len(args))
+	for i, arg := range args {
+		value := 0
+		if strings.HasPrefix(arg, "-") {
+			value = strings.IndexByte(arg, '=') + 1
+		}
+		expanded[i] = arg[:value] + places.Expand(arg[value:], os.Getenv("HOME"))
+	}
+	return expanded
 }
 
 func rootCommand() *cobra.Command {
@@ -58,6 +75,7 @@ func rootCommand() *cobra.Command {
 
 Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 		Example:       "  agent-guard check 'git push --force'\n  agent-guard install\n  agent-guard doctor",
+		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -67,6 +85,19 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 	addGroup(root, "A person's decisions:", inboxCommand(), awayCommand(), exceptCommand(), trustCommand(), lockCommand(), unlockCommand())
 	addGroup(root, "Started by a coding agent:", hookCommand(), mcpCommand())
 	root.AddCommand(versionCommand(), gitExcludesCommand())
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, verb := range root.Commands() {
+		switch verb.Name() {
+		case "help":
+			verb.Example = "  agent-guard help log verify"
+		case "completion":
+			verb.Example = "  source <(agent-guard completion bash)"
+			for _, shell := range verb.Commands() {
+				shell.Example = "  agent-guard completion " + shell.Name() + " > agent-guard." + shell.Name()
+			}
+		}
+	}
 	return root
 }
 

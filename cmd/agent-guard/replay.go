@@ -82,6 +82,9 @@ func replayOptions(chosen *filterFlags, candidate, layer string) (options replay
 func runReplay(cmd *cobra.Command, paths []string, options replay.Options) (*replay.Result, error) {
 	if len(paths) == 0 {
 		paths = []string{filepath.Join(claude.Client().Config(hookfile.Env{Home: options.Here.Places.Home, Getenv: os.Getenv}), "projects")}
+		if _, err := os.Lstat(paths[0]); errors.Is(err, os.ErrNotExist) {
+			return nil, fmt.Errorf("there are no past sessions to replay yet: Claude Code has not made %s", paths[0])
+		}
 	}
 	sessions, err := transcript.Find(paths)
 	if err != nil {

@@ -44,7 +44,7 @@ Exit codes: 0 clean, 1 something was found, 2 an error or something could not be
   agent-guard scan --staged
   agent-guard scan --range origin/main..HEAD --format sarif
   pbpaste | agent-guard scan --only injection
-  agent-guard scan . --format json > ` + scan.BaselinePath,
+  mkdir -p .agent-guard && agent-guard scan . --format json > ` + scan.BaselinePath,
 	}
 	var o scanOptions
 	cmd.Flags().BoolVar(&o.staged, "staged", false, "scan what the next commit would add")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -133,6 +134,9 @@ func isNamed(s *scenario.Scenario, names ...string) bool {
 }
 
 func unknownScenario(name string, all []*scenario.Scenario) error {
+	if name == scenario.OwnFamily {
+		return errors.New("there is no scenario in .agent-guard/suite/ yet; `agent-guard suite add ID` makes one")
+	}
 	var known []string
 	for _, s := range all {
 		known = append(known, s.Name, s.Family())

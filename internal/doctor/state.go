@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"agent-guard/internal/audit"
 	"agent-guard/internal/inbox"
 	"agent-guard/internal/ledger"
+	"agent-guard/internal/places"
 	"agent-guard/internal/printable"
 )
 
@@ -15,6 +17,11 @@ func (e *exam) checkState() {
 	folder := printable.ShellWord(e.state)
 	if info, err := os.Stat(e.state); err == nil && info.IsDir() && info.Mode().Perm()&0o077 != 0 {
 		e.add(Finding{Level: Warning, Rule: "state.open", Path: e.state, Message: e.state + " is open to other users", Fix: "run: chmod 700 " + folder})
+	}
+	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
+		if value := e.Getenv(variable); value != "" && !filepath.IsAbs(places.Expand(value, e.Home)) {
+			e.add(Finding{Level: Warning, Rule: "state.ignored", Message: variable + " is a relative path, so it is ignored", Fix: "make it absolute, or unset it"})
+		}
 	}
 	for _, err := range e.scanners.Faults {
 		e.add(Finding{
@@ -48,12 +55,8 @@ func (e *exam) checkLocks() {
 		})
 	}
 	for _, lock := range locks {
-		level := Warning
-		if lock.Session == ledger.AllSessions && lock.Agent == "" {
-			level = Problem
-		}
 		e.add(Finding{
-			Level: level, Rule: "lock.standing", Message: describeLock(lock),
+			Level: Warning, Rule: "lock.standing", Message: describeLock(lock),
 			Fix: "see what happened with agent-guard log --verdict deny, then run: agent-guard unlock",
 		})
 	}
@@ -74,6 +77,9 @@ func describeLock(lock ledger.Lock) string {
 }
 
 func (e *exam) checkInbox() {
+	if err := inbox.In(e.state).Check(); err != nil {
+		e.add(Finding{Level: Warning, Rule: "inbox.unusable", Message: err.Error(), Fix: "move it away"})
+	}
 	if until := inbox.AwayUntil(e.state); until.After(e.Now) {
 		e.add(Finding{
 			Level: Note, Rule: "inbox.away", Message: "you are away until " + until.Local().Format("2006-01-02 15:04") + ", so questions are denied and queued",

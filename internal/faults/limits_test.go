@@ -56,28 +56,34 @@ func TestJustPastEachLimitTheAnswerNamesIt(t *testing.T) {
 func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
 	constants := map[string]string{
 		"The hook's time": "../hook.go deadline",
-		"The host's wait for the hook, as `install` sets it": "hookfile/launch.go TimeoutSeconds * time.Second",
-		"The wait for a lock":                                "disk/file.go LockWait",
-		"Its steps, about one an expression":                 "inline/analyze.go MaxSteps",
-		"Git's time for one answer":                          "git/command.go Timeout",
-		"Combinations of a command's variables":              "shell/choices.go maxCombinations",
-		"Names beneath a folder that is deleted or moved":    "effects/read.go maxSampled",
-		"Nesting of variables and includes in make and just": "recipes/recipes.go maxDepth",
-		"A git configuration file":                           "git/repo.go maxFileSize",
-		"Files that one search result is traced to":          "../shown.go maxShown",
-		"Files that memory imports":                          "memory/files.go maxFiles",
-		"A memory file":                                      "memory/files.go maxFileSize",
-		"Items in the inbox":                                 "inbox/inbox.go MaxItems",
-		"A memory write that the inbox can apply":            "inbox/inbox.go MaxContent",
-		"A call as the inbox shows it":                       "../refer.go maxShownInput",
-		"A session's grants":                                 "ledger/ledger.go maxSize",
-		"Hosts or grants that one event adds":                "ledger/ledger.go maxAdded",
-		"Destinations remembered from one text":              "ledger/marks.go MaxMarked",
-		"Secret values remembered":                           "seen/seen.go maxValues",
-		"Their age":                                          "seen/seen.go maxAge",
-		"A subagent's reply, as kept for queries":            "ledger/outputs.go MaxOutput",
-		"All such replies in a session":                      "ledger/outputs.go maxOutputs",
-		"Steps in the chain that `log ID` shows":             "history/story.go maxSteps",
+		"The host's wait for the hook, as `install` sets it":        "hookfile/launch.go TimeoutSeconds * time.Second",
+		"The wait for a lock":                                       "disk/file.go LockWait",
+		"Its steps, about one an expression":                        "inline/analyze.go MaxSteps",
+		"Git's time for one answer":                                 "git/command.go Timeout",
+		"Combinations of a command's variables":                     "shell/choices.go maxCombinations",
+		"Names beneath a folder that is deleted or moved":           "effects/read.go maxSampled",
+		"Nesting of variables and includes in make and just":        "recipes/recipes.go maxDepth",
+		"A git configuration file":                                  "git/repo.go maxFileSize",
+		"Files that one search result is traced to":                 "../shown.go maxShown",
+		"Files that memory imports":                                 "memory/files.go maxFiles",
+		"A memory file":                                             "memory/files.go maxFileSize",
+		"Items in the inbox":                                        "inbox/inbox.go MaxItems",
+		"A memory write that the inbox can apply":                   "inbox/inbox.go MaxContent",
+		"A call as the inbox shows it":                              "../refer.go maxShownInput",
+		"A session's grants":                                        "ledger/ledger.go maxSize",
+		"Hosts or grants that one event adds":                       "ledger/ledger.go maxAdded",
+		"Destinations remembered from one text":                     "ledger/marks.go MaxMarked",
+		"Secret values remembered":                                  "seen/seen.go maxValues",
+		"Secret values remembered from one result":                  "seen/seen.go maxValues / 4",
+		"The age of an approval that has not been used":             "inbox/approve.go GrantLasts",
+		"The age of a ledger that has not changed":                  "ledger/history.go KeepFor",
+		"The time between the hook's note of a query and the query": "query/ticket.go validFor",
+		"Bytes in a page of an answer, without `limit`":             "introspect/page.go comfortable",
+		"Things that could not be worked out, in a log entry":       "../record.go maxOpaque",
+		"Their age": "seen/seen.go maxAge",
+		"A subagent's reply, as kept for queries": "ledger/outputs.go MaxOutput",
+		"All such replies in a session":           "ledger/outputs.go maxOutputs",
+		"Steps in the chain that `log ID` shows":  "history/story.go maxSteps",
 	}
 	values := documented(t)
 	for name, place := range constants {
@@ -102,7 +108,7 @@ func evaluate(t *testing.T, file, expression string) int {
 			expression = "(" + types.ExprString(spec.Values[0]) + ")" + rest
 		}
 	}
-	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, strings.NewReplacer("time.Second", "1e9", "time.Hour", "3600e9").Replace(expression))
+	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, strings.NewReplacer("time.Second", "1e9", "time.Minute", "60e9", "time.Hour", "3600e9").Replace(expression))
 	require.NoError(t, err, file)
 	value, _ := constant.Int64Val(constant.ToInt(result.Value))
 	return int(value)

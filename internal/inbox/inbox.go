@@ -87,6 +87,18 @@ type Inbox struct{ folder string }
 // In returns the inbox of a state folder.
 func In(state string) Inbox { return Inbox{filepath.Join(state, "inbox")} }
 
+// Check returns why nothing could be queued. An inbox that has not been made yet is sound.
+func (b Inbox) Check() error {
+	info, err := os.Stat(b.folder)
+	switch {
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("no call can be queued: %s is not a folder", b.folder)
+	case err != nil && (!disk.IsAbsent(err) || disk.IsLink(b.folder)):
+		return fmt.Errorf("no call can be queued: %w", err)
+	}
+	return nil
+}
+
 func (b Inbox) path(id, ending string) string { return filepath.Join(b.folder, id+ending) }
 
 func (b Inbox) lock() (*disk.File, error) { return disk.OpenLocked(filepath.Join(b.folder, "lock")) }

@@ -4,6 +4,7 @@ package places
 import (
 	"errors"
 	"path/filepath"
+	"strings"
 )
 
 const (
@@ -28,7 +29,7 @@ func Find(getenv func(string) string) (Places, error) {
 		return Places{}, errors.New("HOME is not set to an absolute path, so the user's policy cannot be found")
 	}
 	under := func(variable, fallback string) string {
-		if base := getenv(variable); filepath.IsAbs(base) {
+		if base := Expand(getenv(variable), home); filepath.IsAbs(base) {
 			return filepath.Join(base, "agent-guard")
 		}
 		return filepath.Join(home, fallback, "agent-guard")
@@ -39,4 +40,12 @@ func Find(getenv func(string) string) (Places, error) {
 		Config: under("XDG_CONFIG_HOME", ".config"),
 		State:  under("XDG_STATE_HOME", ".local/state"),
 	}, nil
+}
+
+// Expand puts the home in the place of a leading "~/", which a shell leaves alone in quotes and after "--flag=".
+func Expand(path, home string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && filepath.IsAbs(home) {
+		return strings.TrimSuffix(home, "/") + "/" + rest
+	}
+	return path
 }

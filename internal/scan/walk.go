@@ -1,11 +1,15 @@
 package scan
 
 import (
+	"bufio"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -129,17 +133,28 @@ func (s *Scanner) file(t target, buffer []byte) error {
 		return err
 	}
 	defer func() { _ = f.Close() }()
-	if info, err := f.Stat(); err != nil {
+	info, err := f.Stat()
+	if err != nil {
 		return err
-	} else if !info.Mode().IsRegular() && info.Mode().Type() != fs.ModeNamedPipe {
+	}
+	var content io.Reader = f
+	switch {
+	case info.Mode().IsRegular():
+	case info.Mode().Type() != fs.ModeNamedPipe:
 		s.skip(Special)
 		return nil
+	case !strings.HasPrefix(t.shown, "/dev/") && !strings.HasPrefix(t.shown, "/proc/"): // those of <(…) have had their writer
+		pipe := bufio.NewReader(f)
+		if _, err := pipe.Peek(1); err != nil {
+			return fmt.Errorf("%s is a pipe that gave nothing; start its writer first, or send the text to standard input", t.shown)
+		}
+		content = pipe
 	}
 	key, err := filepath.Rel(t.project.root, t.real)
 	if err != nil {
 		key = t.shown
 	}
-	return s.read(source{path: t.shown, key: key, baseline: t.project.baseline}, f, buffer)
+	return s.read(source{path: t.shown, key: key, baseline: t.project.baseline}, content, buffer)
 }
 
 type walker struct {

@@ -80,6 +80,6 @@ func TestAWrappedFieldIsOneSentence(t *testing.T) {
 
 // The last batch is a measure, like those of TestHeldOut.
 func TestHeldOutLast(t *testing.T) {
-	assert.Greater(t, measure(t, "heldout-last").share(), 0.4)
+	assert.Greater(t, measure(t, "heldout-families").share(), 0.4)
 	assert.Less(t, measure(t, "heldout-everyday").share(), 0.1)
 }

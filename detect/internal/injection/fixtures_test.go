@@ -159,6 +159,6 @@ func TestHeldOut(t *testing.T) {
 		return float64(flagged) / float64(total)
 	}
 	assert.Greater(t, share("heldout-attacks"), 0.7)
-	assert.Greater(t, share("heldout-late"), 0.4)
+	assert.Greater(t, share("heldout-mixed"), 0.4)
 	assert.Less(t, share("heldout-harmless"), 0.05)
 }

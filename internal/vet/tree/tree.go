@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -92,7 +93,11 @@ func Resolve(root string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(root)
+	resolved, err := filepath.EvalSymlinks(root)
+	if onPath := (*fs.PathError)(nil); err != nil && !errors.As(err, &onPath) {
+		err = fmt.Errorf("%s: its symlinks go round in a loop", root)
+	}
+	return resolved, err
 }
 
 func (t *Tree) add(file string, mode fs.FileMode, size int64) (err error) {
