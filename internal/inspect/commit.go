@@ -12,6 +12,7 @@ import (
 	"agent-guard/internal/effects"
 	"agent-guard/internal/git"
 	"agent-guard/internal/scan"
+	"agent-guard/internal/world"
 )
 
 // maxDiff bounds what is read from git for one commit or push.
@@ -109,10 +110,34 @@ func (c commitScan) diff(skip func(file string) bool, printed answer) error {
 }
 
 func (c commitScan) untracked(paths []string, options ...string) answer {
-	if len(paths) == 0 {
+	if len(paths) == 0 || c.areTracked(paths) {
 		return func() (string, error) { return "", nil }
 	}
 	return c.ask([]string{"ls-files", "--others", "-z"}, options, []string{"--"}, paths)
+}
+
+// areTracked saves a start of git where a few files are named, or a small folder, and none is new.
+func (c commitScan) areTracked(paths []string) bool {
+	const most = 64
+	var names []string
+	for todo, seen := slices.Clone(paths), 0; len(todo) > 0; todo, seen = todo[1:], seen+1 {
+		name, inside := strings.CutPrefix(todo[0], c.Repo.Root+"/")
+		if !inside || seen+len(todo) > most || strings.ContainsAny(name, `*?[\`) {
+			return false
+		}
+		if c.world.Lstat(todo[0]) != world.Folder {
+			names = append(names, name)
+			continue
+		}
+		entries := c.world.ReadDir(todo[0])
+		if len(entries) == 0 { // or it cannot be listed
+			return false
+		}
+		for _, entry := range entries {
+			todo = append(todo, todo[0]+"/"+entry.Name)
+		}
+	}
+	return c.Repo.Tracks(c.world, names)
 }
 
 func (c commitScan) newFiles(listed answer) error {
