@@ -22,16 +22,37 @@ func TestTracksNeverClaimsAFileThatGitWouldCallNew(t *testing.T) {
 		for _, name := range tracked {
 			require.NoError(t, os.WriteFile(filepath.Join(root, name), []byte(name), 0o600))
 		}
-		for args := range strings.SplitSeq(setup, ";") {
-			cmd, err := Command(root, strings.Fields(args)...)
-			require.NoError(t, err)
-			require.NoError(t, cmd.Run(), args)
-		}
-		repo := At(Disk{}, root)
-		assert.Equal(t, known, repo.Tracks(Disk{}, tracked), setup)
+		runEach(t, root, setup)
+		index := At(Disk{}, root).ReadIndex(Disk{})
+		assert.Equal(t, known, index.Tracks(tracked), setup)
 		for _, name := range []string{"abc", "deep", "er/naïve name.txt", "A"} {
-			assert.False(t, repo.Tracks(Disk{}, []string{"a", name}), "%s: %s", setup, name)
+			assert.False(t, index.Tracks([]string{"a", name}), "%s: %s", setup, name)
 		}
+	}
+}
+
+func runEach(t *testing.T, root, commands string) {
+	for args := range strings.SplitSeq(commands, ";") {
+		cmd, err := Command(root, strings.Fields("-c user.name=dev -c user.email=dev@acme.example "+args)...)
+		require.NoError(t, err)
+		require.NoError(t, cmd.Run(), args)
+	}
+}
+
+func TestNothingStagedIsNeverWrong(t *testing.T) {
+	for then, want := range map[string]bool{
+		"status": true, "add b; commit -m b": true, "switch -c other": true,
+		"add b": false, "add b; write-tree": false, "add b; commit -m b; reset --soft HEAD~": false, "add -N b": false,
+		"rm --cached a": false, "switch --orphan new; add b; write-tree": false, "gc": false,
+	} {
+		root := t.TempDir()
+		t.Setenv("HOME", root)
+		for _, name := range []string{"a", "b"} {
+			require.NoError(t, os.WriteFile(filepath.Join(root, name), []byte(name), 0o600))
+		}
+		runEach(t, root, "init; add a; commit -m a; "+then)
+		repo := At(Disk{}, root)
+		assert.Equal(t, want, repo.NothingStaged(Disk{}, repo.ReadIndex(Disk{})), then)
 	}
 }
 
@@ -42,7 +63,7 @@ func (f oneFile) ReadFile(string, int64) (string, error) { return string(f), nil
 func FuzzIndex(f *testing.F) {
 	f.Add("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + strings.Repeat("\x00", 61) + "\x04name\x00\x00\x00\x00\x00\x00")
 	f.Fuzz(func(t *testing.T, index string) {
-		if (&Repo{}).Tracks(oneFile(index), []string{"name"}) {
+		if (&Repo{}).ReadIndex(oneFile(index)).Tracks([]string{"name"}) {
 			require.Contains(t, index, "\x04")
 			require.Contains(t, index, "name\x00")
 		}

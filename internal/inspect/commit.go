@@ -22,6 +22,7 @@ type commitScan struct {
 	*Scanners
 	effects.Commit
 	baseline *scan.Baseline
+	index    git.Index
 }
 
 // commit gives the git command the findings in what it would record or publish. If git cannot show that, it returns an effect that says so.
@@ -36,6 +37,7 @@ func (s *Scanners) commit(commit effects.Commit) *event.Effect {
 	case c.Files != nil:
 		err = c.files(c.Files)
 	default:
+		c.index = c.Repo.ReadIndex(c.world)
 		added, forced := c.untracked(c.Added, "--exclude-standard"), c.untracked(c.Forced)
 		err = errors.Join(c.changes(), c.newFiles(added), c.newFiles(forced))
 	}
@@ -76,7 +78,7 @@ func (c commitScan) ask(args ...[]string) answer {
 func (c commitScan) changes() error {
 	restaged := slices.Concat(c.Tracked, c.Added, c.Forced)
 	var index answer
-	if !c.Only && (!slices.Contains(restaged, c.Repo.Root) || c.Excluded != nil) {
+	if !c.Only && (!slices.Contains(restaged, c.Repo.Root) || c.Excluded != nil) && !c.Repo.NothingStaged(c.world, c.index) {
 		index = c.ask([]string{"diff", "--cached"}, scan.DiffFlags())
 	}
 	if len(restaged) > 0 && c.diff(c.isExcluded, c.ask([]string{"diff"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)) != nil {
@@ -137,7 +139,7 @@ func (c commitScan) areTracked(paths []string) bool {
 			todo = append(todo, todo[0]+"/"+entry.Name)
 		}
 	}
-	return c.Repo.Tracks(c.world, names)
+	return c.index.Tracks(names)
 }
 
 func (c commitScan) newFiles(listed answer) error {
