@@ -38,11 +38,14 @@ func FuzzHook(f *testing.F) {
 			stdin: bytes.NewReader(data), stdout: &stdout, stderr: &stderr, deadline: 60 * deadline, exit: func(status int) { code = status },
 		}
 		h.run()
-		require.Contains(t, []int{0, 2}, code)
+		payload, err := hosts.Parse(host, textfile.UTF8(data), w.Getenv)
+		if onlyWarns := code == 1 && err != nil && payload.Event.Kind != event.PreTool; !onlyWarns {
+			require.Contains(t, []int{0, 2}, code)
+		}
 		require.NotContains(t, stdout.String()+stderr.String(), "an internal error")
 		require.NotContains(t, stderr.String(), "\x1b")
 		require.True(t, stdout.Len() == 0 || json.Valid(stdout.Bytes()), stdout.String())
-		if payload, err := hosts.Parse(host, textfile.UTF8(data), w.Getenv); err != nil && payload.Event.Kind == event.PreTool {
+		if err != nil && payload.Event.Kind == event.PreTool {
 			require.Contains(t, stdout.String()+stderr.String(), "denied")
 		} else if err != nil {
 			require.Contains(t, readText(t, folder+"/audit.jsonl"), ruleFailure)

@@ -16,7 +16,7 @@ func Match(pattern, text string) bool {
 	if !strings.HasPrefix(text, pattern[:special]) {
 		return false
 	}
-	return doublestar.MatchUnvalidated(flat(pattern), flat(text))
+	return doublestar.MatchUnvalidated(flat(singleStars(pattern)), flat(text))
 }
 
 // Valid reports whether pattern is well formed.
@@ -38,3 +38,19 @@ func Escape(text string) string {
 }
 
 func flat(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
+
+// singleStars shortens each run of stars to one. It means the same here, and the library reads longer runs as folders.
+func singleStars(pattern string) string {
+	if !strings.Contains(pattern, "**") {
+		return pattern
+	}
+	var short []byte
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '\\' && i+1 < len(pattern) {
+			short, i = append(short, pattern[i:i+2]...), i+1
+		} else if !strings.HasPrefix(pattern[i:], "**") {
+			short = append(short, pattern[i])
+		}
+	}
+	return string(short)
+}
