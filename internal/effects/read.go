@@ -145,7 +145,7 @@ func (r *Recorder) load(file string) string {
 	// The start tells a compiled program, which is often large, from a script that is too large to judge.
 	first, _, _ := strings.Cut(r.World.Head(file), "\n")
 	wide := strings.Contains(first, "\x00")
-	if wide && strings.Contains(string(textfile.UTF8([]byte(first))), "\x00") {
+	if wide && strings.Contains(textfile.String(first), "\x00") {
 		return flow.Hole
 	}
 	text, err := r.World.ReadFile(file, MaxScriptSize)
@@ -156,7 +156,7 @@ func (r *Recorder) load(file string) string {
 		return flow.Hole
 	}
 	if wide { // as Windows PowerShell saves a script
-		return string(textfile.UTF8([]byte(text)))
+		return textfile.String(text)
 	}
 	return strings.TrimPrefix(text, "\uFEFF")
 }

@@ -81,7 +81,7 @@ func (p *Proposal) judge(e *event.Effect) {
 			p.Marks = append(p.Marks, name)
 		}
 	}
-	before, after := string(textfile.UTF8([]byte(p.Before))), string(textfile.UTF8([]byte(p.After)))
+	before, after := textfile.String(p.Before), textfile.String(p.After)
 	if markHostile(e, after, before); e.Facts.Has(event.HasSecret | event.HasCanary) {
 		e.Facts |= event.Hostile
 	}

@@ -67,7 +67,7 @@ func Examine(ctx context.Context, root string, policy *rules.Policy) (Report, er
 	if err := t.Load(ctx); err != nil {
 		return Report{}, err
 	}
-	if t.IsFile() && (t.Files[0].Kind != tree.Regular || roleOf(t.Root, string(textfile.UTF8([]byte(t.Files[0].Content)))) == binary) {
+	if t.IsFile() && (t.Files[0].Kind != tree.Regular || roleOf(t.Root, textfile.String(t.Files[0].Content)) == binary) {
 		return Report{}, fmt.Errorf("%s is not a folder or a text file; if it is an archive, unpack it and vet the folder", root)
 	}
 	report, err := examine(ctx, t, policy)
@@ -101,7 +101,7 @@ func (x *exam) read() []*source {
 	var all []*source
 	for _, f := range x.withoutDependencies() {
 		s := &source{File: f}
-		text := string(textfile.UTF8([]byte(f.Content)))
+		text := textfile.String(f.Content)
 		if s.role = roleOf(filepath.Join(x.tree.Dir, f.Name), text); s.role != binary && f.Whole {
 			s.text = strings.ReplaceAll(text, "\r\n", "\n")
 			x.stage.add(f.Name, s.text)

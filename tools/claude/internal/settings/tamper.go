@@ -27,7 +27,7 @@ func stanceOf(text string) hookfile.Stance {
 	walls, openings := wallOf(root)
 	// The client may or may not read UTF-16, so assume the worse: its switches count, and its entries do not.
 	return hookfile.Stance{
-		Anchors: digests(anchors(root)...), Switches: digests(switchesOff(hookfile.Load(string(textfile.UTF8([]byte(text)))))...),
+		Anchors: digests(anchors(root)...), Switches: digests(switchesOff(hookfile.Load(textfile.String(text)))...),
 		Path: digests(hookfile.Canonical(root.Get("env").Get("PATH")))[0], ByName: usesPath(root), Faults: len(fatalFaults(root)),
 		Walls: walls, Openings: openings,
 	}
