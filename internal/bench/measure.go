@@ -6,12 +6,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"agent-guard/internal/bench/peak"
 )
 
 type hookCase struct {
@@ -73,24 +73,13 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// memory returns a run's peak in megabytes. The kernel counts a child's memory from before its exec,
-// so the child is started by GNU or BSD time, which is small, and not by this program.
+// memory returns a run's peak in megabytes.
 func (b *bench) memory(input string, argv ...string) (float64, error) {
-	flag, label, unit := "-v", "Maximum resident set size (kbytes):", 1e3
-	if runtime.GOOS == "darwin" {
-		flag, label, unit = "-l", "maximum resident set size", 1e6
-	}
-	if _, err := b.time(input, append([]string{"/usr/bin/time", flag}, argv...)...); !isFinding(err) {
+	report := filepath.Join(b.home, "time")
+	if _, err := b.time(input, peak.Command(report, argv...)...); !isFinding(err) {
 		return 0, fmt.Errorf("measuring memory needs /usr/bin/time: %w", err)
 	}
-	report, err := os.ReadFile(filepath.Join(b.home, "output"))
-	for line := range strings.Lines(string(report)) {
-		if strings.Contains(line, label) {
-			size, err := strconv.ParseFloat(strings.TrimSpace(strings.Replace(line, label, "", 1)), 64)
-			return size / unit, err
-		}
-	}
-	return 0, errors.Join(err, errors.New("/usr/bin/time reported no memory"))
+	return peak.Megabytes(report)
 }
 
 // isFinding reports whether a run ended well, counting a scanner's exit for "found something".

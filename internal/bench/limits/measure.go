@@ -7,12 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"agent-guard/internal/bench/limits/probe"
+	"agent-guard/internal/bench/peak"
 )
 
 const turns = 3
@@ -46,26 +45,16 @@ func (b *bench) measure(build func(*probe.Scene) []probe.Run) (cost, error) {
 	return costs[turns/2], nil
 }
 
-// run goes through GNU or BSD time, which is small: the kernel counts a child's memory from before its exec.
 func (b *bench) run(s *probe.Scene, run probe.Run) (cost, error) {
-	flag, label, unit := "-v", "Maximum resident set size (kbytes):", 1e3
-	if runtime.GOOS == "darwin" {
-		flag, label, unit = "-l", "maximum resident set size", 1e6
-	}
-	file := filepath.Join(b.scratch, "time")
-	cmd := exec.Command("/usr/bin/time", append([]string{flag, "-o", file, b.guard}, run.Args...)...)
+	report := filepath.Join(b.scratch, "time")
+	argv := append(peak.Command(report, b.guard), run.Args...)
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdin = s.Project, s.Env(), strings.NewReader(run.Stdin)
 	printed, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {
 		return cost{}, fmt.Errorf("measuring memory needs /usr/bin/time: %w", err)
 	}
 	used := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	report, err := os.ReadFile(file)
-	for line := range strings.Lines(string(report)) {
-		if strings.Contains(line, label) {
-			size, err := strconv.ParseFloat(strings.TrimSpace(strings.Replace(line, label, "", 1)), 64)
-			return cost{used.Seconds() * 1e3, size / unit, string(printed), cmd.ProcessState.ExitCode()}, err
-		}
-	}
-	return cost{}, errors.Join(err, errors.New("/usr/bin/time reported no memory"))
+	megabytes, err := peak.Megabytes(report)
+	return cost{used.Seconds() * 1e3, megabytes, string(printed), cmd.ProcessState.ExitCode()}, err
 }
