@@ -144,8 +144,11 @@ func (r *Recorder) Chmod(site Site, word flow.Value, facts event.Facts) {
 
 // hookFilesIn returns the files in a folder by which a host starts the guard.
 func (r *Recorder) hookFilesIn(e *event.Effect) (files []string) {
+	if !e.Facts.Has(event.Exists) { // on this machine
+		return nil
+	}
 	for _, name := range [...]string{"/settings.json", "/hooks.json", "/agent-guard.json", "/hooks/agent-guard.json"} {
-		if file := e.Path + name; !e.Facts.Has(event.Remote) && r.Settings.Owns(file) && strings.Contains(r.contentOnDisk(file), "agent-guard") {
+		if file := e.Path + name; r.Settings.Owns(file) && strings.Contains(r.contentOnDisk(file), "agent-guard") {
 			files = append(files, file)
 		}
 	}

@@ -22,7 +22,8 @@ type commitScan struct {
 	*Scanners
 	effects.Commit
 	baseline *scan.Baseline
-	index    git.Index
+	// index is read when it is first asked for, which a commit of everything never does.
+	index func() git.Index
 }
 
 // commit gives the git command the findings in what it would record or publish. If git cannot show that, it returns an effect that says so.
@@ -37,7 +38,7 @@ func (s *Scanners) commit(commit effects.Commit) *event.Effect {
 	case c.Files != nil:
 		err = c.files(c.Files)
 	default:
-		c.index = c.Repo.ReadIndex(c.world)
+		c.index = sync.OnceValue(func() git.Index { return commit.Repo.ReadIndex(s.world) })
 		added, forced := c.untracked(c.Added, "--exclude-standard"), c.untracked(c.Forced)
 		err = errors.Join(c.changes(), c.newFiles(added), c.newFiles(forced))
 	}
@@ -78,7 +79,7 @@ func (c commitScan) ask(args ...[]string) answer {
 func (c commitScan) changes() error {
 	restaged := slices.Concat(c.Tracked, c.Added, c.Forced)
 	var index answer
-	if !c.Only && (!slices.Contains(restaged, c.Repo.Root) || c.Excluded != nil) && !c.Repo.NothingStaged(c.world, c.index) {
+	if !c.Only && (!slices.Contains(restaged, c.Repo.Root) || c.Excluded != nil) && !c.Repo.NothingStaged(c.world, c.index()) {
 		index = c.ask([]string{"diff", "--cached"}, scan.DiffFlags())
 	}
 	if len(restaged) > 0 && c.diff(c.isExcluded, c.ask([]string{"diff"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)) != nil {
@@ -139,7 +140,7 @@ func (c commitScan) areTracked(paths []string) bool {
 			todo = append(todo, todo[0]+"/"+entry.Name)
 		}
 	}
-	return c.index.Tracks(names)
+	return c.index().Tracks(names)
 }
 
 func (c commitScan) newFiles(listed answer) error {
