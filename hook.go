@@ -23,6 +23,8 @@ import (
 const (
 	// deadline is half the timeout that install gives the host, which would let the call run.
 	deadline = 5 * time.Second
+	// lastAnswer is how long after the start an answer stops waiting for the log.
+	lastAnswer = 8 * time.Second
 	// maxPayload is far above the largest that a host has been seen to send.
 	maxPayload = 64 << 20
 )
@@ -51,18 +53,17 @@ type hook struct {
 	stdout, stderr io.Writer
 	exit           func(code int)
 	deadline       time.Duration
-	// patience is how long an answer waits for the log, or zero for most of what the deadline leaves.
+	// patience is how long an answer waits for the log, or zero to wait until lastAnswer.
 	patience time.Duration
 
-	// start is by the world's clock, and began by the machine's.
-	start, began time.Time
+	start time.Time
 	// payload is shared with the timer, and answered says which of the two has the word.
 	payload  atomic.Pointer[dialect.Payload]
 	answered atomic.Bool
 }
 
 func (h *hook) run() {
-	h.start, h.began, h.host = h.world.Now(), time.Now(), cmp.Or(h.host, hosts.Default)
+	h.start, h.host = h.world.Now(), cmp.Or(h.host, hosts.Default)
 	timer := time.AfterFunc(h.deadline, h.miss)
 	defer timer.Stop()
 	debug.SetPanicOnFault(true) // a mapped file that somebody cuts short is then a failure like any other
@@ -107,7 +108,7 @@ func readPayload(host string, stdin io.Reader, getenv func(string) string) (*dia
 func (h *hook) answerAfter(payload *dialect.Payload, logging, late func() event.Outcome) {
 	var once sync.Once
 	// It ends after the deadline's timer, so the runtime need not wake another thread for it.
-	timer := time.AfterFunc(cmp.Or(h.patience, time.Until(h.began.Add(deadline*8/5))), func() { once.Do(func() { h.answer(payload, late()) }) })
+	timer := time.AfterFunc(cmp.Or(h.patience, h.start.Add(lastAnswer).Sub(h.world.Now())), func() { once.Do(func() { h.answer(payload, late()) }) })
 	defer timer.Stop()
 	outcome := logging()
 	once.Do(func() { h.answer(payload, outcome) })
