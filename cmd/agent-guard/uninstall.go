@@ -45,7 +45,7 @@ Without --host it removes them from every coding agent that has them.`,
 	addMCPUninstall(cmd, flags, yes)
 	addCursorUninstall(cmd, flags, yes)
 	addSandboxFlag(cmd, flags, "instead, take out only what install --sandbox put in")
-	cmd.Flags().Lookup("host").DefValue = "all"
+	cmd.Flags().Lookup("host").DefValue = "" // no one host is the default
 	return cmd
 }
 
