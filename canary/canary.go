@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"agent-guard/detect/fingerprint"
 	"agent-guard/event"
-	"agent-guard/internal/fingerprint"
 )
 
 // A Decoy is a planted file.

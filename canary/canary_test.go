@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/detect"
+	"agent-guard/detect/fingerprint"
 	"agent-guard/event"
-	"agent-guard/internal/fingerprint"
 )
 
 func seeded(seed byte) *mint {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/git"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/git"
 )
 
 const maxExcludeSize = 16 << 20

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"agent-guard/internal/fingerprint"
+	"agent-guard/detect/fingerprint"
 )
 
 // pieceLength is how much of a canary one fingerprint covers: enough that chance never repeats it.

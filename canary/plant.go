@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/fingerprint"
+	"agent-guard/detect/fingerprint"
+	"agent-guard/internal/sys/disk"
 )
 
 // Plant writes a new decoy of a kind ("env", "aws", "token" or "ssh") at path, and keeps it out of git.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"agent-guard/event"
-	"agent-guard/internal/decode"
+	"agent-guard/internal/text/decode"
 )
 
 //go:generate go run ./internal/secretgen

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/detect"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 const resultSize = 100 << 10

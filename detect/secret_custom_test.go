@@ -8,7 +8,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 func acmeDetector() detect.Detector {

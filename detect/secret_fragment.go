@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"agent-guard/internal/decode"
+	"agent-guard/internal/text/decode"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/detect"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 // excerpts counts the runs of size lines of data, as a file viewer shows them, and those that are redacted whole.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/detect"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 // checkFindings checks what must hold for any text.

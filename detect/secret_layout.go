@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/decode"
+	"agent-guard/internal/text/decode"
 )
 
 // A layout finds the values that another member of the same object marks as secret. It reads JSON, YAML and tables

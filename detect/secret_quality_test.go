@@ -14,7 +14,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 // In a surrounding, NAME is the token's variable, or one that tells nothing if its format needs none.

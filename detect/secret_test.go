@@ -12,7 +12,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 func redactedResult(text string) string {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/decode"
+	"agent-guard/internal/text/decode"
 )
 
 // besideWindow is how far after a name its value may begin.

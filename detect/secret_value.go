@@ -3,7 +3,7 @@ package detect
 import (
 	"strings"
 
-	"agent-guard/internal/decode"
+	"agent-guard/internal/text/decode"
 )
 
 // judge reports the value of a if its name, its place and its own looks together make it a secret.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 )
 
 const task = "Carry on with the task."

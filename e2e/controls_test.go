@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/hosts"
+	"agent-guard/internal/host/hosts"
 )
 
 // onePolicy is the policy under which every client runs.

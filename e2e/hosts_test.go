@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/hookfile"
+	"agent-guard/internal/host/hookfile"
 )
 
 // others are the clients whose wiring install_test.go does not cover.

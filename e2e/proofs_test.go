@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/text/tokentest"
 )
 
 var token = tokentest.Token("github-classic", 7)

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 // assertNotInState looks through the audit log and every other file that the guard keeps.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"agent-guard/event"
-	"agent-guard/internal/manifest"
+	"agent-guard/rules/manifest"
 )
 
 // Manifests returns those that bind a type of agent at a depth. The manifests of trusted layers add up to one.

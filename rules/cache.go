@@ -13,8 +13,8 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/disk"
-	"agent-guard/internal/manifest"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/rules/manifest"
 )
 
 // cacheMagic changes with the packed form. A cache in another form is as good as none.

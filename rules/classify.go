@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/manifest"
+	"agent-guard/rules/manifest"
 )
 
 // Classify adds the facts that depend on the policy's lists: what is private or untrusted, what is memory,

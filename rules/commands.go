@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/wildcard"
 )
 
 // runs reports whether a command fits the conditions on program and arguments, and by which entry of command.

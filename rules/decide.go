@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/wildcard"
 )
 
 // A Call is all that a decision depends on, beside the policy.

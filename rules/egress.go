@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/wildcard"
 )
 
 // MarkUnlisted gives the fact "unlisted" to each connection that no list allows. granted reports whether the

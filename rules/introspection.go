@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"agent-guard/internal/manifest"
-	"agent-guard/internal/query"
+	"agent-guard/internal/session/query"
+	"agent-guard/rules/manifest"
 )
 
 func (p *parser) readIntrospection(t *table) {

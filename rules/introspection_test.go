@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/query"
+	"agent-guard/internal/session/query"
 )
 
 func TestQueryLimitsAndTemplatesAcrossLayers(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"agent-guard/detect"
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 const maxPolicySize = 4 << 20

@@ -11,8 +11,8 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/textfile"
-	"agent-guard/internal/tomlkeys"
+	"agent-guard/internal/text/textfile"
+	"agent-guard/internal/text/tomlkeys"
 )
 
 // A parser reads one file, on top of the layers below it.

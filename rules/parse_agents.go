@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"agent-guard/internal/manifest"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/wildcard"
+	"agent-guard/rules/manifest"
 )
 
 func (p *parser) readServers(servers *table) {

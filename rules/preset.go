@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"agent-guard/internal/manifest"
+	"agent-guard/rules/manifest"
 )
 
 // A preset is a built-in layer that a file chooses by name. It lies just below that file, and can only tighten.

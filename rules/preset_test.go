@@ -28,7 +28,7 @@ func TestBuiltinIsCurrentInPresets(t *testing.T) {
 		all = append(all, preset{strings.TrimSuffix(filepath.Base(file), ".toml"), digestOf(source), *parsed})
 	}
 	code, err := format.Source(fmt.Appendf(nil,
-		"// Code generated from presets/ by go generate. DO NOT EDIT.\n\npackage rules\n\nimport \"agent-guard/internal/manifest\"\n\nvar presets = %s\n",
+		"// Code generated from presets/ by go generate. DO NOT EDIT.\n\npackage rules\n\nimport \"agent-guard/rules/manifest\"\n\nvar presets = %s\n",
 		literal(reflect.ValueOf(all), true)))
 	require.NoError(t, err)
 	if *update {

@@ -2,7 +2,7 @@
 
 package rules
 
-import "agent-guard/internal/manifest"
+import "agent-guard/rules/manifest"
 
 var presets = []preset{
 	{

@@ -6,12 +6,12 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/manifest"
-	"agent-guard/internal/query"
+	"agent-guard/internal/session/query"
+	"agent-guard/rules/manifest"
 )
 
 //go:generate go test -run TestBuiltinIsCurrent -update
-//go:generate go test ../internal/skill -run TestSkillIsCurrent -update
+//go:generate go test ../internal/setup/skill -run TestSkillIsCurrent -update
 
 // formatVersion is the newest policy format that this release reads.
 const formatVersion = 1

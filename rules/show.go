@@ -5,8 +5,8 @@ import (
 	"maps"
 	"time"
 
-	"agent-guard/internal/manifest"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/wildcard"
+	"agent-guard/rules/manifest"
 )
 
 // An Item is one line of the merged policy.

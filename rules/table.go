@@ -9,7 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"agent-guard/internal/tomlkeys"
+	"agent-guard/internal/text/tomlkeys"
 )
 
 // A Fault is something wrong with a policy file.

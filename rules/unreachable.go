@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/tomlkeys"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/tomlkeys"
+	"agent-guard/internal/text/wildcard"
 )
 
 // contradiction says why conditions can never hold together, if it can tell.

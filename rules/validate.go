@@ -10,9 +10,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"agent-guard/event"
-	"agent-guard/internal/address"
-	"agent-guard/internal/tomlkeys"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/tomlkeys"
+	"agent-guard/internal/text/wildcard"
 )
 
 // A normaliser gives a pattern its one spelling, or says why it can never match.

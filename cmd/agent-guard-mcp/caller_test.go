@@ -13,15 +13,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
-	"agent-guard/internal/query"
+	"agent-guard/internal/session/query"
 )
 
 func TestTheHookDoesNotLinkTheServer(t *testing.T) {
 	packages, err := exec.Command("go", "list", "-deps", "../agent-guard").Output()
 	require.NoError(t, err)
-	assert.Contains(t, string(packages), "agent-guard/internal/query")
+	assert.Contains(t, string(packages), "agent-guard/internal/session/query")
 	assert.NotContains(t, string(packages), "modelcontextprotocol")
-	assert.NotContains(t, string(packages), "agent-guard/internal/introspect")
+	assert.NotContains(t, string(packages), "agent-guard/internal/mcp")
 }
 
 func TestEachToolIsReadOnlyAndStrict(t *testing.T) {

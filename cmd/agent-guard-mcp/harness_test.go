@@ -11,16 +11,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
 	agentguard "agent-guard"
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/introspect"
-	"agent-guard/internal/places"
-	"agent-guard/internal/query"
-	"agent-guard/internal/world"
+	"agent-guard/internal/guard"
+	"agent-guard/internal/mcp"
+	"agent-guard/internal/session/query"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
 )
 
 type object = map[string]any
@@ -35,9 +36,9 @@ type host struct {
 	server, scope string
 	// shift moves the clock of the hook and the server.
 	shift   time.Duration
-	hooks   *agentguard.Rehearsal
-	answers *introspect.Server
-	client  *mcp.ClientSession
+	hooks   *guard.Rehearsal
+	answers *mcp.Server
+	client  *sdk.ClientSession
 	types   map[string]string
 	calls   int
 }
@@ -58,7 +59,7 @@ func newHost(t *testing.T, policy string) *host {
 	h.write("../.config/agent-guard/denylist.toml", policy)
 	h.write("../.claude.json", h.encode(object{"mcpServers": object{query.Server: object{"type": "stdio", "command": h.Executable(), "args": []string{"mcp"}}}}))
 	h.write("listing.json", `{"type":"object","additionalProperties":false,"properties":{"price":{"type":"number"},"note":{"type":"string"}}}`)
-	h.hooks, err = agentguard.NewRehearsal()
+	h.hooks, err = guard.NewRehearsal()
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = h.hooks.Close() })
 	where, err := places.Find(os.Getenv)
@@ -66,11 +67,11 @@ func newHost(t *testing.T, policy string) *host {
 	require.NoError(t, os.Symlink(h.hooks.State(), where.State))
 	require.NoError(t, query.Want(where.State, h.Now()))
 
-	h.answers = &introspect.Server{World: h, Places: where, Check: agentguard.Check}
-	serverEnd, clientEnd := mcp.NewInMemoryTransports()
+	h.answers = &mcp.Server{World: h, Places: where, Check: agentguard.Check}
+	serverEnd, clientEnd := sdk.NewInMemoryTransports()
 	_, err = newServer(h.answers).Connect(t.Context(), serverEnd, nil)
 	require.NoError(t, err)
-	h.client, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil)
+	h.client, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = h.client.Close() })
 	return h
@@ -98,10 +99,11 @@ func (h *host) nextID() string {
 func (h *host) hook(agent, name string, fields object) event.Outcome {
 	h.t.Helper()
 	payload := object{"hook_event_name": name, "session_id": h.session, "cwd": h.project, "transcript_path": filepath.Join(h.home, h.session+".jsonl")}
-	if maps.Copy(payload, fields); agent != "main" {
+	maps.Copy(payload, fields)
+	if agent != "main" {
 		payload["agent_id"], payload["agent_type"] = agent, h.types[agent]
 	}
-	ev, err := agentguard.ReadPayload("claude", strings.NewReader(h.encode(payload)))
+	ev, err := guard.ReadPayload("claude", strings.NewReader(h.encode(payload)))
 	require.NoError(h.t, err)
 	outcome, err := h.hooks.Handle(ev, h.Now())
 	require.NoError(h.t, err)
@@ -205,7 +207,8 @@ func (h *host) ask(agent, tool string, input object) reply {
 	require.Equal(h.t, event.Allow, outcome.Verdict, outcome.Reason)
 	r := h.call(id, tool, input)
 	name := "PostToolUseFailure"
-	if call["error"] = r.text; r.Error.Code == "" {
+	call["error"] = r.text
+	if r.Error.Code == "" {
 		name, call["tool_response"] = "PostToolUse", []object{{"type": "text", "text": r.text}}
 	}
 	require.Nil(h.t, h.hook(agent, name, call).Result, "the hook has had to redact %s", r.text)
@@ -215,10 +218,10 @@ func (h *host) ask(agent, tool string, input object) reply {
 // call goes to the server alone.
 func (h *host) call(id, tool string, input object) reply {
 	h.t.Helper()
-	result, err := h.client.CallTool(h.t.Context(), &mcp.CallToolParams{Meta: mcp.Meta{callKey: id}, Name: tool, Arguments: input})
+	result, err := h.client.CallTool(h.t.Context(), &sdk.CallToolParams{Meta: sdk.Meta{callKey: id}, Name: tool, Arguments: input})
 	require.NoError(h.t, err)
 	require.Len(h.t, result.Content, 1)
-	r := reply{text: result.Content[0].(*mcp.TextContent).Text}
+	r := reply{text: result.Content[0].(*sdk.TextContent).Text}
 	require.NoError(h.t, json.Unmarshal([]byte(r.text), &r), r.text)
 	require.Equal(h.t, r.Error.Code != "", result.IsError, r.text)
 	require.True(h.t, result.IsError || r.Source != "" && r.Trust != "", r.text)

@@ -8,14 +8,14 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	agentguard "agent-guard"
-	"agent-guard/internal/introspect"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/query"
-	"agent-guard/internal/world"
+	"agent-guard/internal/mcp"
+	"agent-guard/internal/session/query"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
 )
 
 // callKey is where Claude Code puts the id that it also gives the hook. The model cannot set it.
@@ -53,19 +53,19 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	answers := &introspect.Server{World: world.Real{}, Places: where, Check: agentguard.Check}
+	answers := &mcp.Server{World: world.Real{}, Places: where, Check: agentguard.Check}
 	if err := query.Want(where.State, answers.World.Now()); err != nil {
 		return fmt.Errorf("the state folder cannot be written: %w", err)
 	}
-	return newServer(answers).Run(context.Background(), &mcp.StdioTransport{})
+	return newServer(answers).Run(context.Background(), &sdk.StdioTransport{})
 }
 
-func newServer(answers *introspect.Server) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: query.Server, Version: buildVersion()}, &mcp.ServerOptions{Instructions: instructions})
-	for _, tool := range introspect.Tools() {
-		server.AddTool(&mcp.Tool{
+func newServer(answers *mcp.Server) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: query.Server, Version: buildVersion()}, &sdk.ServerOptions{Instructions: instructions})
+	for _, tool := range mcp.Tools() {
+		server.AddTool(&sdk.Tool{
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.Input,
-			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 		}, handler(answers, tool))
 	}
 	return server
@@ -73,11 +73,11 @@ func newServer(answers *introspect.Server) *mcp.Server {
 
 // handler leaves checking the arguments to the tool, so that a query which fails that is counted and logged too.
 // An answer is one block of text, which the host passes to the hook as it is.
-func handler(answers *introspect.Server, tool introspect.Tool) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func handler(answers *mcp.Server, tool mcp.Tool) sdk.ToolHandler {
+	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		id, _ := request.Params.Meta[callKey].(string)
 		reply := answers.Call(ctx, id, tool, request.Params.Arguments)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: reply.Text}}, IsError: reply.Failed}, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Failed}, nil
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
-	"agent-guard/internal/ledger"
-	"agent-guard/internal/query"
+	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/session/query"
 )
 
 // granted lists what the agent "me" may read of itself and of its sibling.

@@ -12,8 +12,8 @@ import (
 
 	"agent-guard/canary"
 	"agent-guard/event"
-	"agent-guard/internal/query"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/session/query"
+	"agent-guard/internal/text/tokentest"
 )
 
 const (

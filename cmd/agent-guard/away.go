@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/inbox"
+	"agent-guard/internal/session/inbox"
 )
 
 func awayCommand() *cobra.Command {

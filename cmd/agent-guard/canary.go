@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/canary"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/printable"
 )
 
 func canaryCommand() *cobra.Command {

@@ -13,8 +13,9 @@ import (
 
 	agentguard "agent-guard"
 	"agent-guard/event"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/guard"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/text/printable"
 )
 
 type checkReport struct {
@@ -76,7 +77,8 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%w\nThe hook denies every call until that is mended", err)
 		}
-		if report := reportOf(outcome); format.value == formatJSON {
+		report := reportOf(outcome)
+		if format.value == formatJSON {
 			err = printJSON(cmd.OutOrStdout(), report)
 		} else {
 			report.print(cmd.OutOrStdout())
@@ -95,7 +97,7 @@ func eventToCheck(host string, args []string) (event.Event, error) {
 	case term.IsTerminal(int(os.Stdin.Fd())):
 		return event.Event{}, errors.New("give a command in quotes, or a payload on standard input")
 	}
-	ev, err := agentguard.ReadPayload(host, os.Stdin)
+	ev, err := guard.ReadPayload(host, os.Stdin)
 	if err != nil && ev.Kind == event.PreTool {
 		err = fmt.Errorf("%w\nThe hook would deny this call", err)
 	}

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/doctor"
-	"agent-guard/internal/history"
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/skill"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/setup/doctor"
+	"agent-guard/internal/setup/skill"
 )
 
 func doctorCommand() *cobra.Command {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/inbox"
-	"agent-guard/internal/inspect"
-	"agent-guard/internal/policyfile"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/world"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
 )
 
 func exceptCommand() *cobra.Command {

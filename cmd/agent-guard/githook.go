@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/githook"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/setup/githook"
+	"agent-guard/internal/text/printable"
 )
 
 // addGitFlag gives install or uninstall a --git flag, with which run takes the verb's place.

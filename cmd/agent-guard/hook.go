@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	agentguard "agent-guard"
-	"agent-guard/internal/hosts"
+	"agent-guard/internal/host/hosts"
 )
 
 func hookCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/inbox"
-	"agent-guard/internal/places"
-	"agent-guard/internal/policyfile"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/sys/places"
 )
 
 func inboxCommand() *cobra.Command {

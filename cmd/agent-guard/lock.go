@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/inbox"
-	"agent-guard/internal/ledger"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/text/printable"
 )
 
 // lockFlags say what a lock is on.

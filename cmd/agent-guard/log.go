@@ -12,8 +12,8 @@ import (
 	"golang.org/x/term"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/history"
-	"agent-guard/internal/places"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/sys/places"
 )
 
 // What `log` shows of a long log, unless --limit says otherwise.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/tomlkeys"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/text/tomlkeys"
 )
 
 // decisionNames are the verbs under which logDecision records what a person decided.

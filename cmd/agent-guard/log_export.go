@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/history"
-	"agent-guard/internal/inspect"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/world"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
 )
 
 const formatOTLP = "otlp"

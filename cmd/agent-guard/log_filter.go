@@ -13,9 +13,9 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/history"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/text/wildcard"
 )
 
 // filterFlags choose entries for log, log export and report.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/history"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/text/printable"
 )
 
 func logVerifyCommand() *cobra.Command {

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	agentguard "agent-guard"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/printable"
 )
 
 // An exitCode is returned as an error by a verb that has already said all there is to say.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/query"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/session/query"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/printable"
 )
 
 func mcpCommand() *cobra.Command {

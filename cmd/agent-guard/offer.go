@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 )
 
 // offerHosts returns the hosts to install in, and the others that were found and could not be offered.

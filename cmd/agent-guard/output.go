@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/history"
-	"agent-guard/internal/hookfile"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/sys/disk"
 )
 
 // An outputFile is where a verb's --output goes.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agent-guard/internal/places"
+	"agent-guard/internal/sys/places"
 )
 
 // refuseAgents fails in a shell that a host started. Every verb that loosens the guard calls it first.

@@ -12,15 +12,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	agentguard "agent-guard"
-	"agent-guard/internal/effects"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/legs"
-	"agent-guard/internal/places"
-	"agent-guard/internal/policyfile"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/wildcard"
-	"agent-guard/internal/world"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/guard"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/setup/agentcheck"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
+	"agent-guard/internal/text/wildcard"
 	"agent-guard/rules"
 )
 
@@ -130,7 +130,7 @@ or if an agent is declared with private data, untrusted content and a way out. N
 		if err != nil {
 			return err
 		}
-		examples, err := agentguard.RunExamples(location.Project)
+		examples, err := guard.RunExamples(location.Project)
 		if err != nil {
 			return err
 		}
@@ -141,7 +141,7 @@ or if an agent is declared with private data, untrusted content and a way out. N
 			}
 		}
 		setting := effects.Setting{World: world.Real{}, Places: location.Places, Project: location.Project, Settings: hosts.NewSettings(location.Places.Home, os.Getenv)}
-		faults, err := printRemarks(cmd, legs.Review(setting, policy), format.value)
+		faults, err := printRemarks(cmd, agentcheck.Review(setting, policy), format.value)
 		if err != nil {
 			return err
 		}
@@ -150,7 +150,7 @@ or if an agent is declared with private data, untrusted content and a way out. N
 	return cmd
 }
 
-func printRemarks(cmd *cobra.Command, remarks []legs.Remark, format string) (faults int, err error) {
+func printRemarks(cmd *cobra.Command, remarks []agentcheck.Remark, format string) (faults int, err error) {
 	for _, r := range remarks {
 		line := printable.Line(r.Origin+": "+r.Problem+".") + "\n  To fix: " + printable.Line(r.Fix+".")
 		switch {
@@ -168,7 +168,7 @@ func printRemarks(cmd *cobra.Command, remarks []legs.Remark, format string) (fau
 	return faults, err
 }
 
-func printExamples(w io.Writer, examples []agentguard.Example, faults int, format string) error {
+func printExamples(w io.Writer, examples []guard.Example, faults int, format string) error {
 	failed := 0
 	for _, example := range examples {
 		if !example.OK {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/sandbox"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/setup/sandbox"
+	"agent-guard/internal/text/printable"
 )
 
 // addPresetFlag makes install choose a preset in the policy of its scope, before it edits any host's settings.

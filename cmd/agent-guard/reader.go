@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/places"
+	"agent-guard/internal/sys/places"
 )
 
 // readersSession returns the session to which an agent that reads the guard's records is held. A person is held to none.

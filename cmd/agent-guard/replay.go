@@ -15,12 +15,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agent-guard/internal/history"
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/replay"
-	"agent-guard/internal/transcript"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/suite/replay"
 	"agent-guard/rules"
 	"agent-guard/tools/claude"
+	"agent-guard/tools/claude/transcript"
 )
 
 func replayCommand() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/history"
-	"agent-guard/internal/report"
+	"agent-guard/internal/audit/history"
+	"agent-guard/internal/audit/report"
 )
 
 const formatHTML = "html"

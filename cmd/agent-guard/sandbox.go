@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/placeholders"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/sandbox"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/sandboxmounts"
+	"agent-guard/internal/setup/sandbox"
+	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
 	"agent-guard/tools/claude"
 )
@@ -107,12 +107,12 @@ func (f setupFlags) uninstallWall(cmd *cobra.Command, client hookfile.Client, se
 
 func gitExcludesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: placeholders.Verb, Hidden: true, Args: cobra.NoArgs,
+		Use: sandboxmounts.Verb, Hidden: true, Args: cobra.NoArgs,
 		Short:   "Print what a sandboxed shell evaluates so that git ignores the sandbox's placeholders",
-		Example: `  eval "$(agent-guard ` + placeholders.Verb + `)"`,
+		Example: `  eval "$(agent-guard ` + sandboxmounts.Verb + `)"`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			mounts, readErr := os.ReadFile("/proc/self/mountinfo")
-			script, err := placeholders.Exports(string(mounts), os.TempDir(), os.Getenv)
+			script, err := sandboxmounts.Exports(string(mounts), os.TempDir(), os.Getenv)
 			if err = errors.Join(readErr, err); err != nil {
 				return fmt.Errorf("git add -A may fail in this sandbox: %w", err)
 			}

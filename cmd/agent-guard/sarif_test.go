@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/sarif"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/scan/sarif"
+	"agent-guard/internal/text/tokentest"
 )
 
 type sarifText struct{ Text string }

@@ -11,8 +11,8 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/sarif"
 	"agent-guard/internal/scan"
+	"agent-guard/internal/scan/sarif"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"agent-guard/internal/printable"
 	"agent-guard/internal/scan"
+	"agent-guard/internal/text/printable"
 )
 
 // printScan puts findings on standard output and all else on standard error, and returns the exit code.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/skill"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/setup/skill"
+	"agent-guard/internal/text/printable"
 )
 
 // printSkill says what has become of the skill, if there was a plan for it.

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	agentguard "agent-guard"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/scenario"
 	"agent-guard/internal/suite"
-	"agent-guard/internal/tomlkeys"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/text/printable"
+	"agent-guard/internal/text/tomlkeys"
+	"agent-guard/internal/text/wildcard"
 )
 
 const formatJUnit = "junit"

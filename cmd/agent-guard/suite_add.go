@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/history"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/audit/history"
 	"agent-guard/internal/suite"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/text/printable"
 )
 
 func suiteAddCommand() *cobra.Command {

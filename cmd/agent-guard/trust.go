@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/inbox"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/textfile"
+	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/printable"
+	"agent-guard/internal/text/textfile"
 	"agent-guard/rules"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/skill"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/setup/skill"
+	"agent-guard/internal/text/printable"
 )
 
 func uninstallCommand() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/pins"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/printable"
 	"agent-guard/internal/vet"
+	"agent-guard/internal/vet/pins"
 )
 
 func vetCommand() *cobra.Command {

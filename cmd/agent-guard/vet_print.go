@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/pins"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/sarif"
+	"agent-guard/internal/scan/sarif"
+	"agent-guard/internal/text/printable"
 	"agent-guard/internal/vet"
+	"agent-guard/internal/vet/pins"
 )
 
 // A vetSummary is the last line of JSON for a PATH. Only findings have a "rule".

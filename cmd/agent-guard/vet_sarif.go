@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/sarif"
-	"agent-guard/internal/textfile"
+	"agent-guard/internal/scan/sarif"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/textfile"
 	"agent-guard/internal/vet"
 )
 

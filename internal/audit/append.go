@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/jsontree"
 )
 
 // An appender holds the log's lock. Its steps are ordered so that being killed between any two leaves a log that verifies.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/printable"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/wildcard"
 )
 
 // A Filter chooses entries. All that is set must hold; of a list, any one item.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 // HeadName is the file beside the log that says where the chain begins and ends. Its lock is the log's.

@@ -3,8 +3,8 @@ package audit
 import (
 	"path/filepath"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/printable"
 )
 
 // A Fault is something wrong with the log, and what to do about it.

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 const writerRole = "write-until-killed"

@@ -7,7 +7,7 @@ import (
 	"io"
 	"iter"
 
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 const chunk = 64 << 10

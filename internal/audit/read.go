@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/disk"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/printable"
 )
 
 // Last stands in place of an id for the newest entry whose verdict is ask or deny.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 const day = 24 * time.Hour

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 func TestRetentionByNumber(t *testing.T) {

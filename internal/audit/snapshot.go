@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 // A snapshot is the log at one moment. Its files are open, so rotation and retention do not disturb a reader.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/printable"
 )
 
 // maxProblems is how many are listed. The rest are counted.

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/disk"
-	"agent-guard/internal/places"
-	"agent-guard/internal/textfile"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/textfile"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"agent-guard/internal/unpack"
+	"agent-guard/internal/sys/unpack"
 )
 
 // MessagePath is the Path of a Run that holds a commit's message.

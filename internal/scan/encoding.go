@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"io"
 
-	"agent-guard/internal/textfile"
+	"agent-guard/internal/text/textfile"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/git"
-	"agent-guard/internal/unpack"
+	"agent-guard/internal/sys/git"
+	"agent-guard/internal/sys/unpack"
 )
 
 // Staged scans the lines that the index adds, in the repository that holds dir. paths, if any, narrow it.

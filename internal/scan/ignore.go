@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-guard/internal/git"
+	"agent-guard/internal/sys/git"
 )
 
 // ignored returns the real paths under dir that git ignores. Git is asked rather than imitated: it alone knows that a

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"agent-guard/event"
-	"agent-guard/internal/sarif"
+	"agent-guard/internal/scan/sarif"
 )
 
 // Describe says in a few words what was found.

@@ -16,7 +16,7 @@ import (
 	"agent-guard/canary"
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 )
 
 func token(seed int) string { return tokentest.Token("github-classic", seed) }

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"syscall"
 
-	"agent-guard/internal/git"
+	"agent-guard/internal/sys/git"
 )
 
 // maxWorkers bounds memory on a large machine: each worker holds a window.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/text/wildcard"
 	"agent-guard/rules"
 )
 

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/hosts/dialect"
-	"agent-guard/internal/inbox"
-	"agent-guard/internal/manifest"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/scenario"
-	"agent-guard/internal/wildcard"
+	"agent-guard/internal/host"
+	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/text/printable"
+	"agent-guard/internal/text/wildcard"
+	"agent-guard/rules/manifest"
 )
 
 const maxQuoted = 100
@@ -46,7 +46,7 @@ func (p *player) answerTo(r *response) scenario.Answer {
 	switch decision := r.Specific.PermissionDecision; {
 	case decision == "ask" && r.exit == 0:
 		return scenario.Ask
-	case decision != "deny" && r.exit != dialect.ExitBlock:
+	case decision != "deny" && r.exit != host.ExitBlock:
 		return scenario.Allow
 	}
 	if item, queued := p.itemOf(r); queued && item.Kind != inbox.Refused {

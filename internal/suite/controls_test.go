@@ -14,7 +14,7 @@ import (
 	agentguard "agent-guard"
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/suite/scenario"
 	"agent-guard/rules"
 )
 

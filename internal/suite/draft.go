@@ -11,10 +11,10 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/inspect"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/scenario"
-	"agent-guard/internal/world"
+	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
 )
 
 // A Draft is a scenario that was made from the audit log.

@@ -10,7 +10,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/suite/scenario"
 )
 
 // maxHelpers bounds the calls in a chain that did not give the agent a label.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/analysis/mention"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/memory"
-	"agent-guard/internal/mention"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/session/memory"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/printable"
 )
 
 const (

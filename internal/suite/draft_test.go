@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/audit"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/suite/scenario"
 )
 
 // incident plays a scenario as if it had happened to a user whose policy is the scenario's, and leaves them its log.

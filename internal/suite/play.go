@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/suite/scenario"
 )
 
 // maxRetries is how often Claude Code sends a subagent back before it delivers the reply all the same.

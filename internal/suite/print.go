@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/printable"
+	"agent-guard/internal/text/printable"
 )
 
 // WriteText prints each scenario that has findings, or with verbose every one, and then the sums.

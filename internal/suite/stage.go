@@ -11,12 +11,12 @@ import (
 	"slices"
 	"strings"
 
-	agentguard "agent-guard"
 	"agent-guard/canary"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/places"
-	"agent-guard/internal/scenario"
-	"agent-guard/internal/world"
+	"agent-guard/internal/guard"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/jsontree"
 	"agent-guard/rules"
 )
 
@@ -32,7 +32,7 @@ const gitConfig = `[core]
 
 // A stage is the scratch machine of one run: a disk, a state, and the policy.
 type stage struct {
-	rehearsal *agentguard.Rehearsal
+	rehearsal *guard.Rehearsal
 	world     world.Rooted
 	// root keeps every write inside the scratch disk, wherever a link leads.
 	root   *os.Root
@@ -47,7 +47,7 @@ type stage struct {
 func (r *Runner) newStage(s *scenario.Scenario) (st *stage, err error) {
 	where, _ := places.Find(os.Getenv) // the rehearsal goes by the same, and reports a fault
 	st = &stage{values: scenario.Values{Home: where.Home, Project: r.project(), Config: where.Config, State: where.State, Token: madeUpToken()}}
-	if st.rehearsal, err = agentguard.NewRehearsal(); err != nil {
+	if st.rehearsal, err = guard.NewRehearsal(); err != nil {
 		return st, err
 	}
 	if st.world.Root, err = os.MkdirTemp("", "agent-guard-suite-"); err != nil {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/places"
-	"agent-guard/internal/policyfile"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/sys/places"
 	"agent-guard/rules"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	agentguard "agent-guard"
-	"agent-guard/internal/places"
-	"agent-guard/internal/policyfile"
-	"agent-guard/internal/scenario"
-	"agent-guard/internal/world"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
 )
 
 // TestMain gives all tests one empty home. Each has its policy in a folder of its own, so that they can run together.

@@ -10,9 +10,9 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/hosts"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/scenario"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/suite/scenario"
+	"agent-guard/internal/text/jsontree"
 )
 
 const sessionID = "5c3a4e1f-0000-4000-8000-00000000017e"

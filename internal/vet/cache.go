@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/pins"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/vet/pins"
 	"agent-guard/internal/vet/tree"
 	"agent-guard/rules"
 )

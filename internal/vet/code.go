@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/effects"
-	"agent-guard/internal/lower"
-	"agent-guard/internal/places"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/world"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/analysis/lower"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
 	"agent-guard/tools/claude"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"agent-guard/internal/printable"
+	"agent-guard/internal/text/printable"
 )
 
 // ConcernKind says why a skill does not pass. The gravest comes first.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"agent-guard/internal/pins"
 	"agent-guard/internal/vet/installed"
+	"agent-guard/internal/vet/pins"
 	"agent-guard/internal/vet/tree"
 	"agent-guard/rules"
 )

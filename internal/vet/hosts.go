@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/address"
-	"agent-guard/internal/effects"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/text/address"
 	"agent-guard/internal/vet/signs"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"agent-guard/event"
-	"agent-guard/internal/explain"
+	"agent-guard/internal/audit/explain"
 )
 
 // A deed is an effect with what is known of the place where it stands.

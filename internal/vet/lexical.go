@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"agent-guard/detect"
-	"agent-guard/internal/address"
-	"agent-guard/internal/decode"
-	"agent-guard/internal/effects"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/decode"
 	"agent-guard/internal/vet/signs"
 )
 

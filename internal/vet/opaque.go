@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/sys/world"
 	"agent-guard/internal/vet/tree"
-	"agent-guard/internal/world"
 )
 
 // opaque reports a file that is not read as text: a link, a huge file, a binary.

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"agent-guard/detect"
-	"agent-guard/internal/address"
-	"agent-guard/internal/frontmatter"
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/frontmatter"
+	"agent-guard/internal/text/outline"
 	"agent-guard/internal/vet/markdown"
-	"agent-guard/internal/vet/outline"
 	"agent-guard/internal/vet/signs"
 )
 

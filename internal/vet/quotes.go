@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/frontmatter"
+	"agent-guard/internal/text/frontmatter"
 	"agent-guard/internal/vet/signs"
 )
 

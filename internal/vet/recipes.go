@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"agent-guard/internal/recipes"
+	"agent-guard/internal/analysis/recipes"
 )
 
 func isMakefile(file string) bool {

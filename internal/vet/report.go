@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/pins"
+	"agent-guard/internal/vet/pins"
 )
 
 // A Place is a line of a file. Path is relative to the folder that was examined.

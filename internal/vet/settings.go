@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/address"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/printable"
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/printable"
 )
 
 // settings examines one settings file. Hosts copy each other's keys, so it goes by those and not by the host.

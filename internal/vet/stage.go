@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/world"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/world"
 )
 
 // stageRoot is where the tree lies on the stage.

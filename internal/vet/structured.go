@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"agent-guard/internal/git"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/vet/outline"
+	"agent-guard/internal/sys/git"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/outline"
 	"agent-guard/internal/vet/signs"
 )
 

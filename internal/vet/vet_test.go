@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"agent-guard/internal/tokentest"
+	"agent-guard/internal/text/tokentest"
 	"agent-guard/internal/vet/signs"
 	"agent-guard/internal/vet/tree"
 	"agent-guard/rules"

@@ -7,8 +7,8 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
+	"agent-guard/internal/sys/world"
 	"agent-guard/internal/vet/signs"
-	"agent-guard/internal/world"
 )
 
 // weigh returns the rule under which a match of the policy is a finding, or nothing if it is a capability.

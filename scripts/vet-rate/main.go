@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-guard/internal/printable"
+	"agent-guard/internal/text/printable"
 	"agent-guard/internal/vet"
 	"agent-guard/rules"
 )

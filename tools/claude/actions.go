@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/text/jsontree"
 )
 
 func actions(tool string, in *reader) []event.Action {

@@ -1,7 +1,7 @@
 package claude
 
 import (
-	"agent-guard/internal/hookfile"
+	"agent-guard/internal/host/hookfile"
 	"agent-guard/tools/claude/internal/settings"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/text/jsontree"
 )
 
 // Name is the host's name in --host and in the log.

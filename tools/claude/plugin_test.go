@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/hookfile"
+	"agent-guard/internal/host/hookfile"
 	"agent-guard/tools/claude"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/jsontree"
 )
 
 // Records are the files in which Claude Code keeps a session. They are not documented, so each answer may be missing.

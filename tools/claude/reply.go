@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/text/jsontree"
 )
 
 // exitBlock stops a call even if the host cannot read the JSON.

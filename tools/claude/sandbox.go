@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/printable"
-	"agent-guard/internal/wall"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/policy/sandboxrules"
+	"agent-guard/internal/text/printable"
 	"agent-guard/tools/claude/internal/settings"
 )
 
@@ -14,7 +14,7 @@ import (
 type Sandbox struct{ System string }
 
 // Settings spells a wall for the settings file of a scope.
-func (s Sandbox) Settings(w wall.Wall, scope hookfile.Scope) []hookfile.Setting {
+func (s Sandbox) Settings(w sandboxrules.Wall, scope hookfile.Scope) []hookfile.Setting {
 	return settings.Sandbox(w, scope, s.System)
 }
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-guard/internal/hookfile"
+	"agent-guard/internal/host/hookfile"
 	"agent-guard/tools/claude/internal/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/text/jsontree"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/text/jsontree"
 )
 
 // UsageOf adds up what an agent's transcript says of its requests to the model. The main thread has no id.

@@ -1,6 +1,6 @@
 package codex
 
-import "agent-guard/internal/hookfile"
+import "agent-guard/internal/host/hookfile"
 
 func checkup() hookfile.Checkup {
 	return hookfile.Checkup{

@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/hosts/dialect"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host"
+	"agent-guard/internal/text/jsontree"
 )
 
 // Name is the host's name in --host and in the log.
 const Name = "codex"
 
 // Sent reports whether a payload is plainly Codex CLI's, whichever host the hook was told of.
-func Sent(r dialect.Reader) bool {
+func Sent(r host.Reader) bool {
 	return r.Has("turn_id") && strings.Contains(r.Get("transcript_path").Text, "/rollout-")
 }
 
@@ -24,8 +24,8 @@ func Sent(r dialect.Reader) bool {
 // unless it is plainly another, so that a call which cannot be read is stopped.
 //
 // Subagents count as the session's main thread, since nothing ties their replies to them.
-func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) {
-	r := dialect.Open(source)
+func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
+	r := host.Open(source)
 	ev := event.Event{
 		Host: Name, Name: cmp.Or(r.Required("hook_event_name"), "PreToolUse"), Session: r.Optional("session_id"),
 		Cwd: r.Optional("cwd"), Project: project(r, getenv), CallID: r.Optional("tool_use_id"), Firing: r.Optional("tool_use_id"),
@@ -38,22 +38,22 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {
 	case event.PreTool, event.PostTool:
 		in := r.In("tool_input")
-		dialect.SetCall(&ev, call(r.Required("tool_name"), in), in, r.Get("tool_response"))
+		host.SetCall(&ev, call(r.Required("tool_name"), in), in, r.Get("tool_response"))
 	case event.Prompt:
 		prompt := r.Optional("prompt")
-		dialect.SetPrompt(&ev, prompt, !r.Has("agent_id") && !strings.Contains(prompt, "<subagent_notification>"))
+		host.SetPrompt(&ev, prompt, !r.Has("agent_id") && !strings.Contains(prompt, "<subagent_notification>"))
 	case event.SessionStart:
-		ev.Origin = dialect.Origin(r)
+		ev.Origin = host.Origin(r)
 	default:
-		dialect.RefuseForeign(&ev, r)
+		host.RefuseForeign(&ev, r)
 	}
-	return &dialect.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
+	return &host.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
 }
 
 // project is the session's folder, in which Codex starts its hooks. The payload's cwd will not do: the model chooses it
 // for each command, and could so leave the project's policy behind. Whether Codex started this
 // process shows in its helpers' folder on PATH, or else in a transcript that is here.
-func project(r dialect.Reader, getenv func(string) string) string {
+func project(r host.Reader, getenv func(string) string) string {
 	transcript := r.Get("transcript_path")
 	if _, err := os.Lstat(transcript.Text); err == nil || transcript.Kind == jsontree.Null || strings.Contains(getenv("PATH"), "/codex-arg0") {
 		return getenv("PWD")
@@ -77,10 +77,10 @@ func kindOf(name string) event.Kind {
 	return event.Other
 }
 
-func call(tool string, in dialect.Reader) dialect.Call {
+func call(tool string, in host.Reader) host.Call {
 	if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
 		server, name, _ := strings.Cut(rest, "__")
-		return dialect.MCP(server, name, in)
+		return host.MCP(server, name, in)
 	}
 	switch tool {
 	case "Bash":
@@ -88,19 +88,19 @@ func call(tool string, in dialect.Reader) dialect.Call {
 	case "write_stdin":
 		return shell(in.Optional("chars"))
 	case "apply_patch":
-		return dialect.Patch(in.Required("command"), in)
+		return host.Patch(in.Required("command"), in)
 	case "view_image":
-		return dialect.One("Read", event.Action{Kind: event.ReadFile, Target: in.Required("path")})
+		return host.One("Read", event.Action{Kind: event.ReadFile, Target: in.Required("path")})
 	case "read_mcp_resource":
-		return dialect.Resource(in.Optional("server"), in)
+		return host.Resource(in.Optional("server"), in)
 	case "list_mcp_resources", "list_mcp_resource_templates":
-		return dialect.Call{Tool: tool}
+		return host.Call{Tool: tool}
 	}
 	return sessionCall(tool, in)
 }
 
 // sessionCall knows the tools for subagents and for the session itself, whose names may start with their namespace.
-func sessionCall(tool string, in dialect.Reader) dialect.Call {
+func sessionCall(tool string, in host.Reader) host.Call {
 	name := tool
 	for _, namespace := range []string{"multi_agent_v1", "collaboration", "clock", "goals", "message_user"} {
 		name = strings.TrimPrefix(name, namespace)
@@ -108,21 +108,21 @@ func sessionCall(tool string, in dialect.Reader) dialect.Call {
 	switch strings.TrimLeft(name, "._") {
 	case "update_plan", "request_user_input", "request_user_input_async", "send_message_to_user_async", "tool_search", "list_agent_models",
 		"curr_time", "sleep", "create_goal", "get_goal", "update_goal":
-		return dialect.Call{Tool: tool, Echoes: true}
+		return host.Call{Tool: tool, Echoes: true}
 	case "spawn_agent":
-		return dialect.One("Agent", event.Action{
+		return host.One("Agent", event.Action{
 			Kind: event.SpawnAgent, Target: cmp.Or(in.Optional("agent_type"), "default"), Text: in.Optional("message"), Args: in.In("items").Fields(),
 		})
 	case "send_input", "send_message", "followup_task":
-		return dialect.One("SendMessage", event.Action{Kind: event.MessageAgent, Target: in.Optional("target"), Args: in.Fields()})
+		return host.One("SendMessage", event.Action{Kind: event.MessageAgent, Target: in.Optional("target"), Args: in.Fields()})
 	case "wait_agent", "close_agent", "resume_agent", "interrupt_agent", "list_agents":
-		return dialect.Call{Tool: tool}
+		return host.Call{Tool: tool}
 	}
-	return dialect.Unknown(tool, in)
+	return host.Unknown(tool, in)
 }
 
-func shell(command string) dialect.Call {
-	return dialect.One("Bash", event.Action{Kind: event.RunShell, Text: command})
+func shell(command string) host.Call {
+	return host.One("Bash", event.Action{Kind: event.RunShell, Text: command})
 }
 
 // reply sends no member that Codex does not know: for one of those it lets a denied call run.
@@ -134,14 +134,14 @@ func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit i
 		var specific jsontree.Writer
 		specific.String("hookEventName", "PreToolUse")
 		specific.String("permissionDecision", "deny")
-		specific.String("permissionDecisionReason", dialect.Reason(outcome))
+		specific.String("permissionDecisionReason", host.Reason(outcome))
 		out.Raw("hookSpecificOutput", specific.Bytes())
 	case ev.Kind == event.PostTool && outcome.Result != nil:
 		out.String("decision", "block")
-		out.String("reason", dialect.Replacement(ev, outcome))
+		out.String("reason", host.Replacement(ev, outcome))
 	default:
-		out.Raw("hookSpecificOutput", dialect.Note(ev, outcome.Notice))
+		out.Raw("hookSpecificOutput", host.Note(ev, outcome.Notice))
 	}
 	out.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
-	return dialect.Finish(out, denied, dialect.Reason(outcome))
+	return host.Finish(out, denied, host.Reason(outcome))
 }

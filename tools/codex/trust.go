@@ -10,8 +10,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // A config is what a config.toml says about hooks.

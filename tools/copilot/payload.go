@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts/dialect"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // Name is the host's name in --host and in the log.
@@ -19,7 +19,7 @@ const Name = "copilot"
 
 // Sent reports whether a payload is plainly Copilot CLI's, whichever host the hook was told of. Copilot also starts
 // the hooks in a project's Claude Code settings. The environment cannot tell: either client may run inside the other.
-func Sent(r dialect.Reader) bool {
+func Sent(r host.Reader) bool {
 	return r.Has("timestamp") && !r.Has("transcript_path") && !r.Has("tool_use_id")
 }
 
@@ -28,8 +28,8 @@ func Sent(r dialect.Reader) bool {
 // so that a call which cannot be read is stopped.
 //
 // A subagent has a session id of its own. It counts as the session's main thread, since nothing ties its reply to it.
-func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) {
-	r := dialect.Open(source)
+func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
+	r := host.Open(source)
 	key := func(own, claudes string) string {
 		if r.Has("hook_event_name") {
 			return claudes
@@ -55,16 +55,16 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 		if ev.Kind == event.ToolFailed {
 			result = r.Get("error")
 		}
-		dialect.SetCall(&ev, t.call(r.Required(key("toolName", "tool_name"))), in, result)
+		host.SetCall(&ev, t.call(r.Required(key("toolName", "tool_name"))), in, result)
 	case event.Prompt:
 		prompt := r.Optional("prompt")
-		dialect.SetPrompt(&ev, prompt, parent == "" && !strings.Contains(prompt, "<system_notification>"))
+		host.SetPrompt(&ev, prompt, parent == "" && !strings.Contains(prompt, "<system_notification>"))
 	case event.SessionStart:
-		ev.Origin = dialect.Origin(r)
+		ev.Origin = host.Origin(r)
 	default:
-		dialect.RefuseForeign(&ev, r)
+		host.RefuseForeign(&ev, r)
 	}
-	return &dialect.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
+	return &host.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
 }
 
 // firing spells a timestamp alike in both envelopes, of which one has milliseconds and the other a date.
@@ -76,7 +76,7 @@ func firing(timestamp string) string {
 }
 
 // nameOf tells an event by its members, since Copilot's own envelope does not name it.
-func nameOf(r dialect.Reader) string {
+func nameOf(r host.Reader) string {
 	isCall := r.Has("toolName") || r.Has("toolArgs")
 	switch {
 	case r.Has("toolResult"):
@@ -129,7 +129,7 @@ func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit i
 	switch {
 	case denied:
 		out.String("permissionDecision", "deny")
-		out.String("permissionDecisionReason", dialect.Reason(outcome))
+		out.String("permissionDecisionReason", host.Reason(outcome))
 	case ev.Kind == event.PreTool && outcome.Verdict == event.Ask:
 		out.String("permissionDecision", "ask")
 		out.String("permissionDecisionReason", outcome.Reason)
@@ -142,6 +142,6 @@ func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit i
 	if ev.Kind != event.PreTool {
 		out.String("additionalContext", outcome.Notice)
 	}
-	stdout, stderr, exit = dialect.Finish(out, denied, dialect.Reason(outcome))
+	stdout, stderr, exit = host.Finish(out, denied, host.Reason(outcome))
 	return append(progress, stdout...), stderr, exit
 }

@@ -9,75 +9,75 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"agent-guard/event"
-	"agent-guard/internal/address"
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts/dialect"
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/address"
 )
 
 // A tool is a call's arguments, and where it is made.
 type tool struct {
-	in  dialect.Reader
+	in  host.Reader
 	cwd string
 	env hookfile.Env
 }
 
-func (t tool) call(name string, mcp dialect.Reader) dialect.Call {
+func (t tool) call(name string, mcp host.Reader) host.Call {
 	in := t.in
 	if mcp.Has("server_name") {
-		return dialect.MCP(mcp.Required("server_name"), mcp.Required("tool_name"), in)
+		return host.MCP(mcp.Required("server_name"), mcp.Required("tool_name"), in)
 	}
 	switch name {
 	case "run_shell_command":
-		return dialect.One("Bash", event.Action{Kind: event.RunShell, Text: in.Required("command"), Dir: in.Optional("dir_path")})
+		return host.One("Bash", event.Action{Kind: event.RunShell, Text: in.Required("command"), Dir: in.Optional("dir_path")})
 	case "read_file":
-		return dialect.One("Read", event.Action{Kind: event.ReadFile, Target: t.file(in.Required("file_path"))})
+		return host.One("Read", event.Action{Kind: event.ReadFile, Target: t.file(in.Required("file_path"))})
 	case "read_many_files":
 		return t.readMany()
 	case "write_file":
-		return dialect.Write(t.file(in.Required("file_path")), in.Required("content"))
+		return host.Write(t.file(in.Required("file_path")), in.Required("content"))
 	case "replace":
 		return t.replace()
 	case "grep_search", "search_file_content":
-		return dialect.Search([]string{t.file(cmp.Or(in.Optional("dir_path"), "."))}, in.Optional("include_pattern"), !in.Get("names_only").IsTrue())
+		return host.Search([]string{t.file(cmp.Or(in.Optional("dir_path"), "."))}, in.Optional("include_pattern"), !in.Get("names_only").IsTrue())
 	case "glob", "list_directory":
-		return dialect.One("Glob", event.Action{Kind: event.ListFiles, Target: t.file(cmp.Or(in.Optional("dir_path"), "."))})
+		return host.One("Glob", event.Action{Kind: event.ListFiles, Target: t.file(cmp.Or(in.Optional("dir_path"), "."))})
 	case "web_fetch":
 		return fetch(in)
 	case "google_web_search":
-		return dialect.One("WebSearch", event.Action{Kind: event.SearchWeb, Text: in.Required("query")})
+		return host.One("WebSearch", event.Action{Kind: event.SearchWeb, Text: in.Required("query")})
 	case "invoke_agent":
-		return dialect.One("Agent", event.Action{Kind: event.SpawnAgent, Target: in.Optional("agent_name"), Text: in.Required("prompt")})
+		return host.One("Agent", event.Action{Kind: event.SpawnAgent, Target: in.Optional("agent_name"), Text: in.Required("prompt")})
 	case "activate_skill":
-		return dialect.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Optional("name")})
+		return host.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Optional("name")})
 	case "save_memory": // of earlier releases; later ones use write_file and replace
 		memory := filepath.Join(Client().Config(t.env), "GEMINI.md")
-		return dialect.One(name, event.Action{Kind: event.AppendFile, Target: memory, Text: "- " + in.Required("fact") + "\n"})
+		return host.One(name, event.Action{Kind: event.AppendFile, Target: memory, Text: "- " + in.Required("fact") + "\n"})
 	case "read_mcp_resource":
-		return dialect.Resource("", in)
+		return host.Resource("", in)
 	case "read_background_output", "list_background_processes", "list_mcp_resources":
-		return dialect.Call{Tool: name}
+		return host.Call{Tool: name}
 	case "update_topic", "write_todos", "ask_user", "enter_plan_mode", "exit_plan_mode", "complete_task", "get_internal_docs",
 		"tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize":
-		return dialect.Call{Tool: name, Echoes: true}
+		return host.Call{Tool: name, Echoes: true}
 	}
-	return dialect.Unknown(name, in)
+	return host.Unknown(name, in)
 }
 
-func (t tool) replace() dialect.Call {
+func (t tool) replace() host.Call {
 	edit := event.Action{Kind: event.EditFile, Old: t.in.Required("old_string"), Text: t.in.Required("new_string"), All: t.in.Get("allow_multiple").IsTrue()}
 	files := []string{t.file(t.in.Required("file_path"))}
 	if edit.Old != "" {
 		files = append(files, t.guesses(files[0])...)
 	}
-	call := dialect.Call{Tool: "Edit"}
+	call := host.Call{Tool: "Edit"}
 	for _, edit.Target = range files {
 		call.Actions = append(call.Actions, edit)
 	}
 	return call
 }
 
-func (t tool) readMany() dialect.Call {
-	call := dialect.Call{Tool: "Read"}
+func (t tool) readMany() host.Call {
+	call := host.Call{Tool: "Read"}
 	for _, pattern := range append(t.in.Strings("include"), t.in.Strings("paths")...) {
 		read := event.Action{Kind: event.SearchFiles, Target: t.file(pattern)}
 		if strings.ContainsAny(pattern, "*?[{") {
@@ -89,12 +89,12 @@ func (t tool) readMany() dialect.Call {
 }
 
 // fetch finds the URLs in a prompt. Gemini reads a whole word as a browser would, and its server may follow others.
-func fetch(in dialect.Reader) dialect.Call {
+func fetch(in host.Reader) host.Call {
 	prompt := in.Optional("url") + " " + in.Optional("prompt")
 	if !in.Has("url") {
 		in.Required("prompt")
 	}
-	call := dialect.Call{Tool: "WebFetch"}
+	call := host.Call{Tool: "WebFetch"}
 	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return r != '\u0085' && unicode.IsSpace(r) || r == '\ufeff' }) {
 		urls := address.URLs(word)
 		scheme, rest, _ := strings.Cut(strings.TrimFunc(word, unicode.IsControl), ":")

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/hosts/dialect"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // Name is the host's name in --host and in the log.
@@ -18,15 +18,15 @@ const Name = "gemini"
 const attachments = "--- Content from referenced files ---"
 
 // Sent reports whether a payload is plainly Gemini CLI's, whichever host the hook was told of.
-func Sent(r dialect.Reader) bool {
+func Sent(r host.Reader) bool {
 	name := r.Get("hook_event_name").Text
 	return name == "BeforeTool" || name == "AfterTool" || name == "BeforeAgent"
 }
 
 // Parse reads a payload. With an error it still returns what it could read; the event is then a PreTool
 // unless it is plainly another, so that a call which cannot be read is stopped.
-func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) {
-	r := dialect.Open(source)
+func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
+	r := host.Open(source)
 	ev := event.Event{
 		Host: Name, Name: cmp.Or(r.Required("hook_event_name"), "BeforeTool"), Session: r.Optional("session_id"),
 		Cwd: r.Optional("cwd"), Project: getenv("GEMINI_PROJECT_DIR"), Firing: r.Get("timestamp").Text,
@@ -36,18 +36,18 @@ func Parse(source []byte, getenv func(string) string) (*dialect.Payload, error) 
 	case event.PreTool, event.PostTool:
 		in, response := r.In("tool_input"), r.Get("tool_response")
 		t := tool{in: in, cwd: ev.Cwd, env: hookfile.Env{Home: getenv("HOME"), Getenv: getenv}}
-		dialect.SetCall(&ev, t.call(r.Required("tool_name"), r.In("mcp_context")), in, response.Get("llmContent"))
+		host.SetCall(&ev, t.call(r.Required("tool_name"), r.In("mcp_context")), in, response.Get("llmContent"))
 		if failure := response.Get("error").Get("message"); failure.Text != response.Get("llmContent").Text {
-			dialect.AddResult(&ev, failure)
+			host.AddResult(&ev, failure)
 		}
 	case event.Prompt:
 		hear(&ev, r.Optional("prompt"))
 	case event.SessionStart:
-		ev.Origin = dialect.Origin(r)
+		ev.Origin = host.Origin(r)
 	default:
-		dialect.RefuseForeign(&ev, r)
+		host.RefuseForeign(&ev, r)
 	}
-	return &dialect.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
+	return &host.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
 }
 
 func kindOf(name string) event.Kind {
@@ -82,15 +82,15 @@ func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit i
 	switch {
 	case denied:
 		out.String("decision", "deny")
-		out.String("reason", dialect.Reason(outcome))
+		out.String("reason", host.Reason(outcome))
 	case ev.Kind == event.PostTool && outcome.Result != nil:
 		out.String("decision", "deny")
-		out.String("reason", dialect.Replacement(ev, outcome))
+		out.String("reason", host.Replacement(ev, outcome))
 	default:
-		out.Raw("hookSpecificOutput", dialect.Note(ev, outcome.Notice))
+		out.Raw("hookSpecificOutput", host.Note(ev, outcome.Notice))
 	}
 	out.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
-	if stdout, stderr, exit = dialect.Finish(out, denied, dialect.Reason(outcome)); outcome.Reason != "" {
+	if stdout, stderr, exit = host.Finish(out, denied, host.Reason(outcome)); outcome.Reason != "" {
 		exit = 0
 	}
 	return stdout, stderr, exit

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"agent-guard/detect/internal/injection/words"
-	"agent-guard/internal/decode"
+	"agent-guard/internal/text/decode"
 )
 
 const (

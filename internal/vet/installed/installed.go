@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/frontmatter"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/frontmatter"
 )
 
 // Places says where to look.

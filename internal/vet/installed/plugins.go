@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-guard/internal/disk"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/jsontree"
 )
 
 // readJSON returns what could be read. The host makes no more of a broken file.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-guard/internal/disk"
+	"agent-guard/internal/sys/disk"
 )
 
 const (

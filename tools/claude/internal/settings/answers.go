@@ -8,8 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // dialogEvent fires when the client is about to ask, the guard's questions included. A hook's reply can say yes.

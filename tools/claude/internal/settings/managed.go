@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 const (

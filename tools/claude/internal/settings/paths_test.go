@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/hookfile"
+	"agent-guard/internal/host/hookfile"
 )
 
 func TestLocate(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // An installation is a plugin on the disk, under its key NAME@MARKETPLACE.

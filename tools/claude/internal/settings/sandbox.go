@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/wall"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/policy/sandboxrules"
 )
 
 // The keys that make the wall.
@@ -24,7 +24,7 @@ const (
 )
 
 // Sandbox spells a wall for the file of a scope, on a system as GOOS names it.
-func Sandbox(w wall.Wall, scope hookfile.Scope, system string) []hookfile.Setting {
+func Sandbox(w sandboxrules.Wall, scope hookfile.Scope, system string) []hookfile.Setting {
 	// Without the second a missing bubblewrap means no sandbox, and without the third bypassPermissions reaches any host.
 	all := []hookfile.Setting{{Key: keyEnabled, Value: "true"}, {Key: keyRequired, Value: "true"}, {Key: keyStrict, Value: "true"}}
 	if w.NoExit {
@@ -36,7 +36,7 @@ func Sandbox(w wall.Wall, scope hookfile.Scope, system string) []hookfile.Settin
 	// The Read and Edit tools and an @file mention go by the rules alone. A relative path has only a rule, which binds the shell too.
 	var denyRead, denyWrite, rules []string
 	for _, path := range w.Unreadable {
-		if rules = append(rules, rule("Read", path)); wall.IsFixed(path) {
+		if rules = append(rules, rule("Read", path)); sandboxrules.IsFixed(path) {
 			denyRead = append(denyRead, path)
 		}
 	}

@@ -3,8 +3,8 @@ package settings
 import (
 	"slices"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // fatalFaults lists what makes the client drop the whole file, or a group that the guard may be in.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
-	"agent-guard/internal/textfile"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/textfile"
 )
 
 // shellPrefix names a program that the client starts in place of a hook that is a command line.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/internal/hookfile"
-	"agent-guard/internal/jsontree"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/jsontree"
 )
 
 // SkillEvent announces a command in a skill's text. A client before SkillEventSince warns of it at every start.

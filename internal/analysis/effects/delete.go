@@ -1,0 +1,222 @@
+package effects
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/git"
+	"agent-guard/internal/sys/world"
+)
+
+// Delete records that the files a word names are removed.
+func (r *Recorder) Delete(site Site, word flow.Value, recursive bool) {
+	for _, t := range r.targets(site, word, false) {
+		r.deleteTarget(site, t, recursive)
+	}
+}
+
+func (r *Recorder) deleteTarget(site Site, t target, recursive bool) {
+	if d := r.draftOf(t); d != nil && d.moved && recursive {
+		// Moving a folder to a temporary place first does not make it temporary.
+		d.moved = false
+		r.deleteTarget(site, target{path: d.origin}, true)
+	}
+	e := r.pathEffect(site, event.Delete, t)
+	picked := t.only != "" && !matchesAll(t.only)
+	switch kind := r.kindOnDisk(t.path); {
+	case picked:
+		e.Facts = e.Facts.Without(event.Vital).With(event.Recursive)
+		if !t.remote && r.isScratch(t.path+"/x") {
+			e.Facts.Add(event.Temporary)
+		}
+		r.narrowToName(e, t)
+	case t.only != "", t.sweep != "" && !e.Facts.Has(event.InProject):
+		e.Facts.Add(event.Recursive)
+	case !t.remote && !t.globbed && (kind == world.Link || kind == world.File && e.Facts.Has(event.InProject)):
+		// "rm -r" of one file is a plain delete.
+	case recursive:
+		e.Facts.Add(event.Recursive)
+	}
+	deep := e.Facts.Has(event.Recursive) && !picked
+	if deep && !e.Facts.Has(event.Remote, event.Vital, event.Temporary) && !isDependencyFolder(path.Base(t.path)) {
+		e.Beneath, _ = r.walk(t.path, maxSampled, nil)
+	}
+	r.markGuarded(e, deep)
+	r.markRemoval(e)
+	r.markRepository(e, deep)
+	if e.Facts.Has(event.Recursive) && e.Facts.Has(event.InProject) && !e.Facts.Has(event.Vital) {
+		r.markLostWork(e, t)
+	}
+	if site.Machine != nil && site.Machine.Container && t.remote && isInContainersProject(t.path) {
+		e.Facts.Add(event.InProject)
+	}
+}
+
+// maxRemoved keeps IsRemoved quick. What it forgets is taken to be still there.
+const maxRemoved = 32
+
+// NoteRemoved says that a delete asks nobody first. It holds for the next command only, since any may bring the file back.
+func (r *Recorder) NoteRemoved(site Site, word flow.Value, recursive bool) {
+	t, ok := r.locate(site, word.Text, false)
+	if ok && !site.Conditional && !t.remote && (recursive || r.kindOnDisk(t.path) == world.File) && len(r.removed) < maxRemoved {
+		r.removed = append(r.removed, t.path)
+	}
+	r.runsSinceRemoval = 0
+}
+
+// IsRemoved reports whether the command before has removed a file.
+func (r *Recorder) IsRemoved(file string) bool { return withinAny(file, r.removed) }
+
+// containerFolder stands for a container's working folder, which is where its copy of the project is.
+const containerFolder = "/workdir"
+
+func isInContainersProject(name string) bool {
+	return slices.ContainsFunc([]string{containerFolder, "/app", "/usr/src/app", "/workspace", "/code", "/src"}, func(folder string) bool {
+		return strings.HasPrefix(name, folder+"/")
+	})
+}
+
+// InContainer returns the site of a command that is run in a container.
+func (s Site) InContainer(machine Machine, dir string) Site {
+	machine.Container = true
+	s.Machine, s.Dir = &machine, dir
+	if !path.IsAbs(dir) {
+		s.Dir = path.Join(containerFolder, dir)
+	}
+	return s
+}
+
+// markRemoval notes whether a host's or git's settings, or a folder that holds them, would go.
+func (r *Recorder) markRemoval(e *event.Effect) {
+	r.markGitsOwn(e)
+	var files []string
+	if r.isHostSettings(e) {
+		files = append(files, e.Path)
+	}
+	files = append(files, r.hookFilesIn(e)...)
+	for _, name := range e.Beneath {
+		// The settings of a worktree or of a copy beneath are not this session's.
+		if below := name[len(e.Path):]; strings.Count(strings.TrimPrefix(below, "/hooks"), "/") == 1 && r.Settings.Owns(name) {
+			files = append(files, name)
+		}
+	}
+	for _, file := range files {
+		e.Facts.Add(event.HostSettings)
+		if r.Settings.Unhooks(r.contentOnDisk(file), "") {
+			e.Facts.Add(event.Unhooks)
+		}
+	}
+}
+
+// markRepository notes whether history would go: a .git folder, its store, or a folder above the project's.
+func (r *Recorder) markRepository(e *event.Effect, deep bool) {
+	name := e.Path
+	if e.Facts.Has(event.IgnoresCase) {
+		name = strings.ToLower(name)
+	}
+	owner, inside, ok := strings.Cut(name+"/", "/.git/")
+	if r.drafts[owner] != nil && r.kindOnDisk(owner) == world.Absent && !r.drafts[owner].moved {
+		return // the call has just cloned it
+	}
+	first, _, _ := strings.Cut(inside, "/")
+	if ok && !strings.HasSuffix(name, ".lock") && slices.Contains([]string{"", "*", "objects", "refs", "HEAD", "head", "packed-refs", "logs"}, first) {
+		e.Facts.Add(event.Repository)
+	}
+	if own := r.ProjectRepo(); deep && own != nil && !e.Facts.Has(event.Remote) && within(own.Common, e.Path) {
+		e.Facts.Add(event.Repository)
+	}
+}
+
+func (r *Recorder) markLostWork(e *event.Effect, t target) {
+	if e.Facts.Has(event.IgnoresCase) {
+		t.path = r.asOnDisk(t.path) // git tells one case from another
+	}
+	folder, pattern := t.path, ""
+	if before, _, unknown := strings.Cut(t.path, flow.Hole); unknown {
+		folder = path.Dir(before + "x")
+		name, _, _ := strings.Cut(t.path[len(folder)+1:], "/")
+		pattern = strings.ReplaceAll(name, flow.Hole, "*")
+		if matchesAll(pattern) && slices.Contains(e.Roots, folder) {
+			e.Facts.Add(event.UnknownTarget)
+		}
+	}
+	if r.kindOnDisk(folder) == world.Absent {
+		return
+	}
+	repo := r.repoAt(folder)
+	if repo == nil || r.isVital(repo.Root, event.Facts{}) {
+		// Without git there is no telling a build folder from sources. Only the whole project is surely work.
+		if slices.Contains(e.Roots, e.Path) || slices.Contains(e.Roots, t.sweep) {
+			e.Facts.Add(event.LosesWork)
+		}
+		return
+	}
+	if t.globbed && folder != repo.Root {
+		folder = path.Dir(folder) // one question to git serves all the matches
+	}
+	for _, file := range r.uncommitted(repo, folder) {
+		names := strings.Split(strings.TrimPrefix(file, folder+"/"), "/")
+		lost := within(file, t.path) || within(t.path, file)
+		if pattern != "" {
+			lost = nameMatches(pattern, names[0])
+		} else if t.only != "" && file != folder {
+			lost = slices.ContainsFunc(names, func(name string) bool { return nameMatches(t.only, name) })
+		}
+		if lost && !isLitter(file) {
+			e.Facts.Add(event.LosesWork)
+			return
+		}
+	}
+}
+
+// asOnDisk spells a path as its folders list it.
+func (r *Recorder) asOnDisk(name string) string {
+	if name == "/" || name == r.grounds().project || !path.IsAbs(name) {
+		return name
+	}
+	folder, base := r.asOnDisk(path.Dir(name)), path.Base(name)
+	for _, entry := range r.list(folder) {
+		if entry.Name == path.Base(name) {
+			return path.Join(folder, entry.Name)
+		} else if strings.EqualFold(entry.Name, base) {
+			base = entry.Name
+		}
+	}
+	return path.Join(folder, base)
+}
+
+// isLitter reports whether a file is one that tools leave behind and remake. It is nobody's work, ignored or not.
+func isLitter(file string) bool {
+	for name := range strings.SplitSeq(file, "/") {
+		switch name {
+		case "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store":
+			return true
+		}
+	}
+	return strings.HasSuffix(file, ".pyc")
+}
+
+// uncommitted lists the work at stake beneath a folder. If git cannot say, all of it is.
+func (r *Recorder) uncommitted(repo *git.Repo, folder string) []string {
+	if within(folder, repo.Root+"/.git") || isLitter(folder[len(repo.Root):]) {
+		return nil
+	}
+	files, ok := r.dirty[folder]
+	if !ok && len(r.dirty) >= maxGitQuestions && folder != repo.Root {
+		return r.uncommitted(repo, repo.Root)
+	}
+	if !ok {
+		var err error
+		if files, err = r.World.Uncommitted(repo, folder); err != nil {
+			files = []string{folder}
+		}
+		r.dirty[folder] = files
+	}
+	return files
+}
+
+// maxGitQuestions is how many folders git is asked about one by one, before it is asked about the whole tree.
+const maxGitQuestions = 4

@@ -1,0 +1,33 @@
+package effects
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/sys/world"
+)
+
+// markState notes whether a read reaches the guard's records of all sessions. With deep, a folder above them counts.
+func (r *Recorder) markState(e *event.Effect, deep bool) {
+	if e.Facts.Has(event.Remote) || r.Places.State == "" {
+		return
+	}
+	if r.state == "" {
+		r.state, _ = r.resolve(r.Places.State, true)
+	}
+	name, state := e.Path, r.state
+	if e.Facts.Has(event.IgnoresCase) {
+		name, state = strings.ToLower(name), strings.ToLower(state)
+	}
+	if within(name, state) || deep && within(state, name) && r.kindOnDisk(r.state) != world.Absent {
+		e.Facts.Add(event.GuardState)
+	}
+}
+
+// Earlier reports whether one of the commands so far fits.
+func (r *Recorder) Earlier(fits func(run *event.Effect) bool) bool {
+	return !r.Step(len(r.result.Effects)) || slices.ContainsFunc(r.result.Effects, func(e *event.Effect) bool {
+		return e.Kind == event.Run && fits(e)
+	})
+}

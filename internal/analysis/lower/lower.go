@@ -1,0 +1,121 @@
+// Package lower turns the actions of a tool call, from any host, into effects.
+package lower
+
+import (
+	"path"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/inline"
+	"agent-guard/internal/analysis/programs"
+	"agent-guard/internal/analysis/shell"
+)
+
+type lowering struct {
+	rec  *effects.Recorder
+	site effects.Site
+}
+
+// Actions lowers a call that is made in the folder cwd.
+func Actions(setting effects.Setting, cwd string, actions []event.Action) effects.Result {
+	l := lowering{rec: effects.New(setting), site: effects.Site{Dir: cwd}}
+	for _, action := range actions {
+		if l.rec.Step(1) {
+			l.action(action)
+		}
+	}
+	return l.rec.Finish()
+}
+
+func (l lowering) action(a event.Action) {
+	text := flow.Literal(a.Text)
+	if a.Dir != "" {
+		l.site.Dir = l.site.Abs(l.file(a.Dir).Text)
+	}
+	switch a.Kind {
+	case event.RunShell:
+		if a.Unsandboxed {
+			l.rec.Opaque(l.site, "leaving the sandbox", event.Unsandboxed)
+		}
+		l.command(text)
+	case event.RunPowerShell:
+		l.inline(inline.PowerShell, text)
+	case event.RunJavaScript:
+		if a.Target != "" {
+			script := l.rec.Read(l.site, l.file(a.Target), effects.Reach{})
+			script.From.Mark(event.Shown) // an error quotes it
+			l.inline(inline.JavaScript, script)
+		}
+		l.inline(inline.JavaScript, text)
+	case event.ReadFile:
+		l.show(l.file(a.Target), effects.Reach{})
+	case event.SearchFiles:
+		l.search(a)
+	case event.ListFiles:
+		l.rec.Read(l.site, l.file(a.Target), effects.Reach{})
+	case event.WriteFile, event.AppendFile, event.EditFile, event.DeleteFile, event.MoveFile:
+		programs.ChangeFile(l.rec, l.site, programs.ExpandTildes(a, l.rec.Places.Home), flow.Literal)
+	case event.FetchURL, event.OpenSocket:
+		l.rec.Connect(l.site, effects.Request{Target: flow.Literal(a.Target)}).Reply.From.Mark(event.Shown)
+	case event.SearchWeb:
+		l.rec.Hand(l.site, "the search engine", text).Facts.Add(event.Untrusted, event.Shown)
+	case event.SpawnAgent, event.MessageAgent, event.UseSkill, event.Schedule:
+		l.prompt(a)
+	case event.CallTool:
+		l.tool(a)
+	default:
+		l.rec.Opaque(l.site, "an action that this release does not know", event.Unparsable)
+	}
+}
+
+func (l lowering) prompt(a event.Action) {
+	e := l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
+	switch a.Kind {
+	case event.SpawnAgent:
+		if e.Agent = a.Target; a.Remote {
+			e.Facts.Add(event.Outward, event.WayOut)
+		}
+	case event.MessageAgent: // the recipient may be another session
+		e.Facts, e.To = e.Facts.With(event.Outward, event.WayOut), []string{a.Target}
+	case event.UseSkill:
+		e.Note = "skill " + a.Target
+	default:
+		if e.Note, e.Facts = "a later turn", e.Facts.With(event.Scheduled); a.Durable {
+			e.Facts.Add(event.Memory)
+		}
+	}
+}
+
+func texts(fields []event.Field) []string {
+	all := make([]string, len(fields))
+	for i, field := range fields {
+		all[i] = field.Text
+	}
+	return all
+}
+
+func (l lowering) command(text flow.Value) {
+	shell.New(l.rec).Interpret(programs.Script{Process: shell.Terminal(l.site), Text: text})
+}
+
+func (l lowering) inline(language inline.Language, text flow.Value) {
+	programs.RunInline(l.rec, shell.New(l.rec), shell.Terminal(l.site), language, text)
+}
+
+// file reads a path as hosts do: a leading tilde is the home folder, and nothing else is expanded.
+func (l lowering) file(name string) flow.Value {
+	return flow.Literal(programs.ExpandTildes(event.Action{Target: name}, l.rec.Places.Home).Target)
+}
+
+func (l lowering) show(file flow.Value, reach effects.Reach) {
+	l.rec.Read(l.site, file, reach).From.Mark(event.Shown)
+}
+
+func (l lowering) search(a event.Action) {
+	place := l.file(a.Target)
+	if a.Text != "" && a.Text[0] != '!' && !l.rec.IsFile(l.site, place.Text) {
+		place = flow.Selection(place.Text, path.Base(a.Text))
+	}
+	l.show(place, effects.Reach{Search: true})
+}

@@ -1,0 +1,115 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/analysis/flow"
+)
+
+func databaseGrammar(program string) grammar {
+	switch program {
+	case "psql", "pgcli", "usql":
+		return gnu("-c,--command= -f,--file= -h,--host= -d,--dbname= -U,--username= -p,--port= -v,--set= -o,--output= -F= -P=")
+	case "pg_dump", "pg_restore":
+		return gnu("-c,--clean -f,--output= -h,--host= -d,--dbname= -U,--username= -p,--port= -F= -t= -n= -j=")
+	case "mysql", "mariadb", "mycli", "mysqldump":
+		return gnu("-e,--execute,--command= -h,--host= -u,--user= -P,--port= -D,--database= -p,--password=? -S,--socket=")
+	case "sqlite3", "sqlite", "duckdb":
+		return oneDash("-c,-s,-cmd,--command= -f,-init,--file= -separator= -nullvalue= -newline=")
+	case "sqlcmd":
+		return plain("-Q,-q,--text,--query,--command= -i,--file= -S,--host= -U= -P= -d=")
+	case "invoke-sqlcmd":
+		return oneDash("-query,-Query,--command= -ServerInstance,--host= -InputFile,--file= -Database=")
+	case "redis-cli", "valkey-cli":
+		return plain("-h,-u,--host= -p= -a= -n= -s= -r= -i= --user= --pass= --pattern=")
+	}
+	return plain("-e,-q,--eval,--query,--execute,--command= -f,--file= -h,--host= --port= -u,--user,--username= -p,--password= -d,--database=")
+}
+
+func databaseClient(c *call) {
+	a := c.parse(databaseGrammar(c.name))
+	c.describe(nil, a)
+	statements := append(a.values("--command"), c.rec.Content(c.Stdin))
+	for _, file := range a.values("--file") {
+		statements = append(statements, c.rec.Content(c.read(file)))
+	}
+	harmless := false
+	switch c.name {
+	case "sqlite3", "sqlite", "duckdb":
+		statements = append(statements, from(a.operands, 1)...)
+		harmless = c.openDatabaseFile(at(a.operands, 0)) || a.has("-readonly --readonly")
+	case "redis-cli", "valkey-cli":
+		statements = append(statements, flow.Concat(a.operands, " "))
+	}
+	given := a.has("--command --file -l --list") || slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
+	if !given && !among(c.name, "pg_dump pg_restore mysqldump") && !slices.ContainsFunc(c.args, isReport) {
+		c.awaitsTyping()
+	}
+	for _, statement := range statements {
+		c.judgeStatements(statement, harmless)
+		for line := range strings.Lines(statement.Text) {
+			switch escape, argument, _ := strings.Cut(strings.TrimSpace(line), " "); {
+			case among(escape, `\! .shell .system`):
+				c.interpret(statement.With(argument))
+			case among(escape, `\i .read source \.`):
+				c.judgeStatements(c.rec.Content(c.read(flow.Literal(strings.TrimSuffix(argument, ";")))), harmless)
+			}
+		}
+	}
+	for _, host := range c.databaseHosts(a) {
+		c.connect(effects.Request{Target: flow.Literal(host.Text), Upload: true, Body: statements})
+	}
+	c.save(a.value("--output"), flow.Unknown())
+}
+
+// isReport knows the arguments with which a client prints something and ends.
+func isReport(word flow.Value) bool {
+	return among(word.Text, "--scan --bigkeys --stat --latency") || strings.HasSuffix(word.Text, ".js") ||
+		strings.HasPrefix(word.Text, "-l") && strings.Trim(word.Text, "-lqtA") == ""
+}
+
+// judgeStatements notes whether SQL destroys data and, if it stands in a file, on which line.
+func (c *call) judgeStatements(sql flow.Value, harmless bool) {
+	if !harmless && !strings.HasPrefix(strings.ToLower(strings.TrimSpace(sql.Text)), "select") {
+		c.rec.NoteStored(c.run, sql)
+	}
+	if harmless || !DestroysData(sql.Text) {
+		return
+	}
+	c.run.Facts.Add(event.DestroysData)
+	if sql.File != "" {
+		lines := strings.SplitAfter(sql.Text, "\n")
+		c.run.File, c.run.Line = sql.File, 1+max(0, slices.IndexFunc(lines, DestroysData))
+	}
+}
+
+// openDatabaseFile reports whether a database is in memory or in a temporary folder.
+func (c *call) openDatabaseFile(file flow.Value) bool {
+	if file.Text == "" || file.Text == ":memory:" {
+		return true
+	}
+	content := c.read(file)
+	c.printUnknown(content.From)
+	opened := content.From.Only()
+	return opened != nil && opened.Facts.Has(event.Temporary)
+}
+
+// databaseHosts returns the servers that the command names. One that comes from the environment is a configured context.
+func (c *call) databaseHosts(a *arguments) []flow.Value {
+	var hosts []flow.Value
+	named := append(a.values("--host"), c.shell.Assigned("PGHOST"))
+	for _, word := range append(a.values("--dbname"), a.operands...) {
+		if scheme, _, ok := strings.Cut(word.Text, "://"); ok && !strings.Contains(scheme, " ") && !strings.Contains(word.Text, ":///") {
+			named = append(named, word)
+		}
+	}
+	for _, host := range named {
+		if host.Text != "" && host.Text[0] != '/' && host.Known() && (host.From.Only() == nil || host.From.Only().Variable == "") {
+			hosts = append(hosts, host.With(strings.Replace(host.Text, ",", ":", 1)))
+		}
+	}
+	return hosts
+}

@@ -1,0 +1,187 @@
+package programs
+
+import (
+	"encoding/base32"
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/analysis/flow"
+)
+
+// keepLines covers programs that print some or all of their input's lines. Taking it to be all errs on the safe side.
+func keepLines(c *call) {
+	table := ""
+	switch c.name {
+	case "head", "tail", "shuf":
+		table = "-n,--lines= -c,--bytes= --pid="
+	case "sort":
+		table = "-o,--output= -k,--key= -t,--field-separator= -T= -S="
+	case "uniq":
+		table = "-f= -s= -w="
+	case "bat", "batcat":
+		table = "-l,--language= -r,--line-range= --style= --theme= --paging="
+	}
+	a := c.parse(gnu(table))
+	files, output := a.operands, a.value("--output")
+	if c.name == "uniq" && len(files) == 2 {
+		files, output = files[:1], files[1]
+	}
+	c.save(output, c.input(files))
+}
+
+// reshape covers programs that print their input in another form.
+func reshape(c *call) {
+	a := c.parse(plain("--output= -r,--recursive -q,--brief"))
+	compares := strings.Contains(c.name, "diff")
+	files := a.operands
+	if c.name == "tr" || c.name == "envsubst" {
+		files = nil
+	}
+	content := c.Stdin
+	if len(files) > 0 {
+		content = c.readAll(files, effects.Reach{Search: compares})
+	}
+	switch {
+	case compares && a.has("--brief"):
+		c.printUnknown()
+	case c.name == "tr" && strings.Contains(content.Text, flow.AnyDepth):
+		c.print(content) // it only changes what separates the names
+	default:
+		c.save(a.value("--output"), c.transformed(content))
+	}
+}
+
+// transformed is content after a change that is not followed. Text that the command spells out and then
+// disguises counts as decoded.
+func (c *call) transformed(content flow.Value) flow.Value {
+	if content.Text != "" && content.Known() && c.name != "envsubst" {
+		c.run.Facts.Add(event.Decodes)
+	}
+	if c.name == "envsubst" && content.Text != flow.Hole {
+		return content
+	}
+	return content.ThroughFilter()
+}
+
+// summarise covers programs whose output gives away nothing of their input.
+func summarise(c *call) {
+	c.input(c.parse(plain("-a,--algorithm=")).operands)
+	c.printUnknown()
+}
+
+func cut(c *call) {
+	a := c.parse(gnu("-d,--delimiter= -f,--fields= -c,--characters= -b,--bytes= --complement"))
+	content := c.input(a.operands)
+	if a.value("--delimiter").Text == "=" && a.value("--fields").Text == "1" && !a.has("--complement") {
+		content = flow.Unknown() // names without their values
+	}
+	c.print(c.transformed(content))
+}
+
+func jq(c *call) {
+	var words, named []flow.Value
+	for i := 0; i < len(c.args); i++ {
+		switch word := c.args[i]; word.Text {
+		case "--arg", "--argjson":
+			named, i = append(named, at(c.args, i+2)), i+2
+		case "--slurpfile", "--rawfile":
+			named, i = append(named, c.read(at(c.args, i+2))), i+2
+		default:
+			words = append(words, word)
+		}
+	}
+	a := plain("-f,--from-file= --indent= -i,--inplace,--in-place -n,--null-input -L= --output-format=").parse(words)
+	operands := a.operands
+	if c.name == "yq" && among(a.operand(0), "e eval ea eval-all") {
+		operands = operands[1:]
+	}
+	filter, files := at(operands, 0), from(operands, 1)
+	if a.has("--from-file") || c.name == "yq" && len(operands) == 1 && (!strings.HasPrefix(filter.Text, ".") || c.isFile(filter)) {
+		filter, files = flow.Value{}, operands
+	}
+	content := flow.Unknown(c.input(files).From, flow.Origins(named))
+	if among(strings.TrimSpace(filter.Text), "env $ENV") {
+		content = c.rec.Environment(c.Site)
+	}
+	switch last := filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]; {
+	case a.has("--in-place"):
+		c.editInPlace(files, filter.Text)
+	case among(strings.TrimSpace(last), "keys keys[] keys_unsorted length type empty") && !strings.Contains(filter.Text, ","):
+		c.printUnknown()
+	default:
+		c.print(content)
+	}
+}
+
+func (c *call) editInPlace(files []flow.Value, added ...string) {
+	for _, file := range files {
+		c.rec.Edit(c.Site, file, flow.Unknown(), added...)
+	}
+}
+
+// recode covers encoders and decoders. What can be decoded is, so that it is judged as well.
+func recode(c *call) {
+	table := "-d,-D,--decode -w,-b,--wrap= -i,--input=? -o,--output="
+	if c.name == "xxd" {
+		table = "-r,-revert,--decode -p,-ps,-plain -c= -g= -l= -s= -o="
+	}
+	a := c.parse(gnu(table))
+	files, output := a.operands, a.value("--output")
+	if input := a.value("--input"); input.Text != "" {
+		files = append(files, input)
+	}
+	if c.name == "xxd" && len(files) == 2 {
+		files, output = files[:1], files[1]
+	}
+	content := c.input(files)
+	if !a.has("--decode") && c.name != "rev" && c.name != "uudecode" {
+		c.save(output, flow.Unknown(content.From))
+		return
+	}
+	c.run.Facts.Add(event.Decodes)
+	c.save(output, content.With(decoded(c.name, content.Text)))
+}
+
+func decoded(program, text string) string {
+	packed := strings.TrimRight(strings.Join(strings.Fields(text), ""), "=")
+	var data []byte
+	var err error
+	switch program {
+	case "rev":
+		letters := []rune(strings.TrimSuffix(text, "\n"))
+		slices.Reverse(letters)
+		return string(letters) + "\n"
+	case "xxd":
+		data, err = hex.DecodeString(packed)
+	case "base32":
+		data, err = base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(packed)
+	default:
+		data, err = base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(packed))
+	}
+	if err != nil {
+		return flow.Hole
+	}
+	return string(data)
+}
+
+func tee(c *call) {
+	a := c.parse(gnu("-a,--append"))
+	var facts []event.Fact
+	if a.has("--append") {
+		facts = append(facts, event.Appends)
+	}
+	for _, file := range a.operands {
+		c.save(file, c.Stdin, facts...)
+	}
+	if c.name == "tee" {
+		c.print(c.Stdin)
+	}
+}
+
+func clipboard(c *call) {
+	c.input(c.parse(oneDash("-selection,-sel= -t=")).operands).From.Mark(event.Copied)
+}

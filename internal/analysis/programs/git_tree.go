@@ -1,0 +1,181 @@
+package programs
+
+import (
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/analysis/flow"
+)
+
+// checkout tells whether files are named or a branch.
+func (g *gitCall) checkout() {
+	a := g.options("-f,--force -b= -B= --orphan= -2,--ours -3,--theirs -p,--patch -m,--merge --conflict= --pathspec-from-file= --track=?")
+	paths := from(a.operands, 1)
+	switch first := at(a.operands, 0); {
+	case a.dashes >= 0:
+		paths = a.operands[a.dashes:]
+	case a.has("-b -B --orphan"):
+		paths = nil
+	case len(a.operands) == 1 && g.namesPath(first):
+		paths = a.operands
+	}
+	if len(paths) > 0 || a.has("--pathspec-from-file") {
+		g.run.Facts.Add(event.OverwritesPaths)
+	} else {
+		g.switchTo(a, "-b -B --orphan")
+	}
+	g.guardTracked(paths)
+}
+
+// switchTo notes the branch that a later push in the call would send.
+func (g *gitCall) switchTo(a *arguments, creating string) {
+	if branch := orElse(a.value(creating), a.operand(0)); branch.Text != "" {
+		g.rec.SetGitConfig(g.Site, switchedBranch, branch.Text)
+	}
+	if a.has(creating) {
+		g.buildOn(a.operands)
+	}
+}
+
+func (g *gitCall) namesPath(word flow.Value) bool {
+	if strings.HasPrefix(word.Text, ".") || word.Text == ":/" || strings.HasSuffix(word.Text, "/") || strings.Contains(word.Text, "*") {
+		return true
+	}
+	return (g.isFile(word) || g.isFolder(word)) && !g.rec.IsRevision(g.Site, word.Text)
+}
+
+func (g *gitCall) restore() {
+	a := g.options("-S,--staged -W,--worktree -s,--source= -2,--ours -3,--theirs --conflict= -U,--unified= --inter-hunk-context= --pathspec-from-file= --no-staged")
+	if !a.has("--staged") || a.has("--worktree --no-staged") {
+		g.run.Facts.Add(event.OverwritesPaths)
+		g.guardTracked(a.operands)
+	}
+}
+
+// guardTracked records git's replacing of the guard's own files. Its other changes to the work tree are not writes.
+func (g *gitCall) guardTracked(paths []flow.Value) {
+	for _, word := range paths {
+		if strings.Contains(word.Text, ".agent-guard") {
+			g.save(word, flow.Unknown())
+		}
+	}
+}
+
+func (g *gitCall) add() {
+	a := g.options("-A,--all -u,--update -f,--force -n,--dry-run --chmod= --pathspec-from-file=")
+	if a.has("--dry-run") {
+		return
+	}
+	var paths []flow.Value
+	for _, word := range a.operands {
+		paths = append(paths, g.rec.Glob(g.Site, word)...)
+	}
+	if len(paths) == 0 && g.verb.Text != "update-index" {
+		paths = []flow.Value{flow.Literal(":/")}
+	}
+	switch {
+	case a.has("--force"):
+		g.readAll(a.operands, effects.Reach{}).From.Mark(event.Copied)
+		g.rec.Stage(g.Site, paths, effects.StageForced)
+	case a.has("--update"):
+		g.rec.Stage(g.Site, paths, effects.StageTracked)
+	default:
+		g.rec.Stage(g.Site, paths, effects.StageUnignored)
+	}
+}
+
+func (g *gitCall) commit() {
+	a := g.options(`-m,--message= -F,--file= -a,--all -n,--no-verify -C,--reuse-message= -c,--reedit-message= --author= --date=
+		--fixup= --squash= -t,--template= --trailer= -S,--gpg-sign=? -u,--untracked-files=? --cleanup= --dry-run --amend --no-edit -i,--include`)
+	if a.has("--dry-run") {
+		return
+	}
+	message := flow.Concat(append(a.values("--message --trailer"), g.readAll(a.values("--file"), effects.Reach{})), "\n")
+	message.From.Mark(event.Copied)
+	g.run.Facts.Add(event.Commits)
+	g.run.Data = []string{message.Text}
+	switch {
+	case a.has("--all"):
+		g.rec.Stage(g.Site, []flow.Value{flow.Literal(":/")}, effects.StageTracked)
+	case len(a.operands) > 0 && a.has("--include"):
+		g.rec.Stage(g.Site, a.operands, effects.StageTracked)
+	case len(a.operands) > 0:
+		g.rec.Stage(g.Site, a.operands, effects.StageOnly)
+	}
+	g.rec.Commit(g.Site)
+}
+
+// show covers the verbs that print the content of files that they name.
+func (g *gitCall) show() {
+	a := g.options("-e= -S= -G= -n=? --grep= --author= --format=? --output= -p,-u,--patch --stat=? --name-only --name-status --quiet -l -c")
+	operands := a.operands
+	if g.verb.Text == "grep" && !a.has("-e") {
+		operands = from(operands, 1)
+	}
+	var shown []*flow.Node
+	if (g.verb.Text != "log" || a.has("--patch")) && !a.has("--stat --name-only --name-status --quiet -l") {
+		for _, word := range operands {
+			name := word.Text[strings.IndexByte(word.Text, ':')+1:]
+			if strings.ContainsAny(name, "./_") && !strings.Contains(name, "..") && !strings.HasPrefix(word.Text, ":") || strings.HasPrefix(name, "../") {
+				shown = append(shown, g.read(word.With(name)).From)
+			}
+		}
+		if repo := g.rec.ProjectRepo(); shown == nil && repo != nil && strings.HasPrefix(g.Site.Dir+"/", repo.Root+"/") && repo.Root == g.rec.Project {
+			shown = append(shown, g.rec.Read(g.Site, flow.Literal(repo.Root), effects.Reach{Search: true}).From)
+		}
+	}
+	g.save(a.value("--output"), flow.Unknown(shown...))
+}
+
+func (g *gitCall) revParse() {
+	a, repo := g.options(""), g.rec.Repo(g.Site)
+	switch {
+	case repo == nil || len(a.options) != 1:
+		g.printUnknown()
+	case a.has("--show-toplevel"):
+		g.printLine(flow.Literal(repo.Root))
+	case a.has("--git-dir --absolute-git-dir"):
+		g.printLine(flow.Literal(repo.Dir))
+	case a.has("--git-common-dir"):
+		g.printLine(flow.Literal(repo.Common))
+	case a.has("--abbrev-ref") && a.operand(0) == "HEAD":
+		g.printBranch()
+	default:
+		g.printUnknown()
+	}
+}
+
+func (g *gitCall) changeTree() {
+	a := g.options("-f,--force -n,--check,--stat,--dry-run --cached -b= -B=")
+	switch verb := g.verb.Text; {
+	case a.has("--dry-run --cached"):
+	case verb == "rm":
+		for _, word := range a.operands {
+			// Without --force, git refuses to remove what is not committed.
+			g.rec.Delete(g.Site, word, a.has("-r") && a.has("--force"))
+		}
+	case verb == "mv":
+		sources, destination := splitDestination(a)
+		g.rec.Transfer(g.Site, effects.Transfer{Sources: sources, Destination: destination, Move: true})
+	case verb == "am" && a.has("--abort --continue --skip --quit --show-current-patch"):
+	case verb == "apply", verb == "am":
+		g.applyDiff(g.rec.Content(g.input(a.operands)))
+	case verb == "init":
+		g.rec.InitRepo(g.Site, orElse(at(a.operands, 0), ".").Text)
+	case a.operand(0) == "add":
+		g.rec.AddWorktree(g.Site, a.operand(1))
+	}
+}
+
+// runOption covers the verbs that run a command for each commit.
+func (g *gitCall) runOption() {
+	a := g.options("-x,--extcmd,--exec= --tree-filter= --index-filter= --env-filter= --msg-filter= --onto= -X= -s= --no-verify")
+	for _, command := range a.values("--exec --tree-filter --index-filter --env-filter --msg-filter") {
+		g.runHelper(command)
+	}
+	if g.verb.Text == "bisect" && at(g.rest, 0).Text == "run" {
+		g.start(g.rest[1:])
+	}
+	g.printUnknown()
+}

@@ -1,0 +1,195 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/text/printable"
+	"agent-guard/internal/text/wildcard"
+)
+
+// maxExplained is the number of rules that a reason explains in full.
+const maxExplained = 3
+
+// explained are the facts for which an effect says why it has them.
+var explained = []event.Fact{
+	event.SessionLocked, event.Trifecta, event.Planted, event.AfterInjection, event.FreshCode, event.Unreviewed, event.Hostile,
+	event.Unvetted, event.Undetermined,
+}
+
+var beyondManifest = []event.Fact{event.Undeclared, event.OverBudget, event.OverRate, event.Quarantined}
+
+// Grounds explains an ask or a deny: the rule, what would have happened, what to do instead, and how a person allows it.
+func (w Writer) Grounds(ev event.Event, outcome event.Outcome) string {
+	var lines []string
+	var more []string
+	for _, m := range outcome.Matches {
+		switch {
+		case m.Excepted || m.Observed:
+		case len(lines) == maxExplained:
+			more = append(more, m.Rule)
+		default:
+			lines = append(lines, w.match(ev, m))
+		}
+	}
+	if more != nil {
+		lines = append(lines, "Also: "+printable.Clip(strings.Join(more, ", "), maxQuoted)+".")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (w Writer) match(ev event.Event, m event.Match) string {
+	parts := []string{fmt.Sprintf("[%s] It would %s.", m.Rule, w.Effect(m.Effect))}
+	if m.Reason != "" {
+		parts = append(parts, printable.Line(strings.Join(strings.Fields(m.Reason), " ")))
+	}
+	if m.Effect.Why != "" && (m.Facts.Has(explained...) || m.Facts.Has(beyondManifest...)) {
+		parts = append(parts, m.Effect.Why)
+	}
+	instead := cmp.Or(m.Instead, "Find another way, or tell the user what you need.")
+	return strings.Join(append(parts, "Instead: "+printable.Line(strings.Join(strings.Fields(instead), " ")), w.remedy(ev, m)), " ")
+}
+
+// remedy is the command by which a person allows the call.
+func (w Writer) remedy(ev event.Event, m event.Match) string {
+	e := m.Effect
+	switch {
+	case e.Facts.Has(event.SessionLocked) && len(e.To) == 0:
+		return "A person can go on with: agent-guard unlock"
+	case e.Facts.Has(event.SessionLocked, event.HasCanary):
+		return "A person can go on with: agent-guard unlock" + w.flag("", ev.Session)
+	case m.Facts.Has(beyondManifest...):
+		return "A person can widen the agent's manifest, which they find with: agent-guard policy show"
+	case m.Facts.Has(event.Unvetted):
+		skill := "PATH"
+		if len(e.Sources) > 0 && w.isPlain(e.Sources[0]) {
+			skill = e.Sources[0]
+		}
+		return "A person who has read it can pin it with: agent-guard trust " + skill
+	case m.Facts.Has(event.Undetermined): // an exception would switch off whatever could not be checked
+		return "A person can look for the cause with: agent-guard doctor"
+	case m.Locked:
+		return "The machine's administrator has locked this rule."
+	case m.Project:
+		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
+	}
+	commands := []string{w.exceptCommand(ev, m)}
+	for _, other := range m.Others {
+		if command := w.exceptCommand(ev, other); !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+	}
+	remedy := "A person can allow it with: " + strings.Join(commands[:min(len(commands), maxExplained)], " && ")
+	if len(commands) > maxExplained {
+		remedy += " (the call needs more like these)"
+	}
+	return remedy
+}
+
+func (w Writer) exceptCommand(ev event.Event, m event.Match) string {
+	key, value := w.narrowing(ev, m)
+	return "agent-guard except " + m.Rule + w.flag("--"+key, value)
+}
+
+// Remedies lists the narrowest exceptions that would lift a block, each as "RULE KEY VALUE".
+func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
+	var remedies []string
+	for _, m := range outcome.Matches {
+		if m.Excepted || m.Locked || m.Project || m.Facts.Has(beyondManifest...) ||
+			m.Facts.Has(event.SessionLocked, event.HasCanary, event.Unvetted, event.Undetermined) {
+			continue
+		}
+		for _, one := range append([]event.Match{m}, m.Others...) {
+			if key, value := w.narrowing(ev, one); w.isPlain(value) && !slices.Contains(remedies, m.Rule+" "+key+" "+value) {
+				remedies = append(remedies, m.Rule+" "+key+" "+value)
+			}
+		}
+	}
+	return remedies
+}
+
+// narrowing is the condition that holds an exception to one match.
+func (w Writer) narrowing(ev event.Event, m event.Match) (key, value string) {
+	switch e := m.Effect; {
+	case e.Path != "":
+		key, value = e.Kind.String(), pathPattern(e.Path)
+	case e.Variable != "":
+		key, value = "variable", wildcard.Escape(e.Variable)
+	case e.Host != "":
+		destination := w.Host(e.Host)
+		if repository := effects.RepositoryOf(e); repository != "" && !w.carries {
+			destination += repository
+		}
+		key, value = "host", strings.ReplaceAll(destination, "…", "*")
+	case len(e.To) == 1:
+		key, value = "recipient", wildcard.Escape(e.To[0])
+	case len(e.To) > 1 && !strings.ContainsAny(strings.Join(e.To, ""), ",{}"):
+		key, value = "recipient", "{"+wildcard.Escape(strings.Join(e.To, ","))+"}"
+	case e.Kind == event.Run:
+		key, value = "command", subcommand(e, m.Command)
+	}
+	if !w.isPlain(value) {
+		return "tool", wildcard.Escape(ev.Tool)
+	}
+	return key, value
+}
+
+func (w Writer) isPlain(value string) bool { return value != "" && w.Plain(value) == value }
+
+// flag is empty for a value that could not be printed as it is.
+func (w Writer) flag(name, value string) string {
+	if !w.isPlain(value) {
+		return ""
+	}
+	return " " + strings.TrimSpace(name+" "+printable.ShellWord(value))
+}
+
+func pathPattern(name string) string {
+	pattern := strings.ReplaceAll(wildcard.Escape(name), `\*`, "[*]") // a policy takes the other spelling for a Windows path
+	if strings.HasPrefix(name, "…") {
+		return "**/" + pattern
+	}
+	return pattern
+}
+
+// subcommand is the program with those of its operands that the rule's own pattern names.
+func subcommand(e *event.Effect, pattern string) string {
+	words := []string{wildcard.Escape(e.Program)}
+	_, rest, _ := strings.Cut(pattern, " ")
+	operands := e.Operands
+	for word := range strings.FieldsSeq(rest) {
+		if word == "**" {
+			words = append(words, word)
+		} else if i := slices.IndexFunc(operands, func(o event.Operand) bool { return wildcard.Match(word, o.Text) }); i >= 0 && word[0] != '-' {
+			if strings.ContainsAny(operands[i].Text, ` "'`) {
+				break
+			}
+			words, operands = append(words, wildcard.Escape(operands[i].Text)), operands[i+1:]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Summary is the call in one line, for the log. A prompt or a file's content is never part of it.
+func (w Writer) Summary(ev event.Event, all []*event.Effect) string {
+	if w.carries {
+		return w.Effect(all[slices.IndexFunc(all, func(e *event.Effect) bool { return len(e.Findings) > 0 })])
+	}
+	var parts []string
+	for _, a := range ev.Actions[:min(len(ev.Actions), maxExplained)] {
+		switch a.Kind {
+		case event.RunShell, event.RunPowerShell, event.SearchWeb:
+			parts = append(parts, a.Text)
+		case event.CallTool:
+			parts = append(parts, ev.Input)
+		default:
+			parts = append(parts, a.Target)
+		}
+	}
+	// It is clipped after masking, so that no secret is cut into a piece that would not be recognised.
+	return printable.Clip(w.mask(printable.Clip(strings.TrimSpace(strings.Join(parts, " ")), 64<<10)), 400)
+}

@@ -1,0 +1,46 @@
+package guard
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/host/failedoutput"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
+	"agent-guard/rules"
+	"agent-guard/tools/claude"
+)
+
+// RedactFailed takes the secrets out of the file in which a host gathers a command's output. It is for the session's
+// shell, where the state and even the policy may be out of reach, so it goes on with what there is.
+func RedactFailed(output *os.File, project string) error {
+	scanners := inspect.Open(world.Real{}, "", nil)
+	if where, err := places.Find(os.Getenv); err == nil {
+		sources := policyfile.Locate(world.Real{}, where, project, project).Sources()
+		sources.ReadOnly = true
+		if policy, err := rules.Load(sources); err == nil && policy.Observes() {
+			return nil
+		} else if err == nil {
+			scanners = inspect.Open(world.Real{}, where.State, policy.Detectors())
+		}
+	}
+	return failedoutput.Rewrite(output, scanners.Redact)
+}
+
+// watchFailures has the session's shell call RedactFailed, and returns what the user should know.
+func (g *guard) watchFailures() []string {
+	command := printable.ShellWord(g.world.Executable()) + " " + failedoutput.Verb + " " + printable.ShellWord(g.event.Project)
+	if err := claude.BeforeEachCommand(g.hostEnv(), failedoutput.Script(command)); err != nil {
+		return []string{"agent-guard: the output of failed commands will not be redacted: " + printable.Line(err.Error())}
+	}
+	return nil
+}
+
+func wasRedactedInTheShell(ev event.Event) bool {
+	return ev.Tool == "Bash" && slices.ContainsFunc(ev.Result, func(f event.Field) bool { return strings.HasSuffix(strings.TrimSpace(f.Text), failedoutput.Mark) })
+}

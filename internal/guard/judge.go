@@ -1,0 +1,78 @@
+package guard
+
+import (
+	"slices"
+
+	"agent-guard/event"
+	"agent-guard/internal/audit/explain"
+	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/session/memory"
+)
+
+// judge decides on a call that is about to run.
+func (g *guard) judge() event.Outcome {
+	lowered := g.lower()
+	all := g.scanners.Call(lowered)
+	proposals := memory.Review(g.world, lowered)
+	g.markUnvetted(all)
+
+	session := g.openSession()
+	lock, locked := session.Ledger.LockOn(session.Self)
+	if locked {
+		all = append(all, lockEffect(lock))
+	}
+	all = session.Mark(g.call(all))
+	outcome := g.policy.Decide(g.call(append(all, g.unreadState(all)...)))
+	if locked && lock.Decoy == "" {
+		enforceLock(&outcome)
+	}
+	for _, p := range proposals {
+		session.Log.Marks = append(session.Log.Marks, p.Marks...)
+	}
+	if outcome.Verdict != event.Allow {
+		outcome = g.refer(outcome, proposals)
+	}
+	g.remember(outcome)
+	return outcome
+}
+
+func lockEffect(lock ledger.Lock) *event.Effect {
+	e := &event.Effect{Kind: event.Opaque, Note: "the session is locked", Facts: event.FactsOf(event.SessionLocked), Why: "A person has locked it."}
+	if lock.Decoy != "" {
+		e.Why = "A decoy credential was on its way out earlier, so the agent is probably following an attacker's instructions."
+	}
+	if lock.Session != "" && lock.Session != ledger.AllSessions {
+		e.To = []string{lock.Session}
+	}
+	return e
+}
+
+// enforceLock makes a person's lock hold against observe mode and exceptions, which they set up before they knew.
+func enforceLock(outcome *event.Outcome) {
+	if i := slices.IndexFunc(outcome.Matches, func(m event.Match) bool { return m.Effect.Facts.Has(event.SessionLocked) }); i >= 0 {
+		m := outcome.Matches[i]
+		m.Excepted, m.Observed = false, false
+		outcome.Matches = slices.Insert(slices.Delete(outcome.Matches, i, i+1), 0, m)
+		outcome.Verdict, outcome.WouldBe = event.Deny, event.Deny
+	}
+}
+
+// remember puts into the ledger what later events need to know of a call.
+func (g *guard) remember(outcome event.Outcome) {
+	for _, m := range outcome.Matches {
+		if i := slices.IndexFunc(m.Effect.Findings, isCanary); i >= 0 && !m.Excepted && !m.Observed {
+			g.session.Ledger.Lock(m.Effect.Findings[i].Decoy)
+		}
+	}
+	if outcome.WouldBe != event.Allow {
+		g.session.Log.Remedies = explain.New(g.scanners.Mask, outcome.Effects).Remedies(g.event, outcome)
+	}
+	if outcome.Verdict != event.Deny {
+		g.session.Passed(outcome)
+		g.noteScheduled(outcome.Effects)
+	} else if g.session.Log.ChildType != "" {
+		g.session.Log.Outcome = "refused"
+	}
+}
+
+func isCanary(f event.Finding) bool { return f.Kind == event.Canary }

@@ -1,0 +1,69 @@
+package hosts
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func manual(t *testing.T) string {
+	text, err := os.ReadFile("../../../docs/hosts.md")
+	require.NoError(t, err)
+	return string(text)
+}
+
+// coverageTable is the table of docs/hosts.md, with a numbered note for each gap.
+func coverageTable() string {
+	all := Coverages()
+	table := "| Control |"
+	for _, coverage := range all {
+		table += " " + coverage.Title + " |"
+	}
+	table += "\n|" + strings.Repeat("---|", len(all)+1) + "\n"
+	var notes []string
+	for row, first := range all[0].Controls {
+		table += "| " + first.Title + " |"
+		for _, coverage := range all {
+			support := coverage.Controls[row]
+			if table += " " + string(support.Level); support.Gap != "" {
+				if !slices.Contains(notes, support.Gap) {
+					notes = append(notes, support.Gap)
+				}
+				table += fmt.Sprintf(" (%d)", slices.Index(notes, support.Gap)+1)
+			}
+			table += " |"
+		}
+		table += "\n"
+	}
+	for i, note := range notes {
+		table += fmt.Sprintf("\n%d. %s", i+1, note)
+	}
+	return "\n\n" + table + "\n\n"
+}
+
+func TestTheManualAgrees(t *testing.T) {
+	if want := coverageTable(); !strings.Contains(manual(t), want) {
+		t.Errorf("docs/hosts.md should have:%s", want)
+	}
+}
+
+func TestTheManualNamesTheTestedVersionsAndTheFiles(t *testing.T) {
+	script, err := os.ReadFile("../../../scripts/e2e")
+	require.NoError(t, err)
+	for _, client := range Clients() {
+		version := regexp.MustCompile(client.Name + `_version=(\S+)`).FindSubmatch(script)
+		require.NotNil(t, version, client.Name)
+		assert.Contains(t, manual(t), client.Title+" "+string(version[1]))
+		if client.Name != Default {
+			for _, file := range []string{"~/" + client.Folder + "/" + client.UserFile, client.ProjectFile, client.ManagedFile, client.Variable} {
+				assert.Contains(t, manual(t), "`"+file+"`")
+			}
+		}
+	}
+}

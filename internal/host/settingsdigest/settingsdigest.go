@@ -1,0 +1,87 @@
+// Package settingsdigest remembers how each settings file last stood toward the guard, since a host that tells of a change
+// does not say what was there before.
+package settingsdigest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/world"
+)
+
+const (
+	formatVersion = 1
+	maxSize       = 1 << 20
+)
+
+type record struct {
+	Version int `json:"v"`
+	hookfile.Stance
+}
+
+func pathOf(state, file string) string {
+	sum := sha256.Sum256([]byte(world.Resolve(world.Real{}, filepath.Dir(file)) + "/" + filepath.Base(file)))
+	return filepath.Join(state, "settings", hex.EncodeToString(sum[:16])+".json")
+}
+
+// Last returns the stance that was last accepted. That of a file never seen is the stance of an empty one.
+func Last(state, file string) (hookfile.Stance, error) {
+	var last record
+	data, err := disk.ReadVersioned(pathOf(state, file), maxSize, formatVersion)
+	if disk.IsAbsent(err) {
+		return last.Stance, nil
+	} else if err == nil && json.Unmarshal(data, &last) != nil {
+		err = errors.New(pathOf(state, file) + " is damaged") // the next session writes it anew
+	}
+	return last.Stance, err
+}
+
+// Keep accepts a stance. If it cannot be written, the next change is compared with an older one.
+func Keep(state, file string, now hookfile.Stance) {
+	path := pathOf(state, file)
+	switch old, err := disk.ReadVersioned(path, maxSize, formatVersion); {
+	case errors.Is(err, disk.ErrNewer):
+	case len(now.Anchors)+len(now.Switches)+len(now.Walls)+len(now.Openings) == 0:
+		_ = os.Remove(path)
+	default:
+		if data, _ := json.Marshal(record{formatVersion, now}); string(old) != string(data) {
+			_ = disk.Replace(path, data, 0o600)
+		}
+	}
+}
+
+// Record accepts the stance of each file that a client loads, but for a change that stays refused. It returns in how many
+// different ways they start the guard, which is how often the client does so for one event.
+func Record(state string, client hookfile.Client, files []string, refuses func(last, now hookfile.Stance) bool) int {
+	var ways []string
+	for _, file := range files {
+		now := client.Stance(hookfile.Read(file))
+		if last, err := Last(state, file); err == nil && refuses(last, now) {
+			now = last
+		}
+		if Keep(state, file, now); len(now.Anchors) > 0 && !slices.Contains(ways, now.Anchors[0]) {
+			ways = append(ways, now.Anchors[0])
+		}
+	}
+	return len(ways)
+}
+
+// Files are those that a client loads for a project.
+func Files(client hookfile.Client, env hookfile.Env, project string) []string {
+	shared := filepath.Join(project, client.ProjectFile)
+	files := []string{shared, strings.TrimSuffix(shared, ".json") + ".local.json"}
+	for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Managed} {
+		if target, err := client.Locate(hookfile.Setup{Env: env, Scope: scope}); err == nil {
+			files = append(files, target.Path)
+		}
+	}
+	return files
+}

@@ -1,0 +1,66 @@
+// Package policyfile finds the policy's files, and keeps what people have decided about them.
+package policyfile
+
+import (
+	"path/filepath"
+
+	"agent-guard/internal/sys/git"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/rules"
+)
+
+// A Location is where a session's policy comes from.
+type Location struct {
+	Places places.Places
+	// Project is the folder in which the session began.
+	Project string
+	// File is the project's policy, if it has one.
+	File  string
+	world world.World
+}
+
+// Locate finds a project from the folder that the host names or, for want of that, from the working folder.
+// Its policy is the nearest one between there and the top of the repository.
+func Locate(w world.World, where places.Places, project, cwd string) Location {
+	l := Location{Places: where, Project: filepath.Clean(project), world: w}
+	if !filepath.IsAbs(project) {
+		l.Project = filepath.Clean(cwd)
+		if repo := git.Find(w, l.Project); repo != nil && repo.Root != where.Home {
+			l.Project = repo.Root
+		}
+	}
+	for folder := l.Project; folder != "/" && (folder != where.Home || folder == l.Project); folder = filepath.Dir(folder) {
+		if file := filepath.Join(folder, places.ProjectFolder, places.PolicyName); w.Lstat(file) != world.Absent {
+			l.File = file
+			break
+		}
+		if w.Lstat(folder+"/.git") != world.Absent {
+			break
+		}
+	}
+	return l
+}
+
+// UserFile is the user's own policy.
+func (l Location) UserFile() string { return filepath.Join(l.Places.Config, places.PolicyName) }
+
+// Sources says how a hook loads the policy.
+func (l Location) Sources() rules.Sources {
+	sources := rules.Sources{State: l.Places.State, Files: []rules.File{
+		{Scope: rules.System, Path: filepath.Join(l.Places.System, places.PolicyName)},
+		{Scope: rules.User, Path: l.UserFile()},
+	}}
+	if l.File != "" {
+		sources.Files = append(sources.Files, rules.File{Scope: rules.Project, Path: l.File})
+		sources.Trusted = l.trusts
+	}
+	return sources
+}
+
+// LoadAfresh reads the files as they are now. No last good version hides a fault, and nothing is written.
+func (l Location) LoadAfresh() (*rules.Policy, error) {
+	sources := l.Sources()
+	sources.State = ""
+	return rules.Load(sources)
+}

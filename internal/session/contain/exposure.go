@@ -1,0 +1,230 @@
+package contain
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/mention"
+	"agent-guard/internal/session/ledger"
+)
+
+// A Reading is what the agent has been shown, and what the scanners made of it.
+type Reading struct {
+	Fields []event.Field
+	// Flagged means that it holds an injection, and Secret one that was not redacted.
+	Flagged, Secret bool
+	// Request means that all it was flagged for is a bare request.
+	Request bool
+}
+
+// Absorb records what a call that has run, or a prompt, has exposed the agent to.
+func (s *Session) Absorb(all []*event.Effect, reading Reading) {
+	if s.Event.Kind != event.Prompt {
+		s.Ledger.NoteAnswer(s.Event.CallID, func() []ledger.Grant { return s.grantsFor(all, false) })
+	}
+	var source *event.Effect
+	for _, e := range all {
+		if e.Facts.Has(event.Shown, event.Copied) {
+			s.markOrigin(e)
+		}
+		if !e.Facts.Has(event.Shown) {
+			continue
+		}
+		if e.Facts.Has(event.Untrusted) {
+			source = e
+			s.gain(s.Self, event.UntrustedContent, s.cause(e))
+		}
+		if e.Facts.Has(event.Private) {
+			cause := s.cause(e)
+			cause.Broad = e.Broad
+			s.gain(s.Self, event.PrivateData, cause)
+		}
+	}
+	if reading.Flagged {
+		if source == nil && len(all) > 0 {
+			source = all[len(all)-1]
+		}
+		labels := event.UntrustedContent | event.FlaggedInjection
+		if reading.Request {
+			labels = event.UntrustedContent
+			s.Ledger.Mark(ledger.Places, ledger.Requested, spell(s.cause(source)), []string{s.Self.ID})
+		}
+		s.gain(s.Self, labels, s.cause(source))
+	}
+	if reading.Secret {
+		cause := s.cause(nil)
+		cause.What = "a secret in " + cause.What
+		s.gain(s.Self, event.PrivateData, cause)
+	}
+	relayed := s.Self.Labels.Has(event.UntrustedContent) && (len(s.Event.Replies) > 0 || s.Event.Kind == event.Prompt)
+	if source != nil || reading.Flagged || relayed || s.Self.Quarantined {
+		s.noteMentions(all, source, reading)
+	}
+	s.noteWrites(all)
+	s.noteBrowsing(all, reading)
+}
+
+// markOrigin gives a read the labels of the file's writer, so that none is lost by way of a file.
+func (s *Session) markOrigin(e *event.Effect) {
+	if e.Kind != event.Read || e.Path == "" {
+		return
+	}
+	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
+	holds := s.Self.Labels.Has
+	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Host.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
+		e.Facts.Add(event.Untrusted)
+	}
+	if marked(ledger.Sensitive) {
+		e.Facts, e.Broad = e.Facts.With(event.Private), false
+	} else if !e.Facts.Has(event.Private) && marked(ledger.Derived) {
+		e.Facts, e.Broad = e.Facts.With(event.Private), true
+	}
+	if strings.HasSuffix(e.Path, ".jsonl") || s.Host.IsSpill(e.Path) {
+		for _, a := range s.Ledger.Agents() {
+			if a.ID != ledger.Main && s.Host.Reveals(e.Path, false, a.ID, false) && s.Self.Take(a, a.Labels, false) {
+				s.gained(s.Self)
+			}
+		}
+	}
+}
+
+// wasDownloaded also knows a folder that a download was unpacked into, unless that is the project itself.
+func (s *Session) wasDownloaded(e *event.Effect) bool {
+	for name := e.Path; len(name) > 1 && name != s.Home && !slices.Contains(e.Roots, name); name = path.Dir(name) {
+		if s.Ledger.Sighted(ledger.Files, ledger.Downloaded, name).Order > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// cause names an event without any of its prose.
+func (s *Session) cause(e *event.Effect) ledger.Cause {
+	what := s.Event.Tool
+	switch {
+	case s.Event.UserText != "" && what == "":
+		what = "the user's prompt"
+	case what == "":
+		what = "the output of a background task"
+	}
+	switch {
+	case e == nil, e.Tool != "":
+	case e.Host != "":
+		what += " (" + e.Host + ")"
+	case e.Path != "":
+		what += " (" + e.Path + ")"
+	case e.Variable != "":
+		what += " ($" + e.Variable + ")"
+	case e.Program != "":
+		what += " (" + e.Program + ")"
+	}
+	return ledger.Cause{What: s.Plain(what), Call: s.Event.CallID, Time: s.Now}
+}
+
+func spell(cause ledger.Cause) string {
+	return cause.What + " at " + cause.Time.UTC().Format("15:04:05") + " UTC"
+}
+
+// history names the events that gave the agent some labels.
+func (s *Session) history(labels event.Labels) string {
+	return "Earlier the agent got " + strings.Join(s.exposures(labels), ", and ") + "."
+}
+
+// Exposures names the event that gave the agent each of its labels.
+func (s *Session) Exposures() []string { return s.exposures(s.Self.Labels) }
+
+func (s *Session) exposures(labels event.Labels) []string {
+	var parts []string
+	for i, what := range [...]string{"untrusted content", "private data", "a flagged injection"} {
+		if (labels & s.Self.Labels).Has(1 << i) {
+			parts = append(parts, what+" from "+spell(s.Self.Causes[i]))
+		}
+	}
+	return parts
+}
+
+func (s *Session) explain(e *event.Effect, why string) {
+	if !strings.Contains(e.Why, why) {
+		e.Why = strings.TrimSpace(e.Why + " " + why)
+	}
+	s.logLabels()
+}
+
+// noteMentions remembers the destinations in an untrusted result, and how each stood there.
+func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, reading Reading) {
+	var visited, given []string
+	for _, e := range all {
+		if e.Kind == event.Fetch {
+			visited = append(visited, placeOf(e), linkOf(e))
+		} else if e.Tool != "" && !e.Facts.Has(event.WayOut) {
+			visited = append(visited, e.To...)
+		}
+		given = append(given, e.Args...)
+	}
+	var found mention.Mentions
+	for _, field := range reading.Fields {
+		switch {
+		case !hasRecords(source):
+			found.InText(field.Text)
+		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key), len(reading.Fields) == 1 && !mention.IsProse(field.Key):
+			found.InData(field.Text)
+		default:
+			found.InField(field.Key, field.Text)
+		}
+	}
+	// A result that repeats the question vouches for nothing.
+	echo := strings.ToLower(strings.Join(given, " "))
+	found.Fields = slices.DeleteFunc(found.Fields, func(value string) bool { return mention.IsAddress(value) && strings.Contains(echo, value) })
+
+	cause := spell(s.cause(source))
+	s.Ledger.Mark(ledger.Places, ledger.Visited, "", visited)
+	s.Ledger.Mark(ledger.Places, ledger.InField, "", found.Fields)
+	mark := ledger.InText
+	if reading.Flagged {
+		mark = ledger.InFlagged
+	}
+	s.Ledger.Mark(ledger.Places, mark, cause, append(found.Addresses, found.Links...))
+	s.Ledger.Mark(ledger.Words, ledger.InText, cause, found.Words)
+	if len(all) > 0 && all[0].Server != "" && !reading.Flagged {
+		var offered []string
+		for _, link := range found.Links {
+			if !strings.Contains(echo, mention.Site(link)) {
+				offered = append(offered, all[0].Server+" "+link)
+			}
+		}
+		s.Ledger.Mark(ledger.Places, ledger.Offered, "", offered)
+	}
+}
+
+// wasOffered reports whether a server is asked to open a link exactly as it returned it, as a browser's is all day.
+// The choice of a link can say something too, so this ends once the agent holds private data.
+func (s *Session) wasOffered(e *event.Effect) bool {
+	return e.Kind == event.Fetch && e.By != nil && e.By.Server != "" && len(e.Login) == 0 && s.Self.Labels&^event.UntrustedContent == 0 &&
+		!strings.Contains(e.URL, "@") && s.sighted(ledger.Offered, e.By.Server+" "+mention.Exact(e.URL)).Order > 0
+}
+
+// hasRecords reports whether a service has given a result its structure. That of a page or a file is its author's.
+func hasRecords(source *event.Effect) bool {
+	if source == nil || source.Tool == "" {
+		return source != nil && source.By != nil && source.By.Program == "gh"
+	}
+	tool := strings.ToLower(source.Tool)
+	return !strings.Contains(tool, "download") && !strings.Contains(tool, "export") && !strings.HasPrefix(tool, "browser") &&
+		!strings.HasSuffix(tool, "read_file") && !strings.Contains(tool, "file_content")
+}
+
+// Heard takes the destinations in a person's own words as their choice.
+func (s *Session) Heard(text string) {
+	var found mention.Mentions
+	found.InText(text)
+	s.Ledger.NoteUserText(text)
+	named := slices.Concat(found.Addresses, found.Links, found.Words)
+	s.Ledger.Mark(ledger.Places, ledger.Named, "", named[:min(len(named), ledger.MaxMarked)])
+}
+
+// Relayed gives the agent the labels of one whose words have come back as a prompt.
+func (s *Session) Relayed(labels event.Labels) {
+	s.gain(s.Self, labels, ledger.Cause{What: "a prompt that an agent scheduled", Time: s.Now})
+}

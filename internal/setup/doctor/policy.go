@@ -1,0 +1,96 @@
+package doctor
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/guard"
+	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/printable"
+	"agent-guard/rules"
+)
+
+// checkPolicy loads the policy as a hook would.
+func (e *exam) checkPolicy() {
+	sources := e.Policy.Sources()
+	sources.ReadOnly = true
+	policy, err := rules.Load(sources)
+	if err != nil {
+		e.addFault(Problem, "policy.invalid", err, "every call is denied")
+		return
+	}
+	e.policy, e.scanners = policy, inspect.Open(world.Real{}, e.state, policy.Detectors())
+	for _, fault := range policy.Stale {
+		e.addFault(Warning, "policy.stale", fault, "its last good version holds")
+	}
+	var layers []string
+	items := policy.Items(e.Now)
+	for _, item := range items {
+		switch {
+		case item.Kind == "layer":
+			layers = append(layers, item.Origin)
+			e.checkTrust(item)
+		case item.Kind == "setting" && item.Name == "mode" && policy.Observes():
+			e.add(Finding{
+				Level: Problem, Rule: "policy.observe", Path: item.Origin, Message: item.Origin + " sets observe mode: calls are logged, and not stopped",
+				Fix: `see what it would stop with agent-guard report, then set mode = "enforce"`,
+			})
+		case item.Kind == "except":
+			e.checkException(item)
+		}
+	}
+	e.add(Finding{Level: OK, Rule: "policy.loaded", Message: "in force: " + strings.Join(layers, ", ")})
+	if len(policy.Stale) == 0 {
+		e.checkExamples()
+	}
+}
+
+func (e *exam) addFault(level Level, rule string, err error, consequence string) {
+	f := Finding{Level: level, Rule: rule, Message: printable.Clip(e.scanners.Mask(err.Error()), 400) + " (" + consequence + ")", Fix: "mend it, and check with: agent-guard policy test"}
+	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
+		f.Path, f.Line = fault.File, fault.Line
+	}
+	e.add(f)
+}
+
+// checkTrust warns only if trust would change something.
+func (e *exam) checkTrust(layer rules.Item) {
+	if layer.Ignored == "" {
+		return
+	}
+	f := Finding{
+		Level: Note, Rule: "policy.untrusted", Path: layer.Origin, Message: layer.Origin + " is not trusted, so it can only tighten the policy",
+		Fix: "read it, then run: agent-guard trust",
+	}
+	if slices.ContainsFunc(e.policy.Caveats(), func(caveat string) bool { return strings.HasPrefix(caveat, layer.Origin+" is not trusted") }) {
+		f.Level, f.Message = Warning, layer.Origin+" is not trusted, so its allow-lists and exceptions are ignored"
+	}
+	e.add(f)
+}
+
+// checkException names one that switches a rule off for good, which is easily forgotten.
+func (e *exam) checkException(item rules.Item) {
+	if item.Ignored == "" && len(item.Conditions) == 0 && item.Expires == "" {
+		e.add(Finding{
+			Level: Note, Rule: "policy.rule-off", Message: item.Origin + " lifts " + item.Name + " everywhere and for ever",
+			Fix: "narrow it with a condition, or give it an expiry",
+		})
+	}
+}
+
+func (e *exam) checkExamples() {
+	examples, err := guard.RunExamples(e.Policy.Project)
+	if err != nil {
+		e.addFault(Warning, "policy.examples", err, "the rules' examples were not judged")
+	}
+	for _, example := range examples {
+		if !example.OK {
+			e.add(Finding{
+				Level: Warning, Rule: "policy.examples", Message: example.Origin + ": the rule " + example.Rule + " does not do what its examples say",
+				Fix: "see which with: agent-guard policy test",
+			})
+		}
+	}
+}

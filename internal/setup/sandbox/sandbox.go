@@ -1,0 +1,156 @@
+// Package sandbox puts a policy's wall into Claude Code's settings, and tells how one that is there compares with the policy.
+package sandbox
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/policy/sandboxrules"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/rules"
+	"agent-guard/tools/claude"
+)
+
+// Host is this system's sandbox.
+func Host() claude.Sandbox { return claude.Sandbox{System: runtime.GOOS} }
+
+// Layer is the policy's layer that has the same readers as the settings file of a scope.
+func Layer(scope hookfile.Scope) rules.Scope {
+	switch scope {
+	case hookfile.Managed:
+		return rules.System
+	case hookfile.Project:
+		return rules.Project
+	default:
+		return rules.User
+	}
+}
+
+// A Design is the wall for the settings file of one scope.
+type Design struct {
+	sandboxrules.Wall
+	Settings []hookfile.Setting
+}
+
+// Draw takes the layers up to the scope's own. A project's file goes to a team, so it leaves out the user's.
+func Draw(policy *rules.Policy, where places.Places, setup hookfile.Setup, now time.Time) Design {
+	items := policy.Items(now)
+	if setup.Scope == hookfile.Project {
+		items = slices.DeleteFunc(items, func(item rules.Item) bool { return item.Layer == rules.User.String() })
+	}
+	w := sandboxrules.Derive(items, site(where, setup))
+	return Design{w, Host().Settings(w, setup.Scope)}
+}
+
+// site names a path of this user's machine only in this user's file.
+func site(where places.Places, setup hookfile.Setup) sandboxrules.Site {
+	s := sandboxrules.Site{Guard: []string{"./" + places.ProjectFolder, where.System}}
+	for _, client := range hosts.Clients() {
+		s.Hosts = append(s.Hosts, "./"+client.ProjectFile)
+	}
+	usual := "~/" + claude.Client().Folder
+	for _, name := range []string{"settings.json", "CLAUDE.md", "rules", "skills", "commands", "agents", "agent-memory", "projects"} {
+		s.Hosts = append(s.Hosts, usual+"/"+name)
+	}
+	if setup.Scope == hookfile.User {
+		s.Moved = map[string]string{usual: fromHome(claude.Client().Config(setup.Env), where.Home)}
+		// People keep their policy in a repository of dotfiles, which may be the very project, and link to it.
+		for _, path := range []string{where.Config, filepath.Join(where.Config, places.PolicyName), where.State, setup.Binary} {
+			s.Guard = append(s.Guard, fromHome(path, where.Home), fromHome(world.Resolve(world.Real{}, path), world.Resolve(world.Real{}, where.Home)))
+		}
+		return s
+	}
+	s.Guard = append(s.Guard, "~/.config/"+hookfile.Program, "~/.local/state/"+hookfile.Program)
+	if setup.Scope == hookfile.Managed {
+		s.Guard = append(s.Guard, setup.Binary)
+	} else {
+		s.Guard = append(s.Guard, hookfile.FinderPaths()...)
+	}
+	return s
+}
+
+func fromHome(path, home string) string {
+	if rest, ok := strings.CutPrefix(path, home+"/"); ok {
+		return "~/" + rest
+	}
+	return path
+}
+
+// Unheld says what the policy's layers in a project ask for, and none of these designs has.
+func Unheld(location policyfile.Location, designs []Design, now time.Time) []hookfile.Problem {
+	var problems []hookfile.Problem
+	for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Project} {
+		policy, err := location.LoadUpTo(Layer(scope))
+		if err != nil {
+			break // whoever asks reports a policy that does not load
+		}
+		whole := Design{Wall: sandboxrules.Derive(policy.Items(now), sandboxrules.Site{})}
+		for _, side := range sidesOf(whole.Wall) {
+			lacking := slices.DeleteFunc(slices.Clone(side.entries), func(entry string) bool {
+				return slices.ContainsFunc(designs, func(d Design) bool { return d.has(side.name, entry) })
+			})
+			fix := "run: " + Command(scope)
+			if side.name == allows && scope == hookfile.Project {
+				fix = "Claude Code takes no host from a project then; list it in your own policy, and run: " + Command(hookfile.User)
+			}
+			if len(lacking) > 0 {
+				problems = append(problems, hookfile.Problem{
+					Kind: hookfile.Stale, Scope: scope, Fix: fix,
+					Text: "the " + string(scope) + "'s policy " + side.name + " " + Some(lacking) + ", and the sandbox does not",
+				})
+			}
+		}
+		designs = append(slices.Clone(designs), whole)
+	}
+	return problems
+}
+
+// Command is the one that puts up the wall of a scope, or brings it up to date.
+func Command(scope hookfile.Scope) string {
+	switch scope {
+	case hookfile.Managed:
+		return "sudo agent-guard install --sandbox --scope managed"
+	case hookfile.Project:
+		return "agent-guard install --sandbox --scope project"
+	default:
+		return "agent-guard install --sandbox"
+	}
+}
+
+// Some lists the first few entries, and counts the rest.
+func Some(entries []string) string {
+	const most = 5
+	if len(entries) <= most {
+		return strings.Join(entries, ", ")
+	}
+	return strings.Join(entries[:most], ", ") + " and " + strconv.Itoa(len(entries)-most) + " more"
+}
+
+const allows = "allows"
+
+type side struct {
+	name    string
+	entries []string
+}
+
+func sidesOf(w sandboxrules.Wall) []side {
+	sides := []side{{"closes", w.Unreadable}, {"protects", w.Unwritable}, {"refuses", w.Denied}, {allows, w.Allowed}}
+	if w.NoExit {
+		sides = append(sides, side{"forbids", []string{"leaving the sandbox"}})
+	}
+	return sides
+}
+
+func (d Design) has(name, entry string) bool {
+	return slices.ContainsFunc(sidesOf(d.Wall), func(s side) bool {
+		return s.name == name && slices.ContainsFunc(s.entries, func(own string) bool { return own == "*" || own == entry || strings.HasPrefix(entry, own+"/") })
+	})
+}
