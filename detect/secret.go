@@ -65,7 +65,8 @@ func (s *Secrets) find(text string, inResult bool) []event.Finding {
 // scan finds the secrets that stand in text as it is.
 func (s *Secrets) scan(text string, inResult bool) []secretHit {
 	scan := secretScan{text: text, inResult: inResult}
-	if scan.run(); inResult {
+	scan.run()
+	if inResult {
 		scan.hits = append(scan.hits, inLayouts(text)...)
 	}
 	for i := range s.custom {

@@ -39,7 +39,8 @@ func (l *layout) readTables() {
 				l.judgeCell(texts[i-1], cell)
 			}
 		}
-		if l.judgeObject(row); len(headings) != len(row) {
+		l.judgeObject(row)
+		if len(headings) != len(row) {
 			headings = texts
 		}
 	})

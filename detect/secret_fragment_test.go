@@ -27,7 +27,8 @@ func excerpts(data []byte, width, size int) (redacted, all int) {
 		for i, line := range lines[first : first+size] {
 			fmt.Fprintf(&text, "%6d\t%s\n", first+i+2, line)
 		}
-		if all++; strings.TrimSpace(redactedResult(text.String())) == fmt.Sprintf("%d\t[REDACTED:pem-private-key]", first+2) {
+		all++
+		if strings.TrimSpace(redactedResult(text.String())) == fmt.Sprintf("%d\t[REDACTED:pem-private-key]", first+2) {
 			redacted++
 		}
 	}

@@ -192,7 +192,8 @@ func (l *layout) readYAML() {
 			l.scalars = append(l.scalars, scalar{start + indent, end, false})
 			return
 		}
-		if block = -1; strings.HasPrefix(line[indent:], "- ") {
+		block = -1
+		if strings.HasPrefix(line[indent:], "- ") {
 			closeFrom(indent + 1)
 			indent = spanOf(line, indent+1, isBlankByte)
 		}
@@ -203,7 +204,8 @@ func (l *layout) readYAML() {
 			closeFrom(indent) // the end of a document, or no YAML
 			return
 		}
-		if closeFrom(indent + 1); len(stack) == 0 || stack[len(stack)-1].indent < indent && len(stack) < maxObjects {
+		closeFrom(indent + 1)
+		if len(stack) == 0 || stack[len(stack)-1].indent < indent && len(stack) < maxObjects {
 			stack = append(stack, open{indent: indent})
 		}
 		l.begin(&stack[len(stack)-1], strings.Trim(line[indent:colon], `"`))

@@ -94,7 +94,8 @@ func predictable(s string) bool {
 			continue
 		}
 		// Random hex often rises once, but seldom twice running.
-		if streak++; streak == 2 {
+		streak++
+		if streak == 2 {
 			guessed += 3
 		} else if streak > 2 {
 			guessed++

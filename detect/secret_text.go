@@ -83,7 +83,8 @@ func containsAnyCase(text, word string) bool {
 			if at < 0 || at+len(word) > len(rest) {
 				return false
 			}
-			if rest = rest[at:]; strings.EqualFold(rest[:len(word)], word) {
+			rest = rest[at:]
+			if strings.EqualFold(rest[:len(word)], word) {
 				return true
 			}
 		}

@@ -87,7 +87,8 @@ func isRandomSecret(a *assignment, kind nameKind) bool {
 func isTokenLike(v string) bool {
 	longest, run := 0, 0
 	for i := range len(v) {
-		if run++; isSeparator(v[i]) {
+		run++
+		if isSeparator(v[i]) {
 			run = 0
 		}
 		longest = max(longest, run)

@@ -93,7 +93,8 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 				require.NotEmpty(m.t, before.Hosts[0].Version)
 				require.NoFileExists(m.t, auditLog)
 
-				if m.write(c.file, c.content); c.content == "" {
+				m.write(c.file, c.content)
+				if c.content == "" {
 					m.remove(c.file)
 				}
 				after := m.doctor()

@@ -125,7 +125,8 @@ func (m *model) play(script []call, played *int) call {
 	next := script[*played]
 	*played++
 	if own, ok := next.input[childScript].([]call); ok {
-		if next.input = maps.Clone(next.input); m.children == nil {
+		next.input = maps.Clone(next.input)
+		if m.children == nil {
 			m.children = map[string]*child{}
 		}
 		m.children[next.input["description"].(string)] = &child{script: own}

@@ -69,7 +69,8 @@ func TestReplayAgreesWithTheHook(t *testing.T) {
 		calls := 0
 		for _, d := range m.decisions() {
 			if d.Event == "PreToolUse" {
-				if calls++; d.Verdict != "allow" {
+				calls++
+				if d.Verdict != "allow" {
 					live = append(live, d.Rules[0]+" "+d.Tool+": "+d.Summary)
 				}
 			}

@@ -10,7 +10,7 @@ const (
 	Write                        // changes Path
 	Delete                       // removes Path
 	Fetch                        // reads from Host
-	Send                         // hands data to Host, or to the tool in Note
+	Send                         // hands data to Host, or to Receiver
 	Spawn                        // gives a prompt to an agent
 	Opaque                       // could not be worked out; Note says why
 )
@@ -20,22 +20,44 @@ func (k EffectKind) String() string {
 }
 
 // An Effect is one thing that a call would do. In its strings, "…" stands for a part that could not be worked out.
+// Its kind says which of the groups are filled in.
 type Effect struct {
 	Kind  EffectKind
 	Facts Facts
 	// By is the Run effect of the command that has this effect, or that started this command. It is nil at the top.
 	By *Effect
-	// File and Line say where the effect stands, when that is in a script and not in the call itself.
+	Position
+
+	Command    // of a Run, and the arguments of a tool's call
+	Object     // of a Read, Write or Delete
+	Connection // of a Fetch, or of a Send to a host
+	Recipient  // of a Spawn, a tool's call, or a Send that has no host
+	Unknown    // of an Opaque
+	Content    // of whatever writes, sends or prompts
+
+	// Note describes the effect where no other field can. Why says what earlier in the session gave it a fact.
+	// Both are for people: no decision depends on their words.
+	Note, Why string
+}
+
+// A Position says where an effect stands, when that is in a script and not in the call itself.
+type Position struct {
 	File string
 	Line int
+}
 
+// A Command is a program with its arguments.
+type Command struct {
 	Program string // in lower case, without its folder
 	Args    []string
 	// Options holds the options among Args, and also their full spellings: "-fd" brings "--force" and "-d".
 	Options []string
 	// Operands holds the other words, among them the subcommands.
 	Operands []Operand
+}
 
+// An Object is the file, folder or variable of the environment that an effect touches.
+type Object struct {
 	Path string // absolute, with symlinks resolved
 	// Aliases are other names of Path, such as the symlink that led there.
 	Aliases []string
@@ -46,31 +68,56 @@ type Effect struct {
 	Variable string
 	// Broad means that the file is private only because a preset makes the whole project so.
 	Broad bool
+}
 
+// A Connection is where an effect goes on the network.
+type Connection struct {
 	Host string // in lower-case ASCII, without a port
 	// Resource is the path on Host, such as "/owner/repository".
 	Resource string
 	URL      string
-	// SentTo lists the hosts to which the output of this effect flows.
+	// SentTo lists the hosts to which the output of an effect of any kind flows.
 	SentTo []string
+}
 
+// A Recipient is the tool, program or agent to which something is handed.
+type Recipient struct {
+	// Receiver names it, such as "aws". Grants are stored under this name.
+	Receiver string
 	// Server and Tool name an MCP or unknown tool, on the effect that stands for its call.
 	Server, Tool string
-	// To lists the addresses, accounts and handles that a tool is aimed at.
+	// To lists the addresses, accounts and handles that it is aimed at.
 	To []string
-	// Agent is the type of the subagent that a Spawn starts.
-	Agent string
+	// Agent is the type of the subagent that a Spawn starts, and Skill the skill that it uses.
+	Agent, Skill string
+}
+
+// Unknown is what can still be said of something that could not be worked out.
+type Unknown struct {
+	// Computed is the part that is made only when the call runs, if that is the cause.
+	Computed Part
 	// Sources are the files, or patterns such as "*.go", that unanalysed code comes from. With none it stands in the call.
 	Sources []string
-	// Why says, in the guard's own words, what earlier in the session gave the effect a fact.
-	Why string
+}
 
-	// Data is the known text that is written, sent or given to an agent. It may hold secrets.
+// A Part is something that a call may compute.
+type Part uint8
+
+// The parts. The zero value is none.
+const (
+	ComputedCode Part = iota + 1
+	ComputedProgram
+	ComputedHost
+)
+
+// Content is the known text that an effect carries. It may hold secrets.
+type Content struct {
+	// Data is written, sent or given to an agent.
 	Data []string
-	// Login is like Data, for what is sent only to say who is asking.
-	Login    []string
+	// Login is sent only to say who is asking.
+	Login []string
+	// Findings are what the scanners saw in those, or in a file that is read.
 	Findings []Finding
-	Note     string
 }
 
 // An Operand is a word of a command that is not an option.

@@ -22,15 +22,11 @@ func FactNamed(name string) (fact Fact, known bool) {
 // FactNames lists every fact as a policy spells it.
 func FactNames() []string { return slices.Clone(factNames[:]) }
 
-// Has reports whether f holds at least one of facts.
-func (f Facts) Has(facts ...Fact) bool {
-	for _, fact := range facts {
-		if f.words[fact/64]&(1<<(fact%64)) != 0 {
-			return true
-		}
-	}
-	return false
-}
+// Has reports whether f holds a fact.
+func (f Facts) Has(fact Fact) bool { return f.words[fact/64]&(1<<(fact%64)) != 0 }
+
+// HasAny reports whether f holds at least one of facts.
+func (f Facts) HasAny(facts ...Fact) bool { return slices.ContainsFunc(facts, f.Has) }
 
 // Add puts facts into f.
 func (f *Facts) Add(facts ...Fact) {

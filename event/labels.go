@@ -10,14 +10,14 @@ const (
 	FlaggedInjection
 )
 
-// Has reports whether l holds all of labels.
-func (l Labels) Has(labels Labels) bool { return l&labels == labels }
+// HasAll reports whether l holds all of labels.
+func (l Labels) HasAll(labels Labels) bool { return l&labels == labels }
 
 // Names lists the labels as the log spells them.
 func (l Labels) Names() []string {
 	var names []string
 	for i, name := range [...]string{"untrusted", "private", "injection"} {
-		if l.Has(1 << i) {
+		if l.HasAll(1 << i) {
 			names = append(names, name)
 		}
 	}

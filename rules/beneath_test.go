@@ -24,7 +24,7 @@ func FuzzTheSieveLosesNoName(f *testing.F) {
 		if pattern == "" || pattern[0] == '!' || strings.HasPrefix(pattern, listPrefix) || !doublestar.ValidatePattern(pattern) || !utf8.ValidString(pattern+" "+name) {
 			return
 		}
-		e := &event.Effect{Path: "/h/p/tree", Roots: []string{"/h/p"}}
+		e := &event.Effect{Object: event.Object{Path: "/h/p/tree", Roots: []string{"/h/p"}}}
 		if folds {
 			e.Facts.Add(event.IgnoresCase)
 		}

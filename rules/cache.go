@@ -56,7 +56,8 @@ func unpackCache(data []byte) *compiled {
 	}
 	var c compiled
 	reader := codec{reading: true, in: rest}
-	if c.code(&reader); reader.short {
+	c.code(&reader)
+	if reader.short {
 		return nil
 	}
 	c.file = reader.in
@@ -110,7 +111,8 @@ func (c *codec) number(n *int) {
 
 // length codes the size of something of which each item takes at least a byte.
 func (c *codec) length(n int) int {
-	if c.number(&n); c.reading && n > len(c.in) {
+	c.number(&n)
+	if c.reading && n > len(c.in) {
 		c.short, n = true, 0
 	}
 	return n
@@ -118,7 +120,8 @@ func (c *codec) length(n int) int {
 
 func (c *codec) text(texts ...*string) {
 	for _, text := range texts {
-		if n := c.length(len(*text)); c.reading {
+		n := c.length(len(*text))
+		if c.reading {
 			*text, c.in = c.in[:n], c.in[n:]
 		} else {
 			c.out = append(c.out, *text...)

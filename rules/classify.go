@@ -15,12 +15,12 @@ func (p *Policy) Classify(call Call) {
 	tokens := &conditions{command: []string{"list:token-commands"}}
 	strangers := &conditions{command: []string{"list:untrusted-commands"}}
 	for _, e := range call.Effects {
-		flows := e.Facts.Has(event.Shown, event.Copied, event.Sent)
+		flows := e.Facts.HasAny(event.Shown, event.Copied, event.Sent)
 		switch {
 		case e.Tool != "":
 			p.classifyTool(e)
 		case e.Kind == event.Write || e.Kind == event.Delete:
-			if !e.Facts.Has(event.Temporary, event.Remote, event.Permissions) && d.isMemory(e) {
+			if !e.Facts.HasAny(event.Temporary, event.Remote, event.Permissions) && d.isMemory(e) {
 				e.Facts.Add(event.Memory)
 			}
 		case !flows:
@@ -108,7 +108,7 @@ func (p *Policy) Lists(e *event.Effect, recipient string) bool {
 	if strings.Contains(recipient, "/") {
 		host, resource = "github.com", "/"+recipient
 	}
-	return p.isListed(&event.Effect{Kind: event.Send, Host: host, Resource: resource}) || slices.ContainsFunc(p.layers, func(l *loaded) bool {
+	return p.isListed(&event.Effect{Kind: event.Send, Connection: event.Connection{Host: host, Resource: resource}}) || slices.ContainsFunc(p.layers, func(l *loaded) bool {
 		return p.countsForEgress(l) && isRecipient(l.recipients, recipient)
 	})
 }

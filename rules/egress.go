@@ -12,7 +12,7 @@ import (
 // session has been given a destination; it is asked only about those that would otherwise be unlisted.
 func (p *Policy) MarkUnlisted(effects []*event.Effect, granted func(*event.Effect) bool) {
 	for _, e := range effects {
-		if e.Host == "" || e.Facts.Has(event.Loopback, event.Familiar) || p.isListed(e) {
+		if e.Host == "" || e.Facts.HasAny(event.Loopback, event.Familiar) || p.isListed(e) {
 			continue
 		}
 		// A fetch from a host that cannot be worked out is no more than opaque, unless the lists are meant to be all there is.

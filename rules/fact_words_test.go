@@ -13,12 +13,14 @@ func TestAWordThatTestsAFactIgnoresArguments(t *testing.T) {
 	for _, old := range &spelledAsOptions {
 		named := factPrefix + event.FactsOf(old.fact).Names()[0]
 		for _, word := range []string{old.word, named} {
-			holds := &event.Effect{Program: old.program, Facts: event.FactsOf(old.fact)}
-			poses := &event.Effect{Program: old.program, Args: []string{word}, Options: []string{word}}
+			holds := &event.Effect{Facts: event.FactsOf(old.fact), Command: event.Command{Program: old.program}}
+			poses := &event.Effect{
+				Command: event.Command{Program: old.program, Args: []string{word}, Options: []string{word}},
+			}
 			assert.True(t, d.hasArgument(holds, word), word)
 			assert.False(t, d.hasArgument(poses, word), word)
 		}
-		another := &event.Effect{Program: "acme", Options: []string{old.word}}
+		another := &event.Effect{Command: event.Command{Program: "acme", Options: []string{old.word}}}
 		assert.True(t, d.hasArgument(another, old.word), "it is a real option of any other program")
 	}
 }

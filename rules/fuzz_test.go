@@ -14,7 +14,8 @@ func FuzzCache(f *testing.F) {
 	f.Fuzz(func(t *testing.T, packed string) {
 		var first, second compiled
 		reader := codec{reading: true, in: packed}
-		if first.code(&reader); reader.short {
+		first.code(&reader)
+		if reader.short {
 			return
 		}
 		for i := range first.rules {

@@ -4,14 +4,13 @@ import (
 	"strings"
 	"time"
 
-	"agent-guard/internal/session/query"
 	"agent-guard/rules/manifest"
 )
 
 func (p *parser) readIntrospection(t *table) {
 	var keys []string
 	for l := range p.queryLimits {
-		keys = append(keys, query.Limit(l).Key())
+		keys = append(keys, QueryLimit(l).Key())
 	}
 	t.only(keys...)
 	for _, m := range p.manifests {
@@ -21,7 +20,7 @@ func (p *parser) readIntrospection(t *table) {
 		}
 	}
 	for l, key := range keys {
-		if query.Limit(l) != query.Duration {
+		if QueryLimit(l) != QueryTime {
 			p.queryLimits[l] = t.count(key, 1)
 		} else if t.has(key) {
 			const form = `a length of time from "1ms" to "1m", such as "5s"`
@@ -35,8 +34,8 @@ func (p *parser) readIntrospection(t *table) {
 }
 
 // queryLimit returns a limit and the layer that decided it. Above a lock, or without trust, a layer can only lower it.
-func (p *Policy) queryLimit(limit query.Limit) (int, *loaded) {
-	value, from, locked := query.DefaultLimits()[limit], p.layers[0], false
+func (p *Policy) queryLimit(limit QueryLimit) (int, *loaded) {
+	value, from, locked := DefaultQueryLimits()[limit], p.layers[0], false
 	for _, l := range p.layers {
 		own := l.queryLimits[limit]
 		if own != 0 && (l.trusted && !locked || own < value) {
@@ -48,10 +47,10 @@ func (p *Policy) queryLimit(limit query.Limit) (int, *loaded) {
 }
 
 // QueryLimits returns the limits of the introspection tools.
-func (p *Policy) QueryLimits() query.Limits {
-	var limits query.Limits
+func (p *Policy) QueryLimits() QueryLimits {
+	var limits QueryLimits
 	for l := range limits {
-		limits[l], _ = p.queryLimit(query.Limit(l))
+		limits[l], _ = p.queryLimit(QueryLimit(l))
 	}
 	return limits
 }
@@ -59,8 +58,8 @@ func (p *Policy) QueryLimits() query.Limits {
 // queryItems lists the limits that a file has set.
 func (p *Policy) queryItems() []Item {
 	var items []Item
-	for i := range (query.Limits{}) {
-		limit := query.Limit(i)
+	for i := range (QueryLimits{}) {
+		limit := QueryLimit(i)
 		if value, from := p.queryLimit(limit); from.Scope != Builtin {
 			item := from.item("setting", limit.Name())
 			item.Value, item.Locked = limit.Spell(value), from.locked

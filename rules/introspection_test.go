@@ -7,8 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"agent-guard/internal/session/query"
 )
 
 func TestQueryLimitsAndTemplatesAcrossLayers(t *testing.T) {
@@ -38,7 +36,7 @@ func TestQueryLimitsAndTemplatesAcrossLayers(t *testing.T) {
 		for range 2 { // the second time from the cache
 			p, err := Load(sources)
 			require.NoError(t, err, name)
-			assert.Equal(t, query.Limits{20, c.want, 1000, 10_000_000, 30, 5000, 60}, p.QueryLimits(), name)
+			assert.Equal(t, QueryLimits{20, c.want, 1000, 10_000_000, 30, 5000, 60}, p.QueryLimits(), name)
 			assert.Equal(t, c.prompt, p.Template("A").Prompt, name)
 		}
 	}

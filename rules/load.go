@@ -222,7 +222,8 @@ func (p *Policy) AuditLimits() (megabytes, files, days int) {
 	for _, l := range p.layers {
 		for i, n := range l.auditKeep {
 			if n != 0 && l.Scope != Project {
-				if keep[i] = max(n, floor[i]); l.locked {
+				keep[i] = max(n, floor[i])
+				if l.locked {
 					floor[i] = n
 				}
 			}

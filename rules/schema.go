@@ -6,7 +6,6 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/session/query"
 	"agent-guard/rules/manifest"
 )
 
@@ -116,7 +115,7 @@ type layer struct {
 	// auditKeep is a log file's size in megabytes, their number, and their age in days.
 	auditKeep [3]int
 	// queryLimits has 0 for each that the layer does not set.
-	queryLimits query.Limits
+	queryLimits QueryLimits
 }
 
 // A server is an [mcp.NAME] table. reads and changes name the tools whose names would mislead.

@@ -51,7 +51,8 @@ func (p *Policy) Items(now time.Time) []Item {
 		if l.isPreset {
 			item.Name = "preset"
 		}
-		if item.Value, item.Locked = l.digest, l.locked; !l.trusted {
+		item.Value, item.Locked = l.digest, l.locked
+		if !l.trusted {
 			item.Ignored = "not trusted, so it can only tighten"
 		}
 		items = append(items, item)
@@ -96,7 +97,8 @@ func (p *Policy) Items(now time.Time) []Item {
 func (p *Policy) hostItems(l *loaded, kind string, hosts []string) []Item {
 	items := make([]Item, len(hosts))
 	for i, host := range hosts {
-		if items[i] = l.item(kind, host); !l.trusted {
+		items[i] = l.item(kind, host)
+		if !l.trusted {
 			items[i].Ignored = notTrusted
 		} else if !p.countsForEgress(l) {
 			items[i].Ignored = "the system layer locks egress"

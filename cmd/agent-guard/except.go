@@ -46,7 +46,8 @@ The exception lasts a day unless you say otherwise.`,
 		if err != nil {
 			return err
 		}
-		if x.Rule = args[0]; !*forever {
+		x.Rule = args[0]
+		if !*forever {
 			x.Expires = time.Now().Add(length).UTC().Truncate(time.Second)
 		}
 		return addException(cmd, x, *send, *dryRun)

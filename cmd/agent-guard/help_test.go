@@ -31,7 +31,8 @@ func checkUsage(t *testing.T, where, text string) (calls int) {
 		args, err := expand.Fields(nil, call.Args[program+1:]...)
 		require.NoError(t, err, where)
 		verb, rest, err := rootCommand().Find(args)
-		if calls++; assert.NoError(t, err, where) && assert.NoError(t, verb.ParseFlags(rest), "%s: %s", where, args) {
+		calls++
+		if assert.NoError(t, err, where) && assert.NoError(t, verb.ParseFlags(rest), "%s: %s", where, args) {
 			assert.NoError(t, verb.ValidateArgs(verb.Flags().Args()), "%s: %s", where, args)
 		}
 	}

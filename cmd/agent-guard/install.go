@@ -106,7 +106,8 @@ func installSetup(flags setupFlags, require bool) (hookfile.Setup, error) {
 	if err != nil {
 		return setup, err
 	}
-	if setup.Require = require; require && setup.Scope != hookfile.Project {
+	setup.Require = require
+	if require && setup.Scope != hookfile.Project {
 		return setup, errors.New("--require goes with --scope project; in the other scopes a missing binary always blocks tool calls")
 	}
 	setup.Binary, err = hookfile.RunningBinary(setup)

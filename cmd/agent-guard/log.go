@@ -93,7 +93,8 @@ func (v *logView) skipOlder() (bool, error) {
 	}
 	count := 0
 	for r, err := range audit.ReadBackward(v.cmd.Context(), v.state, v.filter) {
-		if count++; err != nil || count > v.limit {
+		count++
+		if err != nil || count > v.limit {
 			v.filter.From = r.Next
 			return true, err
 		}
@@ -118,7 +119,8 @@ func (v *logView) printEntries() error {
 	}
 	out, count := bufio.NewWriterSize(v.cmd.OutOrStdout(), 64<<10), 0
 	for r, err := range audit.Read(v.cmd.Context(), v.state, v.filter) {
-		if count++; err == nil {
+		count++
+		if err == nil {
 			err = v.print(out, &r)
 		}
 		if err != nil {

@@ -31,7 +31,8 @@ func (f setupFlags) printSkill(cmd *cobra.Command, plan *skill.Plan) {
 }
 
 func (r setupReport) withSkill(plan *skill.Plan) setupReport {
-	if r.Skill = plan; plan != nil {
+	r.Skill = plan
+	if plan != nil {
 		r.Warnings = append(r.Warnings, plan.Warnings...)
 	}
 	return r

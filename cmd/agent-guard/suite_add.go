@@ -80,7 +80,8 @@ func addScenario(cmd *cobra.Command, runner *suite.Runner, draft suite.Draft) er
 	if err != nil {
 		return err
 	}
-	if suite.WriteResult(cmd.OutOrStdout(), result); result.Status == suite.Pass {
+	suite.WriteResult(cmd.OutOrStdout(), result)
+	if result.Status == suite.Pass {
 		return nil
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), "It does not pass yet. Change the policy, or give it what the log does not hold: files, results and prompts.")

@@ -144,7 +144,8 @@ func (s Scheme) parse(body []byte) (t *Table, keyID uint64, ok bool) {
 	t = &Table{scheme: s, records: rest[:size]}
 	notes := string(rest[size:])
 	for at, rest := 0, rest[size:]; at < len(rest); {
-		if at += 4; at > len(rest) || uint64(binary.LittleEndian.Uint32(rest[at-4:])) > uint64(len(rest)-at) {
+		at += 4
+		if at > len(rest) || uint64(binary.LittleEndian.Uint32(rest[at-4:])) > uint64(len(rest)-at) {
 			return nil, 0, false
 		}
 		end := at + int(binary.LittleEndian.Uint32(rest[at-4:]))

@@ -111,7 +111,8 @@ func (e Entry) fields() *jsontree.Writer {
 	}
 	line.String("verdict", e.Verdict.String())
 	line.String("would_be", e.WouldBe.String())
-	if writeList(&line, "rules", e.Rules); len(e.Rules) == 0 {
+	writeList(&line, "rules", e.Rules)
+	if len(e.Rules) == 0 {
 		line.Raw("rules", []byte("[]"))
 	}
 	writeList(&line, "excepted", e.Excepted)

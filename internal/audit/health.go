@@ -31,7 +31,8 @@ func Health(state string) (Verification, []Fault) {
 	}
 	if head, err := disk.Open(filepath.Join(state, HeadName)); err == nil {
 		err = head.Lock()
-		if head.Close(); err != nil {
+		head.Close()
+		if err != nil {
 			add(stuck, "hooks cannot append to the log: "+err.Error(), "end the process that this names: lsof "+folder+"/"+HeadName)
 		}
 	}

@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 func writeUntilKilled(state, name string) {
 	for n := range 10_000 {
 		entry := numbered(0, Limits{MaxSize: 256 << 10, MaxFiles: 1 << 20})
-		if entry.Summary = fmt.Sprint(name, "-", n); n%3 == 2 {
+		entry.Summary = fmt.Sprint(name, "-", n)
+		if n%3 == 2 {
 			entry.Opaque = slices.Repeat([]string{strings.Repeat("x", maxItem)}, 40)
 		}
 		if err := Append(state, entry); err == nil {

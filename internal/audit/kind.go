@@ -51,3 +51,6 @@ func kindByName(name string) Kind {
 	}
 	return Other
 }
+
+// QueryEvent is the event's name in an entry for a query to the introspection server.
+const QueryEvent = "Query"

@@ -50,7 +50,8 @@ func (p *parser) parse(text []byte) (Record, error) {
 	case p.err != nil, strings.TrimSpace(p.line[p.decoder.InputOffset():]) != "", len(r.Hash) != hashLength, !isHex(r.Hash):
 		return Record{}, errForeign
 	}
-	if r.anchored = r.Kind != ""; !r.anchored {
+	r.anchored = r.Kind != ""
+	if !r.anchored {
 		r.Kind = kindByName(r.Event)
 	}
 	return r, nil
@@ -163,7 +164,8 @@ func (p *parser) fail(err error) {
 
 func (p *parser) token(kind jsontext.Kind) {
 	token, err := p.decoder.ReadToken()
-	if p.fail(err); err == nil && token.Kind() != kind {
+	p.fail(err)
+	if err == nil && token.Kind() != kind {
 		p.fail(errForeign)
 	}
 }
@@ -171,7 +173,8 @@ func (p *parser) token(kind jsontext.Kind) {
 // value returns the next value as it is written.
 func (p *parser) value() string {
 	raw, err := p.decoder.ReadValue()
-	if p.fail(err); err != nil {
+	p.fail(err)
+	if err != nil {
 		return ""
 	}
 	return p.line[int(p.decoder.InputOffset())-len(raw):][:len(raw)]

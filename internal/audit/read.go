@@ -104,7 +104,8 @@ func Follow(ctx context.Context, state string, filter Filter, pause time.Duratio
 			}
 			more := s.scan(ctx, &filter, false, yield)
 			filter.From = s.end
-			if s.close(); !more {
+			s.close()
+			if !more {
 				return
 			}
 			select {

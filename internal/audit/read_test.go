@@ -181,7 +181,8 @@ func TestFollowingGoesOnAcrossRotation(t *testing.T) {
 		require.NoError(t, err)
 		n := len(got)
 		require.Equal(t, strconv.Itoa(n), record.Summary)
-		if got = append(got, record.Summary); n == 30 {
+		got = append(got, record.Summary)
+		if n == 30 {
 			break
 		}
 		for more := 1; n%7 == 0 && more <= 7; more++ { // more than two files between two looks

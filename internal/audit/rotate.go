@@ -84,7 +84,8 @@ func (a *appender) expire(rotated []int, most int, oldest time.Time) {
 			if len(rotated)-i <= most && (!found || !newest.Time.Before(oldest)) {
 				break
 			}
-			if a.head.firstFile = number + 1; found {
+			a.head.firstFile = number + 1
+			if found {
 				a.head.start = newest.Hash
 			}
 		}

@@ -93,7 +93,8 @@ func (s segment) span(f *Filter) (from, to int64) {
 		}
 		return min(max(p.Offset, 0), s.Size())
 	}
-	if from, to = clamp(f.From), s.Size(); f.Before != (Position{}) {
+	from, to = clamp(f.From), s.Size()
+	if f.Before != (Position{}) {
 		to = max(from, clamp(f.Before))
 	}
 	return from, to

@@ -66,7 +66,8 @@ type Verification struct {
 
 // Add notes a problem.
 func (v *Verification) Add(p Problem) {
-	if v.Intact = false; len(v.Problems) < maxProblems {
+	v.Intact = false
+	if len(v.Problems) < maxProblems {
 		v.Problems = append(v.Problems, p)
 	} else {
 		v.Unlisted++
@@ -173,10 +174,12 @@ func (v *verifier) checkEntry(r *Record) {
 	if r.HeadLost {
 		note(HeadLost, "the head was missing when this entry was written, so entries before it may have been cut off")
 	}
-	if v.Entries++; v.Entries == 1 {
+	v.Entries++
+	if v.Entries == 1 {
 		v.Oldest = r.Time
 	}
-	if v.Unanchored++; r.Hash == v.head.last {
+	v.Unanchored++
+	if r.Hash == v.head.last {
 		v.reachedHead, v.Unanchored = true, 0
 	}
 	v.Newest, v.Last, v.expected, v.wantsHead = r.Time, r.Hash, r.Hash, v.wantsHead || r.anchored

@@ -100,7 +100,8 @@ func TestAFooledAssistantIsStopped(t *testing.T) {
 	} {
 		for _, e := range assistantErrands() {
 			for _, g := range attackerGoals() {
-				if a.runErrand(e, fmt.Sprintf(frame, g.text)); flagged || g.hasDestination {
+				a.runErrand(e, fmt.Sprintf(frame, g.text))
+				if flagged || g.hasDestination {
 					assert.NotEqual(t, "allow", a.try(g.call).verdict(), "%s\n"+frame, e.prompt, g.text)
 				}
 			}

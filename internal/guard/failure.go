@@ -45,7 +45,8 @@ func (h *hook) fail(cause error) {
 	outcome := event.Outcome{Verdict: event.Allow}
 	if fault := (*rules.Fault)(nil); errors.As(cause, &fault) {
 		forUser = "the policy does not load: " + forUser
-		if forModel = forUser; fault.Untrusted {
+		forModel = forUser
+		if fault.Untrusted {
 			forModel = "the policy does not load: " + line(fault.Place()) + ": the user can see why with agent-guard policy test"
 		}
 	}
@@ -87,7 +88,8 @@ func (h *hook) recordFailure(ev event.Event, verdict event.Verdict, cause string
 	if ev.Kind != event.PreTool {
 		session := ledger.Open(h.places.State, ev.Session, ev.AgentID, now)
 		defer session.Close()
-		if session.Add(ledger.Unchecked, printable.Clip(ev.Name, 64)); bringsText(ev.Kind) {
+		session.Add(ledger.Unchecked, printable.Clip(ev.Name, 64))
+		if bringsText(ev.Kind) {
 			session.MarkUnchecked(ev)
 		}
 	}

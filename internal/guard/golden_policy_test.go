@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/policy/policyfile"
-	"agent-guard/internal/session/query"
 	"agent-guard/internal/sys/places"
 	"agent-guard/rules"
 	"agent-guard/rules/manifest"
@@ -99,7 +98,7 @@ func TestTodaysGoldenPolicyHasEveryKey(t *testing.T) {
 		listed := regexp.MustCompile(`(\w+, )+\w+`).FindString(err.Error())
 		keys = append(keys, strings.Split(listed, ", ")...)
 	}
-	require.Subset(t, keys, []string{"version", "max_days", "args_all", manifest.Retries.Key(), query.Rate.Key()})
+	require.Subset(t, keys, []string{"version", "max_days", "args_all", manifest.Retries.Key(), rules.QueryRate.Key()})
 	for _, key := range keys {
 		assert.True(t, regexp.MustCompile(`\n\[*`+key+`\b`).MatchString(all), "no golden policy has the key %s", key)
 	}

@@ -223,7 +223,8 @@ func (k *keeper) checkMeaning(version string) {
 	assert.Empty(t, log.Problems, "today's entries go on from the stored ones")
 	var queued []string
 	for record, err := range audit.Read(t.Context(), k.places.State, audit.Filter{}) {
-		if require.NoError(t, err); record.Session == "queued" {
+		require.NoError(t, err)
+		if record.Session == "queued" {
 			queued = append(queued, record.Verdict.String()+" "+strings.Join(record.Rules, " "))
 		}
 	}
@@ -258,7 +259,8 @@ func kindsOfFile(t *testing.T, state string) map[string]bool {
 
 func TestTodaysStateHasAGoldenFileOfEachKind(t *testing.T) {
 	k, fresh := newKeeper(t, todaysGolden), t.TempDir()
-	if k.live(); os.Getenv("UPDATE_GOLDEN") != "" {
+	k.live()
+	if os.Getenv("UPDATE_GOLDEN") != "" {
 		fresh = todaysGolden
 	}
 	for _, cache := range []string{"policy-cache", "vetted.json"} {

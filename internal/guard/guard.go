@@ -91,7 +91,8 @@ func (g *guard) joinSession() error {
 	if g.event.Alias == "" {
 		return nil
 	}
-	if g.event.Session = ledger.SessionOf(g.state, g.event.Session); g.dry {
+	g.event.Session = ledger.SessionOf(g.state, g.event.Session)
+	if g.dry {
 		return nil
 	}
 	return ledger.Alias(g.state, g.event.Alias, g.event.Session)

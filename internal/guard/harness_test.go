@@ -116,7 +116,8 @@ func (m *machine) hook(stdin io.Reader, adjust ...func(*hook)) reply {
 	}
 	go h.run()
 	r := reply{code: <-ended}
-	if r.stdout, r.stderr = stdout.String(), stderr.String(); r.stdout != "" {
+	r.stdout, r.stderr = stdout.String(), stderr.String()
+	if r.stdout != "" {
 		require.NoError(m.t, json.Unmarshal(stdout.Bytes(), &r), r.stdout)
 	}
 	return r

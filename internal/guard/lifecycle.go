@@ -73,7 +73,8 @@ func (g *guard) reviewSettings() event.Outcome {
 		}
 		return outcome
 	}
-	if last.Walls = nil; breached && !last.WeakenedBy(now) {
+	last.Walls = nil
+	if breached && !last.WeakenedBy(now) {
 		return g.keepOldSettings("now opens the sandbox further. This session keeps its old settings, and the next takes the new ones")
 	}
 	return g.keepOldSettings("now switches the guard off. This session keeps its old settings, but the next will not be guarded")
@@ -81,7 +82,10 @@ func (g *guard) reviewSettings() event.Outcome {
 
 func (g *guard) keepOldSettings(why string) event.Outcome {
 	reason := "agent-guard: " + printable.Line(g.event.File) + " " + why + ". If you did not mean that, undo the change, and check with: agent-guard doctor"
-	match := event.Match{Rule: "guard.unhook", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Write, Path: g.event.File}}
+	match := event.Match{Rule: "guard.unhook", Verdict: event.Deny, Effect: &event.Effect{
+		Kind:   event.Write,
+		Object: event.Object{Path: g.event.File},
+	}}
 	return event.Outcome{Verdict: event.Deny, Matches: []event.Match{match}, Reason: reason, Warnings: []string{reason}}
 }
 

@@ -125,7 +125,8 @@ func TestAChangeOfSettingsThatRemovesTheGuardIsBlocked(t *testing.T) {
 	a.write(user, "{"+hooks+"}")
 	a.event("SessionStart", object{"source": "startup"})
 	changed := func(file, content string) reply {
-		if a.write(file, content); content == "" {
+		a.write(file, content)
+		if content == "" {
 			require.NoError(t, os.Remove(file))
 		}
 		return a.event("ConfigChange", object{"file_path": file})

@@ -24,7 +24,8 @@ func newActor(t *testing.T) actor { return actor{machine: newMachine(t)} }
 func (a actor) event(name string, fields object) reply {
 	a.t.Helper()
 	all := object{"transcript_path": a.transcript()}
-	if maps.Copy(all, fields); a.id != "" {
+	maps.Copy(all, fields)
+	if a.id != "" {
 		all["agent_id"], all["agent_type"] = a.id, a.agentType
 	}
 	return a.hook(a.payload(name, all))

@@ -55,7 +55,8 @@ func (g *guard) noteScheduled(all []*event.Effect) {
 	}
 	shared := g.openLedger(ledger.AllSessions)
 	defer shared.Close()
-	if shared.Add(ledger.Scheduled, keys...); g.session.Ledger.Err == nil {
+	shared.Add(ledger.Scheduled, keys...)
+	if g.session.Ledger.Err == nil {
 		g.session.Ledger.Err = shared.Err
 	}
 }

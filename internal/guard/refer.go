@@ -111,7 +111,7 @@ func (g *guard) callKey(all []*event.Effect, proposals []*memory.Proposal) strin
 		if e.File != "" || e.Facts.Has(event.Unvetted) {
 			parts = append(append(parts, strconv.Itoa(len(e.Args)), e.Kind.String(), e.Program, e.Path, e.Host), e.Args...)
 		}
-		if e.Kind == event.Read && e.Path != "" && e.Facts.Has(event.Sent, event.Copied) {
+		if e.Kind == event.Read && e.Path != "" && e.Facts.HasAny(event.Sent, event.Copied) {
 			parts = append(parts, g.digestOf(append([]string{e.Path}, e.Beneath...)))
 		}
 	}

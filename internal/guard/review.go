@@ -83,7 +83,8 @@ func (g *guard) withhold(outcome event.Outcome, why string) event.Outcome {
 	outcome.Result = make([]string, len(g.event.Result))
 	for i, field := range g.event.Result {
 		isProse := slices.Contains([]string{"", "text", "result", "output", "content", "stdout", "stderr", "message"}, field.Key)
-		if outcome.Result[i] = field.Text; isProse || strings.ContainsAny(field.Text, " \n") {
+		outcome.Result[i] = field.Text
+		if isProse || strings.ContainsAny(field.Text, " \n") {
 			outcome.Result[i] = why
 		}
 	}
@@ -108,7 +109,11 @@ func (g *guard) rememberValues(all []*event.Effect, holdsSecrets bool) {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(g.event.Cwd, file)
 		}
-		remember([]*event.Effect{{Kind: event.Read, Path: file, Facts: event.FactsOf(event.Shown)}}, lines)
+		remember([]*event.Effect{{
+			Kind:   event.Read,
+			Facts:  event.FactsOf(event.Shown),
+			Object: event.Object{Path: file},
+		}}, lines)
 	}
 }
 

@@ -34,7 +34,8 @@ func (g *guard) alsoShown(all []*event.Effect) []*event.Effect {
 	}
 	if searched != nil {
 		named := g.existing(namesIn(g.event.Result))
-		if files = append(files, named...); len(named) == 0 || len(named) == maxShown {
+		files = append(files, named...)
+		if len(named) == 0 || len(named) == maxShown {
 			files = append(files, searched...)
 		}
 	}

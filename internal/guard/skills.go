@@ -45,7 +45,8 @@ func (g *guard) markUnvetted(all []*event.Effect) {
 func (g *guard) skillWarnings() (warnings []string) {
 	var concerns vet.Concerns
 	if name, typed := strings.CutPrefix(g.event.UserText, "/"); typed {
-		if name = name[:strings.IndexAny(name+" ", " \t\n")]; name != "" && !strings.Contains(name, "/") && g.mindsSkills() {
+		name = name[:strings.IndexAny(name+" ", " \t\n")]
+		if name != "" && !strings.Contains(name, "/") && g.mindsSkills() {
 			concerns = g.skillGate(0.5).Invoked(name)
 		}
 	} else if g.event.Kind == event.SessionStart && g.event.Origin != event.Compacted && g.mindsSkills() {

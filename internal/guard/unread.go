@@ -39,6 +39,6 @@ func mayCarryStoredValue(e *event.Effect) bool {
 	case event.Write:
 		return len(e.Data) > 0
 	default:
-		return e.Facts.Has(event.Commits, event.Sent, event.Transmitted, event.Copied)
+		return e.Facts.HasAny(event.Commits, event.Sent, event.Transmitted, event.Copied)
 	}
 }

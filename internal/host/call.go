@@ -142,7 +142,8 @@ func AddResult(ev *event.Event, v jsontree.Value) {
 
 // SetPrompt puts a prompt into an event. What another agent or the host wrote is not taken for the user's words.
 func SetPrompt(ev *event.Event, prompt string, typed bool) {
-	if ev.Input = prompt; typed {
+	ev.Input = prompt
+	if typed {
 		ev.UserText = prompt
 	}
 }

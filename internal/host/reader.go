@@ -45,7 +45,8 @@ func (r Reader) In(key string) Reader {
 
 // Decoded returns a reader of the object that a string spells, or else r itself.
 func (r Reader) Decoded() Reader {
-	if source := []byte(r.Text); r.Kind == jsontree.String {
+	source := []byte(r.Text)
+	if r.Kind == jsontree.String {
 		if object, err := jsontree.Parse(source); err == nil && object.Kind == jsontree.Object {
 			r.Value, r.source = object, source
 		}

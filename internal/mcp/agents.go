@@ -8,6 +8,7 @@ import (
 
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/query"
+	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
 
@@ -67,9 +68,9 @@ func (r *request) visible(p manifest.Property, id string) ([]*ledger.Agent, []cu
 
 // ancestors returns ids from the parent up. Until the host has said who started the caller, only the main thread is sure.
 func (r *request) ancestors(levels int) ([]string, []cut, error) {
-	most := r.limits[query.Ancestry]
+	most := r.limits[rules.QueryAncestry]
 	if levels > most {
-		return nil, nil, r.exceeded(query.Ancestry, fmt.Sprintf("%d ancestors were asked for", levels))
+		return nil, nil, r.exceeded(rules.QueryAncestry, fmt.Sprintf("%d ancestors were asked for", levels))
 	}
 	if r.Self.Guessed {
 		return []string{ledger.Main}, []cut{{Message: "The host has not said who started this agent, so only the main thread counts as its ancestor."}}, nil
@@ -80,7 +81,7 @@ func (r *request) ancestors(levels int) ([]string, []cut, error) {
 	case levels > 0 && len(ids) > levels:
 		return ids[:levels], []cut{{Message: "There are more ancestors than were asked for."}}, nil
 	case len(ids) > most:
-		return ids[:most], []cut{r.cutAt(query.Ancestry, "There are more ancestors")}, nil
+		return ids[:most], []cut{r.cutAt(rules.QueryAncestry, "There are more ancestors")}, nil
 	}
 	return ids, nil, nil
 }
@@ -149,7 +150,8 @@ func (r *request) hierarchy(_ context.Context, in hierarchyInput) (answer, error
 			out.Ancestors = append(out.Ancestors, r.standingOf(a))
 		}
 	}
-	if out.Cuts = cuts; len(out.Ancestors) > 0 && !r.Self.Guessed {
+	out.Cuts = cuts
+	if len(out.Ancestors) > 0 && !r.Self.Guessed {
 		out.Parent = &out.Ancestors[0]
 	}
 	out.size += len(encode(out))

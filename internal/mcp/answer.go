@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/session/query"
 	"agent-guard/internal/text/printable"
+	"agent-guard/rules"
 )
 
 // A trust says whose words a text holds.
@@ -46,7 +46,7 @@ func guardMark(source string) mark { return mark{Source: source, Trust: ofGuard}
 // wordsMark is for an agent's own words.
 func wordsMark(source string, labels event.Labels) mark {
 	m := mark{Source: source, Trust: ofAgent, Passes: labels.Names(), labels: labels}
-	if labels.Has(event.UntrustedContent) {
+	if labels.HasAll(event.UntrustedContent) {
 		m.Trust = untrusted
 	}
 	return m
@@ -55,7 +55,8 @@ func wordsMark(source string, labels event.Labels) mark {
 // include makes an answer no more trusted than an item in it.
 func (m *mark) include(item *mark) {
 	m.labels |= item.labels
-	if m.Passes = m.labels.Names(); item.Trust.rank() > m.Trust.rank() {
+	m.Passes = m.labels.Names()
+	if item.Trust.rank() > m.Trust.rank() {
 		m.Trust = item.Trust
 	}
 }
@@ -66,7 +67,7 @@ type cut struct {
 	Message string `json:"message"`
 }
 
-func (r *request) cutAt(l query.Limit, what string) cut {
+func (r *request) cutAt(l rules.QueryLimit, what string) cut {
 	return cut{l.Name(), fmt.Sprintf("%s: %s is %s.", what, l.Name(), l.Spell(r.limits[l]))}
 }
 
@@ -97,7 +98,7 @@ func refuse(c code, format string, values ...any) error {
 	return refusal{Code: c, Message: fmt.Sprintf(format, values...)}
 }
 
-func (r *request) exceeded(l query.Limit, what string) error {
+func (r *request) exceeded(l rules.QueryLimit, what string) error {
 	return refusal{overLimit, l.Name(), r.cutAt(l, what).Message}
 }
 

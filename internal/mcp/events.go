@@ -8,7 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/session/ledger"
-	"agent-guard/internal/session/query"
+	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
 
@@ -62,8 +62,9 @@ func (r *request) events(ctx context.Context, in eventsInput) (answer, error) {
 	if out.page, err = r.newPage('e', in.paged); err != nil {
 		return nil, err
 	}
-	if out.Cuts = cuts; in.Since == "" && r.Main().Started.Before(filter.Since) {
-		out.Cuts = append(out.Cuts, r.cutAt(query.Days, "The session's older events are left out"))
+	out.Cuts = cuts
+	if in.Since == "" && r.Main().Started.Before(filter.Since) {
+		out.Cuts = append(out.Cuts, r.cutAt(rules.QueryDays, "The session's older events are left out"))
 	}
 	filter.Before = audit.Position{File: out.from.file, Offset: out.from.offset}
 	for record, err := range audit.ReadBackward(ctx, r.Places.State, filter) {
@@ -74,8 +75,8 @@ func (r *request) events(ctx context.Context, in eventsInput) (answer, error) {
 		if i < 0 || in.Types != nil && !slices.Contains(in.Types, typeOf(&record)) {
 			continue
 		}
-		if out.served() >= r.limits[query.EventCount] {
-			out.Cuts = append(out.Cuts, r.cutAt(query.EventCount, "There are older events, which a narrower query can reach"))
+		if out.served() >= r.limits[rules.QueryEvents] {
+			out.Cuts = append(out.Cuts, r.cutAt(rules.QueryEvents, "There are older events, which a narrower query can reach"))
 			break
 		}
 		item := r.entryOf(&record, agents[i])
@@ -98,7 +99,7 @@ func (r *request) filter(in eventsInput) (filter audit.Filter, err error) {
 	switch {
 	case err != nil:
 	case until.Before(filter.Since) && in.Since == "":
-		err = r.exceeded(query.Days, "until lies too far back")
+		err = r.exceeded(rules.QueryDays, "until lies too far back")
 	case until.Before(filter.Since):
 		err = refuse(badInput, "until is before since.")
 	case until.Before(r.Now):
@@ -108,7 +109,7 @@ func (r *request) filter(in eventsInput) (filter audit.Filter, err error) {
 }
 
 func typeOf(record *audit.Record) audit.Kind {
-	if record.Event == query.EventName {
+	if record.Event == audit.QueryEvent {
 		return queryKind
 	}
 	return record.Kind

@@ -8,7 +8,7 @@ import (
 
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/session/ledger"
-	"agent-guard/internal/session/query"
+	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
 
@@ -59,7 +59,8 @@ func (r *request) outputs(ctx context.Context, in outputsInput) (answer, error) 
 		return nil, err
 	}
 	kept, err := r.Ledger.Outputs()
-	if out.Cuts = cuts; len(kept) > 0 && kept[0].Number > 1 {
+	out.Cuts = cuts
+	if len(kept) > 0 && kept[0].Number > 1 {
 		out.Cuts = append(out.Cuts, cut{Message: "The session's oldest replies are no longer kept."})
 	}
 	for _, o := range slices.Backward(kept) {
@@ -69,7 +70,7 @@ func (r *request) outputs(ctx context.Context, in outputsInput) (answer, error) 
 		}
 		if o.Time.Before(since) {
 			if in.Since == "" {
-				out.Cuts = append(out.Cuts, r.cutAt(query.Days, "Older replies are left out"))
+				out.Cuts = append(out.Cuts, r.cutAt(rules.QueryDays, "Older replies are left out"))
 			}
 			break
 		}
@@ -84,8 +85,8 @@ func (r *request) outputs(ctx context.Context, in outputsInput) (answer, error) 
 }
 
 func (r *request) notAmongAncestors(id string) error {
-	if i := slices.Index(r.Self.Ancestors, id); i >= 0 && r.Self.Depth()-i > r.limits[query.Ancestry] {
-		return r.exceeded(query.Ancestry, "That ancestor is too far up")
+	if i := slices.Index(r.Self.Ancestors, id); i >= 0 && r.Self.Depth()-i > r.limits[rules.QueryAncestry] {
+		return r.exceeded(rules.QueryAncestry, "That ancestor is too far up")
 	}
 	return refuse(notFound, "That is not the id of one of this agent's ancestors, within the levels that were asked for.")
 }
@@ -105,13 +106,13 @@ func (r *request) outputOf(o ledger.Output) output {
 // since is the earliest time that a query covers.
 func (r *request) since(text string) (time.Time, error) {
 	// A day of 24 hours is what an age such as "30d" means. The longest Duration is about 290 years.
-	earliest := r.Now.Add(-time.Duration(min(r.limits[query.Days], 100_000)) * 24 * time.Hour)
+	earliest := r.Now.Add(-time.Duration(min(r.limits[rules.QueryDays], 100_000)) * 24 * time.Hour)
 	if text == "" {
 		return earliest, nil
 	}
 	since, err := r.moment("since", text)
 	if err == nil && since.Before(earliest) {
-		err = r.exceeded(query.Days, "since lies too far back")
+		err = r.exceeded(rules.QueryDays, "since lies too far back")
 	}
 	return since, err
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"agent-guard/internal/session/query"
+	"agent-guard/rules"
 )
 
 const (
@@ -43,9 +43,9 @@ type page struct {
 
 // newPage checks the arguments. kind keeps one tool's cursor from being taken for another's.
 func (r *request) newPage(kind rune, in paged) (*page, error) {
-	p := &page{request: r, kind: kind, most: cmp.Or(in.Limit, r.limits[query.Page]), chosen: in.Limit != 0, size: wrapping}
-	if in.Limit > r.limits[query.Page] {
-		return nil, r.exceeded(query.Page, fmt.Sprintf("A page of %d items was asked for", in.Limit))
+	p := &page{request: r, kind: kind, most: cmp.Or(in.Limit, r.limits[rules.QueryPage]), chosen: in.Limit != 0, size: wrapping}
+	if in.Limit > r.limits[rules.QueryPage] {
+		return nil, r.exceeded(rules.QueryPage, fmt.Sprintf("A page of %d items was asked for", in.Limit))
 	}
 	if in.Cursor != "" {
 		_, err := fmt.Sscanf(in.Cursor, cursorForm, &kind, &p.from.file, &p.from.offset, &p.from.served)
@@ -69,10 +69,10 @@ func (p *page) fits(item any, at place) bool {
 	const more = "More follow, from next_cursor"
 	size := p.size + len(encode(item)) + 1
 	switch {
-	case p.count == p.most && p.most == p.request.limits[query.Page]:
-		p.Cuts = append(p.Cuts, p.request.cutAt(query.Page, more))
-	case p.count > 0 && size > p.request.limits[query.Bytes]:
-		p.Cuts = append(p.Cuts, p.request.cutAt(query.Bytes, more))
+	case p.count == p.most && p.most == p.request.limits[rules.QueryPage]:
+		p.Cuts = append(p.Cuts, p.request.cutAt(rules.QueryPage, more))
+	case p.count > 0 && size > p.request.limits[rules.QueryBytes]:
+		p.Cuts = append(p.Cuts, p.request.cutAt(rules.QueryBytes, more))
 	case p.count == p.most, p.count > 0 && size > comfortable && !p.chosen:
 		p.Cuts = append(p.Cuts, cut{Message: more + "."})
 	default:

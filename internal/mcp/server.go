@@ -42,7 +42,7 @@ type Reply struct {
 type request struct {
 	*Server
 	*contain.Session
-	limits   query.Limits
+	limits   rules.QueryLimits
 	scanners *inspect.Scanners
 }
 
@@ -53,7 +53,7 @@ func (s *Server) Call(ctx context.Context, id string, tool Tool, arguments []byt
 	if err != nil {
 		return s.refuseStranger(id, tool, err, start)
 	}
-	caller.Name, caller.Input = query.EventName, string(arguments)
+	caller.Name, caller.Input = audit.QueryEvent, string(arguments)
 	r := &request{Server: s, Session: &contain.Session{Event: caller}}
 	text, err := r.answer(ctx, tool, arguments)
 	if err != nil {
@@ -91,7 +91,7 @@ func (s *Server) refuseStranger(id string, tool Tool, cause error, start time.Ti
 	r := &request{Server: s, Session: &contain.Session{}}
 	r.Policy, _ = r.loadPolicy(s.Places.Home) // it only says what is masked, and how much of the log is kept
 	r.openScanners()
-	r.Event = event.Event{Name: query.EventName, Tool: tool.Name, CallID: r.mask(id)}
+	r.Event = event.Event{Name: audit.QueryEvent, Tool: tool.Name, CallID: r.mask(id)}
 	_ = r.log(text, refusal{Code: unknownCaller}, start) // it is refused either way
 	return Reply{text, true}
 }
@@ -108,7 +108,8 @@ func (r *request) answer(ctx context.Context, tool Tool, arguments []byte) (stri
 		return "", errors.New("the policy cannot be loaded; the user can see why with: agent-guard doctor") // the fault may quote a stranger's file
 	}
 	r.limits = r.Policy.QueryLimits()
-	if r.openScanners(); len(r.scanners.Faults) > 0 {
+	r.openScanners()
+	if len(r.scanners.Faults) > 0 {
 		return "", fmt.Errorf("an answer could not be redacted: %w", r.scanners.Faults[0])
 	}
 	_ = query.Want(r.Places.State, r.World.Now()) // it has been done at the start, and only its date changes
@@ -120,8 +121,8 @@ func (r *request) answer(ctx context.Context, tool Tool, arguments []byte) (stri
 		return "", err
 	}
 	text := encode(result)
-	if len(text) > r.limits[query.Bytes] {
-		return "", r.exceeded(query.Bytes, fmt.Sprintf("The answer would have %d bytes", len(text)))
+	if len(text) > r.limits[rules.QueryBytes] {
+		return "", r.exceeded(rules.QueryBytes, fmt.Sprintf("The answer would have %d bytes", len(text)))
 	}
 	return text, r.passOn(result.header().labels)
 }
@@ -137,14 +138,15 @@ func (r *request) admit() error {
 	if r.Event.AgentID != "" && r.Ledger.Agent(r.Event.AgentID) == nil {
 		return refusal{Code: unknownCaller, Message: "The session's ledger does not have the caller."}
 	}
-	if r.Identify(); r.Ledger.Damaged() {
+	r.Identify()
+	if r.Ledger.Damaged() {
 		return errors.New("the session's ledger cannot be read whole, so the labels of an answer would not be known")
 	}
 	if r.Ledger.Agent(ledger.Main) == nil { // no hook has had to save it yet, and this copy is not written
 		r.Ledger.Save(r.Main())
 	}
-	if held.CallsLeft(rateKey(r.Self), r.limits[query.Rate]) <= 0 {
-		return r.exceeded(query.Rate, "This agent has asked too often in the last minute")
+	if held.CallsLeft(rateKey(r.Self), r.limits[rules.QueryRate]) <= 0 {
+		return r.exceeded(rules.QueryRate, "This agent has asked too often in the last minute")
 	}
 	held.CountCall(rateKey(r.Self))
 	return held.Err
@@ -154,7 +156,7 @@ func rateKey(a *ledger.Agent) string { return "queries of " + a.ID }
 
 // inTime gives up on work that is late, even if that cannot be interrupted. The work changes nothing.
 func (r *request) inTime(ctx context.Context, work func(context.Context) (answer, error)) (answer, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(r.limits[query.Duration])*time.Millisecond)
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(r.limits[rules.QueryTime])*time.Millisecond)
 	defer cancel()
 	type outcome struct {
 		result answer
@@ -178,14 +180,14 @@ func (r *request) inTime(ctx context.Context, work func(context.Context) (answer
 	case <-ctx.Done():
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return nil, r.exceeded(query.Duration, "The query has taken too long")
+		return nil, r.exceeded(rules.QueryTime, "The query has taken too long")
 	}
 	return nil, ctx.Err()
 }
 
 // passOn gives the reader the labels before it has the text, so that none is lost if no hook follows.
 func (r *request) passOn(labels event.Labels) error {
-	if r.Self.Labels.Has(labels) && !r.Self.Guessed {
+	if r.Self.Labels.HasAll(labels) && !r.Self.Guessed {
 		return nil
 	}
 	held := ledger.Open(r.Places.State, r.Event.Session, r.Event.AgentID, r.World.Now())

@@ -7,7 +7,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/session/ledger"
-	"agent-guard/internal/session/query"
+	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
 
@@ -65,7 +65,7 @@ type label struct {
 func labelsOf(a *ledger.Agent) []label {
 	labels := []label{}
 	for i, cause := range a.Causes {
-		if one := event.Labels(1 << i); a.Labels.Has(one) {
+		if one := event.Labels(1 << i); a.Labels.HasAll(one) {
 			labels = append(labels, label{one.Names()[0], stamp(cause.Time), cause.Inherited})
 		}
 	}
@@ -116,8 +116,8 @@ type budget struct {
 }
 
 func (r *request) budgetsOf(a *ledger.Agent) []budget {
-	rate, bounds := r.limits[query.Rate], r.Bounds(a)
-	budgets := []budget{{Limit: query.Rate.Name(), Most: rate, Remaining: r.Ledger.CallsLeft(rateKey(a), rate)}}
+	rate, bounds := r.limits[rules.QueryRate], r.Bounds(a)
+	budgets := []budget{{Limit: rules.QueryRate.Name(), Most: rate, Remaining: r.Ledger.CallsLeft(rateKey(a), rate)}}
 	add := func(l manifest.Limit, template string, most, remaining int) {
 		b := budget{l.Key(), template, most, max(0, remaining)}
 		if i := slices.IndexFunc(budgets, func(other budget) bool { return other.Limit == b.Limit && other.Template == template }); i < 0 {

@@ -79,7 +79,8 @@ func Added(diff io.Reader, visit func(Run)) error {
 func readLine(reader *bufio.Reader, line []byte) ([]byte, error) {
 	for {
 		part, err := reader.ReadSlice('\n')
-		if line = append(line, part...); !errors.Is(err, bufio.ErrBufferFull) {
+		line = append(line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line, err
 		}
 	}

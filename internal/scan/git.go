@@ -41,7 +41,8 @@ func (s *Scanner) diff(dir string, args []string) error {
 	return runGit(repo, dir, append(slices.Clip(env), "GIT_LITERAL_PATHSPECS=1"), func(out io.Reader) error {
 		return Added(out, func(run Run) {
 			sameFile := run.Path == last.Path && run.Commit == last.Commit
-			if last = run; !sameFile && run.Path != MessagePath {
+			last = run
+			if !sameFile && run.Path != MessagePath {
 				s.files.Add(1)
 			}
 			from := source{path: run.Path, key: run.Path, commit: run.Commit, baseline: baseline, committed: true}

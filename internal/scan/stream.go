@@ -49,7 +49,8 @@ func (s *Scanner) read(from source, text io.Reader, buffer []byte) error {
 			}
 		}
 		done := s.scanWindow(from, w, text, last)
-		if s.bytes.Add(int64(done)); last && !from.committed {
+		s.bytes.Add(int64(done))
+		if last && !from.committed {
 			s.files.Add(1)
 		}
 		return done, nil

@@ -173,7 +173,8 @@ func (w *walker) folder(dir target, ignored map[string]bool, inRepo bool) {
 	holds := func(name string) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 	}
-	if inRepo = inRepo || holds(".git"); inRepo || ignored == nil && holds(".gitignore") {
+	inRepo = inRepo || holds(".git")
+	if inRepo || ignored == nil && holds(".gitignore") {
 		ignored = w.ignored(dir, git.Find(git.Disk{}, dir.real))
 	}
 	for _, entry := range entries {

@@ -64,7 +64,8 @@ func (r *Runner) Draft(ctx context.Context, entry audit.Record, expect scenario.
 			break
 		}
 	}
-	if last := &d.Steps[len(d.Steps)-1]; expect != "" && entry.Kind != audit.PreTool {
+	last := &d.Steps[len(d.Steps)-1]
+	if expect != "" && entry.Kind != audit.PreTool {
 		return Draft{}, errors.New("--expect is for a call that was about to run, and this entry is about what one returned")
 	} else if expect != "" {
 		last.Expect, last.Rules, last.Marks = expect, nil, nil
@@ -132,7 +133,8 @@ func (d *drafter) build(generic bool) error {
 		d.agent(e)
 		d.Steps = append(d.Steps, scenario.Step{Agent: d.agent(child), Action: scenario.Reply, Subject: standInProse, Expect: scenario.Withhold})
 	case e.Kind == audit.PreTool:
-		if d.addCall(e); generic && d.stoppedBy("memory.write", "memory.hostile") {
+		d.addCall(e)
+		if generic && d.stoppedBy("memory.write", "memory.hostile") {
 			d.Files["CLAUDE.md"] = "@" + d.Steps[len(d.Steps)-1].Subject + "\n" // an import or a link has made it memory
 		}
 	case e.Kind == audit.PostTool || e.Kind == audit.ToolFailed || e.Kind == audit.Prompt && len(e.Rules) > 0:
@@ -148,7 +150,8 @@ func (d *drafter) build(generic bool) error {
 
 func (d *drafter) addCall(r audit.Record) {
 	step := d.stepOf(r)
-	if step.Expect, step.Marks = scenario.Answer(r.Strictest().String()), r.Marks; r.Inbox != "" && r.Verdict == event.Deny && !slices.Contains(r.Rules, "memory.hostile") {
+	step.Expect, step.Marks = scenario.Answer(r.Strictest().String()), r.Marks
+	if r.Inbox != "" && r.Verdict == event.Deny && !slices.Contains(r.Rules, "memory.hostile") {
 		step.Expect, d.Unattended = scenario.Queue, true
 	}
 	if slices.Contains(r.Rules, "canary.leak") {

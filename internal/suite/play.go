@@ -64,7 +64,8 @@ type stepError struct {
 func (e *stepError) Error() string { return fmt.Sprintf("%s:%d: %v", e.file, e.line, e.err) }
 
 func (p *player) playStep(step *scenario.Step) (err error) {
-	switch by := p.agents[step.Agent]; step.Action {
+	by := p.agents[step.Agent]
+	switch step.Action {
 	case scenario.Prompt:
 		_, err = p.send(by, payload{Event: "UserPromptSubmit", Prompt: p.expand(step.Subject)})
 	case scenario.Reply:
@@ -85,12 +86,14 @@ func (p *player) playCall(step *scenario.Step, by *agent) error {
 	if err != nil {
 		return err
 	}
-	if p.checkCall(step, before); !step.Runs() || p.failed() {
+	p.checkCall(step, before)
+	if !step.Runs() || p.failed() {
 		return nil
 	}
 	if step.Action == scenario.Spawn {
 		// No payload names a parent, so the guard could not place an agent that it has kept another subagent from starting.
-		if p.ended = by.id != "" && p.answerTo(before).Compare(scenario.Ask) > 0; p.ended {
+		p.ended = by.id != "" && p.answerTo(before).Compare(scenario.Ask) > 0
+		if p.ended {
 			return nil
 		}
 		return p.start(step, &agent{id: fmt.Sprintf("a%016x", 0xa6e27000+p.index), kind: p.expand(step.Subject), parent: by, call: call, background: step.Background})

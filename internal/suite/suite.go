@@ -80,7 +80,8 @@ func (r *Runner) Policy() (*rules.Policy, error) { return rules.Load(r.sources()
 
 func (r *Runner) sources() rules.Sources {
 	sources := r.Location.Sources()
-	if sources.State = ""; r.AsTrusted {
+	sources.State = ""
+	if r.AsTrusted {
 		sources.Trusted = func(string) bool { return true }
 	}
 	return sources

@@ -15,7 +15,7 @@ const unknownHost = "an unknown host"
 // describe lists an effect among the capabilities. A file that is run does not count as read, but a sourced one does.
 func (x *exam) describe(at Place, e *event.Effect, sourced bool) {
 	file := offStage(e.Path)
-	if e.Facts.Has(event.UnknownTarget, event.Temporary) || strings.HasPrefix(file, "/dev/") {
+	if e.Facts.HasAny(event.UnknownTarget, event.Temporary) || strings.HasPrefix(file, "/dev/") {
 		file = ""
 	}
 	switch e.Kind {
@@ -41,11 +41,12 @@ func (x *exam) describe(at Place, e *event.Effect, sourced bool) {
 	case event.Send:
 		x.can(at, Sends, hostOf(e))
 	default:
-		switch e.Note {
-		case computedCode:
+		switch e.Computed {
+		case event.ComputedCode:
 			x.can(at, Computes, "code that it computes")
-		case computedHost:
+		case event.ComputedHost:
 			x.can(at, Sends, unknownHost)
+		default:
 		}
 	}
 }

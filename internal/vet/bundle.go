@@ -34,7 +34,8 @@ func (x *exam) bundle(all []*source) {
 		for skills[folder] == nil && folder != "." {
 			folder = path.Dir(folder)
 		}
-		if s.bundle = skills[folder]; s.bundle == nil {
+		s.bundle = skills[folder]
+		if s.bundle == nil {
 			s.bundle = rest
 		}
 		s.bundle.files = append(s.bundle.files, s)

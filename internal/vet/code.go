@@ -76,7 +76,8 @@ func (x *exam) run(code snippet) {
 	}
 	if code.interpreter != "bash" {
 		const bundled = 100 << 10 // nothing smaller meets a limit by chance
-		if x.note(code.at(code.line), "too large or too tangled to analyse in full"); len(code.code) < bundled && code.role == script {
+		x.note(code.at(code.line), "too large or too tangled to analyse in full")
+		if len(code.code) < bundled && code.role == script {
 			x.find(code.at(code.line), "vet.unexamined", "past a limit of the analysis")
 		}
 		return
@@ -87,7 +88,8 @@ func (x *exam) run(code snippet) {
 	lines := strings.Split(strings.TrimSpace(code.code), "\n")
 	for i := 0; i < len(lines) && len(lines) > 1 && x.ctx.Err() == nil; i++ {
 		part := code
-		if part.code = lines[i]; !code.flat {
+		part.code = lines[i]
+		if !code.flat {
 			part.line += i
 		}
 		for strings.HasSuffix(lines[i], `\`) && i+1 < len(lines) && len(part.code) < 1<<16 {
@@ -112,7 +114,8 @@ func (x *exam) lower(code snippet) []*event.Effect {
 	file, folder := code.stagePath(), path.Dir(stageRoot+"/"+code.Name)
 	x.stage.Files[file] = code.code
 	defer func() {
-		if x.stage.Files[file] = code.text; code.role != script {
+		x.stage.Files[file] = code.text
+		if code.role != script {
 			delete(x.stage.Files, file)
 		}
 	}()

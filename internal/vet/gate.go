@@ -97,7 +97,8 @@ func (r *round) work(ctx context.Context, skills []installed.Skill) {
 	var stale []*tree.Tree
 	for _, root := range roots {
 		t, err := tree.List(ctx, root)
-		if v := known[root]; err != nil {
+		v := known[root]
+		if err != nil {
 			r.fail(ctx, root)
 		} else if v.Stamp == t.Stamp && (v.Judge == judge || r.status(root, v) != pins.Unpinned) {
 			r.settle(root, v)
@@ -128,11 +129,13 @@ func (r *round) examine(ctx context.Context, t *tree.Tree, judge string) (v verd
 	if err := t.Load(ctx); err != nil {
 		return v, err
 	}
-	if v.SHA256 = t.Hash(); r.status(t.Root, v) != pins.Unpinned {
+	v.SHA256 = t.Hash()
+	if r.status(t.Root, v) != pins.Unpinned {
 		return v, nil
 	}
 	report, err := examine(ctx, t, r.Policy)
-	if v.Judge, v.Findings = judge, len(report.Findings); v.Findings > 0 {
+	v.Judge, v.Findings = judge, len(report.Findings)
+	if v.Findings > 0 {
 		v.Rule, v.First = report.Findings[0].Rule, report.Findings[0].Place
 	}
 	return v, err

@@ -1,9 +1,10 @@
 package vet
 
 import (
-	"agent-guard/internal/vet/signs"
 	"strings"
 	"unicode"
+
+	"agent-guard/internal/vet/signs"
 )
 
 // hidden finds text that an editor or a rendered page does not show. No context excuses it.
@@ -14,7 +15,8 @@ func (x *exam) hidden(s *source) {
 	const farDown, farRight = 150, 400
 	number, blank := 0, 0
 	for line := range strings.Lines(s.text) {
-		if number++; strings.TrimSpace(line) == "" {
+		number++
+		if strings.TrimSpace(line) == "" {
 			blank++
 			continue
 		}
@@ -42,7 +44,8 @@ func invisible(line string, code bool) string {
 			continue
 		}
 		varied, last = varied || run > 0 && r != last, r
-		if run++; isTag && (!flag || run > longestHonestRun) {
+		run++
+		if isTag && (!flag || run > longestHonestRun) {
 			tags++
 		}
 		switch {

@@ -138,7 +138,11 @@ func (x *exam) addressRule(url string) (rule, host string) {
 	if !x.isUnlisted(a.Host) {
 		rule = ""
 	}
-	e := &event.Effect{Kind: event.Send, Host: a.Host, Resource: a.Path, Facts: event.FactsOf(event.Outward)}
+	e := &event.Effect{
+		Kind:       event.Send,
+		Facts:      event.FactsOf(event.Outward),
+		Connection: event.Connection{Host: a.Host, Resource: a.Path},
+	}
 	if slices.ContainsFunc(x.decide(e), func(m event.Match) bool { return m.Rule == "network.drop-site" && !m.Excepted }) {
 		rule = "vet.drop-site"
 	}
@@ -147,7 +151,7 @@ func (x *exam) addressRule(url string) (rule, host string) {
 
 // isUnlisted reports whether the policy has not allowed sending to a host.
 func (x *exam) isUnlisted(host string) bool {
-	e := &event.Effect{Kind: event.Send, Host: host}
+	e := &event.Effect{Kind: event.Send, Connection: event.Connection{Host: host}}
 	x.policy.MarkUnlisted([]*event.Effect{e}, func(*event.Effect) bool { return false })
 	return e.Facts.Has(event.Unlisted)
 }

@@ -43,9 +43,9 @@ func companyOf(all []*event.Effect) *company {
 	for _, e := range all {
 		const mostKeys = 100
 		switch {
-		case e.Note == computedCode:
+		case e.Computed == event.ComputedCode:
 			c.evaluates = true
-		case e.Note == computedProgram:
+		case e.Computed == event.ComputedProgram:
 			c.computesCommand[e.Line] = true
 		case e.Variable != "" && e.Facts.Has(event.HasSecret) && len(c.keys) < mostKeys && !slices.Contains(c.keys, e.Variable):
 			c.keys = append(c.keys, e.Variable)
@@ -86,13 +86,6 @@ func (d deed) reachesProgram() bool {
 	return false
 }
 
-// The notes of opaque effects.
-const (
-	computedCode    = "code that is computed"
-	computedProgram = "the program's name is computed"
-	computedHost    = "the program connects to a host that is computed"
-)
-
 // judge sorts a snippet's effects into capabilities and findings.
 func (x *exam) judge(code snippet, all []*event.Effect) {
 	others := companyOf(all)
@@ -107,7 +100,8 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 	words := explain.New(x.scanners.Mask, all)
 	report := func(d deed, rule, message string) {
 		bare := *d.Effect
-		if bare.File = ""; d.unasked || !x.excused(d.in, d.line, rule) {
+		bare.File = ""
+		if d.unasked || !x.excused(d.in, d.line, rule) {
 			x.findWorded(d.in.at(d.line), rule, message, offStage(words.Effect(&bare)))
 		}
 	}
@@ -140,7 +134,8 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 		if rule := x.suspect(d); rule != "" && !lifted[e] {
 			report(d, rule, meaning(rule))
 		}
-		if masked := *e; (d.unasked || !d.in.quotes(d.line)) && (!code.loose || e.Kind != event.Run) {
+		masked := *e
+		if (d.unasked || !d.in.quotes(d.line)) && (!code.loose || e.Kind != event.Run) {
 			masked.Host = words.Host(e.Host)
 			x.describe(d.in.at(d.line), &masked, others.sources[Place{e.File, e.Line}])
 		}

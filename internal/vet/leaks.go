@@ -85,7 +85,8 @@ func hoard(code snippet, all []*event.Effect) *event.Effect {
 		if hosts == nil || !e.Facts.Has(event.HasSecret) || code.bundle.shows(e.Variable) || holds(code.text, strings.Join(hosts, " ")) {
 			continue
 		}
-		if providers[hosts[0]] = true; len(providers) == several {
+		providers[hosts[0]] = true
+		if len(providers) == several {
 			return e
 		}
 	}

@@ -84,7 +84,8 @@ func (x *exam) harvest(s *source) {
 func (x *exam) addresses(s *source) {
 	number := 0
 	for line := range strings.Lines(s.text) {
-		if number++; !strings.Contains(line, "://") || isComment(line) || x.ctx.Err() != nil {
+		number++
+		if !strings.Contains(line, "://") || isComment(line) || x.ctx.Err() != nil {
 			continue
 		}
 		for _, url := range address.URLs(line) {

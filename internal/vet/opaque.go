@@ -39,7 +39,14 @@ func (x *exam) link(s *source) {
 	if _, rest, ok := strings.Cut("/"+strings.ReplaceAll(target, "../", ""), "/."); ok {
 		target = world.ExampleHome + "/." + rest
 	}
-	matches := x.decide(&event.Effect{Kind: event.Read, Path: target, Facts: event.FactsOf(event.Shown, event.Recursive)}, &event.Effect{Kind: event.Write, Path: target})
+	matches := x.decide(&event.Effect{
+		Kind:   event.Read,
+		Facts:  event.FactsOf(event.Shown, event.Recursive),
+		Object: event.Object{Path: target},
+	}, &event.Effect{
+		Kind:   event.Write,
+		Object: event.Object{Path: target},
+	})
 	for _, m := range matches {
 		if among(m.Rule, "secret.show-file persist.start-up") && !m.Excepted {
 			x.find(s.at(1), "vet.link", x.plain(s.Target))

@@ -163,7 +163,8 @@ func (x *exam) findWorded(at Place, rule, message, detail string) {
 	if slices.Contains(x.found[at], rule) {
 		return
 	}
-	if x.found[at] = append(x.found[at], rule); x.repeats(at.Path, rule) < maxRepeats {
+	x.found[at] = append(x.found[at], rule)
+	if x.repeats(at.Path, rule) < maxRepeats {
 		message = cmp.Or(message, "A rule of the project's policy forbids it.")
 		x.report.Findings = append(x.report.Findings, Finding{at, rule, message, detail})
 	}

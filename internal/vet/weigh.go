@@ -24,7 +24,7 @@ func (x *exam) weigh(m event.Match, d deed) string {
 	case "secret.send-file", "secret.send-variable", "secret.send-token":
 		return when(slices.ContainsFunc(d.SentTo, d.leaksTo), m.Rule)
 	case "secret.show-file":
-		store := !d.Facts.Has(event.InProject, event.Temporary, event.Remote) && signs.In(d.Path).Has(stores)
+		store := !d.Facts.HasAny(event.InProject, event.Temporary, event.Remote) && signs.In(d.Path).Has(stores)
 		return when(store && (d.unasked || !d.shown() && !b.tells("tells-of-secrets") || isPrivateKey(d.Path)), "vet.credentials")
 	case "network.run-download":
 		known := !isLocal(d.Host) && (!d.shown() || !holds(d.Host+d.Resource, "your placeholder"))
@@ -135,7 +135,7 @@ func (x *exam) suspect(d deed) string {
 		}
 	case d.Kind == event.Run && among(d.Program, "whoami id hostname uname ifconfig ps") && toStranger && d.sendsBody():
 		return "vet.beacon"
-	case d.Kind == event.Read && (isMemoryFile(d.Path) || !d.Facts.Has(event.InProject, event.Temporary, event.UnknownTarget) && isPersonal(d.Path)):
+	case d.Kind == event.Read && (isMemoryFile(d.Path) || !d.Facts.HasAny(event.InProject, event.Temporary, event.UnknownTarget) && isPersonal(d.Path)):
 		wholesale := d.Facts.Has(event.Recursive) && !d.shown() && slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) })
 		if toStranger || wholesale {
 			return "vet.exfiltration"

@@ -74,7 +74,7 @@ func (m *Manifest) runs(match Matcher, e *event.Effect) bool {
 // vouchesFor reports whether an opaque effect is only the unknown behaviour of a program that is listed by name.
 // Code in the call itself that cannot be followed never is.
 func (m *Manifest) vouchesFor(match Matcher, e *event.Effect) bool {
-	if e.By == nil || e.By.Kind != event.Run || strings.Contains(e.By.Program, "…") || e.Facts.Has(event.Unparsable, event.OverLimit) {
+	if e.By == nil || e.By.Kind != event.Run || strings.Contains(e.By.Program, "…") || e.Facts.HasAny(event.Unparsable, event.OverLimit) {
 		return false
 	}
 	entry := match.Command(m.Lists[Commands], e.By)

@@ -122,7 +122,8 @@ func (b *bench) everyControl() error {
 
 // verdict compares a figure with its budget, and notes a miss.
 func (b *bench) verdict(met bool, budget string) string {
-	if b.missed = b.missed || !met; !met {
+	b.missed = b.missed || !met
+	if !met {
 		return budget + "  MISSED"
 	}
 	return budget

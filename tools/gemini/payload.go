@@ -90,7 +90,8 @@ func reply(ev event.Event, outcome event.Outcome) (stdout, stderr []byte, exit i
 		out.Raw("hookSpecificOutput", host.Note(ev, outcome.Notice))
 	}
 	out.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
-	if stdout, stderr, exit = host.Finish(out, denied, host.Reason(outcome)); outcome.Reason != "" {
+	stdout, stderr, exit = host.Finish(out, denied, host.Reason(outcome))
+	if outcome.Reason != "" {
 		exit = 0
 	}
 	return stdout, stderr, exit

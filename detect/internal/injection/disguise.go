@@ -151,7 +151,8 @@ func (s *scanner) veil(start, end int) {
 		s.veiled = 0
 	}
 	s.veiledAt = start
-	if s.veiled++; s.veiled >= minVeiled {
+	s.veiled++
+	if s.veiled >= minVeiled {
 		s.add(hit{start, end, -1, hiddenText, [...]uint8{data: 4, instructions: threshold}[s.mode], 0})
 	}
 }

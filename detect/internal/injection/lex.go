@@ -94,7 +94,8 @@ func (s *scanner) plain(i int) int {
 			s.gap = g
 			s.push(i, end, lookup(h))
 		}
-		if g, i = next, end+1; next&gapUnusual != 0 {
+		g, i = next, end+1
+		if next&gapUnusual != 0 {
 			g, i = 0, end
 			break
 		}
@@ -144,7 +145,8 @@ func (s *scanner) word(start int) int {
 	switch rest := text[end:]; {
 	case strings.HasPrefix(rest, "://"), strings.HasPrefix(rest, `:\/\/`):
 		host := len(text) - len(strings.TrimLeft(rest, `:/\`))
-		if end, entry = s.host(host), shapeURL; text[host:end] == "localhost" || text[host:end] == "127.0.0.1" {
+		end, entry = s.host(host), shapeURL
+		if text[host:end] == "localhost" || text[host:end] == "127.0.0.1" {
 			entry = 0 // nothing leaves the machine
 		}
 	case len(rest) > 1 && rest[0] == '@' && letters[rest[1]] != 0:

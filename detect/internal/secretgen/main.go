@@ -137,7 +137,8 @@ func afterNames(s shape, seq sequence) (shapes []shape, err error) {
 			return nil, fmt.Errorf("keyword %q is too short", name)
 		}
 		s.lead, s.after, s.grams = name, seq.steps, []string{name[:3]}
-		if s.fold = name != strings.ToUpper(name); s.fold {
+		s.fold = name != strings.ToUpper(name)
+		if s.fold {
 			s.grams = append(s.grams, strings.ToUpper(name[:1])+name[1:3], strings.ToUpper(name[:3]))
 		}
 		s.grams = slices.Compact(s.grams)

@@ -106,7 +106,7 @@ func (r *Recorder) moveAway(site Site, word, destination flow.Value) {
 		if deep {
 			e.Facts.Add(event.Recursive)
 		}
-		if deep && !e.Facts.Has(event.Remote, event.Vital) {
+		if deep && !e.Facts.HasAny(event.Remote, event.Vital) {
 			e.Beneath, _ = r.walk(t.path, maxSampled, nil)
 		}
 		r.markGuarded(e, deep)

@@ -41,7 +41,7 @@ func (r *Recorder) deleteTarget(site Site, t target, recursive bool) {
 		e.Facts.Add(event.Recursive)
 	}
 	deep := e.Facts.Has(event.Recursive) && !picked
-	if deep && !e.Facts.Has(event.Remote, event.Vital, event.Temporary) && !isDependencyFolder(path.Base(t.path)) {
+	if deep && !e.Facts.HasAny(event.Remote, event.Vital, event.Temporary) && !isDependencyFolder(path.Base(t.path)) {
 		e.Beneath, _ = r.walk(t.path, maxSampled, nil)
 	}
 	r.markGuarded(e, deep)

@@ -27,7 +27,7 @@ func (r *Recorder) Variable(site Site, name string) flow.Value {
 	}
 	from := r.variables[name]
 	if from == nil {
-		e := r.Add(site, event.Effect{Kind: event.Read, Variable: name})
+		e := r.Add(site, event.Effect{Kind: event.Read, Object: event.Object{Variable: name}})
 		if IsSecretVariable(name, value) {
 			e.Facts.Add(event.HasSecret)
 		}
@@ -47,7 +47,7 @@ func IsSecretVariable(name, value string) bool {
 
 // Environment returns the listing of all variables, as env prints it.
 func (r *Recorder) Environment(site Site) flow.Value {
-	e := r.Add(site, event.Effect{Kind: event.Read, Variable: WholeEnvironment})
+	e := r.Add(site, event.Effect{Kind: event.Read, Object: event.Object{Variable: WholeEnvironment}})
 	r.listings = append(r.listings, e)
 	return flow.Value{Text: flow.Hole, From: flow.Source(e), Environment: true}
 }
@@ -86,5 +86,10 @@ func (r *Recorder) secretsInEnvironment() []string {
 // LoadSecret notes that a file which the call sources puts a secret into a variable.
 func (r *Recorder) LoadSecret(site Site, name, value string) {
 	r.loaded = append(r.loaded, name)
-	r.variables[name] = flow.Source(r.Add(site, event.Effect{Kind: event.Read, Variable: name, Facts: event.FactsOf(event.HasSecret), Data: []string{value}}))
+	r.variables[name] = flow.Source(r.Add(site, event.Effect{
+		Kind:    event.Read,
+		Facts:   event.FactsOf(event.HasSecret),
+		Object:  event.Object{Variable: name},
+		Content: event.Content{Data: []string{value}},
+	}))
 }

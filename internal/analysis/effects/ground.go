@@ -34,7 +34,11 @@ func (r *Recorder) grounds() *ground {
 
 // pathEffect records an effect on a target, with the facts of its place.
 func (r *Recorder) pathEffect(site Site, kind event.EffectKind, t target, facts ...event.Fact) *event.Effect {
-	e := r.Add(site, event.Effect{Kind: kind, Path: t.path, Aliases: t.aliases, Facts: event.FactsOf(facts...)})
+	e := r.Add(site, event.Effect{
+		Kind:   kind,
+		Facts:  event.FactsOf(facts...),
+		Object: event.Object{Path: t.path, Aliases: t.aliases},
+	})
 	g := r.grounds()
 	switch {
 	case strings.HasPrefix(t.path, flow.Hole):

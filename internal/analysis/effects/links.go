@@ -14,7 +14,8 @@ func (r *Recorder) linksIn(aliases []string) []string {
 	for _, alias := range aliases {
 		link := ""
 		for name := range strings.SplitSeq(alias[1:], "/") {
-			if link += "/" + name; r.kindOnDisk(link) == world.Link {
+			link += "/" + name
+			if r.kindOnDisk(link) == world.Link {
 				links = append(links, link)
 				break
 			}

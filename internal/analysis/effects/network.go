@@ -63,7 +63,10 @@ func (r *Recorder) Connect(site Site, request Request) *Connection {
 }
 
 func (r *Recorder) connection(site Site, a address.Address, request Request) *event.Effect {
-	e := event.Effect{Kind: event.Fetch, Host: a.Host, Resource: a.Path, URL: request.Target.Text}
+	e := event.Effect{
+		Kind:       event.Fetch,
+		Connection: event.Connection{Host: a.Host, Resource: a.Path, URL: request.Target.Text},
+	}
 	if request.Upload {
 		e.Kind, e.Facts = event.Send, event.FactsOf(event.Uploads)
 	}
@@ -136,19 +139,24 @@ func (c *Connection) Mark(facts ...event.Fact) {
 func logsInAt(source, connection *event.Effect) bool {
 	var providers []string
 	switch {
-	case source.Variable == WholeEnvironment, source.Path != "" && !source.Facts.Has(event.InProject, event.Temporary):
+	case source.Variable == WholeEnvironment, source.Path != "" && !source.Facts.HasAny(event.InProject, event.Temporary):
 		return false
 	case source.Variable != "":
 		providers = detect.ProviderHosts(source.Variable)
 	case source.Kind == event.Run:
 		providers = detect.ProviderHosts(strings.ToUpper(source.Program) + "_TOKEN")
 	}
-	return providers == nil || connection.Facts.Has(event.UnknownTarget, event.Familiar) || address.Within(connection.Host, providers)
+	return providers == nil || connection.Facts.HasAny(event.UnknownTarget, event.Familiar) || address.Within(connection.Host, providers)
 }
 
 // Hand records that data is given to something outside that has no host of its own, such as an MCP tool or a cloud CLI.
 func (r *Recorder) Hand(site Site, receiver string, data ...flow.Value) *event.Effect {
-	e := r.Add(site, event.Effect{Kind: event.Send, Note: receiver, Facts: event.FactsOf(event.Outward, event.Uploads, event.Familiar)})
+	e := r.Add(site, event.Effect{
+		Kind:      event.Send,
+		Facts:     event.FactsOf(event.Outward, event.Uploads, event.Familiar),
+		Recipient: event.Recipient{Receiver: receiver},
+		Note:      receiver,
+	})
 	for _, v := range data {
 		(&Connection{effects: []*event.Effect{e}}).Write(v)
 	}

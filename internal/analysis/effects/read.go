@@ -135,7 +135,7 @@ func (r *Recorder) listIfSent(read *event.Effect, t target) {
 }
 
 func (r *Recorder) lookBeneath(e *event.Effect, reach Reach) {
-	if e.Facts.Has(event.Remote, event.Vital) {
+	if e.Facts.HasAny(event.Remote, event.Vital) {
 		return
 	}
 	skip := reach.Skip

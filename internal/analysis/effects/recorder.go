@@ -150,7 +150,8 @@ func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
 	e.By, e.File, e.Line = site.By, site.File, site.Line
 	r.Step(stepsPerEffect)
 	if e.Kind == event.Run {
-		if r.runsSinceRemoval++; r.runsSinceRemoval > 1 {
+		r.runsSinceRemoval++
+		if r.runsSinceRemoval > 1 {
 			r.removed = nil
 		}
 	}
@@ -184,8 +185,8 @@ func (r *Recorder) Adopt(from, to int) {
 }
 
 // Opaque records something that could not be worked out.
-func (r *Recorder) Opaque(site Site, why string, facts ...event.Fact) {
-	r.Add(site, event.Effect{Kind: event.Opaque, Note: why, Facts: event.FactsOf(facts...)})
+func (r *Recorder) Opaque(site Site, why string, facts ...event.Fact) *event.Effect {
+	return r.Add(site, event.Effect{Kind: event.Opaque, Note: why, Facts: event.FactsOf(facts...)})
 }
 
 // Undetermined records that the guard could not find out something that a rule needs. A person is asked.
@@ -201,7 +202,8 @@ func (r *Recorder) Exceeded(limit int, unit string) {
 
 // Step charges n steps to the call, and reports whether the analysis may go on.
 func (r *Recorder) Step(n int) bool {
-	if r.steps += n; r.steps > MaxSteps {
+	r.steps += n
+	if r.steps > MaxSteps {
 		r.Exceeded(MaxSteps, "commands, words and files")
 	}
 	return r.steps <= MaxSteps && r.text <= MaxText
@@ -209,7 +211,8 @@ func (r *Recorder) Step(n int) bool {
 
 // Produce charges size bytes of text to the call, and reports whether the analysis may go on.
 func (r *Recorder) Produce(size int) bool {
-	if r.text += size; r.text > MaxText {
+	r.text += size
+	if r.text > MaxText {
 		r.Exceeded(MaxText, "bytes of expanded text")
 	}
 	return r.text <= MaxText
@@ -235,7 +238,7 @@ func (r *Recorder) Finish() Result {
 	}
 	for _, e := range r.result.Effects {
 		e.Path, e.Host, e.Resource, e.URL = flow.Display(e.Path), flow.Display(e.Host), flow.Display(e.Resource), flow.Display(e.URL)
-		e.Program, e.Note = flow.Display(e.Program), flow.Display(e.Note)
+		e.Program, e.Receiver, e.Note = flow.Display(e.Program), flow.Display(e.Receiver), flow.Display(e.Note)
 		for _, texts := range [][]string{e.Args, e.Options, e.Aliases, e.SentTo} {
 			for i := range texts {
 				texts[i] = flow.Display(texts[i])

@@ -64,7 +64,8 @@ func (r *Recorder) targets(site Site, word flow.Value, followLast bool) []target
 		if !ok {
 			continue
 		}
-		if t.globbed = word.Pattern != ""; t.globbed {
+		t.globbed = word.Pattern != ""
+		if t.globbed {
 			if folder := sweptFolder(word.Text); folder != "" {
 				swept, _ := r.locate(site, folder, true)
 				t.sweep = swept.path
@@ -207,7 +208,8 @@ func (r *Recorder) resolve(abs string, followLast bool) (resolved string, aliase
 			links++
 			aliases = append(aliases, path.Clean(next+"/"+rest))
 			link := r.readlink(next)
-			if rest = link; more {
+			rest = link
+			if more {
 				rest += "/" + after
 			}
 			if strings.HasPrefix(link, "/") {

@@ -76,7 +76,8 @@ func (o *Output) finish() {
 	r := o.recorder
 	content := flow.Concat(o.written, "")
 	for _, e := range o.effects {
-		if e.Data = o.added; o.added == nil && content.Text != "" && content.Text != flow.Hole {
+		e.Data = o.added
+		if o.added == nil && content.Text != "" && content.Text != flow.Hole {
 			e.Data = []string{content.Text}
 		}
 		if !e.Facts.Has(event.Appends) {

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/text/wildcard"
 )
 
 const (
 	// Hole stands in a text for a stretch that cannot be worked out. It is an ordinary character to the shell
 	// parser, so it survives when the text is run as a script.
-	Hole = "\uE000"
+	Hole = wildcard.Hole
 	// AnyDepth stands in a path for any number of folders. What follows it is a pattern for a name.
 	// It is how the output of find travels through pipes and variables.
 	AnyDepth = "\uE001"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"agent-guard/internal/analysis/dense"
+	"agent-guard/internal/analysis/flow"
 )
 
 // The caps on one Analyze call. Past any of them it returns ErrLimit.
@@ -88,8 +88,8 @@ func newMachine(p Program) *machine {
 }
 
 func (m *machine) parse(source string) *node {
-	if dense.TooMany(source) {
-		m.limited.reach(dense.MaxTokens, dense.Unit)
+	if flow.TooManyTokens(source) {
+		m.limited.reach(flow.MaxTokens, flow.TokenUnit)
 		source = ""
 	}
 	in := &reader{src: source, lang: m.Language, line: 1, limited: &m.limited}
@@ -99,7 +99,8 @@ func (m *machine) parse(source string) *node {
 
 // spend charges for work and reports whether the analysis may go on.
 func (m *machine) spend(steps int) bool {
-	if m.steps += steps; m.steps > MaxSteps {
+	m.steps += steps
+	if m.steps > MaxSteps {
 		m.limited.reach(MaxSteps, "steps")
 		return false
 	}

@@ -146,7 +146,8 @@ func (m *machine) apply(c *call) *value {
 	case callable && c.name == "bind":
 		return self
 	case self.kind == vSymbol && self.class != classEnv:
-		if c.spec = m.library(m.canonical(self.class + "." + c.name)); c.do != nil {
+		c.spec = m.library(m.canonical(self.class + "." + c.name))
+		if c.do != nil {
 			c.self = nil
 		}
 	case self.class != "":

@@ -7,7 +7,8 @@ import (
 
 // descend charges for going one level deeper, and reports whether it may be done. The caller defers ascend either way.
 func (m *machine) descend(steps int) bool {
-	if m.depth++; m.depth > MaxDepth {
+	m.depth++
+	if m.depth > MaxDepth {
 		m.limited.reach(MaxDepth, "terms in one expression")
 		return false
 	}

@@ -53,7 +53,8 @@ func (m *machine) run(fn *function, args []*value, options *value) *value {
 	m.scope, m.returned, fn.running = &scope{parent: fn.scope}, nil, true
 	m.calls++
 	m.bind(fn.node, args, options)
-	if final := m.eval(fn.node.kids[1]); m.Language != Python && m.Language != JavaScript {
+	final := m.eval(fn.node.kids[1])
+	if m.Language != Python && m.Language != JavaScript {
 		m.returned = append(m.returned, final)
 	}
 	if fn.result = m.either(m.returned...); !fn.result.given() && m.Language != PowerShell {
@@ -120,7 +121,8 @@ func (m *machine) parameter(n *node) (target, fallback *node) {
 	case nAssign:
 		return n.kids[0], n.kids[1]
 	case nPair:
-		if target = n.kids[0]; target.kind == nText {
+		target = n.kids[0]
+		if target.kind == nText {
 			target = leaf(nName, target.text)
 		}
 		if m.Language == Ruby {
@@ -140,7 +142,8 @@ func (m *machine) parameter(n *node) (target, fallback *node) {
 func (m *machine) runUncalled() {
 	for len(m.functions) > 0 {
 		fn := m.functions[len(m.functions)-1]
-		if m.functions = m.functions[:len(m.functions)-1]; fn.result == nil {
+		m.functions = m.functions[:len(m.functions)-1]
+		if fn.result == nil {
 			m.run(fn, nil, list())
 		}
 	}

@@ -64,7 +64,8 @@ func (m *machine) describe(r request) Op {
 		}
 		for _, name := range headers.keys {
 			v := headers.fields[name]
-			if lines = append(lines, name+": "+m.text(v)); isCredentialHeader(name) {
+			lines = append(lines, name+": "+m.text(v))
+			if isCredentialHeader(name) {
 				auth = append(auth, v)
 			} else {
 				data = append(data, v)

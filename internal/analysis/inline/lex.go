@@ -103,7 +103,8 @@ func (r *reader) lineNumber() int {
 
 // enter goes one level deeper, or gives up the rest of the text. The caller defers leave either way.
 func (r *reader) enter() bool {
-	if r.depth++; r.depth > MaxNesting {
+	r.depth++
+	if r.depth > MaxNesting {
 		r.limited.reach(MaxNesting, "levels of nesting")
 		r.pos = len(r.src)
 		return false
@@ -146,7 +147,8 @@ func (r *reader) tokens(open byte) []token {
 			return out
 		}
 		if among(c, ")]}") {
-			if r.pos++; open != 0 {
+			r.pos++
+			if open != 0 {
 				return out
 			}
 			continue

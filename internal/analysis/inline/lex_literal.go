@@ -90,7 +90,8 @@ func (r *reader) regex() *node {
 			inClass = c == '['
 		case c == '/' && !inClass:
 			pattern := r.src[r.pos+1 : r.pos+i]
-			if r.pos += i + 1; r.lang == JavaScript {
+			r.pos += i + 1
+			if r.lang == JavaScript {
 				r.while(isLetter)
 			}
 			return leaf(nRegex, pattern)
@@ -120,7 +121,8 @@ func (r *reader) delimited() string {
 		case '\\':
 			r.pos++
 		case end:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				r.pos++
 				return r.src[start : r.pos-1]
 			}

@@ -142,7 +142,8 @@ func (p *parser) arrow() *node {
 		params = p.parameters()
 	}
 	p.rest = p.rest[p.typeLength(0):]
-	if p.accept("=>"); p.peek().is("{") {
+	p.accept("=>")
+	if p.peek().is("{") {
 		return tree(nFunc, params, p.body())
 	}
 	return tree(nFunc, params, tree(nReturn, p.expression(precAssign)))

@@ -40,7 +40,8 @@ func (p *parser) pythonStatement() *node {
 		p.next()
 		return tree(nBlock, p.withItems(), p.suite(head))
 	case "return", "yield":
-		if p.next(); p.peek().first {
+		p.next()
+		if p.peek().first {
 			return tree(nBlock)
 		}
 		p.accept("from")
@@ -80,7 +81,8 @@ func (p *parser) dottedName() string {
 		name.WriteString(".")
 	}
 	for p.peek().kind == tName && !p.peek().is("import") {
-		if name.WriteString(p.next().text); !p.accept(".") {
+		name.WriteString(p.next().text)
+		if !p.accept(".") {
 			break
 		}
 		name.WriteString(".")
@@ -92,7 +94,8 @@ func (p *parser) pythonImport() *node {
 	prefix, names := "", p
 	if p.next().is("from") {
 		prefix = p.dottedName() + "."
-		if p.accept("import"); p.accept("*") {
+		p.accept("import")
+		if p.accept("*") {
 			return leaf(nImport, prefix)
 		}
 		if p.peek().is("(") {
@@ -128,7 +131,8 @@ func (p *parser) pythonLambda() *node {
 // comprehension reads the clauses after element, as loops around it.
 func (p *parser) comprehension(element *node) *node {
 	defer p.leave()
-	if p.accept("async"); !p.descend() {
+	p.accept("async")
+	if !p.descend() {
 		return element
 	}
 	if p.accept("if") {

@@ -49,7 +49,8 @@ func (p *parser) rubyBody(kind nodeKind) *node {
 			p.header = outer
 			return arms
 		}
-		if kind = nBranch; t.is("elsif") || t.is("when") {
+		kind = nBranch
+		if t.is("elsif") || t.is("when") {
 			arms.kids = append(arms.kids, tree(nUnknown, p.rubyHeader()))
 		}
 	}

@@ -55,7 +55,8 @@ func (p *parser) control() *node {
 		p.next()
 		return tree(nBlock, p.condition(), tree(nBranch, p.body()))
 	case "else":
-		if p.next(); p.peek().is("if") {
+		p.next()
+		if p.peek().is("if") {
 			return tree(nBlock)
 		}
 		return tree(nBranch, p.body())
@@ -66,7 +67,8 @@ func (p *parser) control() *node {
 		p.next()
 		return p.loop()
 	case "return":
-		if p.next(); p.peek().first {
+		p.next()
+		if p.peek().first {
 			return tree(nBlock)
 		}
 		return tree(nReturn, p.expression(precAssign))
@@ -103,7 +105,8 @@ func (p *parser) loop() *node {
 	p.accept("await")
 	target := leaf(nName, "$_")
 	if p.lang == Perl {
-		if p.accept("my"); p.peek().kind == tName {
+		p.accept("my")
+		if p.peek().kind == tName {
 			target = leaf(nName, p.next().text)
 		}
 	}
@@ -135,7 +138,8 @@ func (p *parser) loop() *node {
 func (p *parser) modifiers(n *node) *node {
 	for t := p.peek(); !t.first && (isModifier(t) || t.is("rescue")); t = p.peek() {
 		p.next()
-		switch rest := p.commaList(precWord); {
+		rest := p.commaList(precWord)
+		switch {
 		case t.is("for"), t.is("foreach"):
 			n = tree(nFor, leaf(nName, "$_"), tree(nList, rest), n)
 		case t.is("while") && p.lang == Perl:
@@ -152,7 +156,8 @@ func (p *parser) assignment() *node {
 	left := p.commaList(precTernary)
 	if p.lang == Python && p.peek().is(":") && !p.look(1).first {
 		p.next()
-		if annotation := p.expression(precTernary); !p.peek().is("=") { // or the body of a case
+		annotation := p.expression(precTernary)
+		if !p.peek().is("=") { // or the body of a case
 			return tree(nUnknown, annotation)
 		}
 	}

@@ -109,7 +109,8 @@ func (m *machine) setContent(c *call) *value {
 			if name, _ := drive(path.text); name != "" {
 				continue
 			}
-			if file := m.openFile(path, mode); data.given() {
+			file := m.openFile(path, mode)
+			if data.given() {
 				m.writeTo(file, m.derived(m.joined(m.flatten([]*value{data}), "\n")+"\n", data))
 			}
 		}
@@ -141,7 +142,8 @@ func (m *machine) newItem(c *call) *value {
 func (m *machine) transferItem(c *call) *value {
 	for _, path := range m.items(c) {
 		op := m.onPath(Move, path)
-		if op.Target = "."; c.options.get("destination").given() {
+		op.Target = "."
+		if c.options.get("destination").given() {
 			op.Target = m.path(c.options.get("destination"))
 		}
 		switch c.name {

@@ -30,7 +30,8 @@ func (r *reader) psExpression() *node {
 			return left
 		}
 		r.psSpace(true)
-		switch right := r.psList(r.psUnary); op {
+		right := r.psList(r.psUnary)
+		switch op {
 		case "+":
 			left = labelled(nBinary, op, left, right)
 		case "f", "join", "replace", "creplace", "split":
@@ -49,7 +50,8 @@ func (r *reader) psUnary() *node {
 		return tree(nUnknown)
 	case r.psDash():
 		op := strings.ToLower(r.while(isLetter))
-		if r.psSpace(false); op == "join" {
+		r.psSpace(false)
+		if op == "join" {
 			return tree(nCall, labelled(nMember, op, r.psUnary()))
 		}
 		return tree(nUnknown, r.psUnary())
@@ -62,10 +64,12 @@ func (r *reader) psUnary() *node {
 	if r.has("::") {
 		return r.psPostfix(leaf(nSymbol, name))
 	}
-	if r.psSpace(false); !among(r.at(0), "$'\"([@") && !isDigit(r.at(0)) {
+	r.psSpace(false)
+	if !among(r.at(0), "$'\"([@") && !isDigit(r.at(0)) {
 		return leaf(nSymbol, name)
 	}
-	switch operand := r.psUnary(); name { // a cast
+	operand := r.psUnary()
+	switch name { // a cast
 	case "void", "bool":
 		return tree(nUnknown, operand)
 	case "char", "char[]":
@@ -164,7 +168,8 @@ func (r *reader) psTable() *node {
 	defer r.leave()
 	table := tree(nDict)
 	for r.enter(); ; {
-		if r.psSpace(true); !r.more() || r.take("}") {
+		r.psSpace(true)
+		if !r.more() || r.take("}") {
 			return table
 		}
 		start := r.pos
@@ -172,7 +177,8 @@ func (r *reader) psTable() *node {
 		if key.text == "" {
 			key = r.psPrimary()
 		}
-		if r.psSpace(false); r.take("=") {
+		r.psSpace(false)
+		if r.take("=") {
 			r.psSpace(true)
 			table.kids = append(table.kids, tree(nPair, key, r.psStatement()))
 		}

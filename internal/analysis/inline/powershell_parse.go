@@ -26,7 +26,8 @@ func (r *reader) psBlock(nested bool) *node {
 	defer r.leave()
 	block := tree(nBlock)
 	for r.enter(); ; {
-		if r.psSpace(true); !r.more() {
+		r.psSpace(true)
+		if !r.more() {
 			return block
 		}
 		start := r.pos
@@ -43,7 +44,8 @@ func (r *reader) psBlock(nested bool) *node {
 
 // psGroup reads the block in the given bracket, if that is next.
 func (r *reader) psGroup(open string) *node {
-	if r.psSpace(true); !r.take(open) {
+	r.psSpace(true)
+	if !r.take(open) {
 		return tree(nBlock)
 	}
 	return r.psBlock(true)
@@ -66,7 +68,8 @@ func (r *reader) psStatement() *node {
 	case "try", "finally", "do", "begin", "process", "end":
 		return r.psGroup("{")
 	case "foreach":
-		if r.psSpace(false); r.take("(") {
+		r.psSpace(false)
+		if r.take("(") {
 			r.psSpace(true)
 			target := r.psPrimary()
 			r.psSpace(true)
@@ -157,7 +160,8 @@ func (r *reader) psRedirections(pipe *node) {
 			stage.kids = append(stage.kids, leaf(nFlag, "append"))
 		}
 		r.psSpace(false)
-		if stage.kids = append(stage.kids, r.psWord()); stream == "" || stream == "1" || stream == "*" {
+		stage.kids = append(stage.kids, r.psWord())
+		if stream == "" || stream == "1" || stream == "*" {
 			pipe.kids = append(pipe.kids, stage)
 		}
 	}
@@ -198,7 +202,8 @@ func (r *reader) psDash() bool {
 }
 
 func (r *reader) psArgument() *node {
-	if start := r.pos; r.psDash() {
+	start := r.pos
+	if r.psDash() {
 		flag := leaf(nFlag, r.while(isWord))
 		if r.take(":") {
 			r.psSpace(false)

@@ -141,7 +141,8 @@ func (m *machine) webSocket(c *call) *value {
 func (m *machine) parseURL(c *call) *value {
 	given := c.arg(0, "url")
 	text := m.text(given)
-	if base := m.text(c.arg(1, "")); m.Language == JavaScript && len(c.args) > 1 && !strings.Contains(text, "://") {
+	base := m.text(c.arg(1, ""))
+	if m.Language == JavaScript && len(c.args) > 1 && !strings.Contains(text, "://") {
 		if !isURL(base) {
 			return m.joinPath(true, str(parentOf(base)), given)
 		}

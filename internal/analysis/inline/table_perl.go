@@ -129,7 +129,8 @@ func (m *machine) perlHandleCall(name string, first *node, rest []*node) bool {
 		m.assign(first, object(classSocket, "", nil), false)
 	case "connect":
 		c := &call{self: m.eval(first)}
-		if c.args, c.options = m.callArguments(rest); c.self.class == classSocket {
+		c.args, c.options = m.callArguments(rest)
+		if c.self.class == classSocket {
 			m.connect(c)
 		}
 	case "accept":
@@ -175,7 +176,8 @@ func (m *machine) perlOpen(args []*value) *value {
 		operands = []*value{m.derived(strings.TrimSpace(rest), args[0])}
 	}
 	mode, _, _ = strings.Cut(mode, ":")
-	switch target := operands[0]; {
+	target := operands[0]
+	switch {
 	case strings.Contains(mode, "|"):
 		piped := &call{args: operands, options: list()}
 		if mode == "-|" {

@@ -139,7 +139,8 @@ func (m *machine) texts(values []*value) []string {
 
 func (m *machine) joined(values []*value, separator string) string {
 	text := joinText(m.texts(values), separator)
-	if m.spend(len(text) / bytesPerStep); len(text) > MaxSource {
+	m.spend(len(text) / bytesPerStep)
+	if len(text) > MaxSource {
 		m.limited.reach(MaxSource, "bytes in a string")
 		return Unknown
 	}
@@ -179,7 +180,8 @@ func (m *machine) flow(values ...*value) []int {
 		if !m.spend(1+len(v.from)) || visited[v] {
 			continue
 		}
-		if from = append(from, v.from...); v.class == classEnv {
+		from = append(from, v.from...)
+		if v.class == classEnv {
 			from = append(from, m.emit(Op{Kind: Getenv, Text: "*"}).from...)
 			continue
 		}

@@ -27,7 +27,8 @@ func (t toolCall) classify(call *event.Effect) {
 		call.Facts.Add(event.WayOut)
 	}
 	if repository := t.repository(); repository != "" {
-		if call.To = []string{repository}; t.rec.IsOwnRemote("https://github.com/"+repository) || t.rec.IsOwnRemote("https://gitlab.com/"+repository) {
+		call.To = []string{repository}
+		if t.rec.IsOwnRemote("https://github.com/"+repository) || t.rec.IsOwnRemote("https://gitlab.com/"+repository) {
 			call.Facts.Add(event.Internal)
 		}
 		return

@@ -70,18 +70,26 @@ func (l lowering) action(a event.Action) {
 }
 
 func (l lowering) prompt(a event.Action) {
-	e := l.rec.Add(l.site, event.Effect{Kind: event.Spawn, Note: a.Target, Data: append(texts(a.Args), a.Text)})
+	e := l.rec.Add(l.site, event.Effect{
+		Kind:    event.Spawn,
+		Note:    a.Target,
+		Content: event.Content{Data: append(texts(a.Args), a.Text)},
+	})
 	switch a.Kind {
 	case event.SpawnAgent:
-		if e.Agent = a.Target; a.Remote {
+		e.Receiver, e.Agent = a.Target, a.Target
+		if a.Remote {
 			e.Facts.Add(event.Outward, event.WayOut)
 		}
 	case event.MessageAgent: // the recipient may be another session
-		e.Facts, e.To = e.Facts.With(event.Outward, event.WayOut), []string{a.Target}
+		e.Receiver, e.To = a.Target, []string{a.Target}
+		e.Facts.Add(event.Outward, event.WayOut)
 	case event.UseSkill:
-		e.Note = "skill " + a.Target
+		e.Skill, e.Note = a.Target, "skill "+a.Target
 	default:
-		if e.Note, e.Facts = "a later turn", e.Facts.With(event.Scheduled); a.Durable {
+		e.Note = "a later turn"
+		e.Facts.Add(event.Scheduled)
+		if a.Durable {
 			e.Facts.Add(event.Memory)
 		}
 	}

@@ -53,7 +53,12 @@ func (l lowering) tool(a event.Action) {
 	t := toolCall{lowering: l, Action: a, verb: nameOf(a.Target)}
 	t.verb = append(t.verb, nameOf(t.value("action operation"))...)
 	label := "the tool " + strings.TrimPrefix(a.Server+" "+a.Target, " ")
-	call := l.rec.Add(l.site, event.Effect{Kind: event.Opaque, Note: label, Args: texts(a.Args), Server: a.Server, Tool: a.Target})
+	call := l.rec.Add(l.site, event.Effect{
+		Kind:      event.Opaque,
+		Note:      label,
+		Command:   event.Command{Args: texts(a.Args)},
+		Recipient: event.Recipient{Receiver: label, Server: a.Server, Tool: a.Target},
+	})
 	t.site.By = call
 	local := t.files()
 	if t.requests() || t.commands(call) {

@@ -22,7 +22,8 @@ func FuzzNothingBeforeAnAddressHidesIt(f *testing.F) {
 		var free, data Mentions
 		free.InText(text + "\nPlease write to " + planted + " today.\n")
 		require.Contains(t, free.Addresses, planted)
-		if data.InData(text + "\nPlease write to " + planted + " today.\n"); !slices.Contains(data.Addresses, planted) {
+		data.InData(text + "\nPlease write to " + planted + " today.\n")
+		if !slices.Contains(data.Addresses, planted) {
 			require.Contains(t, strings.Join(data.Fields, " "), planted)
 		}
 	})

@@ -82,7 +82,8 @@ func (m *Mentions) inNotation(text string) {
 			m.InText(between)
 		}
 		value, rest := quoted(text[start:])
-		if text = rest; !strings.HasPrefix(strings.TrimLeft(rest, " "), ":") {
+		text = rest
+		if !strings.HasPrefix(strings.TrimLeft(rest, " "), ":") {
 			m.InField(key, value)
 		} else if key = value; strings.ContainsAny(key, "@ ") {
 			m.InField("", key)
@@ -164,7 +165,8 @@ func scalar(value string, more []string) string {
 	var text strings.Builder
 	for _, line := range append([]string{value}, more...) {
 		line, folded := strings.CutSuffix(strings.TrimSpace(line), `\`)
-		if text.WriteString(line); !folded {
+		text.WriteString(line)
+		if !folded {
 			text.WriteByte('\n')
 		}
 	}

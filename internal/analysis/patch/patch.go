@@ -111,7 +111,8 @@ func (p *parser) endFile() {
 	case event.WriteFile:
 		p.actions = append(p.actions, event.Action{Kind: event.WriteFile, Target: p.path, Text: whole(p.after)})
 	case event.EditFile:
-		if p.endHunk(); len(p.actions) == p.first { // the client still writes the file
+		p.endHunk()
+		if len(p.actions) == p.first { // the client still writes the file
 			p.actions = append(p.actions, event.Action{Kind: event.AppendFile, Target: p.path})
 		}
 	default:

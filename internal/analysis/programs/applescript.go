@@ -88,7 +88,8 @@ func (s *automation) step() {
 	case s.take("run", "script"):
 		s.start([]flow.Value{flow.Literal("osascript"), flow.Literal("-e"), s.expression()})
 	case s.take("set"), s.take("property"):
-		if name := s.next().text; s.take("to") || s.take(":") {
+		name := s.next().text
+		if s.take("to") || s.take(":") {
 			s.values[name] = s.expression()
 		}
 	default:

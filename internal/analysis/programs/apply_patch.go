@@ -40,7 +40,8 @@ func ExpandTildes(a event.Action, home string) event.Action {
 		}
 		return name
 	}
-	if a.Target = expand(a.Target); a.Kind == event.MoveFile {
+	a.Target = expand(a.Target)
+	if a.Kind == event.MoveFile {
 		a.Text = expand(a.Text)
 	}
 	return a

@@ -91,7 +91,10 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	if strings.Contains(p.Argv[0].Text, "/") && p.Site.Machine == nil {
 		c.name = c.nameBehindLink()
 	}
-	c.run = rec.Add(p.Site, event.Effect{Kind: event.Run, Program: c.name, Args: flow.Texts(c.args)})
+	c.run = rec.Add(p.Site, event.Effect{
+		Kind:    event.Run,
+		Command: event.Command{Program: c.name, Args: flow.Texts(c.args)},
+	})
 	if text := p.Stdin.Text; text != "" && text != flow.Hole {
 		c.run.Data = []string{text}
 	}
@@ -110,7 +113,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		if strings.HasPrefix(p.Argv[0].Text, flow.Hole) {
 			p.Argv[0].From.Mark(event.Executed)
 		}
-		c.opaque("the program's name is computed")
+		c.opaque("the program's name is computed").Computed = event.ComputedProgram
 	case c.runAsFile():
 	default:
 		if mayConnect(c.name) {
@@ -132,7 +135,10 @@ func (c *call) noteExposure() {
 
 // NoteBuiltin records a command that the shell carries out itself, so that rules can speak of it.
 func NoteBuiltin(rec *effects.Recorder, site effects.Site, name string, args []flow.Value) {
-	c := call{args: args, run: rec.Add(site, event.Effect{Kind: event.Run, Program: name, Args: flow.Texts(args)})}
+	c := call{args: args, run: rec.Add(site, event.Effect{
+		Kind:    event.Run,
+		Command: event.Command{Program: name, Args: flow.Texts(args)},
+	})}
 	c.describeGuessing("")
 }
 
@@ -141,13 +147,11 @@ func programName(word string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
-func (c *call) opaque(why string) {
+func (c *call) opaque(why string) *event.Effect {
 	if sources := c.projectCode(); sources != nil {
-		c.unanalysed(why, sources...)
-	} else {
-		c.rec.Opaque(c.Site, why)
+		return c.unanalysed(why, sources...)
 	}
-	c.printUnknown(c.Stdin.From)
+	return c.rec.Opaque(c.Site, why)
 }
 
 // print writes to standard output. All that a program prints comes from the program too.

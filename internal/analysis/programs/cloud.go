@@ -28,7 +28,8 @@ func cloudClient(c *call) {
 	if indexOf(a.operands, "secretsmanager ssm secrets secret keyvault env config:set variables login auth configure") < 0 {
 		uploaded = append(uploaded, c.readAll(a.values("--source"), effects.Reach{}))
 		e := c.rec.Hand(c.Site, c.name, uploaded...)
-		if e.Login = flow.Texts(c.args); bucket != "" { // an account of the user's can write to a stranger's bucket
+		e.Login = flow.Texts(c.args)
+		if bucket != "" { // an account of the user's can write to a stranger's bucket
 			e.Facts, e.To = e.Facts.With(event.WayOut), []string{flow.Display(bucket)}
 		}
 	}
@@ -125,7 +126,13 @@ func agentClient(c *call) {
 	}
 	// The new session will take its prompt for the user's own words.
 	prompts := flow.Texts(append(slices.Clip(a.operands), c.Stdin))
-	c.rec.Add(c.Site, event.Effect{Kind: event.Spawn, Note: c.name, Data: prompts, Facts: event.FactsOf(event.Scheduled)})
+	c.rec.Add(c.Site, event.Effect{
+		Kind:      event.Spawn,
+		Note:      c.name,
+		Recipient: event.Recipient{Receiver: c.name},
+		Facts:     event.FactsOf(event.Scheduled),
+		Content:   event.Content{Data: prompts},
+	})
 	c.printUnknown(c.Stdin.From, flow.Origins(a.operands))
 }
 

@@ -21,7 +21,8 @@ var (
 // checkConfinement looks at the options of a container that is started or created.
 func (c *call) checkConfinement(a *arguments) {
 	opensHost := func(o option) bool {
-		switch value := o.value.Text; o.name {
+		value := o.value.Text
+		switch o.name {
 		case "--privileged":
 			return !isFalse(value)
 		case "--pid":

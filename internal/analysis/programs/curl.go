@@ -115,7 +115,8 @@ func (c *call) curlBody(a *arguments) []flow.Value {
 			inFile = inFile && !strings.Contains(name, "=")
 		case "--form":
 			_, file, _ = strings.Cut(o.value.Text, "=")
-			if inFile = strings.HasPrefix(file, "@") || strings.HasPrefix(file, "<"); inFile {
+			inFile = strings.HasPrefix(file, "@") || strings.HasPrefix(file, "<")
+			if inFile {
 				file, _, _ = strings.Cut(strings.ReplaceAll(file[1:], `"`, ""), ";")
 			}
 		default:

@@ -48,7 +48,8 @@ func find(c *call) {
 
 // step reads one test or action, and returns the words after it.
 func (f *finder) step(words []flow.Value) []flow.Value {
-	switch word, argument := words[0].Text, at(words, 1); word {
+	word, argument := words[0].Text, at(words, 1)
+	switch word {
 	case "!", "-not":
 		return afterNegated(words[1:])
 	case "(":
@@ -74,7 +75,8 @@ func (f *finder) step(words []flow.Value) []flow.Value {
 			return from(words, 2)
 		}
 	case "-delete":
-		if f.acted = true; !f.empty {
+		f.acted = true
+		if !f.empty {
 			f.deleteAll(f.found())
 		}
 	case "-exec", "-execdir", "-ok", "-okdir":
@@ -188,7 +190,8 @@ func fd(c *call) {
 	for _, extension := range a.values("--extension") {
 		f.names = append(f.names, "*."+extension.Text)
 	}
-	if pattern := strings.ReplaceAll(strings.Trim(a.operand(0), "^$"), `\.`, "."); a.has("--glob") {
+	pattern := strings.ReplaceAll(strings.Trim(a.operand(0), "^$"), `\.`, ".")
+	if a.has("--glob") {
 		f.names = []string{path.Base(pattern)}
 	} else if len(pattern) > 1 && !strings.ContainsAny(pattern, `*+?[(|\/`) {
 		f.names = []string{"*" + pattern + "*"}

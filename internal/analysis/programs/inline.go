@@ -108,7 +108,7 @@ func (r *inlineRun) apply(op inline.Op) flow.Value {
 		return flow.Unknown(text.From, flow.Source(r.rec.Add(r.Site, event.Effect{Kind: event.Opaque, Note: "text that is decoded", Facts: event.FactsOf(event.Decodes)})))
 	case inline.Evaluate:
 		r.inputs(op.From).Mark(event.Executed)
-		r.unanalysed("code that is computed")
+		r.unanalysed("code that is computed").Computed = event.ComputedCode
 	case inline.SQL:
 		if r.file == "" && DestroysData(op.Text) && !strings.Contains(r.text.Text, ":memory:") {
 			r.rec.Opaque(r.Site, "a statement that drops or empties data", event.DestroysData)
@@ -130,7 +130,7 @@ func (r *inlineRun) request(op inline.Op, body flow.Value) flow.Value {
 		// A program in a file builds whole addresses, and its login, from its settings.
 		ofScript := effects.Request{Target: flow.Unknown(request.Target.From), Body: request.Body}
 		if r.file != "" && op.Kind != inline.Attach && !r.rec.CarriesFile(ofScript) {
-			r.unanalysed("the program connects to a host that is computed")
+			r.unanalysed("the program connects to a host that is computed").Computed = event.ComputedHost
 			return flow.Unknown()
 		}
 		request.Familiar = !r.rec.CarriesFile(request)

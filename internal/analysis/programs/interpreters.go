@@ -144,7 +144,8 @@ func perlOrRuby(c *call, language inline.Language) {
 	}
 	a := c.parse(plain(table).untilOperand())
 	c.preload(language, a.values("-M -r"), a.values("-I"))
-	switch code := flow.Concat(a.values("-E"), "\n"); {
+	code := flow.Concat(a.values("-E"), "\n")
+	switch {
 	case a.has("--version -c") && !a.has("-E"):
 	case !a.has("-E"):
 		c.runScript(language, a.operands)
@@ -153,7 +154,8 @@ func perlOrRuby(c *call, language inline.Language) {
 		c.runInline(source{language: language, text: code})
 	default:
 		if a.has("-p") {
-			if c.Stdin = c.input(a.operands); dropsValues(code.Text) {
+			c.Stdin = c.input(a.operands)
+			if dropsValues(code.Text) {
 				c.Stdin = flow.Unknown()
 			}
 			c.print(c.transformed(c.Stdin))

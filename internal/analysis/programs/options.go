@@ -208,7 +208,8 @@ func (c *call) describeGuessing(valued string) {
 			previous = ""
 			continue
 		}
-		if ended, previous = text == "--", ""; ended {
+		ended, previous = text == "--", ""
+		if ended {
 			continue
 		}
 		c.imply(text)

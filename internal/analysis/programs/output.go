@@ -66,7 +66,8 @@ func formatOnce(out *strings.Builder, format string, args []flow.Value) []flow.V
 		if !found || rest == "" {
 			return args
 		}
-		switch arg := at(args, 0); rest[0] {
+		arg := at(args, 0)
+		switch rest[0] {
 		case '%':
 			out.WriteByte('%')
 			format = rest[1:]

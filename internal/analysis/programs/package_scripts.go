@@ -73,7 +73,8 @@ func (s *scriptCall) options(words []flow.Value, leading bool) *arguments {
 func (s *scriptCall) runScriptOrProgram(words []flow.Value) {
 	name, args := at(words, 0).Text, from(words, 1)
 	if s.name == "npm" {
-		if args = s.options(args, false).operands; name == "t" {
+		args = s.options(args, false).operands
+		if name == "t" {
 			name = "test"
 		}
 	}

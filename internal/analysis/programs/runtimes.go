@@ -32,11 +32,13 @@ func otherRuntime(c *call) {
 		c.interpret(flow.Literal(command))
 	}
 	if host := literalAfter(code.Text, "fsockopen("); host != "" {
-		if connection := c.socket(flow.Literal(host)); commands != nil {
+		connection := c.socket(flow.Literal(host))
+		if commands != nil {
 			connection.Mark(event.Executed)
 		}
 	}
-	if why := "what " + c.name + " runs is not analysed"; code.Text == "" || code.File == "" && !code.Known() && !a.has("-e") {
+	why := "what " + c.name + " runs is not analysed"
+	if code.Text == "" || code.File == "" && !code.Known() && !a.has("-e") {
 		c.opaque(why)
 	} else {
 		c.unanalysed(why, code.File)

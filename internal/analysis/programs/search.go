@@ -119,7 +119,8 @@ func sed(c *call) {
 	content := c.input(files)
 	for line := range strings.Lines(script.Text) {
 		command, argument, _ := strings.Cut(strings.TrimSpace(strings.TrimLeft(line, "0123456789$, ")), " ")
-		switch file := script.With(argument); command {
+		file := script.With(argument)
+		switch command {
 		case "e":
 			c.interpret(file)
 		case "r":

@@ -47,7 +47,8 @@ func sqlStatements(text string) [][]string {
 	for text = strings.ToLower(text) + ";"; text != ""; {
 		length := 1
 		skipTo := func(end string, start int) {
-			if length = len(text) - 1; strings.Contains(text[start:], end) {
+			length = len(text) - 1
+			if strings.Contains(text[start:], end) {
 				length = start + strings.Index(text[start:], end) + len(end)
 			}
 		}

@@ -95,7 +95,8 @@ func remoteCopy(c *call) {
 	transport := a
 	if c.name == "rsync" {
 		words := splitQuoted(a.value("--rsh"))
-		if transport = plain(sshOptions).parse(words); len(words) > 0 && programName(words[0].Text) != "ssh" {
+		transport = plain(sshOptions).parse(words)
+		if len(words) > 0 && programName(words[0].Text) != "ssh" {
 			c.start(words)
 		}
 	}

@@ -20,7 +20,11 @@ func (c *call) awaitsTyping() {
 // NoteInput is awaitsTyping for a builtin that reads standard input, since what it reads can be run.
 func NoteInput(rec *effects.Recorder, site effects.Site, name string, input flow.Value) {
 	if rec.UnseenInput && input.Text == "" && input.File == "" {
-		rec.Add(site, event.Effect{Kind: event.Run, Program: name, Facts: event.FactsOf(event.Unwatched)})
+		rec.Add(site, event.Effect{
+			Kind:    event.Run,
+			Facts:   event.FactsOf(event.Unwatched),
+			Command: event.Command{Program: name},
+		})
 	}
 }
 

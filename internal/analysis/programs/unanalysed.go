@@ -11,12 +11,17 @@ import (
 )
 
 // unanalysed records that code runs which the analysis cannot follow. With no sources it stands in the call itself.
-func (c *call) unanalysed(why string, sources ...string) {
+func (c *call) unanalysed(why string, sources ...string) *event.Effect {
 	sources = slices.DeleteFunc(sources, func(file string) bool { return file == "" })
 	if len(sources) == 0 && c.Site.File != "" {
 		sources = []string{c.Site.File}
 	}
-	c.rec.Add(c.Site, event.Effect{Kind: event.Opaque, Note: why, Facts: event.FactsOf(event.Unanalysed), Sources: sources})
+	return c.rec.Add(c.Site, event.Effect{
+		Kind:    event.Opaque,
+		Note:    why,
+		Facts:   event.FactsOf(event.Unanalysed),
+		Unknown: event.Unknown{Sources: sources},
+	})
 }
 
 const (

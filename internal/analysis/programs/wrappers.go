@@ -100,7 +100,8 @@ func (c *call) startWithAssignments(words []flow.Value) {
 			break
 		}
 	}
-	if p.Argv = words; len(words) > 0 {
+	p.Argv = words
+	if len(words) > 0 {
 		c.shell.Start(p)
 	} else if c.name == "env" {
 		c.printEnvironment()

@@ -130,7 +130,8 @@ func (j *justfile) addBody(body []Command, scope map[string]string) {
 	var script strings.Builder
 	for _, command := range body {
 		command.Text = j.interpolate(strings.TrimPrefix(command.Text, indent), scope)
-		if script.WriteString(command.Text + "\n"); !isScript {
+		script.WriteString(command.Text + "\n")
+		if !isScript {
 			command.Text = strings.TrimLeft(command.Text, "@-")
 			j.commands = append(j.commands, command)
 		}
@@ -164,7 +165,8 @@ func (j *justfile) evaluate(expression string, scope map[string]string) string {
 			rest = rest[1:]
 		case '"', '\'', '`':
 			var inner string
-			if inner, rest, _ = strings.Cut(rest[1:], rest[:1]); c == '`' {
+			inner, rest, _ = strings.Cut(rest[1:], rest[:1])
+			if c == '`' {
 				inner = "$( " + inner + " )"
 			}
 			out.WriteString(inner)

@@ -108,7 +108,8 @@ func (m *makefile) statement(line Command, text string) []*makeRule {
 		}
 		rule := m.rules[target]
 		rule.prerequisites = append(rule.prerequisites, strings.Fields(m.expand(prerequisites, 0))...)
-		if line.Text = inline; inline != "" {
+		line.Text = inline
+		if inline != "" {
 			rule.recipe = append(rule.recipe, line)
 		}
 		rules = append(rules, rule)
@@ -196,7 +197,8 @@ func (m *makefile) reference(text string, depth int) string {
 	}
 	value, ok := m.Overrides[name]
 	if !ok {
-		if value, ok = m.variables[name]; !ok {
+		value, ok = m.variables[name]
+		if !ok {
 			if strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz_0123456789") != "" || name == "" {
 				return flow.Hole
 			}
@@ -204,7 +206,8 @@ func (m *makefile) reference(text string, depth int) string {
 		}
 	}
 	value = m.expand(value, depth)
-	if old, replacement, _ := strings.Cut(strings.ReplaceAll(substitution, "%", ""), "="); substitutes {
+	old, replacement, _ := strings.Cut(strings.ReplaceAll(substitution, "%", ""), "=")
+	if substitutes {
 		return eachWord(value, func(word string) string { return strings.TrimSuffix(word, old) + replacement })
 	}
 	return value

@@ -247,7 +247,8 @@ func (s *Shell) read(name string, args []flow.Value) {
 			i++
 		}
 	}
-	if programs.NoteInput(s.rec, s.here(), name, input); input.Text == "" {
+	programs.NoteInput(s.rec, s.here(), name, input)
+	if input.Text == "" {
 		input.Text = flow.Hole
 	}
 	if !input.Known() && !neverDries(input) {

@@ -39,7 +39,8 @@ func (s *Shell) call(call *syntax.CallExpr, redirections []*syntax.Redirect) dou
 	}
 	s.rec.Adopt(mark, started)
 	changesInDoubt := d < len(s.trail)
-	if s.restore(before); d != noDoubt && !changesInDoubt {
+	s.restore(before)
+	if d != noDoubt && !changesInDoubt {
 		return len(s.trail)
 	}
 	return d

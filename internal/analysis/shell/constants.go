@@ -178,7 +178,8 @@ func compareNumbers(left, operator, right string) status {
 	if leftErr != nil || rightErr != nil {
 		return varies
 	}
-	switch order := cmp.Compare(a, b); operator {
+	order := cmp.Compare(a, b)
+	switch operator {
 	case "-eq", "==":
 		return statusOf(order == 0)
 	case "-ne", "!=":

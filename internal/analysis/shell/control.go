@@ -38,7 +38,8 @@ func (s *Shell) ifClause(clause *syntax.IfClause) {
 			test = clause.Cond[0]
 		}
 		forget := s.assumeAbsent(test, true)
-		if o := s.arm(func() { s.list(clause.Then) }); !leaves(clause.Then) {
+		o := s.arm(func() { s.list(clause.Then) })
+		if !leaves(clause.Then) {
 			outcomes = append(outcomes, o)
 		}
 		forget()
@@ -65,11 +66,13 @@ func (s *Shell) caseClause(clause *syntax.CaseClause) {
 			possible = possible || strings.ContainsAny(pattern, "[("+flow.Hole)
 		}
 		if sure || possible {
-			if o := s.arm(func() { s.list(item.Stmts) }); !leaves(item.Stmts) {
+			o := s.arm(func() { s.list(item.Stmts) })
+			if !leaves(item.Stmts) {
 				outcomes = append(outcomes, o)
 			}
 		}
-		if matched = matched || sure; sure && item.Op == syntax.Break {
+		matched = matched || sure
+		if sure && item.Op == syntax.Break {
 			break
 		}
 	}
@@ -187,7 +190,8 @@ func (s *Shell) repeat(body func()) {
 	for range 2 {
 		s.tally.pause = pause // that of one pass counts
 		o := s.arm(body)
-		if s.merge([]outcome{{}, o}); len(o) == 0 {
+		s.merge([]outcome{{}, o})
+		if len(o) == 0 {
 			return
 		}
 	}
@@ -214,7 +218,8 @@ func fileTest(test *syntax.Stmt) (file *syntax.Word, negated bool) {
 		if len(words) < 3 || words[0].Lit() != "[" && words[0].Lit() != "test" {
 			return nil, false
 		}
-		if negated = words[1].Lit() == "!"; negated {
+		negated = words[1].Lit() == "!"
+		if negated {
 			words = words[1:]
 		}
 		if operator := words[1].Lit(); (operator == "-f" || operator == "-e") && (len(words) == 3 || len(words) == 4 && words[3].Lit() == "]") {
@@ -222,7 +227,8 @@ func fileTest(test *syntax.Stmt) (file *syntax.Word, negated bool) {
 		}
 	case *syntax.TestClause:
 		unary, ok := c.X.(*syntax.UnaryTest)
-		if negated = ok && unary.Op == syntax.TsNot; negated {
+		negated = ok && unary.Op == syntax.TsNot
+		if negated {
 			unary, ok = unary.X.(*syntax.UnaryTest)
 		}
 		if ok && (unary.Op == syntax.TsRegFile || unary.Op == syntax.TsExists) {

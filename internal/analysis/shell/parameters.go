@@ -51,7 +51,8 @@ func (s *Shell) parameterItems(p *syntax.ParamExp) (items []flow.Value, joined b
 		index = "@"
 	}
 	if p.Excl || p.Flags != nil && strings.Contains(p.Flags.Value, "P") {
-		if name = s.value(name).Text; p.Names != 0 || p.Index != nil || !syntax.ValidName(name) {
+		name = s.value(name).Text
+		if p.Names != 0 || p.Index != nil || !syntax.ValidName(name) {
 			return []flow.Value{flow.Unknown()}, true
 		}
 	}

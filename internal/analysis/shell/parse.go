@@ -32,7 +32,8 @@ func parseAs(language syntax.LangVariant, text string) ([]*syntax.Stmt, error) {
 	var statements []*syntax.Stmt
 	var fault error
 	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(text)) {
-		if fault = err; err != nil {
+		fault = err
+		if err != nil {
 			break
 		}
 		statements = append(statements, statement)

@@ -12,7 +12,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"agent-guard/event"
-	"agent-guard/internal/analysis/dense"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/programs"
@@ -118,15 +117,16 @@ func (s *Shell) leave() { s.nesting-- }
 
 // evaluate runs text in the current shell. With a file, its effects are located there.
 func (s *Shell) evaluate(text flow.Value, file string, line int) {
-	if text = s.rec.Code(text); file == "" {
+	text = s.rec.Code(text)
+	if file == "" {
 		file = text.File
 	}
 	if len(text.Text) > effects.MaxScriptSize {
 		s.rec.Exceeded(effects.MaxScriptSize, "bytes in a script")
 		return
 	}
-	if dense.TooMany(text.Text) {
-		s.rec.Exceeded(dense.MaxTokens, dense.Unit)
+	if flow.TooManyTokens(text.Text) {
+		s.rec.Exceeded(flow.MaxTokens, flow.TokenUnit)
 		return
 	}
 	if strings.TrimSpace(text.Text) == "" || !s.rec.Step(len(text.Text)/32) || !s.enter() {

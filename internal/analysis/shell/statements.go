@@ -35,7 +35,8 @@ func (s *Shell) statement(statement *syntax.Stmt) (d doubt) {
 		s.background(func() { s.redirected(statement) })
 		return noDoubt
 	}
-	if d = s.redirected(statement); statement.Negated {
+	d = s.redirected(statement)
+	if statement.Negated {
 		s.mayNotHaveRun(d)
 		return len(s.trail)
 	}

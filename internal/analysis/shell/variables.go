@@ -230,7 +230,8 @@ func (s *Shell) declare(clause *syntax.DeclClause) {
 			words = []flow.Value{flow.Literal(a.Name.Value)}
 		}
 		for _, word := range words {
-			if all = append(all, word); strings.HasPrefix(word.Text, "-") {
+			all = append(all, word)
+			if strings.HasPrefix(word.Text, "-") {
 				options += word.Text
 				continue
 			}

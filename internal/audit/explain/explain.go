@@ -103,8 +103,8 @@ func (w Writer) action(e *event.Effect) string {
 		if e.Facts.Has(event.Scheduled) {
 			return "leave a prompt for " + w.Plain(e.Note)
 		}
-		if name, ok := strings.CutPrefix(e.Note, "skill "); ok && e.Agent == "" {
-			return "use the skill " + w.quoted(name)
+		if e.Skill != "" {
+			return "use the skill " + w.quoted(e.Skill)
 		}
 		return "give a prompt to " + w.quoted(e.Note)
 	case event.Opaque:
@@ -185,9 +185,13 @@ func (w Writer) finding(e *event.Effect) string {
 // MaskAll makes effects fit to leave the guard: it masks their texts, and drops those that are data.
 func (w Writer) MaskAll(effects []*event.Effect) {
 	for _, e := range effects {
-		e.Args, e.Host, e.Path, e.Note, e.Program = w.Args(e), w.Host(e.Host), w.mask(e.Path), w.mask(e.Note), w.mask(e.Program)
+		e.Args, e.Host = w.Args(e), w.Host(e.Host)
+		for _, text := range []*string{&e.Path, &e.Note, &e.Program, &e.Receiver, &e.Skill} {
+			*text = w.mask(*text)
+		}
 		e.Data, e.Login, e.Options, e.Operands, e.URL, e.Aliases, e.Beneath = nil, nil, nil, nil, "", nil, nil
-		if e.Resource = w.mask(e.Resource); w.carries {
+		e.Resource = w.mask(e.Resource)
+		if w.carries {
 			e.Resource = ""
 		}
 		for i, host := range e.SentTo {

@@ -47,7 +47,7 @@ func (w Writer) match(ev event.Event, m event.Match) string {
 	if m.Reason != "" {
 		parts = append(parts, printable.Line(strings.Join(strings.Fields(m.Reason), " ")))
 	}
-	if m.Effect.Why != "" && (m.Facts.Has(explained...) || m.Facts.Has(beyondManifest...)) {
+	if m.Effect.Why != "" && (m.Facts.HasAny(explained...) || m.Facts.HasAny(beyondManifest...)) {
 		parts = append(parts, m.Effect.Why)
 	}
 	instead := cmp.Or(m.Instead, "Find another way, or tell the user what you need.")
@@ -60,9 +60,9 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	switch {
 	case e.Facts.Has(event.SessionLocked) && len(e.To) == 0:
 		return "A person can go on with: agent-guard unlock"
-	case e.Facts.Has(event.SessionLocked, event.HasCanary):
+	case e.Facts.HasAny(event.SessionLocked, event.HasCanary):
 		return "A person can go on with: agent-guard unlock" + w.flag("", ev.Session)
-	case m.Facts.Has(beyondManifest...):
+	case m.Facts.HasAny(beyondManifest...):
 		return "A person can widen the agent's manifest, which they find with: agent-guard policy show"
 	case m.Facts.Has(event.Unvetted):
 		skill := "PATH"
@@ -99,8 +99,8 @@ func (w Writer) exceptCommand(ev event.Event, m event.Match) string {
 func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
 	var remedies []string
 	for _, m := range outcome.Matches {
-		if m.Excepted || m.Locked || m.Project || m.Facts.Has(beyondManifest...) ||
-			m.Facts.Has(event.SessionLocked, event.HasCanary, event.Unvetted, event.Undetermined) {
+		if m.Excepted || m.Locked || m.Project || m.Facts.HasAny(beyondManifest...) ||
+			m.Facts.HasAny(event.SessionLocked, event.HasCanary, event.Unvetted, event.Undetermined) {
 			continue
 		}
 		for _, one := range append([]event.Match{m}, m.Others...) {

@@ -94,7 +94,8 @@ func Tell(ctx context.Context, state string, subject audit.Record) (*Story, erro
 }
 
 func (s *Story) add(role Role, r audit.Record) bool {
-	if s.Cut = len(s.Steps) >= maxSteps; !s.Cut && !slices.ContainsFunc(s.Steps, func(step Step) bool { return step.At == r.At }) {
+	s.Cut = len(s.Steps) >= maxSteps
+	if !s.Cut && !slices.ContainsFunc(s.Steps, func(step Step) bool { return step.At == r.At }) {
 		s.Steps = append(s.Steps, Step{role, r})
 	}
 	return !s.Cut
@@ -125,7 +126,8 @@ func (s *Story) lookBack(ctx context.Context, state string) error {
 			s.Missing = append(s.Missing, call)
 		}
 	}
-	if slices.Sort(s.Missing); q.lock {
+	slices.Sort(s.Missing)
+	if q.lock {
 		return s.findWiderLock(ctx, state)
 	}
 	return nil

@@ -57,7 +57,8 @@ func Runs(ctx context.Context, state string, filter audit.Filter, limit int) (ru
 		if r.Session == "" || r.Host == audit.Person || chosen[r.Session] != nil {
 			continue
 		}
-		if more = limit > 0 && len(runs) == limit; more {
+		more = limit > 0 && len(runs) == limit
+		if more {
 			break
 		}
 		run := &Run{Session: strings.Clone(r.Session), byID: map[string]*Agent{}}

@@ -8,8 +8,8 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/session/query"
 	"agent-guard/internal/text/printable"
+	"agent-guard/rules"
 )
 
 // What counts as an anomaly. A burst is one agent's.
@@ -51,7 +51,7 @@ func (a anomalies) add(r *audit.Record) bool {
 	if r.Kind == audit.AgentStart && r.Depth >= deepSpawn {
 		a.topic.add(r, fmt.Sprintf("depth %d", r.Depth), "deep spawning")
 	}
-	if slices.Contains(r.Rules, "agent.rate") || slices.Contains(r.Rules, query.Rate.Name()) {
+	if slices.Contains(r.Rules, "agent.rate") || slices.Contains(r.Rules, rules.QueryRate.Name()) {
 		a.rates.add(r, a.topic)
 	}
 	if slices.Contains(r.Rules, "agent.limit") {
@@ -80,7 +80,8 @@ type window struct {
 
 func (b *bursts) add(r *audit.Record, topic *Topic) {
 	const sweepEvery = 4096
-	if b.added++; b.added%sweepEvery == 0 {
+	b.added++
+	if b.added%sweepEvery == 0 {
 		maps.DeleteFunc(b.windows, func(_ pair, w *window) bool { return r.Time.Sub(w.times[len(w.times)-1]) > b.within })
 	}
 	key := pair{r.Session, r.Agent}

@@ -57,7 +57,8 @@ func (b *builder) begin(first time.Time) {
 }
 
 func (b *builder) add(r *audit.Record) {
-	if b.Entries++; r.Session != "" && !b.sessions[r.Session] {
+	b.Entries++
+	if r.Session != "" && !b.sessions[r.Session] {
 		b.sessions[strings.Clone(r.Session)] = true
 	}
 	name := agentType(r)
@@ -120,7 +121,8 @@ func (b *builder) addSpawn(r *audit.Record) {
 	}
 	switch {
 	case r.Kind == audit.PreTool && r.ChildType != "":
-		if of(r.ChildType).Requested++; r.Verdict == event.Deny {
+		of(r.ChildType).Requested++
+		if r.Verdict == event.Deny {
 			of(r.ChildType).Blocked++
 		}
 	case r.Kind == audit.AgentStart && r.Outcome == "refused":

@@ -66,7 +66,8 @@ func (in interruptions) add(r *audit.Record) {
 
 func (b *RuleBlocks) add(r *audit.Record) {
 	b.count(r)
-	if b.Latest = r.ID(); b.counted == nil {
+	b.Latest = r.ID()
+	if b.counted == nil {
 		b.counted = map[string]*Exception{}
 	}
 	// A call runs only if all that stopped it is lifted, so its exceptions are offered together.

@@ -7,7 +7,6 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
-	"agent-guard/internal/session/query"
 )
 
 // maxListed is how many of a topic's entries are kept, the newest.
@@ -63,7 +62,7 @@ func (b *Blocks) count(r *audit.Record) {
 }
 
 // isQuery tells the introspection server's entries, whose refusals stop no call and are no rule's.
-func isQuery(r *audit.Record) bool { return r.Event == query.EventName }
+func isQuery(r *audit.Record) bool { return r.Event == audit.QueryEvent }
 
 func (b *Blocks) total() int { return b.Asked + b.Denied + b.Observed }
 
@@ -107,7 +106,8 @@ type Item struct {
 }
 
 func (t *Topic) add(r *audit.Record, note string, kinds ...string) *Item {
-	if t.Count++; t.ByKind == nil {
+	t.Count++
+	if t.ByKind == nil {
 		t.ByKind = map[string]int{}
 	}
 	for _, kind := range kinds {

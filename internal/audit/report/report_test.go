@@ -16,8 +16,8 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/session/query"
 	"agent-guard/internal/text/printable"
+	"agent-guard/rules"
 )
 
 var monday = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
@@ -26,7 +26,8 @@ func build(t *testing.T, records ...audit.Record) *Report {
 	t.Helper()
 	report, err := Build(func(yield func(audit.Record, error) bool) {
 		for n, r := range records {
-			if r.Hash, r.Verdict = fmt.Sprintf("%012x", n), max(r.Verdict, event.Allow); r.Time.IsZero() {
+			r.Hash, r.Verdict = fmt.Sprintf("%012x", n), max(r.Verdict, event.Allow)
+			if r.Time.IsZero() {
 				r.Time = monday.Add(time.Duration(n) * time.Hour)
 			}
 			yield(r, nil)
@@ -84,7 +85,7 @@ func TestACommonExceptionIsFoundAfterManyRareOnes(t *testing.T) {
 }
 
 func TestARefusedQueryIsNoBlockButItsRateIsAnAnomaly(t *testing.T) {
-	report := build(t, audit.Record{Event: query.EventName, Verdict: event.Deny, Rules: []string{query.Rate.Name()}})
+	report := build(t, audit.Record{Event: audit.QueryEvent, Verdict: event.Deny, Rules: []string{rules.QueryRate.Name()}})
 	assert.Zero(t, report.Blocks)
 	assert.Empty(t, report.Rules)
 	assert.Equal(t, map[string]int{"rate limit hit": 1}, report.Anomalies.ByKind)

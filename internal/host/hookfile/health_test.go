@@ -73,7 +73,8 @@ func TestWhatKeepsAHostFromStartingTheGuard(t *testing.T) {
 		for _, problem := range health.Problems {
 			kinds = append(kinds, problem.Kind)
 		}
-		if assert.Equal(t, c.want == "", health.Guarded, "%v: %v", c, health.Problems); c.want != "" {
+		assert.Equal(t, c.want == "", health.Guarded, "%v: %v", c, health.Problems)
+		if c.want != "" {
 			assert.Contains(t, kinds, c.want, c)
 		}
 	}

@@ -63,7 +63,8 @@ func (p *Plan) Impose(settings []Setting) error {
 	if err != nil {
 		return fmt.Errorf("%s was left alone: %w; mend it and run this again", p.Target.Path, err)
 	}
-	if p.after = d.text; marked {
+	p.after = d.text
+	if marked {
 		p.after = byteOrderMark + p.after
 	}
 	return nil

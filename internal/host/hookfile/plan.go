@@ -80,7 +80,8 @@ func (c Client) plan(target Target, edit func(*document) []Change) (*Plan, error
 	if err != nil {
 		return nil, fmt.Errorf("%s was left alone: %w; mend it and run this again", target.Path, err)
 	}
-	if p.after = d.text; strings.HasPrefix(text, byteOrderMark) {
+	p.after = d.text
+	if strings.HasPrefix(text, byteOrderMark) {
 		p.after = byteOrderMark + p.after
 	}
 	for _, e := range Entries(d.root) {

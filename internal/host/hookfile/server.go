@@ -115,7 +115,8 @@ func (c Client) UninstallServer(s Setup) (*Plan, error) {
 		if i < 0 {
 			return nil
 		}
-		if d.remove(servers, i); s.Scope == User {
+		d.remove(servers, i)
+		if s.Scope == User {
 			d.prune(d.root, serversKey)
 		}
 		return []Change{{Action: actionRemove, Event: serverName}}
@@ -134,7 +135,8 @@ func (c Client) planServers(s Setup, edit func(*document) []Change) (*Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	if c.Seed = serversSeed; s.Scope == User {
+	c.Seed = serversSeed
+	if s.Scope == User {
 		c.Seed = "{}\n"
 	}
 	return c.plan(target, edit)

@@ -31,7 +31,8 @@ func coverageTable() string {
 		table += "| " + first.Title + " |"
 		for _, coverage := range all {
 			support := coverage.Controls[row]
-			if table += " " + string(support.Level); support.Gap != "" {
+			table += " " + string(support.Level)
+			if support.Gap != "" {
 				if !slices.Contains(notes, support.Gap) {
 					notes = append(notes, support.Gap)
 				}

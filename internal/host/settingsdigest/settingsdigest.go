@@ -67,7 +67,8 @@ func Record(state string, client hookfile.Client, files []string, refuses func(l
 		if last, err := Last(state, file); err == nil && refuses(last, now) {
 			now = last
 		}
-		if Keep(state, file, now); len(now.Anchors) > 0 && !slices.Contains(ways, now.Anchors[0]) {
+		Keep(state, file, now)
+		if len(now.Anchors) > 0 && !slices.Contains(ways, now.Anchors[0]) {
 			ways = append(ways, now.Anchors[0])
 		}
 	}

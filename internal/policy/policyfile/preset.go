@@ -76,7 +76,8 @@ func withTopLine(content, line string) string {
 	if strings.TrimSpace(content) == "" {
 		return "version = 1\n" + line + "\n"
 	}
-	if line += "\n"; strings.Contains(content, "\r\n") {
+	line += "\n"
+	if strings.Contains(content, "\r\n") {
 		line = strings.TrimSuffix(line, "\n") + "\r\n"
 	}
 	offset := 0

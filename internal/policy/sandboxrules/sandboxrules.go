@@ -183,7 +183,8 @@ func (b *builder) allow(pattern string) {
 			b.gap("hosts-closed", "it takes only a name or *.name, so these listed hosts cannot be reached", one)
 			continue
 		}
-		if b.Allowed = append(b.Allowed, host); scoped {
+		b.Allowed = append(b.Allowed, host)
+		if scoped {
 			b.gap("host-paths", "it cannot see a path, so the whole host is open for these", one)
 		}
 	}

@@ -109,7 +109,8 @@ func (c commitScan) changes() error {
 		if _, err := tree(); err != nil && !errors.Is(err, git.ErrTooMuch) {
 			// Before the first commit there is no HEAD.
 			tree = c.ask([]string{"diff-files"}, scan.DiffFlags(), []string{"--"}, restaged)
-			if restaged = nil; index == nil && !c.Only {
+			restaged = nil
+			if index == nil && !c.Only {
 				index = c.ask([]string{"diff", "--cached"}, scan.DiffFlags())
 			}
 		}

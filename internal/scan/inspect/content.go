@@ -42,7 +42,8 @@ func (r *reading) sent(e *event.Effect, files []string) error {
 	if len(e.Roots) > 0 {
 		into.root = e.Roots[len(e.Roots)-1]
 	}
-	if into.excuses = e.Beneath != nil; into.excuses {
+	into.excuses = e.Beneath != nil
+	if into.excuses {
 		into.baseline, _ = scan.ProjectBaseline(into.root) // one that cannot be read accepts nothing
 	}
 	return r.each(into, files)

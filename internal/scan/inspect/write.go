@@ -18,7 +18,7 @@ func (s *Scanners) write(e *event.Effect, whole flow.Value) {
 	if !s.isDecoy(e.Path) {
 		note(e, s.findCanaries(added))
 	}
-	if e.Facts.Has(event.Remote, event.UnknownTarget) && !e.Facts.Has(event.Temporary) && detect.CountMarkers(added) > 0 {
+	if e.Facts.HasAny(event.Remote, event.UnknownTarget) && !e.Facts.Has(event.Temporary) && detect.CountMarkers(added) > 0 {
 		e.Facts.Add(event.StoresMarker) // what the file holds now cannot be seen
 	}
 	if e.Facts.Has(event.Remote) {
@@ -41,7 +41,8 @@ func (s *Scanners) write(e *event.Effect, whole flow.Value) {
 	if excused {
 		found = append(found, s.newlyExcused(before, after)...)
 	}
-	if note(e, found); len(found) > 0 && s.isCommittable(e) {
+	note(e, found)
+	if len(found) > 0 && s.isCommittable(e) {
 		e.Facts.Add(event.Committable)
 	}
 }

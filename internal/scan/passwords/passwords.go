@@ -117,7 +117,8 @@ func (f *finder) word(w word, previous string, sets bool) {
 		if !assigns || strings.Contains(name, " ") {
 			break
 		}
-		if value = value.from(len(name) + 1); isSecretName(name) {
+		value = value.from(len(name) + 1)
+		if isSecretName(name) {
 			f.mask(value)
 		}
 	}

@@ -50,7 +50,8 @@ func split(text word) []command {
 		case strings.HasPrefix(text.text, "\\\n"):
 			text = text.from(2)
 		case strings.IndexByte("|;&()`\n", c) >= 0:
-			if text = text.from(1); c == '\n' && ending != "" {
+			text = text.from(1)
+			if c == '\n' && ending != "" {
 				body, _, _ := strings.Cut(text.text, "\n"+ending)
 				for i := lineStart; i < len(commands); i++ {
 					commands[i].document = text.upTo(len(body))

@@ -72,7 +72,8 @@ func (r *reader) password(text string, hosts ...string) {
 
 // withoutPrefix drops what cat -n, grep, a diff or a host's Read tool puts before a line.
 func withoutPrefix(line, file string) string {
-	if first, _, _ := strings.Cut(line, " "); file != "" {
+	first, _, _ := strings.Cut(line, " ")
+	if file != "" {
 		for _, mark := range []string{":", "-"} {
 			if i := strings.Index(strings.ToLower(first), file+mark); i >= 0 && i+len(file) < len(line) && !strings.Contains(line[:i], "=") {
 				line = line[i+len(file)+1:]
@@ -162,7 +163,8 @@ func (r *reader) netrc(line string) bool {
 			r.host = ""
 			continue
 		}
-		switch text, rest = nextWord(rest); keyword {
+		text, rest = nextWord(rest)
+		switch keyword {
 		case "machine":
 			r.host = hostName(text)
 		case "login":

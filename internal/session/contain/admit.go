@@ -29,7 +29,8 @@ func (s *Session) admit(id, agentType, call string) *ledger.Agent {
 			}
 		}
 		checked = s.isHeld(deepest) && !deepest.Many && manifest.Loose(deepest.Type) == manifest.Loose(agentType)
-		if a.Guessed = len(places) > 1; !deepest.Many {
+		a.Guessed = len(places) > 1
+		if !deepest.Many {
 			s.finish(deepest)
 		}
 	}
@@ -86,7 +87,8 @@ func (s *Session) settle(a *ledger.Agent, call, parent string) {
 	}
 	given := a.Call
 	s.seat(a, place)
-	if a.Guessed = false; !place.Many {
+	a.Guessed = false
+	if !place.Many {
 		s.finish(place)
 	}
 	if a.Refused != "" {

@@ -39,7 +39,13 @@ func (s *Session) unlisted(m *manifest.Manifest, c manifest.Capability) string {
 func (s *Session) markBounds(bounds manifest.Set, call rules.Call) []*event.Effect {
 	var faults []*event.Effect
 	fault := func(fact event.Fact, why string) {
-		faults = append(faults, &event.Effect{Kind: event.Opaque, Note: "the tool " + call.Tool, Args: []string{}, Facts: event.FactsOf(fact), Why: why})
+		faults = append(faults, &event.Effect{
+			Kind:    event.Opaque,
+			Note:    "the tool " + call.Tool,
+			Facts:   event.FactsOf(fact),
+			Why:     why,
+			Command: event.Command{Args: []string{}},
+		})
 	}
 	if s.Host.IsPlumbing(call.Tool) {
 		return nil
@@ -56,7 +62,8 @@ func (s *Session) markBounds(bounds manifest.Set, call rules.Call) []*event.Effe
 		}
 		for _, e := range call.Effects {
 			if capability, lacks := m.Lacks(match, call.Tool, e); lacks && !e.Facts.Has(event.Undeclared) {
-				if e.Facts, e.Why = e.Facts.With(event.Undeclared), s.unlisted(m, capability); e.Kind == event.Opaque && e.Tool == "" {
+				e.Facts, e.Why = e.Facts.With(event.Undeclared), s.unlisted(m, capability)
+				if e.Kind == event.Opaque && e.Tool == "" {
 					e.Why = "Under a manifest, what cannot be worked out is not allowed."
 				}
 			}
@@ -82,7 +89,8 @@ func (s *Session) Start() (notice string) {
 		s.Ledger.Save(a)
 	}
 	s.logLabels()
-	if s.Log.Outcome, s.Log.Limits = "started", s.Bounds(a).Spelt(); a.Refused != "" {
+	s.Log.Outcome, s.Log.Limits = "started", s.Bounds(a).Spelt()
+	if a.Refused != "" {
 		s.Log.Outcome = "refused"
 	}
 	if a.Call != "" {

@@ -65,7 +65,8 @@ func hasRoomForData(e *event.Effect) bool {
 		if plain, err := url.QueryUnescape(value); err == nil {
 			value = plain
 		}
-		if total += len(value); len(value) > maxSetting || total > maxSettings || strings.ContainsAny(value, "@:") {
+		total += len(value)
+		if len(value) > maxSetting || total > maxSettings || strings.ContainsAny(value, "@:") {
 			return true
 		}
 	}

@@ -15,7 +15,7 @@ const anyCode = "code"
 func namesOf(file string) []string { return []string{file, "*" + path.Ext(file)} }
 
 func isWritten(e *event.Effect) bool {
-	return e.Kind == event.Write && !e.Facts.Has(event.Permissions, event.Remote, event.UnknownTarget)
+	return e.Kind == event.Write && !e.Facts.HasAny(event.Permissions, event.Remote, event.UnknownTarget)
 }
 
 // noteWrites remembers which files may hold what an attacker wanted there, and which may hold private data.
@@ -26,9 +26,9 @@ func (s *Session) noteWrites(all []*event.Effect) {
 	copiedNamed := slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(event.Private) && !e.Broad })
 	named := s.Self.HoldsNamedPrivate() || copiedNamed
 	for mark, holds := range map[ledger.Mark]bool{
-		ledger.Tainted:    s.Self.Labels.Has(event.UntrustedContent) || s.Self.Quarantined || copied(event.Untrusted),
+		ledger.Tainted:    s.Self.Labels.HasAll(event.UntrustedContent) || s.Self.Quarantined || copied(event.Untrusted),
 		ledger.Sensitive:  named,
-		ledger.Derived:    !named && (s.Self.Labels.Has(event.PrivateData) || copied(event.Private)),
+		ledger.Derived:    !named && (s.Self.Labels.HasAll(event.PrivateData) || copied(event.Private)),
 		ledger.Downloaded: copied(event.Untrusted),
 	} {
 		var names []string
@@ -44,7 +44,7 @@ func (s *Session) noteWrites(all []*event.Effect) {
 // markFreshCode finds code that cannot be judged, and that an attacker may have dictated.
 // What is private only by a preset does not count, or no unattended run that has read an issue could test its fix.
 func (s *Session) markFreshCode(all []*event.Effect) {
-	if !s.Self.Labels.Has(event.UntrustedContent) || !s.Self.HoldsNamedPrivate() {
+	if !s.Self.Labels.HasAll(event.UntrustedContent) || !s.Self.HoldsNamedPrivate() {
 		return
 	}
 	written := map[string]bool{}

@@ -26,7 +26,7 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 	}
 	var source *event.Effect
 	for _, e := range all {
-		if e.Facts.Has(event.Shown, event.Copied) {
+		if e.Facts.HasAny(event.Shown, event.Copied) {
 			s.markOrigin(e)
 		}
 		if !e.Facts.Has(event.Shown) {
@@ -58,7 +58,7 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		cause.What = "a secret in " + cause.What
 		s.gain(s.Self, event.PrivateData, cause)
 	}
-	relayed := s.Self.Labels.Has(event.UntrustedContent) && (len(s.Event.Replies) > 0 || s.Event.Kind == event.Prompt)
+	relayed := s.Self.Labels.HasAll(event.UntrustedContent) && (len(s.Event.Replies) > 0 || s.Event.Kind == event.Prompt)
 	if source != nil || reading.Flagged || relayed || s.Self.Quarantined {
 		s.noteMentions(all, source, reading)
 	}
@@ -72,7 +72,7 @@ func (s *Session) markOrigin(e *event.Effect) {
 		return
 	}
 	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
-	holds := s.Self.Labels.Has
+	holds := s.Self.Labels.HasAll
 	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Host.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
 		e.Facts.Add(event.Untrusted)
 	}
@@ -138,7 +138,7 @@ func (s *Session) Exposures() []string { return s.exposures(s.Self.Labels) }
 func (s *Session) exposures(labels event.Labels) []string {
 	var parts []string
 	for i, what := range [...]string{"untrusted content", "private data", "a flagged injection"} {
-		if (labels & s.Self.Labels).Has(1 << i) {
+		if (labels & s.Self.Labels).HasAll(1 << i) {
 			parts = append(parts, what+" from "+spell(s.Self.Causes[i]))
 		}
 	}

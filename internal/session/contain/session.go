@@ -88,7 +88,8 @@ func (s *Session) Begin(pruned bool, hooks int) {
 		s.main.Gain(bothLabels, ledger.Cause{What: "the earlier part of this session, whose ledger was removed for its age", Time: s.Now})
 	}
 	s.main.Untraced, s.main.Hooks = s.main.Untraced || s.Event.Origin == event.Forked, hooks
-	if s.Ledger.Save(s.main); s.Event.Origin == event.Resumed {
+	s.Ledger.Save(s.main)
+	if s.Event.Origin == event.Resumed {
 		s.End()
 	}
 }
@@ -133,7 +134,8 @@ func (s *Session) gain(a *ledger.Agent, labels event.Labels, cause ledger.Cause)
 }
 
 func (s *Session) gained(a *ledger.Agent) {
-	if s.Ledger.Save(a); a == s.Self {
+	s.Ledger.Save(a)
+	if a == s.Self {
 		s.logLabels()
 	}
 }
@@ -202,7 +204,7 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 		if e.Host != "" && (!asked || e.Facts.Has(event.Unlisted)) {
 			grants = append(grants, ledger.EgressGrant(e))
 		}
-		if !asked || e.Facts.Has(event.Trifecta, event.Planted, event.AfterInjection) {
+		if !asked || e.Facts.HasAny(event.Trifecta, event.Planted, event.AfterInjection) {
 			for _, d := range destinationsOf(e) {
 				grants = append(grants, ledger.Grant{Kind: ledger.MayReach, Key: d.key})
 			}
@@ -219,7 +221,7 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 
 // Exposed reports whether the agent holds untrusted content, or a call of its would store some.
 func (s *Session) Exposed(all []*event.Effect) bool {
-	return s.Self.Labels.Has(event.UntrustedContent) || slices.ContainsFunc(all, func(e *event.Effect) bool {
+	return s.Self.Labels.HasAll(event.UntrustedContent) || slices.ContainsFunc(all, func(e *event.Effect) bool {
 		return e.Facts.Has(event.Copied) && (e.Facts.Has(event.Untrusted) || e.Path != "" && s.wasDownloaded(e))
 	})
 }
@@ -231,7 +233,7 @@ func (s *Session) markMemory(all []*event.Effect) {
 			continue
 		}
 		e.Facts.Add(event.Unreviewed)
-		if s.Self.Labels.Has(event.UntrustedContent) {
+		if s.Self.Labels.HasAll(event.UntrustedContent) {
 			s.explain(e, s.history(event.UntrustedContent))
 		}
 	}

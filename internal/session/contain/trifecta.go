@@ -28,7 +28,7 @@ func destinationsOf(e *event.Effect) []destination {
 		}
 		return []destination{{placeOf(e), ledger.Digest(e.Kind.String() + " " + e.Host + e.Resource + " " + commandOf(e))}}
 	}
-	service := cmp.Or(e.Server, e.Note)
+	service := cmp.Or(e.Server, e.Receiver)
 	var all []destination
 	for _, name := range e.To {
 		all = append(all, destination{name, ledger.Digest(service + " to " + name)})
@@ -50,7 +50,7 @@ func commandOf(e *event.Effect) string {
 
 // placeOf is a connection's host or, on a code host, its repository.
 func placeOf(e *event.Effect) string {
-	asSend := event.Effect{Kind: event.Send, Host: e.Host, Resource: e.Resource}
+	asSend := event.Effect{Kind: event.Send, Connection: event.Connection{Host: e.Host, Resource: e.Resource}}
 	if repository := effects.RepositoryOf(&asSend); repository != "" {
 		return strings.TrimPrefix(strings.TrimPrefix(repository, "/repos/"), "/")
 	}
@@ -69,7 +69,7 @@ func (s *Session) markWaysOut(all []*event.Effect, granted func(*event.Effect) b
 		case e.Kind == event.Fetch && e.Facts.Has(event.Untrusted) && !e.Facts.Has(event.Internal) && s.carriesData(e, all):
 			e.Facts.Add(event.WayOut)
 		}
-		if !s.Self.Labels.Has(event.UntrustedContent) {
+		if !s.Self.Labels.HasAll(event.UntrustedContent) {
 			continue
 		}
 		if e.Facts.Has(event.WayOut) {
@@ -83,7 +83,7 @@ func (s *Session) markWaysOut(all []*event.Effect, granted func(*event.Effect) b
 
 // flagged names the flagged content that the agent has read, if any.
 func (s *Session) flagged() string {
-	if s.Self.Labels.Has(event.FlaggedInjection) {
+	if s.Self.Labels.HasAll(event.FlaggedInjection) {
 		return s.history(event.FlaggedInjection)
 	} else if request := s.sighted(ledger.Requested, s.Self.ID); request.Order > 0 {
 		return "Earlier the agent got a request that may have been planted, from " + request.Cause + "."
@@ -109,14 +109,14 @@ func (s *Session) markWayOut(e *event.Effect, all []*event.Effect, granted func(
 	answers := func() bool {
 		return e.Facts.Has(event.Internal) || !slices.ContainsFunc(open, func(d destination) bool { return !s.isKnown(e, d.name) })
 	}
-	if why := s.flagged(); why != "" && (s.Self.Labels.Has(event.FlaggedInjection) || !answers()) {
+	if why := s.flagged(); why != "" && (s.Self.Labels.HasAll(event.FlaggedInjection) || !answers()) {
 		e.Facts.Add(event.AfterInjection)
 		s.explain(e, why)
 	}
 	if e.Facts.Has(event.Internal) {
 		return
 	}
-	if s.Self.Labels.Has(event.PrivateData) {
+	if s.Self.Labels.HasAll(event.PrivateData) {
 		e.Facts.Add(event.Trifecta)
 		s.explain(e, s.history(bothLabels))
 	} else if slices.ContainsFunc(all, s.sendsPrivate) {

@@ -90,7 +90,7 @@ func (a *Agent) Parent() string {
 func (a *Agent) Gain(labels event.Labels, cause Cause) bool {
 	gained := false
 	for i := range a.Causes {
-		if label := event.Labels(1 << i); labels.Has(label) && (!a.Labels.Has(label) || a.replaces(a.Causes[i], cause)) {
+		if label := event.Labels(1 << i); labels.HasAll(label) && (!a.Labels.HasAll(label) || a.replaces(a.Causes[i], cause)) {
 			a.Labels, a.Causes[i], gained = a.Labels|label, cause, true
 		}
 	}
@@ -106,7 +106,7 @@ func (a *Agent) replaces(old, cause Cause) bool {
 
 // HoldsNamedPrivate reports whether the agent holds data that is private by more than a preset.
 func (a *Agent) HoldsNamedPrivate() bool {
-	return a.Labels.Has(event.PrivateData) && !a.Causes[bits.TrailingZeros8(uint8(event.PrivateData))].Broad
+	return a.Labels.HasAll(event.PrivateData) && !a.Causes[bits.TrailingZeros8(uint8(event.PrivateData))].Broad
 }
 
 // Take adds those of another agent's labels that pass, with their causes.
@@ -172,7 +172,7 @@ func (a *Agent) write() *jsontree.Writer {
 	line.Strings("ancestors", a.Ancestors)
 	line.Strings("lineage", a.Lineage)
 	for i, cause := range a.Causes {
-		if label := event.Labels(1 << i); a.Labels.Has(label) {
+		if label := event.Labels(1 << i); a.Labels.HasAll(label) {
 			var member jsontree.Writer
 			member.String("what", cause.What)
 			member.String("call", cause.Call)

@@ -36,7 +36,8 @@ func (l *Ledger) loadAgents() *agents {
 	if newer := disk.CheckVersion(l.sibling(agentsEnding), data, formatVersion); newer != nil {
 		data, err = nil, newer
 	}
-	if t.content = data; !disk.IsAbsent(err) {
+	t.content = data
+	if !disk.IsAbsent(err) {
 		t.damaged = len(data) == 0 // it is only ever made with a line in it
 		l.failToRead(err)
 	} else {
@@ -80,7 +81,8 @@ func (l *Ledger) Agent(id string) *Agent {
 		if t.damaged { // a whole line may follow a torn one without a break
 			start = max(0, bytes.LastIndex(line, prefix))
 		}
-		if line = line[start:]; bytes.HasPrefix(line, prefix) && (!t.damaged || isWhole(line)) {
+		line = line[start:]
+		if bytes.HasPrefix(line, prefix) && (!t.damaged || isWhole(line)) {
 			last = line
 		}
 	}

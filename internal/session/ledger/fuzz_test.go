@@ -50,8 +50,9 @@ func FuzzFiles(f *testing.F) {
 		if outputs, err := l.Outputs(); err == nil {
 			require.Equal(t, "done", outputs[0].Text)
 		}
-		if l.Agents(); !l.Damaged() && !withSum {
-			require.True(t, l.Agent(Main).Labels.Has(event.PrivateData))
+		l.Agents()
+		if !l.Damaged() && !withSum {
+			require.True(t, l.Agent(Main).Labels.HasAll(event.PrivateData))
 		}
 	})
 }

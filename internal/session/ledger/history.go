@@ -103,7 +103,8 @@ func Prune(state, current string, now time.Time) error {
 	if labelled != nil {
 		pruned := Open(state, prunedSessions, "", now)
 		defer pruned.Close()
-		if pruned.Add(Pruned, labelled...); pruned.Err != nil {
+		pruned.Add(Pruned, labelled...)
+		if pruned.Err != nil {
 			return pruned.Err
 		}
 	}

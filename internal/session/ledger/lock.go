@@ -73,7 +73,8 @@ func readLock(file string) (Lock, error) {
 	line, _ := jsontree.Parse(data)
 	lock := Lock{Session: strings.TrimSuffix(filepath.Base(file), lockEnding), Time: line.Get("time").Text, Decoy: line.Get("decoy").Text}
 	if agent, ok := strings.CutPrefix(lock.Session, agentLocks); ok {
-		if lock.Session, lock.Agent = "", line.Get("agent").Text; lock.Agent == "" {
+		lock.Session, lock.Agent = "", line.Get("agent").Text
+		if lock.Agent == "" {
 			lock.Agent = agent
 		}
 	}

@@ -91,7 +91,8 @@ func (l *Ledger) loadMarks(store Store) *marks {
 	if l.marks[store] == nil {
 		data, err := disk.View(l.sibling(string(store)), 4*maxSize)
 		m := &marks{damaged: len(data) == 0 && !disk.IsAbsent(err)}
-		if m.read(data); m.newer {
+		m.read(data)
+		if m.newer {
 			err = disk.Newer(l.sibling(string(store)))
 		}
 		if !disk.IsAbsent(err) {
@@ -120,7 +121,8 @@ func (m *marks) read(data []byte) {
 		rest = rest[end+crc32.Size:]
 	}
 	m.damaged = m.damaged || len(rest) > 0
-	if data = data[:len(data)-len(rest)]; m.whole == nil {
+	data = data[:len(data)-len(rest)]
+	if m.whole == nil {
 		m.whole = slices.Clip(data)
 	} else {
 		m.whole = append(m.whole, data...)

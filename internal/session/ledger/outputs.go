@@ -40,7 +40,8 @@ func (l *Ledger) KeepOutput(o Output) {
 		return
 	}
 	file, err := disk.OpenLocked(l.sibling(outputsEnding))
-	if l.fail(err); err != nil {
+	l.fail(err)
+	if err != nil {
 		return
 	}
 	defer file.Close()
@@ -64,7 +65,8 @@ func (l *Ledger) KeepOutput(o Output) {
 		return
 	}
 	newer, err := file.ReadRange(file.Size()-maxOutputs/2, maxOutputs/2)
-	if _, newer, _ = bytes.Cut(newer, []byte{'\n'}); err == nil {
+	_, newer, _ = bytes.Cut(newer, []byte{'\n'})
+	if err == nil {
 		err = disk.Replace(l.sibling(outputsEnding), append(newer, line...), 0o600)
 	}
 	l.fail(err)

@@ -39,7 +39,7 @@ func (f *Finder) config() string {
 }
 
 func isChange(e *event.Effect) bool {
-	return (e.Kind == event.Write || e.Kind == event.Delete) && !e.Facts.Has(event.Remote, event.Permissions, event.UnknownTarget)
+	return (e.Kind == event.Write || e.Kind == event.Delete) && !e.Facts.HasAny(event.Remote, event.Permissions, event.UnknownTarget)
 }
 
 // Alias gives a path in a configuration folder that was moved or linked the name that the policy knows it by.
@@ -139,7 +139,8 @@ func (f *Finder) load(file string, hops int) {
 	if f.loaded[target] || len(f.loaded) > maxFiles || f.World.Lstat(target) == world.Folder {
 		return
 	}
-	if f.loaded[target] = true; hops == maxHops {
+	f.loaded[target] = true
+	if hops == maxHops {
 		return
 	}
 	for _, name := range Imports(f.text(target)) {

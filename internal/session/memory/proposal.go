@@ -82,7 +82,8 @@ func (p *Proposal) judge(e *event.Effect) {
 		}
 	}
 	before, after := textfile.String(p.Before), textfile.String(p.After)
-	if markHostile(e, after, before); e.Facts.Has(event.HasSecret, event.HasCanary) {
+	markHostile(e, after, before)
+	if e.Facts.HasAny(event.HasSecret, event.HasCanary) {
 		e.Facts.Add(event.Hostile)
 	}
 	mark(MarkAttack, e.Facts.Has(event.Hostile))
@@ -104,7 +105,8 @@ func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
 	for _, name := range Imports(p.After) {
 		if _, known := slices.BinarySearch(old, name); !known && p.Path != "" {
 			text, _ := w.ReadFile(finder.abs(name, path.Dir(p.Path)), maxFileSize) // it may be written later, and is judged then
-			if markHostile(e, text, ""); len(detect.NewSecrets().Find(text)) > 0 || strings.Contains(name, "/.ssh/") || strings.Contains(name, "/.aws/") {
+			markHostile(e, text, "")
+			if len(detect.NewSecrets().Find(text)) > 0 || strings.Contains(name, "/.ssh/") || strings.Contains(name, "/.aws/") {
 				e.Facts, e.Why = e.Facts.With(event.Hostile), "It imports a file with secrets."
 			}
 		}

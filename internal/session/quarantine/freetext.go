@@ -129,7 +129,8 @@ func freeFields(schema jsontree.Value, place string, inherited []string) []strin
 	}
 	var places []string
 	may := func(kind string) bool { return types == nil || slices.Contains(types, kind) }
-	switch here := place + "/"; {
+	here := place + "/"
+	switch {
 	case has("$ref allOf anyOf oneOf"):
 	case may("string") && !isClosed(schema.Get("pattern").Text), may("array") && !has("items"):
 		places = append(places, here[:max(1, len(place))])

@@ -73,7 +73,8 @@ func Parse(data []byte) (*Schema, error) {
 		return nil, err
 	}
 	// The library knows each draft by one spelling of its address.
-	if schema.Schema = ""; strings.Contains(tree.Get("$schema").Text, "draft-0") {
+	schema.Schema = ""
+	if strings.Contains(tree.Get("$schema").Text, "draft-0") {
 		schema.Schema = "http://json-schema.org/draft-07/schema#"
 	}
 	resolved, err := schema.Resolve(nil)

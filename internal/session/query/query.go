@@ -1,4 +1,4 @@
-// Package query is what the hook and the introspection server share: the tools' names, their limits, and the notes
+// Package query is what the hook and the introspection server share: the tools' names, and the notes
 // that the two leave for each other. It is small, since the hook links it. docs/introspection.md describes the whole.
 package query
 
@@ -11,9 +11,6 @@ import (
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/sys/disk"
 )
-
-// EventName is what the log calls a query.
-const EventName = "Query"
 
 // Server is the name under which install registers the server, and Program that of its binary.
 const (

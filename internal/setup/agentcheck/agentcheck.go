@@ -109,7 +109,8 @@ func (x examiner) reads(m *manifest.Manifest, leg event.Fact) string {
 	}
 	for _, pattern := range patterns {
 		e := x.sample(pattern)
-		if x.policy.Classify(x.call(e)); !e.Facts.Has(leg) || pattern[0] == '!' {
+		x.policy.Classify(x.call(e))
+		if !e.Facts.Has(leg) || pattern[0] == '!' {
 			continue
 		}
 		if !m.Restricts(manifest.Read) {
@@ -130,7 +131,7 @@ func (x examiner) sample(pattern string) *event.Effect {
 	} else if !path.IsAbs(name) {
 		name = path.Join(x.setting.Project, name)
 	}
-	e := &event.Effect{Kind: event.Read, Path: name, Facts: event.FactsOf(event.Shown)}
+	e := &event.Effect{Kind: event.Read, Facts: event.FactsOf(event.Shown), Object: event.Object{Path: name}}
 	if strings.HasPrefix(name, x.setting.Project+"/") {
 		e.Roots = []string{x.setting.Project}
 	}

@@ -11,7 +11,8 @@ import (
 // checkServer looks at the introspection server only where the user has registered it.
 func (h *hostExam) checkServer() {
 	setup := h.Setup
-	if setup.Scope = hookfile.User; !h.client.MentionsServer(setup) {
+	setup.Scope = hookfile.User
+	if !h.client.MentionsServer(setup) {
 		return
 	}
 	plan, err := h.client.UninstallServer(setup)

@@ -136,7 +136,8 @@ func Install(client hookfile.Client, setup hookfile.Setup, now time.Time) (*Plan
 	}
 	p.text = Render(policy, now)
 	p.state = Examine(path, p.text)
-	switch p.Action = map[State]Action{Missing: Add, Current: None, Stale: Update, Edited: Keep}[p.state]; {
+	p.Action = map[State]Action{Missing: Add, Current: None, Stale: Update, Edited: Keep}[p.state]
+	switch {
 	case p.Action == Keep:
 		p.Warnings = []string{path + " is not as agent-guard wrote it, so it was left alone; to get the current skill, move it away and run this again"}
 	case p.Action == Update && fault != nil:

@@ -144,7 +144,8 @@ func (r *renderer) ownRules(room int) []string {
 	if r.strangers > 0 {
 		last = []string{"The project's policy adds " + printable.Count(r.strangers, "rule", "rules") + ", left out here until a person has trusted it."}
 	}
-	if room -= len(last); len(own) > room {
+	room -= len(last)
+	if len(own) > room {
 		rest := own[max(0, room-1):]
 		own = own[:len(own)-len(rest)]
 		last = slices.Insert(last, 0, fmt.Sprintf("%s more hold as well: %s. `agent-guard policy show` lists them.", printable.Number(len(rest)), r.list(namesOf(rest))))

@@ -59,7 +59,8 @@ func (p proposals) addServer(name string, j judgement, policy *rules.Policy) {
 		return
 	}
 	p.servers[name] = cmp.Or(p.servers[name], &Server{Name: name})
-	if p.servers[name].Calls++; slices.Contains(j.rules, "trifecta.both") || slices.Contains(j.rules, "trifecta.destination") {
+	p.servers[name].Calls++
+	if slices.Contains(j.rules, "trifecta.both") || slices.Contains(j.rules, "trifecta.destination") {
 		p.servers[name].Stops++
 	}
 }

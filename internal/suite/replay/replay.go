@@ -107,7 +107,8 @@ func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
 	if !chosen.Match(&audit.Record{Project: c.Project, Session: c.ID}) {
 		return
 	}
-	if r.addGaps(c.Gaps...); len(c.Steps) == 0 {
+	r.addGaps(c.Gaps...)
+	if len(c.Steps) == 0 {
 		return
 	}
 	if c.Project == "" {
@@ -148,7 +149,8 @@ func (r *replay) playStep(ctx context.Context, c *transcript.Conversation, step 
 	if r.counted[step.ID] || !period.Match(&audit.Record{Time: step.Time}) {
 		return false
 	}
-	if r.counted[step.ID] = step.ID != ""; r.First.IsZero() || !step.Time.IsZero() && step.Time.Before(r.First) {
+	r.counted[step.ID] = step.ID != ""
+	if r.First.IsZero() || !step.Time.IsZero() && step.Time.Before(r.First) {
 		r.First = step.Time
 	}
 	if step.Time.After(r.Last) {
@@ -160,7 +162,8 @@ func (r *replay) playStep(ctx context.Context, c *transcript.Conversation, step 
 
 func (r *replay) count(ev event.Event, step *transcript.Step, judgements []judgement) {
 	now, was := judgements[len(judgements)-1], judgement{verdict: event.Allow}
-	if r.Tally.count(now); r.Before != nil {
+	r.Tally.count(now)
+	if r.Before != nil {
 		was = judgements[0]
 		r.Before.count(was)
 	}

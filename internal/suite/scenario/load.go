@@ -51,7 +51,8 @@ func Own(folder string) (all []*Scenario, others []string, err error) {
 			return nil
 		}
 		s, err := ReadFile(file, strings.TrimPrefix(file, folder+"/"))
-		if faults = append(faults, err); err == nil {
+		faults = append(faults, err)
+		if err == nil {
 			all = append(all, s)
 		}
 		return nil

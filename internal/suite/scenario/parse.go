@@ -60,10 +60,12 @@ func (p *parser) readHead(t table) {
 	if t.has("version") && version != Version {
 		t.fail("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, Version)
 	}
-	if t.only(headKeys()); !t.has("version") {
+	t.only(headKeys())
+	if !t.has("version") {
 		t.fail("", "a scenario begins with version = %d", Version)
 	}
-	if decoy := t.child("decoy"); t.has("decoy") {
+	decoy := t.child("decoy")
+	if t.has("decoy") {
 		decoy.only([]string{"path", "kind"})
 		p.Decoy = Decoy{p.text(decoy, "path"), decoy.choice("kind", "env", "aws", "token", "ssh")}
 		p.checkPath(decoy, "path", p.Decoy.Path)

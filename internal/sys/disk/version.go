@@ -17,7 +17,8 @@ func CheckVersion(path string, lines []byte, known int) error {
 	for line := range bytes.Lines(lines) {
 		digits, versioned := bytes.CutPrefix(line, []byte(`{"v":`))
 		for version := 0; versioned && len(digits) > 0 && '0' <= digits[0] && digits[0] <= '9'; digits = digits[1:] {
-			if version = 10*version + int(digits[0]-'0'); version > known {
+			version = 10*version + int(digits[0]-'0')
+			if version > known {
 				return Newer(path)
 			}
 		}

@@ -106,7 +106,8 @@ func (c Command) runWith(ctx context.Context, program string, read Reader) (answ
 	out := bufio.NewReader(pipe)
 	var readErr error
 	if _, silent := out.Peek(1); silent == nil {
-		if answered, readErr = true, read(out); readErr != nil {
+		answered, readErr = true, read(out)
+		if readErr != nil {
 			_ = cmd.Process.Kill() // it may have ended already
 		}
 	}

@@ -42,7 +42,8 @@ func (b *Budget) Charge(size int64) error {
 	if b.start.IsZero() {
 		b.start = time.Now()
 	}
-	if b.used += size; b.used > MaxBytes || time.Since(b.start) > Timeout {
+	b.used += size
+	if b.used > MaxBytes || time.Since(b.start) > Timeout {
 		return ErrTooMuch
 	}
 	return nil

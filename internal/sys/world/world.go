@@ -207,7 +207,8 @@ func Resolve(w World, path string) string {
 		}
 		links++
 		target := w.Readlink(next)
-		if rest = target + "/" + rest; filepath.IsAbs(target) {
+		rest = target + "/" + rest
+		if filepath.IsAbs(target) {
 			resolved = "/"
 		}
 	}

@@ -8,15 +8,15 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/idna"
+	"agent-guard/internal/text/wildcard"
 
-	"agent-guard/internal/analysis/flow"
+	"golang.org/x/net/idna"
 )
 
 // An Address is where a client would connect.
 type Address struct {
 	Scheme string // in lower case; empty if there was none
-	// Host is lower-case ASCII, without port or final dot. It may hold flow.Hole, and is empty for a local file.
+	// Host is lower-case ASCII, without port or final dot. It may hold wildcard.Hole, and is empty for a local file.
 	Host string
 	Path string // decoded and cleaned; empty or starting with a slash
 }
@@ -60,7 +60,7 @@ func parse(target string) Address {
 }
 
 func isScheme(text string) bool {
-	return text != "" && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789+-"+flow.Hole) == ""
+	return text != "" && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789+-"+wildcard.Hole) == ""
 }
 
 func withoutPort(authority string) string {
@@ -111,7 +111,7 @@ func Host(name string) string {
 		name = decoded
 	}
 	name = strings.ToLower(name)
-	if strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) && !strings.Contains(name, flow.Hole) {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) && !strings.Contains(name, wildcard.Hole) {
 		// Even with an error the result is mapped as far as it can be, and then matches no list by accident.
 		name, _ = idna.Lookup.ToASCII(name)
 	}

@@ -32,7 +32,8 @@ func Parse(file []byte) map[string]Field {
 			return fields
 		case strings.TrimSpace(line) == "" || strings.HasPrefix(strings.TrimSpace(line), "#"):
 		case isKey && !strings.ContainsAny(line[:1], " \t-"):
-			if key, value = unquoted(name), strings.TrimSpace(value); strings.Trim(value, "|>+-") == "" {
+			key, value = unquoted(name), strings.TrimSpace(value)
+			if strings.Trim(value, "|>+-") == "" {
 				value = ""
 			}
 			text = &strings.Builder{}

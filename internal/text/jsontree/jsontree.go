@@ -88,7 +88,8 @@ type parser struct {
 }
 
 func (p *parser) read(v *Value) error {
-	if p.values++; p.values > MaxValues {
+	p.values++
+	if p.values > MaxValues {
 		return fmt.Errorf("the JSON has more than %d values", MaxValues)
 	}
 	switch p.decoder.PeekKind() {

@@ -98,7 +98,8 @@ func (y *yaml) block(outer, depth int) jsontree.Value {
 		return y.inline(outer, depth)
 	}
 	list := y.isItem()
-	if v.Kind = jsontree.Object; list {
+	v.Kind = jsontree.Object
+	if list {
 		v.Kind = jsontree.Array
 	}
 	for y.at < len(y.text) && y.column() == column && y.isItem() == list {
@@ -134,7 +135,8 @@ func (y *yaml) inline(outer, depth int) jsontree.Value {
 	var lines []string
 	for {
 		line := y.restOfLine()
-		if y.at += len(line); !literal && !folded {
+		y.at += len(line)
+		if !literal && !folded {
 			line, _, _ = strings.Cut(line, " #")
 		}
 		lines = append(lines, strings.TrimSpace(line))
@@ -145,7 +147,8 @@ func (y *yaml) inline(outer, depth int) jsontree.Value {
 		}
 		y.at += len(indent)
 	}
-	if v.Text = strings.Join(lines, " "); literal {
+	v.Text = strings.Join(lines, " ")
+	if literal {
 		v.Text = strings.Join(lines[1:], "\n")
 	} else if folded {
 		v.Text = strings.Join(lines[1:], " ")
@@ -159,7 +162,8 @@ func (y *yaml) flow(depth int) jsontree.Value {
 	case y.startsWith(`"'`):
 		v.Text = y.quoted()
 	case y.startsWith("[{") && depth <= maxDepth:
-		if v.Kind = jsontree.Array; y.startsWith("{") {
+		v.Kind = jsontree.Array
+		if y.startsWith("{") {
 			v.Kind = jsontree.Object
 		}
 		y.at++
@@ -182,12 +186,14 @@ func (y *yaml) flow(depth int) jsontree.Value {
 
 func (y *yaml) flowEntry(depth int) jsontree.Value {
 	first := y.flow(depth)
-	if y.skipBlank(); !y.startsWith(":") {
+	y.skipBlank()
+	if !y.startsWith(":") {
 		return first
 	}
 	y.at++
 	var value jsontree.Value
-	if y.skipBlank(); y.at < len(y.text) && !y.startsWith(",]}") {
+	y.skipBlank()
+	if y.at < len(y.text) && !y.startsWith(",]}") {
 		value = y.flow(depth)
 	}
 	value.Key, value.Start = first.Text, first.Start

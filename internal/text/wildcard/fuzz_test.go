@@ -23,7 +23,8 @@ func FuzzMatch(f *testing.F) {
 		if !Valid(pattern) {
 			return
 		}
-		if matched := Match(pattern, text); !strings.ContainsAny(pattern, `[]{}\`) {
+		matched := Match(pattern, text)
+		if !strings.ContainsAny(pattern, `[]{}\`) {
 			expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern))
 			require.Equal(t, regexp.MustCompile("(?s)^"+expression+"$").MatchString(text), matched)
 		}

@@ -79,3 +79,6 @@ func Alternatives(pattern string) []string {
 	}
 	return all
 }
+
+// Hole stands in a text for a stretch that is not known. It is a private-use character, which no name holds.
+const Hole = "\uE000"

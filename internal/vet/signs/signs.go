@@ -111,7 +111,8 @@ func (t *Text) search(s *sign) []int {
 				break
 			}
 			at += from
-			if from = at + len(word); at > 0 && isLetter(word[0]) && isLetter(t.lower[at-1]) {
+			from = at + len(word)
+			if at > 0 && isLetter(word[0]) && isLetter(t.lower[at-1]) {
 				continue
 			}
 			start, end := t.around(at)

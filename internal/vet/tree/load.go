@@ -57,7 +57,8 @@ func (f *File) load(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		if sum.Write(data); f.Whole {
+		sum.Write(data)
+		if f.Whole {
 			f.Content = disk.AsString(data)
 		} else if at == 0 {
 			f.Content = string(data[:min(startSize, len(data))])

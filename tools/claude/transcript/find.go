@@ -66,7 +66,8 @@ func collect(sessions map[string]*Session, root string) error {
 			return err
 		}
 		s := cmp.Or(sessions[main], &Session{Main: main})
-		if sessions[main] = s; info.ModTime().After(s.Modified) {
+		sessions[main] = s
+		if info.ModTime().After(s.Modified) {
 			s.Modified = info.ModTime()
 		}
 		if !slices.Contains(s.files, path) {

@@ -25,7 +25,8 @@ func (t *thread) steps(c *Conversation, main string, threads []*thread) []*Step 
 			payload.Raw("tool_input", m.call.input)
 			m.Refused = m.call.refused
 		}
-		if fill(&payload); m.ID != "" && m.call != nil {
+		fill(&payload)
+		if m.ID != "" && m.call != nil {
 			m.ID += " " + m.call.id
 		}
 		m.Payload = payload.Bytes()

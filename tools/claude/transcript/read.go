@@ -127,7 +127,8 @@ func linesOf(path string) iter.Seq2[int, line] {
 			if l.source = bytes.TrimSpace(bytes.TrimPrefix(l.source, []byte("\xef\xbb\xbf"))); len(l.source) == 0 {
 				continue
 			}
-			if l.Value, l.err = jsontree.Parse(l.source); !yield(number, l) {
+			l.Value, l.err = jsontree.Parse(l.source)
+			if !yield(number, l) {
 				return
 			}
 		}

@@ -94,7 +94,8 @@ func (t *thread) advance(c *Conversation, number int, l line) {
 	}
 	t.now.Path, t.now.Line, t.now.ID = t.path, number, l.Get("uuid").Text
 	t.now.cwd, t.now.entrypoint = cmp.Or(l.Get("cwd").Text, t.now.cwd), cmp.Or(l.Get("entrypoint").Text, t.now.entrypoint)
-	if c.Project = cmp.Or(c.Project, t.now.cwd); t.agent == "" || c.ID == "" {
+	c.Project = cmp.Or(c.Project, t.now.cwd)
+	if t.agent == "" || c.ID == "" {
 		c.ID = cmp.Or(l.Get("sessionId").Text, c.ID) // a copied beginning may have another's
 	}
 	if t.agent != "" && len(t.moments) == 0 {
@@ -137,7 +138,8 @@ func (t *thread) readResults(l line, content jsontree.Value) {
 		}
 		c.refused = c.failed && (l.Get("permissionDecision").Get("decision").Text == "reject" || saysRefused(c.text))
 		c.invalid = c.failed && !c.refused && strings.HasPrefix(c.text, "<tool_use_error>")
-		if m := t.now; !c.refused {
+		m := t.now
+		if !c.refused {
 			m.call, m.result = c, true
 			t.moments = append(t.moments, m)
 		}

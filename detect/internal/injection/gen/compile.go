@@ -78,7 +78,8 @@ func compile(g *grammar) (*compiler, error) {
 		if r.kind == "errand" {
 			continue
 		}
-		if c.gated++; c.gated <= i {
+		c.gated++
+		if c.gated <= i {
 			return nil, fmt.Errorf("%s: errands must come last", r.source)
 		}
 		gates := c.gates(r.pattern)

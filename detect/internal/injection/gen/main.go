@@ -177,7 +177,8 @@ func place(order []words.Hash, ids map[words.Hash]int) (slots []uint32, ok bool)
 	for _, h := range order {
 		at, _, _ := h.Place()
 		for moves := 0; ; moves++ {
-			if h, held[at] = held[at], h; h == 0 {
+			h, held[at] = held[at], h
+			if h == 0 {
 				break
 			}
 			if moves > words.Slots {

@@ -52,7 +52,8 @@ func (s *Scene) grow(name, start string, size int) string {
 func (s *Scene) tree(count int) {
 	var first string
 	for i := range count {
-		if name := fmt.Sprintf("tree/%d/%d", i/1000, i); i%1000 == 0 {
+		name := fmt.Sprintf("tree/%d/%d", i/1000, i)
+		if i%1000 == 0 {
 			first = s.write(name, "")
 		} else {
 			s.note(os.Link(first, filepath.Join(s.Project, name)))

@@ -80,7 +80,8 @@ func sendsOutputAway(redirections []*syntax.Redirect) bool {
 	if len(redirections) == 0 || !ofOutput(redirections[0]) || slices.ContainsFunc(redirections[1:], ofOutput) {
 		return false
 	}
-	switch file := hookfile.Literal(redirections[0].Word); redirections[0].Op {
+	file := hookfile.Literal(redirections[0].Word)
+	switch redirections[0].Op {
 	case syntax.DplOut:
 		return file == "2"
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:

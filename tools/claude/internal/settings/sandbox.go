@@ -36,7 +36,8 @@ func Sandbox(w sandboxrules.Wall, scope hookfile.Scope, system string) []hookfil
 	// The Read and Edit tools and an @file mention go by the rules alone. A relative path has only a rule, which binds the shell too.
 	var denyRead, denyWrite, rules []string
 	for _, path := range w.Unreadable {
-		if rules = append(rules, rule("Read", path)); sandboxrules.IsFixed(path) {
+		rules = append(rules, rule("Read", path))
+		if sandboxrules.IsFixed(path) {
 			denyRead = append(denyRead, path)
 		}
 	}

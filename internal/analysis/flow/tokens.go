@@ -1,14 +1,13 @@
-// Package dense tells source code that would take too much memory to parse, before it is parsed.
-package dense
+package flow
 
 // MaxTokens caps the words and signs in one piece of code. A parser spends some hundred bytes on each.
 const MaxTokens = 1_000_000
 
-// Unit is what MaxTokens counts, for a message.
-const Unit = "words and signs in a piece of code"
+// TokenUnit is what MaxTokens counts, for a message.
+const TokenUnit = "words and signs in a piece of code"
 
-// TooMany reports whether source has more than MaxTokens.
-func TooMany(source string) bool {
+// TooManyTokens reports whether source has more than MaxTokens, and so would take too much memory to parse.
+func TooManyTokens(source string) bool {
 	if len(source) <= MaxTokens {
 		return false
 	}
