@@ -147,11 +147,14 @@ func programName(word string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
-func (c *call) opaque(why string) *event.Effect {
+func (c *call) opaque(why string) (e *event.Effect) {
 	if sources := c.projectCode(); sources != nil {
-		return c.unanalysed(why, sources...)
+		e = c.unanalysed(why, sources...)
+	} else {
+		e = c.rec.Opaque(c.Site, why)
 	}
-	return c.rec.Opaque(c.Site, why)
+	c.printUnknown(c.Stdin.From)
+	return e
 }
 
 // print writes to standard output. All that a program prints comes from the program too.
