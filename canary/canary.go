@@ -12,6 +12,7 @@ import (
 
 	"agent-guard/detect/fingerprint"
 	"agent-guard/event"
+	"agent-guard/internal/state"
 )
 
 // A Decoy is a planted file.
@@ -31,11 +32,11 @@ type Registry struct {
 	table    *fingerprint.Table
 }
 
-func scheme() fingerprint.Scheme { return fingerprint.Scheme{Name: "canaries", Loose: true} }
+func scheme() fingerprint.Scheme { return fingerprint.Scheme{Name: state.Canaries, Loose: true} }
 
 // Open reads the registry in a state folder. It creates nothing.
 func Open(stateDir string) (*Registry, error) {
-	table, err := scheme().Open(stateDir)
+	table, err := scheme().Open(state.At(stateDir))
 	if err != nil {
 		return nil, err
 	}

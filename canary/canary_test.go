@@ -18,6 +18,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/detect/fingerprint"
 	"agent-guard/event"
+	"agent-guard/internal/state"
 )
 
 func seeded(seed byte) *mint {
@@ -111,12 +112,12 @@ func TestSpanAndSilence(t *testing.T) {
 
 func TestStateHoldsNoCanary(t *testing.T) {
 	r, _, values := planted(t, "env")
-	state, err := os.ReadFile(filepath.Join(r.stateDir, "canaries"))
+	stateDir, err := os.ReadFile(filepath.Join(r.stateDir, "canaries"))
 	require.NoError(t, err)
-	assert.Empty(t, r.Find(string(state)))
+	assert.Empty(t, r.Find(string(stateDir)))
 	for _, value := range values {
 		for i := range len(value) - 6 {
-			assert.NotContains(t, strings.ToLower(string(state)), strings.ToLower(value[i:i+6]))
+			assert.NotContains(t, strings.ToLower(string(stateDir)), strings.ToLower(value[i:i+6]))
 		}
 	}
 }
@@ -148,7 +149,7 @@ func TestGoldenRegistry(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata")))
 	d := record{Decoy{"decoy-1", "token", "/project/.token", time.Unix(1_700_000_000, 0).UTC()}, "f00d", exclusion{"/project/.git/info/exclude", "/.token"}}
-	_, err = scheme().Update(dir, func(key *fingerprint.Key, _ []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
+	_, err = scheme().Update(state.At(dir), func(key *fingerprint.Key, _ []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
 		return []fingerprint.Entry{{Note: d.note(), Prints: prints(key, m.values)}}, true, nil
 	})
 	require.NoError(t, err)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"agent-guard/detect/fingerprint"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -34,7 +35,7 @@ func (r *Registry) plant(path, kind string, m *mint, now time.Time) (Decoy, erro
 	}
 	d := record{Decoy: Decoy{ID: "decoy-" + m.text(hexDigits, 8), Kind: kind, Path: path, Planted: now.UTC().Truncate(time.Second)}}
 	created := false
-	table, err := scheme().Update(r.stateDir, func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
+	table, err := scheme().Update(state.At(r.stateDir), func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
 		var err error
 		// Git is told first: there is no moment at which `git add -A` would take the file.
 		if d.exclusion, err = exclude(path); err != nil {
@@ -111,7 +112,7 @@ func contentSum(key *fingerprint.Key, content string) string {
 // Remove forgets the decoy with an id, and deletes its file if that is still exactly what was planted.
 // It reports whether something else was found at the path and kept; that stays out of git too.
 func (r *Registry) Remove(id string) (kept bool, err error) {
-	table, err := scheme().Update(r.stateDir, func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
+	table, err := scheme().Update(state.At(r.stateDir), func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
 		i := slices.IndexFunc(entries, func(e fingerprint.Entry) bool { return parseNote(e.Note).ID == id })
 		if i < 0 {
 			return nil, false, fmt.Errorf("no decoy has the id %q", id)

@@ -5,22 +5,19 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"hash/crc32"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"agent-guard/detect"
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/rules/manifest"
 )
 
 // cacheMagic changes with the packed form. A cache in another form is as good as none.
 const cacheMagic = "agent-guard policy cache 4\n"
-
-const cacheFolder = "policy-cache"
 
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {
@@ -36,12 +33,10 @@ func digestOf(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func cachePath(state, file string) string {
-	return filepath.Join(state, cacheFolder, digestOf([]byte(file))[:24])
-}
+func cacheName(file string) state.Name { return state.PolicyCache.File(digestOf([]byte(file))[:24]) }
 
-func readCache(state, file string) *compiled {
-	data, _ := disk.View(cachePath(state, file), 4*maxPolicySize) // one that cannot be read is as good as none
+func readCache(store state.Folder, file string) *compiled {
+	data, _ := disk.View(store.Path(cacheName(file)), 4*maxPolicySize) // one that cannot be read is as good as none
 	return unpackCache(data)
 }
 
@@ -66,26 +61,25 @@ func unpackCache(data []byte) *compiled {
 
 // PruneCache removes the compiled policies from before a time whose file has gone, or that are of no use.
 // One that may be a file's last good version stays, however old it is.
-func PruneCache(state string, before time.Time) {
-	for _, path := range disk.Older(filepath.Join(state, cacheFolder), before, func(string) bool { return true }) {
-		data, err := disk.ReadFile(path, 4*maxPolicySize)
-		if c := unpackCache(data); err == nil && (c == nil || c.file != "" && disk.IsGone(c.file)) {
-			_ = syscall.Unlink(path) // one that stays does no harm
-		}
-	}
+func PruneCache(store state.Folder, before time.Time) {
+	store.Prune(state.PolicyCache, before, func(name state.Name) bool {
+		data, err := store.Read(name, 4*maxPolicySize)
+		c := unpackCache(data)
+		return err == nil && (c == nil || c.file != "" && disk.IsGone(c.file))
+	})
 }
 
 // forgetCache keeps a file that was deleted from standing in for a later, broken one.
-func forgetCache(state, file string) {
-	_ = syscall.Unlink(cachePath(state, file)) // there is seldom one
+func forgetCache(store state.Folder, file string) {
+	_ = store.Remove(cacheName(file)) // there is seldom one
 }
 
-func (c *compiled) write(state, file string) error {
+func (c *compiled) write(store state.Folder, file string) error {
 	writer := codec{out: []byte(cacheMagic)}
 	c.code(&writer)
 	c.file = file
 	writer.out = append(writer.out, c.file...)
-	return disk.Replace(cachePath(state, file), binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out)), 0o600)
+	return store.Replace(cacheName(file), binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out)))
 }
 
 // A codec either reads or writes each value that it is shown, so that one list of fields serves both ways.

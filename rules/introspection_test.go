@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -27,7 +29,7 @@ func TestQueryLimitsAndTemplatesAcrossLayers(t *testing.T) {
 		"lowering beneath a lock": {system: "locked = true\n" + page("30"), user: page("5"), want: 5, prompt: "30"},
 	} {
 		folder := t.TempDir()
-		sources := Sources{State: folder, Trusted: func(string) bool { return c.trusted }}
+		sources := Sources{State: state.At(folder), Trusted: func(string) bool { return c.trusted }}
 		for i, text := range []string{c.system, c.user, c.project} {
 			file := File{Scope: System + Scope(i), Path: filepath.Join(folder, Scope(i+1).String())}
 			require.NoError(t, os.WriteFile(file.Path, []byte(text), 0o600))

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"agent-guard/detect"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -37,10 +38,8 @@ type File struct {
 type Sources struct {
 	// Files are in order, from the bottom.
 	Files []File
-	// State is the folder of the cache. If it is empty, every file is read afresh and none has a last good version.
-	State string
-	// ReadOnly keeps the cache from being updated.
-	ReadOnly bool
+	// State holds the cache. With the zero value, every file is read afresh and none has a last good version.
+	State state.Folder
 	// Trusted reports whether a person has accepted the project's file with this SHA-256. Nil accepts none.
 	Trusted func(digest string) bool
 }
@@ -76,9 +75,7 @@ func Load(sources Sources) (*Policy, error) {
 	for _, file := range sources.Files {
 		sum, err := disk.Digest(file.Path, maxPolicySize)
 		if disk.IsAbsent(err) && !disk.IsLink(file.Path) {
-			if sources.State != "" && !sources.ReadOnly {
-				forgetCache(sources.State, file.Path)
-			}
+			forgetCache(sources.State, file.Path)
 			continue
 		}
 		good, fault := p.compile(sources, file, hex.EncodeToString(sum), err)
@@ -100,10 +97,7 @@ func Load(sources Sources) (*Policy, error) {
 
 // compile returns the file's good version, which with a fault is an earlier one or nil.
 func (p *Policy) compile(sources Sources, file File, digest string, readErr error) (*compiled, *Fault) {
-	var cached *compiled
-	if sources.State != "" {
-		cached = readCache(sources.State, file.Path)
-	}
+	cached := readCache(sources.State, file.Path)
 	basis := ""
 	for _, below := range p.layers {
 		basis += below.digest
@@ -127,9 +121,7 @@ func (p *Policy) compile(sources Sources, file File, digest string, readErr erro
 		return cached, fault
 	}
 	fresh := &compiled{layer: *parsed, digest: digestOf(data), basis: basis} // the file may have changed since it was hashed
-	if sources.State != "" && !sources.ReadOnly {
-		_ = fresh.write(sources.State, file.Path) // without it the guard is only slower, and the log reports the folder
-	}
+	_ = fresh.write(sources.State, file.Path)                                // without it the guard is only slower, and the log reports the folder
 	return fresh, nil
 }
 

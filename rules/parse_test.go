@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -150,9 +152,9 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 func TestTheCacheKeepsEveryField(t *testing.T) {
 	parsed, _ := parseUser(t, everyKey)
 	parsed.locked, parsed.lockRules = true, []string{"git.*"}
-	written, state := &compiled{layer: *parsed, digest: "d", basis: "b"}, t.TempDir()
-	require.NoError(t, written.write(state, "file"))
-	read := readCache(state, "file")
+	written, stateDir := &compiled{layer: *parsed, digest: "d", basis: "b"}, t.TempDir()
+	require.NoError(t, written.write(state.At(stateDir), "file"))
+	read := readCache(state.At(stateDir), "file")
 	require.NotNil(t, read)
 	read.rules[0].unpacked()
 	assert.Equal(t, written, read)

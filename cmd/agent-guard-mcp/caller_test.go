@@ -76,7 +76,7 @@ func TestOnlyTheHooksRecordOfACallNamesItsCaller(t *testing.T) {
 	h.hook("main", "PreToolUse", h.toolCall("declined", query.Hierarchy, nil))
 	h.shift = 11 * time.Minute
 	unknown("declined", query.Hierarchy, "a call that has waited too long")
-	left, err := os.ReadDir(filepath.Join(h.hooks.State(), "queries"))
+	left, err := os.ReadDir(filepath.Join(h.hooks.State().Root(), "queries"))
 	require.NoError(t, err)
 	assert.Empty(t, left)
 }
@@ -183,7 +183,7 @@ func TestEveryQueryIsLoggedWithItsSizeAndTime(t *testing.T) {
 		assert.Positive(t, logged[i].DurationUS)
 	}
 
-	log := filepath.Join(h.hooks.State(), "audit.jsonl")
+	log := filepath.Join(h.hooks.State().Root(), "audit.jsonl")
 	require.NoError(t, os.Remove(log))
 	require.NoError(t, os.Mkdir(log, 0o700))
 	assert.Contains(t, h.ask("a1", query.Hierarchy, nil).Error.Message, "cannot be logged")
@@ -192,7 +192,7 @@ func TestEveryQueryIsLoggedWithItsSizeAndTime(t *testing.T) {
 func TestADamagedLedgerAnswersNothing(t *testing.T) {
 	h := newHost(t, "")
 	h.start("main", "a1", "helper")
-	file, err := os.OpenFile(filepath.Join(h.hooks.State(), "sessions", "session-1.agents"), os.O_APPEND|os.O_WRONLY, 0)
+	file, err := os.OpenFile(filepath.Join(h.hooks.State().Root(), "sessions", "session-1.agents"), os.O_APPEND|os.O_WRONLY, 0)
 	require.NoError(t, err)
 	fmt.Fprintln(file, "torn")
 	require.NoError(t, file.Close())

@@ -20,6 +20,7 @@ import (
 	"agent-guard/internal/guard"
 	"agent-guard/internal/mcp"
 	"agent-guard/internal/session/query"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
@@ -64,8 +65,8 @@ func newHost(t *testing.T, policy string) *host {
 	t.Cleanup(func() { _ = h.hooks.Close() })
 	where, err := places.Find(os.Getenv)
 	require.NoError(t, err)
-	require.NoError(t, os.Symlink(h.hooks.State(), where.State))
-	require.NoError(t, query.Want(where.State, h.Now()))
+	require.NoError(t, os.Symlink(h.hooks.State().Root(), where.State))
+	require.NoError(t, query.Want(state.At(where.State), h.Now()))
 
 	h.answers = &mcp.Server{World: h, Places: where, Check: agentguard.Check}
 	serverEnd, clientEnd := sdk.NewInMemoryTransports()
@@ -249,7 +250,7 @@ func (h *host) queries() (all []audit.Record) {
 // state returns the content of every file in the state folder.
 func (h *host) state() string {
 	var all strings.Builder
-	require.NoError(h.t, filepath.WalkDir(h.hooks.State(), func(name string, entry os.DirEntry, err error) error {
+	require.NoError(h.t, filepath.WalkDir(h.hooks.State().Root(), func(name string, entry os.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -262,7 +263,7 @@ func (h *host) state() string {
 
 // touchTickets dates the hook's notes by the shifted clock.
 func (h *host) touchTickets() error {
-	names, err := filepath.Glob(filepath.Join(h.hooks.State(), "queries", "*"))
+	names, err := filepath.Glob(filepath.Join(h.hooks.State().Root(), "queries", "*"))
 	for _, name := range names {
 		err = errors.Join(err, os.Chtimes(name, h.Now(), h.Now()))
 	}

@@ -13,6 +13,7 @@ import (
 	agentguard "agent-guard"
 	"agent-guard/internal/mcp"
 	"agent-guard/internal/session/query"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/printable"
@@ -54,7 +55,7 @@ func serve() error {
 		return err
 	}
 	answers := &mcp.Server{World: world.Real{}, Places: where, Check: agentguard.Check}
-	if err := query.Want(where.State, answers.World.Now()); err != nil {
+	if err := query.Want(state.At(where.State), answers.World.Now()); err != nil {
 		return fmt.Errorf("the state folder cannot be written: %w", err)
 	}
 	return newServer(answers).Run(context.Background(), &sdk.StdioTransport{})

@@ -139,7 +139,7 @@ func TestRepliesAreKeptOnlyWhenWantedAndOnlyOnce(t *testing.T) {
 
 func TestNoSecretOrCanaryIsKeptOrReturned(t *testing.T) {
 	h := newHost(t, "[injection]\nwithhold = true\n[agent.helper]\ninherit = true\nprompt = \"Use {{key}}.\"")
-	registry, err := canary.Open(h.hooks.State())
+	registry, err := canary.Open(h.hooks.State().Root())
 	require.NoError(t, err)
 	_, err = registry.Plant(filepath.Join(h.home, "decoy.env"), "env")
 	require.NoError(t, err)

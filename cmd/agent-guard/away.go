@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/state"
 )
 
 func awayCommand() *cobra.Command {
@@ -18,14 +19,14 @@ Without an argument, it says whether you are away.`,
 		Example: "  agent-guard away 10h\n  agent-guard away off",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			state, err := stateFolder()
+			store, err := stateFolder()
 			if err == nil && len(args) == 1 {
-				err = setAway(cmd, state, args[0])
+				err = setAway(cmd, store, args[0])
 			}
 			if err != nil {
 				return err
 			}
-			if until := inbox.AwayUntil(state); time.Now().Before(until) {
+			if until := inbox.AwayUntil(store); time.Now().Before(until) {
 				fmt.Fprintln(cmd.OutOrStdout(), "You are away until", until.Local().Format("Mon 2 Jan 15:04 MST")+". Questions wait in: agent-guard inbox")
 			} else {
 				fmt.Fprintln(cmd.OutOrStdout(), "You are not away. Questions are put to you.")
@@ -36,12 +37,12 @@ Without an argument, it says whether you are away.`,
 }
 
 // setAway needs no confirming either way: the same calls need a person's yes before and after.
-func setAway(cmd *cobra.Command, state, text string) error {
+func setAway(cmd *cobra.Command, store state.Folder, text string) error {
 	if err := refuseAgents(cmd); err != nil {
 		return err
 	}
 	if text == "off" || text == "0" {
-		if err := inbox.SetBack(state); err != nil {
+		if err := inbox.SetBack(store); err != nil {
 			return err
 		}
 		return logDecision("away", inbox.Item{Summary: "off"})
@@ -50,7 +51,7 @@ func setAway(cmd *cobra.Command, state, text string) error {
 	if err != nil {
 		return err
 	}
-	if err := inbox.SetAway(state, time.Now().Add(length)); err != nil {
+	if err := inbox.SetAway(store, time.Now().Add(length)); err != nil {
 		return err
 	}
 	return logDecision("away", inbox.Item{Summary: "for " + text})

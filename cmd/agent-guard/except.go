@@ -94,6 +94,6 @@ func addException(cmd *cobra.Command, x policyfile.Exception, send, dryRun bool)
 	if err := addition.Apply(); err != nil {
 		return err
 	}
-	mask := inspect.Open(world.Real{}, location.Places.State, nil).Mask
+	mask := inspect.Open(world.Real{}, location.State(), nil).Mask
 	return logDecision("except", inbox.Item{Summary: mask(strings.Join(strings.Fields(addition.Text), " "))})
 }

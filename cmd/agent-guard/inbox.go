@@ -13,6 +13,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 )
 
@@ -25,7 +26,7 @@ func inboxCommand() *cobra.Command {
 	}
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		state, err := stateFolder()
+		store, err := stateFolder()
 		if err != nil {
 			return err
 		}
@@ -33,7 +34,7 @@ func inboxCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		items, unreadable := inbox.In(state).List()
+		items, unreadable := inbox.In(store).List()
 		items = slices.DeleteFunc(items, func(item inbox.Item) bool { return session != "" && item.Session != session })
 		for _, item := range items {
 			if format.value == formatText {
@@ -55,11 +56,11 @@ func inboxCommand() *cobra.Command {
 
 // eachItem runs a person's decision on the items that they name, or on all. One that fails does not stop the rest.
 func eachItem(cmd *cobra.Command, prefixes []string, decide func(box inbox.Inbox, id string) error) error {
-	state, err := stateFolder()
+	store, err := stateFolder()
 	if err = errors.Join(refuseAgents(cmd), err); err != nil {
 		return err
 	}
-	box := inbox.In(state)
+	box := inbox.In(store)
 	if len(prefixes) == 0 {
 		if prefixes = box.IDs(); len(prefixes) == 0 {
 			fmt.Fprintln(cmd.OutOrStdout(), "Nothing waits.")
@@ -146,7 +147,7 @@ func logDecision(verb string, item inbox.Item) error {
 	if policy, err := (policyfile.Location{Places: where}).LoadAfresh(); err == nil {
 		entry.Keep = audit.Keeping(policy.AuditLimits())
 	}
-	if err := audit.Append(where.State, entry); err != nil {
+	if err := audit.Append(state.At(where.State), entry); err != nil {
 		return fmt.Errorf("that is done, but could not be logged: %w", err)
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 )
 
@@ -66,17 +67,17 @@ func unlockCommand() *cobra.Command {
 		if err = errors.Join(refuseAgents(cmd), err); err != nil {
 			return err
 		}
-		state, err := stateFolder()
+		store, err := stateFolder()
 		if err != nil {
 			return err
 		}
-		return unlock(cmd, state, target)
+		return unlock(cmd, store, target)
 	}
 	return cmd
 }
 
-func unlock(cmd *cobra.Command, state string, target ledger.Lock) error {
-	locks, err := ledger.Locks(state)
+func unlock(cmd *cobra.Command, store state.Folder, target ledger.Lock) error {
+	locks, err := ledger.Locks(store)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func unlock(cmd *cobra.Command, state string, target ledger.Lock) error {
 		fmt.Fprintln(cmd.OutOrStdout(), describeLock(lock), printable.Line("was locked at "+cmp.Or(lock.Time, "an unknown time")+cause))
 		if err := confirm(cmd, "Let it go on?"); err != nil {
 			declined = err
-		} else if err := lock.Lift(state); err != nil {
+		} else if err := lock.Lift(store); err != nil {
 			return err
 		} else {
 			fmt.Fprintln(cmd.OutOrStdout(), "Unlocked.")
@@ -122,18 +123,18 @@ A lock on an agent holds for those that it started too. A command that is alread
 		if err != nil {
 			return err
 		}
-		state, err := stateFolder()
+		store, err := stateFolder()
 		if err != nil {
 			return err
 		}
 		if len(args) == 1 {
-			if lock.Session, err = completeSession(state, args[0]); err != nil {
+			if lock.Session, err = completeSession(store, args[0]); err != nil {
 				return err
 			}
 		} else if lock.Agent == "" {
 			lock.Session = ledger.AllSessions
 		}
-		if err := lock.Set(state, time.Now()); err != nil {
+		if err := lock.Set(store, time.Now()); err != nil {
 			return fmt.Errorf("nothing was locked: %w", err)
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), describeLock(lock), "is locked. Lift that with: agent-guard unlock")
@@ -151,8 +152,8 @@ func logLock(verb string, lock ledger.Lock) error {
 }
 
 // completeSession refuses an id that it does not know: a slip of the finger must not look like a lock.
-func completeSession(state, prefix string) (string, error) {
-	known := ledger.Sessions(state)
+func completeSession(store state.Folder, prefix string) (string, error) {
+	known := ledger.Sessions(store)
 	if slices.Contains(known, prefix) || slices.Contains(known, ledger.Digest(prefix)) {
 		return prefix, nil
 	}

@@ -13,6 +13,7 @@ import (
 
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 )
 
@@ -47,11 +48,11 @@ On a terminal it shows the newest 50 entries, and through a pipe all of them.`,
 			}
 			return showEntry(cmd, args[0], format.value)
 		}
-		state, filter, err := chosen.resolve(time.Now())
+		store, filter, err := chosen.resolve(time.Now())
 		if err != nil {
 			return err
 		}
-		view := logView{cmd: cmd, state: state, filter: filter, json: format.value == formatJSON, limit: int(min(*limit, 1<<30))}
+		view := logView{cmd: cmd, store: store, filter: filter, json: format.value == formatJSON, limit: int(min(*limit, 1<<30))}
 		switch {
 		case *tree:
 			return view.printRuns()
@@ -64,14 +65,14 @@ On a terminal it shows the newest 50 entries, and through a pipe all of them.`,
 	return cmd
 }
 
-func stateFolder() (string, error) {
+func stateFolder() (state.Folder, error) {
 	where, err := places.Find(os.Getenv)
-	return where.State, err
+	return state.At(where.State), err
 }
 
 type logView struct {
 	cmd    *cobra.Command
-	state  string
+	store  state.Folder
 	filter audit.Filter
 	json   bool
 	limit  int
@@ -92,7 +93,7 @@ func (v *logView) skipOlder() (bool, error) {
 		return false, nil
 	}
 	count := 0
-	for r, err := range audit.ReadBackward(v.cmd.Context(), v.state, v.filter) {
+	for r, err := range audit.ReadBackward(v.cmd.Context(), v.store, v.filter) {
 		count++
 		if err != nil || count > v.limit {
 			v.filter.From = r.Next
@@ -118,7 +119,7 @@ func (v *logView) printEntries() error {
 		return err
 	}
 	out, count := bufio.NewWriterSize(v.cmd.OutOrStdout(), 64<<10), 0
-	for r, err := range audit.Read(v.cmd.Context(), v.state, v.filter) {
+	for r, err := range audit.Read(v.cmd.Context(), v.store, v.filter) {
 		count++
 		if err == nil {
 			err = v.print(out, &r)
@@ -151,7 +152,7 @@ func (v *logView) follow() error {
 	if _, err := v.skipOlder(); err != nil {
 		return err
 	}
-	for r, err := range audit.Follow(v.cmd.Context(), v.state, v.filter, 200*time.Millisecond) {
+	for r, err := range audit.Follow(v.cmd.Context(), v.store, v.filter, 200*time.Millisecond) {
 		if err == nil {
 			err = v.print(v.cmd.OutOrStdout(), &r)
 		}
@@ -164,7 +165,7 @@ func (v *logView) follow() error {
 
 func (v *logView) printRuns() error {
 	unasked := v.limitOnTerminal(runsOnTerminal)
-	runs, more, err := history.Runs(v.cmd.Context(), v.state, v.filter, v.limit)
+	runs, more, err := history.Runs(v.cmd.Context(), v.store, v.filter, v.limit)
 	if err != nil {
 		return err
 	}
@@ -194,15 +195,15 @@ func logShowCommand() *cobra.Command {
 }
 
 func showEntry(cmd *cobra.Command, id, format string) error {
-	state, err := stateFolder()
+	store, err := stateFolder()
 	if err != nil {
 		return err
 	}
-	record, err := findEntry(state, id)
+	record, err := findEntry(store, id)
 	if err != nil {
 		return err
 	}
-	story, err := history.Tell(cmd.Context(), state, record)
+	story, err := history.Tell(cmd.Context(), store, record)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/tomlkeys"
 )
 
@@ -33,14 +34,14 @@ func hostEventNames() []string {
 }
 
 // checkEventName also takes any name that is in the log: the hook logs an event that it does not know.
-func checkEventName(state, name string) error {
+func checkEventName(store state.Folder, name string) error {
 	kinds, ofHosts := audit.KindNames(), hostEventNames()
 	known := slices.Concat(kinds, ofHosts, decisionNames())
 	if hookfile.EqualsAny(name, known...) {
 		return nil
 	}
 	if name != "" {
-		for _, err := range audit.ReadBackward(context.Background(), state, audit.Filter{Events: []string{name}}) {
+		for _, err := range audit.ReadBackward(context.Background(), store, audit.Filter{Events: []string{name}}) {
 			return err
 		}
 	}

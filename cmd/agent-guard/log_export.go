@@ -14,6 +14,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/printable"
 )
@@ -35,15 +36,15 @@ the policy that applies here, and checksums. OTLP is one request a line, for an 
 		"the `PATH` of the bundle's folder (default agent-guard-incident-TIME), or of the OTLP file (default standard output)", beginsOTLP)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		now := time.Now()
-		state, filter, err := chosen.resolve(now)
+		store, filter, err := chosen.resolve(now)
 		if err != nil {
 			return err
 		}
 		machine, _ := os.Hostname() // an export can do without
 		source := history.Source{Version: buildVersion(), Machine: machine}
 		if format.value == formatOTLP {
-			return output.write(cmd, state, func(w io.Writer) error {
-				_, err := history.WriteOTLP(w, audit.Read(cmd.Context(), state, filter), source)
+			return output.write(cmd, store, func(w io.Writer) error {
+				_, err := history.WriteOTLP(w, audit.Read(cmd.Context(), store, filter), source)
 				return err
 			})
 		}
@@ -51,7 +52,7 @@ the policy that applies here, and checksums. OTLP is one request a line, for an 
 			return errors.New("--force goes with --format otlp; a bundle is always a new folder")
 		}
 		folder := cmp.Or(output.path, "agent-guard-incident-"+now.UTC().Format("20060102T150405Z"))
-		return exportBundle(cmd, state, filter, folder, manifest{Format: 1, Source: source, Made: now.UTC(), Filter: chosen.given()})
+		return exportBundle(cmd, store, filter, folder, manifest{Format: 1, Source: source, Made: now.UTC(), Filter: chosen.given()})
 	}
 	return cmd
 }
@@ -70,32 +71,32 @@ type manifest struct {
 	Entries int       `json:"entries"`
 }
 
-func exportBundle(cmd *cobra.Command, state string, filter audit.Filter, folder string, about manifest) error {
+func exportBundle(cmd *cobra.Command, store state.Folder, filter audit.Filter, folder string, about manifest) error {
 	ctx := cmd.Context()
-	for newest, err := range audit.ReadBackward(ctx, state, filter) { // the parts agree, though hooks go on writing
+	for newest, err := range audit.ReadBackward(ctx, store, filter) { // the parts agree, though hooks go on writing
 		if err != nil {
 			return err
 		}
 		filter.Before = newest.Next
 		break
 	}
-	review, err := buildReport(ctx, state, filter, about.Filter, about.Made.Local())
+	review, err := buildReport(ctx, store, filter, about.Filter, about.Made.Local())
 	if err != nil {
 		return err
 	}
 	err = history.WriteBundle(folder, []history.Part{
 		{Name: "entries.jsonl", Write: func(w io.Writer) (err error) {
-			about.Entries, err = history.WriteLines(w, audit.Read(ctx, state, filter))
+			about.Entries, err = history.WriteLines(w, audit.Read(ctx, store, filter))
 			return err
 		}},
 		{Name: "verify.json", Write: func(w io.Writer) error { return history.PrintValue(w, review.Log) }},
 		{Name: "agents.txt", Write: func(w io.Writer) error {
-			runs, _, err := history.Runs(ctx, state, filter, 0)
+			runs, _, err := history.Runs(ctx, store, filter, 0)
 			history.PrintRuns(w, runs)
 			return err
 		}},
 		{Name: "report.html", Write: func(w io.Writer) error { review.WriteHTML(w); return nil }},
-		{Name: "policy.txt", Write: func(w io.Writer) error { return writePolicy(w, state) }},
+		{Name: "policy.txt", Write: func(w io.Writer) error { return writePolicy(w, store) }},
 		{Name: "manifest.json", Write: func(w io.Writer) error { return history.PrintValue(w, about) }},
 	})
 	if err == nil {
@@ -106,7 +107,7 @@ func exportBundle(cmd *cobra.Command, state string, filter audit.Filter, folder 
 }
 
 // writePolicy writes why a policy does not load in its place: that may be the incident.
-func writePolicy(w io.Writer, state string) error {
+func writePolicy(w io.Writer, store state.Folder) error {
 	var text strings.Builder
 	show := policyShowCommand()
 	show.SetOut(&text)
@@ -114,6 +115,6 @@ func writePolicy(w io.Writer, state string) error {
 	if err := show.RunE(show, nil); err != nil {
 		fmt.Fprintln(&text, "The policy does not load:", printable.Lines(err.Error()))
 	}
-	_, err := io.WriteString(w, inspect.Open(world.Real{}, state, nil).Mask(text.String()))
+	_, err := io.WriteString(w, inspect.Open(world.Real{}, store, nil).Mask(text.String()))
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/wildcard"
 )
 
@@ -66,20 +67,20 @@ func (f *filterFlags) given() (words []string) {
 }
 
 // resolve returns the state folder and the filter.
-func (f *filterFlags) resolve(now time.Time) (state string, filter audit.Filter, err error) {
+func (f *filterFlags) resolve(now time.Time) (store state.Folder, filter audit.Filter, err error) {
 	filter = f.filter
-	if state, err = stateFolder(); err != nil {
-		return "", filter, err
+	if store, err = stateFolder(); err != nil {
+		return store, filter, err
 	}
 	if filter.Session, err = readersSession(); err != nil {
-		return "", filter, err
+		return store, filter, err
 	}
-	if err = errors.Join(f.resolvePeriod(&filter, now), f.resolveNames(state, &filter)); err == nil && f.after != "" {
+	if err = errors.Join(f.resolvePeriod(&filter, now), f.resolveNames(store, &filter)); err == nil && f.after != "" {
 		var record audit.Record
-		record, err = findEntry(state, f.after)
+		record, err = findEntry(store, f.after)
 		filter.From = record.Next
 	}
-	return state, filter, err
+	return store, filter, err
 }
 
 func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err error) {
@@ -102,7 +103,7 @@ func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err er
 	return nil
 }
 
-func (f *filterFlags) resolveNames(state string, filter *audit.Filter) (err error) {
+func (f *filterFlags) resolveNames(store state.Folder, filter *audit.Filter) (err error) {
 	if filter.Host != "" && !slices.Contains(loggedHosts(), filter.Host) {
 		return fmt.Errorf("--host: choose one of: %s", strings.Join(loggedHosts(), ", "))
 	}
@@ -115,7 +116,7 @@ func (f *filterFlags) resolveNames(state string, filter *audit.Filter) (err erro
 	}
 	for i, name := range filter.Events {
 		filter.Events[i] = strings.TrimSpace(name)
-		if err := checkEventName(state, filter.Events[i]); err != nil {
+		if err := checkEventName(store, filter.Events[i]); err != nil {
 			return err
 		}
 	}

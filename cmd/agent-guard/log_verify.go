@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 )
 
@@ -46,17 +46,17 @@ func verifyLog(contains string) (audit.Verification, error) {
 	if strings.EqualFold(strings.TrimSpace(contains), audit.Last) {
 		return audit.Verification{}, errors.New("--contains needs a hash that you have kept elsewhere; the log's own last entry proves nothing")
 	}
-	state, err := stateFolder()
+	store, err := stateFolder()
 	if err != nil {
 		return audit.Verification{}, err
 	}
-	result, err := audit.Verify(state)
+	result, err := audit.Verify(store)
 	if err != nil || contains == "" {
 		return result, err
 	}
-	if _, err = audit.Find(state, contains); errors.Is(err, audit.ErrUnknownID) {
+	if _, err = audit.Find(store, contains); errors.Is(err, audit.ErrUnknownID) {
 		result.Add(audit.Problem{
-			Path: filepath.Join(state, audit.FileName), Rule: audit.Removed,
+			Path: store.Path(state.Log), Rule: audit.Removed,
 			Message: "the entry " + contains + " is missing: the log was rewritten, unless retention has deleted it",
 		})
 		return result, nil

@@ -13,7 +13,7 @@ import (
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/session/query"
-	"agent-guard/internal/sys/places"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 )
 
@@ -80,7 +80,7 @@ func addMCPInstall(cmd *cobra.Command, flags setupFlags) {
 		if err != nil || *flags.dryRun {
 			return err
 		}
-		return inState(func(state string) error { return query.Want(state, time.Now()) })
+		return inState(func(store state.Folder) error { return query.Want(store, time.Now()) })
 	}
 }
 
@@ -131,10 +131,10 @@ func notWithGit(cmd *cobra.Command) error {
 	return nil
 }
 
-func inState(change func(state string) error) error {
-	where, err := places.Find(os.Getenv)
+func inState(change func(state.Folder) error) error {
+	store, err := stateFolder()
 	if err != nil {
 		return err
 	}
-	return change(where.State)
+	return change(store)
 }

@@ -16,6 +16,7 @@ import (
 
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -38,7 +39,7 @@ func addOutputFlags(cmd *cobra.Command, usage string, isOwn func(start string) b
 }
 
 // write writes to the file, or to standard output if there is none.
-func (o *outputFile) write(cmd *cobra.Command, state string, content func(io.Writer) error) error {
+func (o *outputFile) write(cmd *cobra.Command, store state.Folder, content func(io.Writer) error) error {
 	if o.path == "" || o.path == "-" {
 		return writeBuffered(cmd.OutOrStdout(), content)
 	}
@@ -53,7 +54,7 @@ func (o *outputFile) write(cmd *cobra.Command, state string, content func(io.Wri
 	if behind, err := filepath.EvalSymlinks(o.path); err == nil {
 		file = behind
 	}
-	if folder, err := filepath.Abs(filepath.Dir(file)); err == nil && hookfile.Within(folder, state) {
+	if folder, err := filepath.Abs(filepath.Dir(file)); err == nil && hookfile.Within(folder, store.Root()) {
 		return fmt.Errorf("%s is in the guard's state folder; choose another --output", o.path)
 	}
 	if !o.force && o.holdsSomethingElse() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 )
 
@@ -21,10 +22,10 @@ func readersSession() (string, error) {
 }
 
 // findEntry looks for an entry among those that the reader may see.
-func findEntry(state, id string) (audit.Record, error) {
+func findEntry(store state.Folder, id string) (audit.Record, error) {
 	session, err := readersSession()
 	if err != nil {
 		return audit.Record{}, err
 	}
-	return audit.FindInSession(state, session, id)
+	return audit.FindInSession(store, session, id)
 }

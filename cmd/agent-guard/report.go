@@ -14,6 +14,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/audit/report"
+	"agent-guard/internal/state"
 )
 
 const formatHTML = "html"
@@ -30,18 +31,18 @@ func reportCommand() *cobra.Command {
 	output := addOutputFlags(cmd, "write to this `FILE`; a name that ends in .html or .json sets the format", report.Begins)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		now := time.Now()
-		state, filter, err := chosen.resolve(now)
+		store, filter, err := chosen.resolve(now)
 		if err != nil {
 			return err
 		}
-		review, err := buildReport(cmd.Context(), state, filter, chosen.given(), now)
+		review, err := buildReport(cmd.Context(), store, filter, chosen.given(), now)
 		if err != nil {
 			return err
 		}
 		if !cmd.Flags().Changed("format") {
 			format.value = strings.ToLower(strings.TrimPrefix(filepath.Ext(output.path), "."))
 		}
-		return output.write(cmd, state, func(w io.Writer) error {
+		return output.write(cmd, store, func(w io.Writer) error {
 			switch format.value {
 			case formatJSON:
 				return history.PrintValue(w, review)
@@ -56,15 +57,15 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-func buildReport(ctx context.Context, state string, filter audit.Filter, given []string, now time.Time) (*report.Report, error) {
+func buildReport(ctx context.Context, store state.Folder, filter audit.Filter, given []string, now time.Time) (*report.Report, error) {
 	until := cmp.Or(filter.Until, now).Local()
-	review, err := report.Build(audit.Read(ctx, state, filter), filter.Since.Local(), until)
+	review, err := report.Build(audit.Read(ctx, store, filter), filter.Since.Local(), until)
 	if err != nil {
 		return nil, err
 	}
 	review.Scope = strings.Join(slices.DeleteFunc(slices.Clone(given), func(flag string) bool {
 		return strings.HasPrefix(flag, "since ") || strings.HasPrefix(flag, "until ")
 	}), ", ")
-	review.Log, err = audit.Verify(state)
+	review.Log, err = audit.Verify(store)
 	return review, err
 }

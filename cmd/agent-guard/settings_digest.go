@@ -5,6 +5,7 @@ import (
 
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/settingsdigest"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/tools/claude"
 )
@@ -13,6 +14,6 @@ import (
 func acceptSettings(target hookfile.Target) {
 	where, err := places.Find(os.Getenv)
 	if client := claude.Client(); err == nil && target.Scope != hookfile.Managed && client.Owns(target.Path, hookfile.Env{Home: where.Home, Getenv: os.Getenv}) {
-		settingsdigest.Keep(where.State, target.Path, client.Stance(hookfile.Read(target.Path)))
+		settingsdigest.Keep(state.At(where.State), target.Path, client.Stance(hookfile.Read(target.Path)))
 	}
 }

@@ -40,7 +40,7 @@ Exits 1 if the new scenario does not pass yet.`,
 		if err != nil {
 			return err
 		}
-		entry, err := findEntry(location.Places.State, args[0])
+		entry, err := findEntry(location.State(), args[0])
 		if err != nil {
 			return err
 		}

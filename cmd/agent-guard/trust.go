@@ -101,7 +101,7 @@ func pinPath(cmd *cobra.Command, path, expected string) error {
 		err = confirm(cmd, "Let agents use this as it is now, with "+scanCount(len(result.Findings), "finding")+"?")
 	}
 	if err == nil {
-		err = result.Pin(result.state, time.Now())
+		err = result.Pin(result.store, time.Now())
 	}
 	if err == nil {
 		fmt.Fprintf(cmd.OutOrStdout(), "Pinned %s (%s)\n", printable.Line(result.Root), result.SHA256)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/printable"
 	"agent-guard/internal/vet"
@@ -66,7 +67,7 @@ type vetResult struct {
 	vet.Report
 	path  string
 	pin   pins.Status
-	state string
+	store state.Folder
 }
 
 func newExaminer(cmd *cobra.Command) (func(path string) (vetResult, error), error) {
@@ -78,13 +79,13 @@ func newExaminer(cmd *cobra.Command) (func(path string) (vetResult, error), erro
 	if err != nil {
 		return nil, err
 	}
-	pinned, err := pins.Read(where.State)
+	pinned, err := pins.Read(state.At(where.State))
 	return func(path string) (vetResult, error) {
 		report, err := vet.Examine(cmd.Context(), path, policy)
 		if errors.Is(err, os.ErrNotExist) {
 			err = fmt.Errorf("%s: there is no such file or folder; vet reads only what is on this machine", path)
 		}
-		return vetResult{report, filepath.Clean(path), pinned.Status(report.SHA256, report.Root, report.Given), where.State}, err
+		return vetResult{report, filepath.Clean(path), pinned.Status(report.SHA256, report.Root, report.Given), state.At(where.State)}, err
 	}, err
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -15,7 +17,7 @@ const sample = "plum-Harbor-7731-violin"
 
 func fill(t *testing.T, s Scheme, dir string) *Table {
 	t.Helper()
-	table, err := s.Update(dir, func(key *Key, entries []Entry) ([]Entry, bool, error) {
+	table, err := s.Update(state.At(dir), func(key *Key, entries []Entry) ([]Entry, bool, error) {
 		forwards, _ := s.Print(key, sample)
 		backwards, _ := s.PrintReversed(key, sample)
 		return append(entries, Entry{Note: []string{"a", "", "b"}, Prints: []Print{forwards, backwards}}), true, nil
@@ -44,17 +46,17 @@ func TestExactSchemeNeedsEveryByte(t *testing.T) {
 }
 
 func TestGoldenKey(t *testing.T) {
-	key, err := readKey("testdata")
+	key, err := readKey(state.At("testdata"))
 	require.NoError(t, err)
 	assert.Equal(t, "thirty-two bytes, none a secret\n", string(key.secret))
 
 	dir := t.TempDir()
-	key, err = ensureKey(dir)
+	key, err = ensureKey(state.At(dir))
 	require.NoError(t, err)
-	written, err := os.ReadFile(filepath.Join(dir, keyName))
+	written, err := os.ReadFile(filepath.Join(dir, "fingerprint.key"))
 	require.NoError(t, err)
 	assert.Equal(t, "agent-guard fingerprint.key 1\n"+string(key.secret), string(written))
-	info, err := os.Stat(filepath.Join(dir, keyName))
+	info, err := os.Stat(filepath.Join(dir, "fingerprint.key"))
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode())
 }
@@ -62,13 +64,13 @@ func TestGoldenKey(t *testing.T) {
 func TestEveryDamageIsAnError(t *testing.T) {
 	s, dir := Scheme{Name: "t"}, t.TempDir()
 	fill(t, s, dir)
-	for _, name := range []string{"t", keyName} {
+	for _, name := range []string{"t", "fingerprint.key"} {
 		path := filepath.Join(dir, name)
 		good, err := os.ReadFile(path)
 		require.NoError(t, err)
 		open := func(data []byte) error {
 			require.NoError(t, os.WriteFile(path, data, 0o600))
-			_, err := s.Open(dir)
+			_, err := s.Open(state.At(dir))
 			return err
 		}
 		for i := range good {
@@ -80,7 +82,7 @@ func TestEveryDamageIsAnError(t *testing.T) {
 		require.ErrorContains(t, open(bytes.Replace(good, []byte(" 1\n"), []byte(" 2\n"), 1)), "format version 2")
 		require.NoError(t, open(good))
 	}
-	require.NoError(t, os.Remove(filepath.Join(dir, keyName)))
-	_, err := s.Open(dir)
+	require.NoError(t, os.Remove(filepath.Join(dir, "fingerprint.key")))
+	_, err := s.Open(state.At(dir))
 	require.ErrorContains(t, err, "restore the key")
 }

@@ -18,11 +18,11 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
 const (
-	keyName       = "fingerprint.key"
 	keySize       = 32
 	formatVersion = 1
 )
@@ -44,8 +44,8 @@ func newKey(secret []byte) *Key {
 	}
 }
 
-func readKey(stateDir string) (*Key, error) {
-	path := filepath.Join(stateDir, keyName)
+func readKey(store state.Folder) (*Key, error) {
+	path := store.Path(state.FingerprintKey)
 	data, err := disk.ReadFile(path, 1024)
 	if err != nil {
 		return nil, err
@@ -54,9 +54,9 @@ func readKey(stateDir string) (*Key, error) {
 }
 
 // ensureKey reads the key, or makes it under a lock so that parallel hooks agree on one.
-func ensureKey(stateDir string) (*Key, error) {
-	path := filepath.Join(stateDir, keyName)
-	f, err := disk.OpenLocked(path)
+func ensureKey(store state.Folder) (*Key, error) {
+	path := store.Path(state.FingerprintKey)
+	f, err := store.Lock(state.FingerprintKey)
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +66,7 @@ func ensureKey(stateDir string) (*Key, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := f.Append(append(header(keyName), secret...)); err != nil {
-			return nil, err
-		}
+		return newKey(secret), f.Append(append(header(state.FingerprintKey), secret...))
 	}
 	data, err := f.ReadRange(0, 1024)
 	if err != nil {
@@ -128,8 +126,8 @@ func word(s string) uint64 {
 }
 
 // header is the line with which each stored file begins.
-func header(name string) []byte {
-	return []byte("agent-guard " + name + " " + strconv.Itoa(formatVersion) + "\n")
+func header(name state.Name) []byte {
+	return []byte("agent-guard " + string(name) + " " + strconv.Itoa(formatVersion) + "\n")
 }
 
 func afterHeader(path string, data []byte) ([]byte, error) {

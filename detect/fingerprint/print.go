@@ -1,6 +1,10 @@
 package fingerprint
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"agent-guard/internal/state"
+)
 
 // The lengths of a value that can be fingerprinted.
 const (
@@ -27,7 +31,7 @@ type Entry struct {
 // A Scheme says where a table is kept and how it matches.
 type Scheme struct {
 	// Name is the file's name in the state folder.
-	Name string
+	Name state.Name
 	// Loose tables see only letters and digits, and no case. They are meant for long random values, of which eight
 	// characters can be spared, and keep a wider anchor in return for fewer chance hits among many prints.
 	Loose bool

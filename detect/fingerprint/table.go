@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -32,8 +32,8 @@ type Table struct {
 }
 
 // Open reads a table. One that was never written is empty, and costs one failed system call.
-func (s Scheme) Open(stateDir string) (*Table, error) {
-	path := filepath.Join(stateDir, s.Name)
+func (s Scheme) Open(store state.Folder) (*Table, error) {
+	path := store.Path(s.Name)
 	data, err := disk.ReadFile(path, maxFileSize)
 	if disk.IsAbsent(err) {
 		return &Table{scheme: s}, nil
@@ -48,28 +48,28 @@ func (s Scheme) Open(stateDir string) (*Table, error) {
 	if !ok {
 		return nil, damaged(path)
 	}
-	t.key, err = readKey(stateDir)
+	t.key, err = readKey(store)
 	if disk.IsAbsent(err) || err == nil && t.key.id != keyID {
 		return nil, fmt.Errorf("%s was made with a key that is no longer in %s; restore the key, or delete %s to start afresh",
-			path, filepath.Join(stateDir, keyName), s.Name)
+			path, store.Path(state.FingerprintKey), s.Name)
 	}
 	return t, err
 }
 
 // Update changes a table under its lock, and returns it as it then is. change reports whether there is anything to write.
-func (s Scheme) Update(stateDir string, change func(*Key, []Entry) ([]Entry, bool, error)) (*Table, error) {
-	path := filepath.Join(stateDir, s.Name)
-	lock, err := disk.OpenLocked(path + ".lock") // the table itself is replaced, so it cannot hold the lock
+func (s Scheme) Update(store state.Folder, change func(*Key, []Entry) ([]Entry, bool, error)) (*Table, error) {
+	path := store.Path(s.Name)
+	lock, err := store.Lock(s.Name + ".lock") // the table itself is replaced, so it cannot hold the lock
 	if err != nil {
 		return nil, err
 	}
 	defer lock.Close()
-	t, err := s.Open(stateDir)
+	t, err := s.Open(store)
 	if err != nil {
 		return nil, err
 	}
 	if t.key == nil {
-		if t.key, err = ensureKey(stateDir); err != nil {
+		if t.key, err = ensureKey(store); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +81,7 @@ func (s Scheme) Update(stateDir string, change func(*Key, []Entry) ([]Entry, boo
 	if len(entries) > math.MaxUint16 || len(body) > maxFileSize-len(header(s.Name)) {
 		return nil, fmt.Errorf("%s is full; remove some of its entries", path)
 	}
-	if err := disk.Replace(path, append(header(s.Name), body...), 0o600); err != nil {
+	if err := store.Replace(s.Name, append(header(s.Name), body...)); err != nil {
 		return nil, err
 	}
 	updated, _, _ := s.parse(body)

@@ -10,13 +10,14 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 )
 
 // An appender holds the log's lock. Its steps are ordered so that being killed between any two leaves a log that verifies.
 type appender struct {
-	state         string
+	store         state.Folder
 	log, headFile *disk.File
 	head          head
 	// headLost means that there were entries and no head.
@@ -26,11 +27,11 @@ type appender struct {
 }
 
 // Append adds an entry to the log in a state folder.
-func Append(state string, entry Entry) error {
+func Append(store state.Folder, entry Entry) error {
 	line := entry.fields()
-	a := appender{state: state}
+	a := appender{store: store}
 	var headErr error
-	if a.headFile, headErr = disk.OpenLocked(filepath.Join(state, HeadName)); headErr == nil {
+	if a.headFile, headErr = store.Lock(state.LogHead); headErr == nil {
 		defer a.headFile.Close()
 	} else if errors.Is(headErr, disk.ErrLockStuck) {
 		return headErr
@@ -58,7 +59,7 @@ func Append(state string, entry Entry) error {
 }
 
 func (a *appender) openLog() (err error) {
-	a.log, err = disk.OpenLocked(filepath.Join(a.state, FileName))
+	a.log, err = a.store.Lock(state.Log)
 	return err
 }
 
@@ -82,7 +83,7 @@ func (a *appender) findEnd() error {
 	var found bool
 	if a.headFile != nil {
 		if a.head, found = readHead(a.headFile); !found {
-			if err := checkHeadVersion(a.headFile, a.state); err != nil {
+			if err := checkHeadVersion(a.headFile, a.store); err != nil {
 				return err
 			}
 		}
@@ -115,9 +116,9 @@ func (a *appender) findEnd() error {
 func (a *appender) newHead() error {
 	a.head = head{last: noHash, start: noHash}
 	newest, found := lastRecord(a.log)
-	rotated := rotatedNumbers(a.state)
+	rotated := rotatedNumbers(a.store)
 	for i := len(rotated) - 1; i >= 0 && !found; i-- {
-		newest, found = lastRecordOf(filepath.Join(a.state, rotatedName(rotated[i])))
+		newest, found = lastRecordOf(a.store.Path(state.RotatedLog(rotated[i])))
 	}
 	if found {
 		a.head.last, a.headLost = newest.Hash, newest.anchored
@@ -145,11 +146,11 @@ func (a *appender) write(line *jsontree.Writer) error {
 }
 
 // Writable returns the error that Append would, as far as that can be told without writing.
-func Writable(state string) error {
-	if err := writable(filepath.Join(state, FileName)); err != nil {
+func Writable(store state.Folder) error {
+	if err := writable(store.Path(state.Log)); err != nil {
 		return err
 	}
-	return writable(filepath.Join(state, HeadName))
+	return writable(store.Path(state.LogHead))
 }
 
 func writable(file string) error {

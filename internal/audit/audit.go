@@ -15,8 +15,6 @@ import (
 
 const (
 	formatVersion = 1
-	// FileName is the log's name in the state folder.
-	FileName = "audit.jsonl"
 
 	hashLength = 2 * sha256.Size
 	hashKey    = `,"hash":"`

@@ -15,12 +15,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 )
 
 // chained returns the summaries of the whole lines, having checked the chain as docs/audit-log.md describes it.
-func chained(t *testing.T, state string) []string {
+func chained(t *testing.T, stateDir string) []string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(state, FileName))
+	data, err := os.ReadFile(filepath.Join(stateDir, logName))
 	require.NoError(t, err)
 	var summaries []string
 	previous := strings.Repeat("0", 64)
@@ -37,12 +38,12 @@ func chained(t *testing.T, state string) []string {
 }
 
 func TestTheFormat(t *testing.T) {
-	state := filepath.Join(t.TempDir(), "state")
-	require.NoError(t, Append(state, Entry{
+	stateDir := filepath.Join(t.TempDir(), "state")
+	require.NoError(t, Append(state.At(stateDir), Entry{
 		Time: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), Duration: time.Millisecond, Summary: "a\n\"b\"", Verdict: event.Ask, Rules: []string{"r"},
 		Event: event.Event{Kind: event.PreTool, Host: "claude", Name: "PreToolUse", Session: "s", AgentID: "a", Tool: "Bash", Input: "{}"},
 	}))
-	data, err := os.ReadFile(filepath.Join(state, FileName))
+	data, err := os.ReadFile(filepath.Join(stateDir, logName))
 	require.NoError(t, err)
 	line, _, _ := strings.Cut(string(data), `,"prev"`)
 	assert.JSONEq(t, `{"v":1,"time":"2026-03-02T09:00:00.000000Z","host":"claude","event":"PreToolUse","kind":"pre_tool","session":"s","agent":"a","tool":"Bash",
@@ -50,10 +51,10 @@ func TestTheFormat(t *testing.T) {
 }
 
 func TestItIsPrivateEvenAfterAChmod(t *testing.T) {
-	state := filepath.Join(t.TempDir(), "state")
+	stateDir := filepath.Join(t.TempDir(), "state")
 	for range 2 {
-		require.NoError(t, Append(state, Entry{}))
-		for name, mode := range map[string]os.FileMode{state: 0o700, filepath.Join(state, FileName): 0o600} {
+		require.NoError(t, Append(state.At(stateDir), Entry{}))
+		for name, mode := range map[string]os.FileMode{stateDir: 0o700, filepath.Join(stateDir, logName): 0o600} {
 			info, err := os.Stat(name)
 			require.NoError(t, err)
 			assert.Equal(t, mode, info.Mode().Perm())
@@ -63,37 +64,44 @@ func TestItIsPrivateEvenAfterAChmod(t *testing.T) {
 }
 
 func TestParallelWritersKeepOneChain(t *testing.T) {
-	state := t.TempDir()
+	stateDir := t.TempDir()
 	var writers sync.WaitGroup
 	for range 32 {
 		writers.Go(func() {
 			for range 8 {
-				assert.NoError(t, Append(state, Entry{}))
+				assert.NoError(t, Append(state.At(stateDir), Entry{}))
 			}
 		})
 	}
 	writers.Wait()
-	assert.Len(t, chained(t, state), 256)
+	assert.Len(t, chained(t, stateDir), 256)
 }
 
 func TestTheChainGoesOnAfterATornLine(t *testing.T) {
 	for lost, want := range map[int64][]string{1: {"a", "b", "c"}, 2: {"a", "c"}, 90: {"a", "c"}} {
-		state := t.TempDir()
-		require.NoError(t, Append(state, Entry{Summary: "a"}))
-		appendAndDie(t, state, Entry{Summary: "b"})
-		info, err := os.Stat(filepath.Join(state, FileName))
+		stateDir := t.TempDir()
+		require.NoError(t, Append(state.At(stateDir), Entry{Summary: "a"}))
+		appendAndDie(t, stateDir, Entry{Summary: "b"})
+		info, err := os.Stat(filepath.Join(stateDir, logName))
 		require.NoError(t, err)
-		require.NoError(t, os.Truncate(filepath.Join(state, FileName), info.Size()-lost))
-		require.NoError(t, Append(state, Entry{Summary: "c"}))
-		assert.Equal(t, want, chained(t, state), lost)
+		require.NoError(t, os.Truncate(filepath.Join(stateDir, logName), info.Size()-lost))
+		require.NoError(t, Append(state.At(stateDir), Entry{Summary: "c"}))
+		assert.Equal(t, want, chained(t, stateDir), lost)
 	}
 }
 
 // appendAndDie leaves what a writer does that is killed before it moves the head.
-func appendAndDie(t *testing.T, state string, entry Entry) {
+func appendAndDie(t *testing.T, stateDir string, entry Entry) {
 	t.Helper()
-	before, err := os.ReadFile(filepath.Join(state, HeadName))
+	before, err := os.ReadFile(filepath.Join(stateDir, headName))
 	require.NoError(t, err)
-	require.NoError(t, Append(state, entry))
-	require.NoError(t, os.WriteFile(filepath.Join(state, HeadName), before, 0o600))
+	require.NoError(t, Append(state.At(stateDir), entry))
+	require.NoError(t, os.WriteFile(filepath.Join(stateDir, headName), before, 0o600))
 }
+
+const (
+	logName  = string(state.Log)
+	headName = string(state.LogHead)
+)
+
+func rotatedName(number int) string { return string(state.RotatedLog(number)) }

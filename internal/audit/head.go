@@ -1,15 +1,11 @@
 package audit
 
 import (
-	"fmt"
-	"path/filepath"
 	"strconv"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
-
-// HeadName is the file beside the log that says where the chain begins and ends. Its lock is the log's.
-const HeadName = "audit.head"
 
 // headForm is JSON of a fixed length, so that one write replaces all of it.
 const headForm = `{"v":1,"last":"` + noHash + `","start":"` + noHash + `","first_file":"0000000000","tidied_day":"0000000000"}` + "\n"
@@ -63,9 +59,9 @@ func readHead(file *disk.File) (head, bool) {
 }
 
 // checkHeadVersion tells the head of a newer release from a damaged one, which would be written anew.
-func checkHeadVersion(file *disk.File, state string) error {
+func checkHeadVersion(file *disk.File, store state.Folder) error {
 	start, _ := file.ReadRange(0, int64(lastAt)) // one that cannot be read is damaged
-	return disk.CheckVersion(filepath.Join(state, HeadName), start, formatVersion)
+	return disk.CheckVersion(store.Path(state.LogHead), start, formatVersion)
 }
 
 func isHex(text string) bool {
@@ -76,6 +72,3 @@ func isHex(text string) bool {
 	}
 	return true
 }
-
-// rotatedName is the name that the log's file of that number gets when it is full.
-func rotatedName(number int) string { return fmt.Sprintf("audit.%06d.jsonl", number) }

@@ -1,8 +1,7 @@
 package audit
 
 import (
-	"path/filepath"
-
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/printable"
 )
@@ -17,26 +16,26 @@ type Fault struct {
 }
 
 // Health says whether the log can be written and is as it was written. It changes nothing.
-func Health(state string) (Verification, []Fault) {
+func Health(store state.Folder) (Verification, []Fault) {
 	const unwritable, stuck = "log.unwritable", "log.stuck"
 	var faults []Fault
 	add := func(rule, problem, fix string) {
-		faults = append(faults, Fault{Rule: rule, Path: filepath.Join(state, FileName), Problem: problem, Fix: fix, StopsWriters: rule == unwritable || rule == stuck})
+		faults = append(faults, Fault{Rule: rule, Path: store.Path(state.Log), Problem: problem, Fix: fix, StopsWriters: rule == unwritable || rule == stuck})
 	}
-	folder := printable.ShellWord(state)
-	if err := Writable(state); err != nil {
+	folder := printable.ShellWord(store.Root())
+	if err := Writable(store); err != nil {
 		add(unwritable, "the log cannot be written: "+err.Error(), "make "+folder+" your own folder, and the audit files in it writable, regular files")
-	} else if err := mayCreateIn(state); err != nil {
+	} else if err := mayCreateIn(store); err != nil {
 		add("log.not-rotated", "the log cannot be rotated: "+err.Error(), "run: chmod 700 "+folder)
 	}
-	if head, err := disk.Open(filepath.Join(state, HeadName)); err == nil {
+	if head, err := disk.Open(store.Path(state.LogHead)); err == nil {
 		err = head.Lock()
 		head.Close()
 		if err != nil {
-			add(stuck, "hooks cannot append to the log: "+err.Error(), "end the process that this names: lsof "+folder+"/"+HeadName)
+			add(stuck, "hooks cannot append to the log: "+err.Error(), "end the process that this names: lsof "+folder+"/"+string(state.LogHead))
 		}
 	}
-	v, err := Verify(state)
+	v, err := Verify(store)
 	if err != nil {
 		add("log.unreadable", "the log cannot be read: "+err.Error(), "make the audit files in "+folder+" readable, regular files")
 	} else if !v.Intact {
@@ -50,4 +49,4 @@ func Health(state string) (Verification, []Fault) {
 }
 
 // mayCreateIn asks about a name that rotation could use, and that no file has.
-func mayCreateIn(state string) error { return writable(filepath.Join(state, rotatedName(0))) }
+func mayCreateIn(store state.Folder) error { return writable(store.Path(state.RotatedLog(0))) }

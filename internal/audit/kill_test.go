@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -27,14 +28,14 @@ func TestMain(m *testing.M) {
 }
 
 // writeUntilKilled prints the summary of each entry that Append acknowledged. Some are long, since a kill can tear those.
-func writeUntilKilled(state, name string) {
+func writeUntilKilled(stateDir, name string) {
 	for n := range 10_000 {
 		entry := numbered(0, Limits{MaxSize: 256 << 10, MaxFiles: 1 << 20})
 		entry.Summary = fmt.Sprint(name, "-", n)
 		if n%3 == 2 {
 			entry.Opaque = slices.Repeat([]string{strings.Repeat("x", maxItem)}, 40)
 		}
-		if err := Append(state, entry); err == nil {
+		if err := Append(state.At(stateDir), entry); err == nil {
 			fmt.Println(entry.Summary)
 		} else if !errors.Is(err, disk.ErrLockStuck) { // which an overloaded machine can cause
 			panic(err)
@@ -44,8 +45,8 @@ func writeUntilKilled(state, name string) {
 }
 
 // runWriter kills its writer once that has acknowledged so many entries, and returns all that it acknowledged.
-func runWriter(t *testing.T, state, name string, entries int) (acknowledged []string) {
-	writer := exec.Command(os.Args[0], writerRole, state, name)
+func runWriter(t *testing.T, stateDir, name string, entries int) (acknowledged []string) {
+	writer := exec.Command(os.Args[0], writerRole, stateDir, name)
 	writer.Stderr = os.Stderr
 	out, err := writer.StdoutPipe()
 	if err = errors.Join(err, writer.Start()); err != nil {
@@ -63,23 +64,23 @@ func runWriter(t *testing.T, state, name string, entries int) (acknowledged []st
 
 func TestKilledParallelWritersLoseNoAcknowledgedEntry(t *testing.T) {
 	const writers, lives = 64, 3
-	state := t.TempDir()
+	stateDir := t.TempDir()
 	acknowledged := make([][]string, writers)
 	var running sync.WaitGroup
 	for w := range writers {
 		running.Go(func() {
 			for life := range lives {
-				acknowledged[w] = append(acknowledged[w], runWriter(t, state, fmt.Sprint(w, "-", life), 1+(w+life)%5)...)
+				acknowledged[w] = append(acknowledged[w], runWriter(t, stateDir, fmt.Sprint(w, "-", life), 1+(w+life)%5)...)
 			}
 		})
 	}
 	for range 20 { // a reader in the midst of it sees no damage either
-		assert.Empty(t, damage(t, state))
+		assert.Empty(t, damage(t, stateDir))
 	}
 	running.Wait()
 
 	logged := map[string]int{}
-	for r, err := range Read(t.Context(), state, Filter{}) {
+	for r, err := range Read(t.Context(), state.At(stateDir), Filter{}) {
 		require.NoError(t, err)
 		logged[strings.Clone(r.Summary)]++
 	}
@@ -88,7 +89,7 @@ func TestKilledParallelWritersLoseNoAcknowledgedEntry(t *testing.T) {
 	for _, summary := range all {
 		require.Equal(t, 1, logged[summary], summary)
 	}
-	v, err := Verify(state)
+	v, err := Verify(state.At(stateDir))
 	require.NoError(t, err)
 	assert.Empty(t, v.Problems)
 	assert.Greater(t, v.Files, 2)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/printable"
 )
@@ -26,18 +27,18 @@ var (
 // Read yields the entries that a filter chooses, oldest first, across rotated files and in constant memory.
 // It passes over lines that are no entries, which [Verify] reports. It ends after an error, which may be the context's.
 // A missing log is an empty one.
-func Read(ctx context.Context, state string, filter Filter) iter.Seq2[Record, error] {
-	return read(ctx, state, filter, false)
+func Read(ctx context.Context, store state.Folder, filter Filter) iter.Seq2[Record, error] {
+	return read(ctx, store, filter, false)
 }
 
 // ReadBackward is like [Read], with the newest entry first.
-func ReadBackward(ctx context.Context, state string, filter Filter) iter.Seq2[Record, error] {
-	return read(ctx, state, filter, true)
+func ReadBackward(ctx context.Context, store state.Folder, filter Filter) iter.Seq2[Record, error] {
+	return read(ctx, store, filter, true)
 }
 
-func read(ctx context.Context, state string, filter Filter, backward bool) iter.Seq2[Record, error] {
+func read(ctx context.Context, store state.Folder, filter Filter, backward bool) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		s, err := takeSnapshot(state)
+		s, err := takeSnapshot(store)
 		if err != nil {
 			yield(Record{}, err)
 			return
@@ -71,7 +72,7 @@ func (s *snapshot) scan(ctx context.Context, filter *Filter, backward bool, yiel
 			if line.start < from {
 				break
 			}
-			if err := disk.CheckVersion(file.name, line.text, formatVersion); err != nil {
+			if err := disk.CheckVersion(string(file.name), line.text, formatVersion); err != nil {
 				yield(Record{}, err)
 				return false
 			}
@@ -90,10 +91,10 @@ func (s *snapshot) scan(ctx context.Context, filter *Filter, backward bool, yiel
 }
 
 // Follow is like [Read], but then looks for new entries after each pause, until the context is done.
-func Follow(ctx context.Context, state string, filter Filter, pause time.Duration) iter.Seq2[Record, error] {
+func Follow(ctx context.Context, store state.Folder, filter Filter, pause time.Duration) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		for {
-			s, err := takeSnapshot(state)
+			s, err := takeSnapshot(store)
 			if err != nil {
 				yield(Record{}, err)
 				return
@@ -118,20 +119,20 @@ func Follow(ctx context.Context, state string, filter Filter, pause time.Duratio
 }
 
 // Find returns the entry whose id begins with the given digits, or the one that [Last] stands for.
-func Find(state, id string) (Record, error) { return FindInSession(state, "", id) }
+func Find(store state.Folder, id string) (Record, error) { return FindInSession(store, "", id) }
 
 // FindInSession is like Find, among the entries of one session. An empty session is any.
-func FindInSession(state, session, id string) (Record, error) {
+func FindInSession(store state.Folder, session, id string) (Record, error) {
 	id = strings.ToLower(strings.TrimSpace(id))
 	if id == Last {
-		return findLast(state, session)
+		return findLast(store, session)
 	}
 	const fewestDigits = 4
 	if len(id) < fewestDigits || !isHex(id) {
 		return Record{}, fmt.Errorf("%q is no entry's id: give %d or more of its hex digits, or %q", printable.Clip(id, hashLength), fewestDigits, Last)
 	}
 	var found Record
-	for record, err := range Read(context.Background(), state, Filter{Session: session, IDPrefix: id}) {
+	for record, err := range Read(context.Background(), store, Filter{Session: session, IDPrefix: id}) {
 		if err != nil {
 			return Record{}, err
 		}
@@ -146,9 +147,9 @@ func FindInSession(state, session, id string) (Record, error) {
 	return found, nil
 }
 
-func findLast(state, session string) (Record, error) {
+func findLast(store state.Folder, session string) (Record, error) {
 	stops := Filter{Session: session, Verdicts: []event.Verdict{event.Ask, event.Deny}}
-	for record, err := range ReadBackward(context.Background(), state, stops) {
+	for record, err := range ReadBackward(context.Background(), store, stops) {
 		if err != nil || record.Verdict > event.Allow {
 			return record, err
 		}

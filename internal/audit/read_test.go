@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 )
 
 var monday = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
@@ -32,11 +33,11 @@ func numbered(n int, keep Limits) Entry {
 // logOf returns a state folder whose log has the entries 0 to count-1.
 func logOf(t *testing.T, count int, keep Limits) string {
 	t.Helper()
-	state := t.TempDir()
+	stateDir := t.TempDir()
 	for n := range count {
-		require.NoError(t, Append(state, numbered(n, keep)))
+		require.NoError(t, Append(state.At(stateDir), numbered(n, keep)))
 	}
-	return state
+	return stateDir
 }
 
 func collect(t *testing.T, records iter.Seq2[Record, error]) (all []Record) {
@@ -75,9 +76,9 @@ func TestEveryMemberIsReadBack(t *testing.T) {
 			value.Set(reflect.ValueOf([]string{field.Name, "two words"}))
 		}
 	}
-	state := t.TempDir()
-	require.NoError(t, Append(state, entry))
-	record := collect(t, Read(t.Context(), state, Filter{}))[0]
+	stateDir := t.TempDir()
+	require.NoError(t, Append(state.At(stateDir), entry))
+	record := collect(t, Read(t.Context(), state.At(stateDir), Filter{}))[0]
 	assert.Equal(t, entry.Context, record.Context)
 	assert.Equal(t, record.Hash[:12], record.ID())
 	again, err := json.Marshal(record)
@@ -86,7 +87,7 @@ func TestEveryMemberIsReadBack(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
-	state := t.TempDir()
+	stateDir := t.TempDir()
 	for n, e := range []Entry{
 		{Event: event.Event{Kind: event.PreTool, Name: "PreToolUse", Session: "s1", Project: "/w/shop"}, Verdict: event.Ask, Rules: []string{"git.discard"}},
 		{Event: event.Event{Kind: event.PreTool, Name: "BeforeTool", Session: "s10", Project: "/w/shop2"}, Verdict: event.Deny, Rules: []string{"github.delete"}},
@@ -94,9 +95,9 @@ func TestFilters(t *testing.T) {
 		{Event: event.Event{Session: "t", AgentID: "a1"}, Verdict: event.Allow, WouldBe: event.Deny, Excepted: []string{"git.history"}},
 	} {
 		e.Time, e.Summary, e.Keep = monday.Add(time.Duration(n)*time.Hour), strconv.Itoa(n), threeAFile
-		require.NoError(t, Append(state, e))
+		require.NoError(t, Append(state.At(stateDir), e))
 	}
-	all := collect(t, Read(t.Context(), state, Filter{}))
+	all := collect(t, Read(t.Context(), state.At(stateDir), Filter{}))
 	for _, c := range []struct {
 		filter Filter
 		want   string
@@ -123,61 +124,61 @@ func TestFilters(t *testing.T) {
 		{Filter{From: all[0].Next, Before: all[3].At}, "1 2"},
 		{Filter{From: all[3].At}, "3"},
 	} {
-		assert.Equal(t, c.want, summaries(t, Read(t.Context(), state, c.filter)), "%+v", c.filter)
-		backward := collect(t, ReadBackward(t.Context(), state, c.filter))
+		assert.Equal(t, c.want, summaries(t, Read(t.Context(), state.At(stateDir), c.filter)), "%+v", c.filter)
+		backward := collect(t, ReadBackward(t.Context(), state.At(stateDir), c.filter))
 		slices.Reverse(backward)
-		assert.Equal(t, collect(t, Read(t.Context(), state, c.filter)), backward)
+		assert.Equal(t, collect(t, Read(t.Context(), state.At(stateDir), c.filter)), backward)
 	}
 }
 
 func TestReadingCreatesNothingAndHeedsItsContext(t *testing.T) {
 	missing := filepath.Join(t.TempDir(), "state")
-	assert.Empty(t, collect(t, Read(t.Context(), missing, Filter{})))
+	assert.Empty(t, collect(t, Read(t.Context(), state.At(missing), Filter{})))
 	assert.NoDirExists(t, missing)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	var errs []error
-	for _, err := range Read(ctx, logOf(t, 2, Limits{}), Filter{Session: "none"}) {
+	for _, err := range Read(ctx, state.At(logOf(t, 2, Limits{})), Filter{Session: "none"}) {
 		errs = append(errs, err)
 	}
 	assert.Equal(t, []error{context.Canceled}, errs)
 }
 
 func TestFind(t *testing.T) {
-	state := logOf(t, 10, threeAFile)
-	_, err := Find(state, Last)
+	stateDir := logOf(t, 10, threeAFile)
+	_, err := Find(state.At(stateDir), Last)
 	require.ErrorIs(t, err, ErrUnknownID)
-	all := collect(t, Read(t.Context(), state, Filter{}))
+	all := collect(t, Read(t.Context(), state.At(stateDir), Filter{}))
 	for _, want := range all {
-		got, err := Find(state, strings.ToUpper(want.ID()))
+		got, err := Find(state.At(stateDir), strings.ToUpper(want.ID()))
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
 	for _, e := range []Entry{{Summary: "old", Verdict: event.Deny}, {Summary: "new", Verdict: event.Ask}, {Verdict: event.Allow, WouldBe: event.Deny}} {
-		require.NoError(t, Append(state, e))
+		require.NoError(t, Append(state.At(stateDir), e))
 	}
-	last, err := Find(state, Last)
+	last, err := Find(state.At(stateDir), Last)
 	require.NoError(t, err)
 	assert.Equal(t, "new", last.Summary)
 
-	_, err = Find(state, "000000000000")
+	_, err = Find(state.At(stateDir), "000000000000")
 	require.ErrorIs(t, err, ErrUnknownID)
 	for _, id := range []string{"", "a", "git.discard"} {
-		_, err = Find(state, id)
+		_, err = Find(state.At(stateDir), id)
 		require.ErrorContains(t, err, "is no entry's id")
 	}
 	twins := fmt.Sprintf("{\"v\":1,\"hash\":\"abcd1%059d\"}\n{\"v\":1,\"hash\":\"abcd2%059d\"}\n", 0, 0)
-	require.NoError(t, os.WriteFile(filepath.Join(state, FileName), []byte(twins), 0o600))
-	_, err = Find(state, "abcd")
+	require.NoError(t, os.WriteFile(filepath.Join(stateDir, logName), []byte(twins), 0o600))
+	_, err = Find(state.At(stateDir), "abcd")
 	require.ErrorIs(t, err, ErrAmbiguousID)
 }
 
 func TestFollowingGoesOnAcrossRotation(t *testing.T) {
 	keep := Limits{MaxSize: threeAFile.MaxSize, MaxFiles: 4}
-	state := logOf(t, 1, keep)
+	stateDir := logOf(t, 1, keep)
 	var got []string
-	for record, err := range Follow(t.Context(), state, Filter{}, time.Millisecond) {
+	for record, err := range Follow(t.Context(), state.At(stateDir), Filter{}, time.Millisecond) {
 		require.NoError(t, err)
 		n := len(got)
 		require.Equal(t, strconv.Itoa(n), record.Summary)
@@ -186,7 +187,7 @@ func TestFollowingGoesOnAcrossRotation(t *testing.T) {
 			break
 		}
 		for more := 1; n%7 == 0 && more <= 7; more++ { // more than two files between two looks
-			require.NoError(t, Append(state, numbered(n+more, keep)))
+			require.NoError(t, Append(state.At(stateDir), numbered(n+more, keep)))
 		}
 	}
 	assert.Len(t, got, 31)

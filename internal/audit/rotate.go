@@ -1,14 +1,11 @@
 package audit
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -59,11 +56,11 @@ func (a *appender) tidy(entry Entry, length int) error {
 	}
 	a.head.tidiedDay = today
 	oldest := entry.Time.Add(-keep.MaxAge)
-	rotated := rotatedNumbers(a.state)
+	rotated := rotatedNumbers(a.store)
 	// The head must be level with the file before that is out of the next writer's sight.
 	if (full || beginsBefore(a.log, oldest)) && a.saveHead() == nil {
 		number := liveNumber(rotated, a.head)
-		if os.Rename(filepath.Join(a.state, FileName), filepath.Join(a.state, rotatedName(number))) == nil {
+		if a.store.Rename(state.Log, state.RotatedLog(number)) == nil {
 			a.closeLog()
 			if err := a.openLog(); err != nil {
 				return err
@@ -80,7 +77,7 @@ func (a *appender) expire(rotated []int, most int, oldest time.Time) {
 	expired := 0
 	for i, number := range rotated {
 		if number >= a.head.firstFile {
-			newest, found := lastRecordOf(filepath.Join(a.state, rotatedName(number)))
+			newest, found := lastRecordOf(a.store.Path(state.RotatedLog(number)))
 			if len(rotated)-i <= most && (!found || !newest.Time.Before(oldest)) {
 				break
 			}
@@ -93,19 +90,17 @@ func (a *appender) expire(rotated []int, most int, oldest time.Time) {
 	}
 	if expired > 0 && a.saveHead() == nil {
 		for _, number := range rotated[:expired] {
-			_ = os.Remove(filepath.Join(a.state, rotatedName(number))) // it is tried again next time
+			_ = a.store.Remove(state.RotatedLog(number)) // it is tried again next time
 		}
 	}
 }
 
-// rotatedNumbers lists the rotated files, oldest first.
-func rotatedNumbers(state string) []int {
-	entries, _ := os.ReadDir(state) // opening the log reports a folder that cannot be read
+// rotatedNumbers lists the rotated files, oldest first. Opening the log reports a folder that cannot be read.
+func rotatedNumbers(store state.Folder) []int {
 	var numbers []int
-	for _, entry := range entries {
-		number, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "audit."), ".jsonl"), 10, 30)
-		if err == nil && entry.Name() == rotatedName(int(number)) {
-			numbers = append(numbers, int(number))
+	for _, entry := range store.List(state.Top) {
+		if number, ok := state.RotatedLogNumber(entry.Name()); ok {
+			numbers = append(numbers, number)
 		}
 	}
 	slices.Sort(numbers)

@@ -12,15 +12,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
 func TestRetentionByNumber(t *testing.T) {
 	for files, want := range map[int]string{1: "9 10", 2: "6 7 8 9 10", 9: "0 1 2 3 4 5 6 7 8 9 10"} {
-		state := logOf(t, 11, Limits{MaxSize: threeAFile.MaxSize, MaxFiles: files})
-		assert.Equal(t, want, summaries(t, Read(t.Context(), state, Filter{})))
-		assert.Empty(t, damage(t, state))
-		names, err := filepath.Glob(filepath.Join(state, "*.jsonl"))
+		stateDir := logOf(t, 11, Limits{MaxSize: threeAFile.MaxSize, MaxFiles: files})
+		assert.Equal(t, want, summaries(t, Read(t.Context(), state.At(stateDir), Filter{})))
+		assert.Empty(t, damage(t, stateDir))
+		names, err := filepath.Glob(filepath.Join(stateDir, "*.jsonl"))
 		require.NoError(t, err)
 		assert.Len(t, names, min(files, 4))
 		for _, name := range names {
@@ -30,12 +31,12 @@ func TestRetentionByNumber(t *testing.T) {
 }
 
 func TestRetentionByAgeReachesAQuietLog(t *testing.T) {
-	state := t.TempDir()
+	stateDir := t.TempDir()
 	for n := range 60 {
 		entry := numbered(n, Limits{MaxAge: 10 * day})
 		entry.Time = monday.AddDate(0, 0, n)
-		require.NoError(t, Append(state, entry))
-		v, err := Verify(state)
+		require.NoError(t, Append(state.At(stateDir), entry))
+		v, err := Verify(state.At(stateDir))
 		require.NoError(t, err)
 		require.True(t, v.Intact)
 		require.GreaterOrEqual(t, v.Entries, min(n+1, 11), "an entry went early")
@@ -44,44 +45,44 @@ func TestRetentionByAgeReachesAQuietLog(t *testing.T) {
 }
 
 func TestAnEntryThatKnowsNoPolicyDeletesNothing(t *testing.T) {
-	state := logOf(t, 50, threeAFile)
+	stateDir := logOf(t, 50, threeAFile)
 	later := monday.AddDate(1, 0, 0)
-	require.NoError(t, Append(state, Entry{Time: later, Event: event.Event{Kind: event.PreTool}, Error: "the policy does not load"}))
-	require.NoError(t, Append(state, Entry{Time: later, Event: event.Event{Name: "Lock"}}))
-	assert.Len(t, collect(t, Read(t.Context(), state, Filter{})), 52)
+	require.NoError(t, Append(state.At(stateDir), Entry{Time: later, Event: event.Event{Kind: event.PreTool}, Error: "the policy does not load"}))
+	require.NoError(t, Append(state.At(stateDir), Entry{Time: later, Event: event.Event{Name: "Lock"}}))
+	assert.Len(t, collect(t, Read(t.Context(), state.At(stateDir), Filter{})), 52)
 }
 
 func TestTheLongestEntryIsReadBack(t *testing.T) {
-	state := logOf(t, 1, Limits{})
+	stateDir := logOf(t, 1, Limits{})
 	list := slices.Repeat([]string{strings.Repeat("\x01", 2*maxItem)}, 2*maxItems)
-	require.NoError(t, Append(state, Entry{
+	require.NoError(t, Append(state.At(stateDir), Entry{
 		Rules: list, Excepted: list, Opaque: list, Context: Context{Labels: list, Causes: list, Limits: list, Marks: list, Remedies: list},
 	}))
-	assert.Len(t, collect(t, ReadBackward(t.Context(), state, Filter{})), 2)
-	assert.Empty(t, damage(t, state))
+	assert.Len(t, collect(t, ReadBackward(t.Context(), state.At(stateDir), Filter{})), 2)
+	assert.Empty(t, damage(t, stateDir))
 }
 
 func TestAnEntryIsKeptWhenTheHeadIsUnusable(t *testing.T) {
-	state := logOf(t, 1, Limits{})
-	remove(HeadName)(t, state)
-	require.NoError(t, syscall.Mkfifo(filepath.Join(state, HeadName), 0o600))
-	require.ErrorIs(t, Writable(state), disk.ErrNotRegular)
-	require.ErrorIs(t, Append(state, numbered(1, Limits{})), disk.ErrNotRegular)
-	assert.Equal(t, "0 1", summaries(t, Read(t.Context(), state, Filter{})))
+	stateDir := logOf(t, 1, Limits{})
+	remove(headName)(t, stateDir)
+	require.NoError(t, syscall.Mkfifo(filepath.Join(stateDir, headName), 0o600))
+	require.ErrorIs(t, Writable(state.At(stateDir)), disk.ErrNotRegular)
+	require.ErrorIs(t, Append(state.At(stateDir), numbered(1, Limits{})), disk.ErrNotRegular)
+	assert.Equal(t, "0 1", summaries(t, Read(t.Context(), state.At(stateDir), Filter{})))
 }
 
 // Each folder in testdata/golden is a log as a release wrote it. Add to them, and change none.
 func TestGoldenLogsOpenAndGoOn(t *testing.T) {
 	for name, want := range map[string]string{"v1-headless": "git status|git reset --hard", "v1": "3|4|5|6|7"} {
-		state := t.TempDir()
-		require.NoError(t, os.CopyFS(state, os.DirFS(filepath.Join("testdata", "golden", name))))
-		require.Empty(t, damage(t, state))
+		stateDir := t.TempDir()
+		require.NoError(t, os.CopyFS(stateDir, os.DirFS(filepath.Join("testdata", "golden", name))))
+		require.Empty(t, damage(t, stateDir))
 		var got []string
-		for _, r := range collect(t, Read(t.Context(), state, Filter{Events: []string{string(PreTool)}})) {
+		for _, r := range collect(t, Read(t.Context(), state.At(stateDir), Filter{Events: []string{string(PreTool)}})) {
 			got = append(got, r.Summary)
 		}
 		assert.Equal(t, want, strings.Join(got, "|"))
-		require.NoError(t, Append(state, numbered(8, threeAFile)))
-		assert.Empty(t, damage(t, state))
+		require.NoError(t, Append(state.At(stateDir), numbered(8, threeAFile)))
+		assert.Empty(t, damage(t, stateDir))
 	}
 }

@@ -3,8 +3,8 @@ package audit
 import (
 	"errors"
 	"os"
-	"path/filepath"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -21,50 +21,50 @@ type snapshot struct {
 // A segment is one of the log's files.
 type segment struct {
 	*disk.File
-	name   string
+	name   state.Name
 	number int
 }
 
 // takeSnapshot holds the lock only while it opens the files, and creates nothing.
-func takeSnapshot(state string) (*snapshot, error) {
-	s, headPath := &snapshot{}, filepath.Join(state, HeadName)
+func takeSnapshot(store state.Folder) (*snapshot, error) {
+	s, headPath := &snapshot{}, store.Path(state.LogHead)
 	headFile, headErr := disk.Open(headPath)
 	if headErr == nil {
 		defer headFile.Close()
 		_ = headFile.Lock() // a stuck lock must not hide the log from the person who is looking into it
-		if err := checkHeadVersion(headFile, state); err != nil {
+		if err := checkHeadVersion(headFile, store); err != nil {
 			return nil, err
 		}
 		s.head, s.hasHead = readHead(headFile)
 	}
-	if err := s.open(state); err != nil {
+	if err := s.open(store); err != nil {
 		s.close()
 		return nil, err
 	}
 	if disk.IsAbsent(headErr) {
 		if _, err := os.Stat(headPath); err == nil { // the first writer came meanwhile
 			s.close()
-			return takeSnapshot(state)
+			return takeSnapshot(store)
 		}
 	}
 	return s, nil
 }
 
-func (s *snapshot) open(state string) error {
-	if _, err := os.ReadDir(state); err != nil && !errors.Is(err, os.ErrNotExist) {
+func (s *snapshot) open(store state.Folder) error {
+	if _, err := os.ReadDir(store.Root()); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	rotated := rotatedNumbers(state)
+	rotated := rotatedNumbers(store)
 	live := liveNumber(rotated, s.head)
 	s.end = Position{File: live}
 	for _, number := range append(rotated, live) {
-		name := rotatedName(number)
+		name := state.RotatedLog(number)
 		if number == live {
-			name = FileName
+			name = state.Log
 		} else if number < s.head.firstFile {
 			continue
 		}
-		if file, err := disk.Open(filepath.Join(state, name)); err == nil {
+		if file, err := disk.Open(store.Path(name)); err == nil {
 			s.files = append(s.files, segment{file, name, number})
 			if number == live {
 				s.end.Offset = file.Size()

@@ -3,10 +3,10 @@ package audit
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/printable"
 )
@@ -89,7 +89,7 @@ func (v *Verification) Summary() string {
 type verifier struct {
 	Verification
 	*snapshot
-	state  string
+	store  state.Folder
 	parser parser
 	// expected is the prev that the next entry must have. It is empty after damage that explains a broken link.
 	expected string
@@ -101,13 +101,13 @@ type verifier struct {
 }
 
 // Verify checks every entry and link, and both ends of the chain, in constant memory. Writers need not stop for it.
-func Verify(state string) (Verification, error) {
-	s, err := takeSnapshot(state)
+func Verify(store state.Folder) (Verification, error) {
+	s, err := takeSnapshot(store)
 	if err != nil {
 		return Verification{}, err
 	}
 	defer s.close()
-	v := verifier{snapshot: s, state: state, expected: s.head.start, reachedHead: s.hasHead && s.head.last == s.head.start}
+	v := verifier{snapshot: s, store: store, expected: s.head.start, reachedHead: s.hasHead && s.head.last == s.head.start}
 	v.Verification = Verification{Intact: true, Files: len(s.files), Expired: max(0, s.head.firstFile-1), Problems: []Problem{}}
 	next := v.Expired + 1
 	for i, file := range s.files {
@@ -127,15 +127,15 @@ func Verify(state string) (Verification, error) {
 func (v *verifier) missingFiles(first, last int) {
 	message := "this file is missing, and retention did not delete it"
 	if last > first {
-		message = "the files from this one to " + rotatedName(last) + " are missing, and retention did not delete them"
+		message = "the files from this one to " + string(state.RotatedLog(last)) + " are missing, and retention did not delete them"
 	}
-	v.Add(Problem{Path: filepath.Join(v.state, rotatedName(first)), Rule: FileRemoved, Message: message})
+	v.Add(Problem{Path: v.store.Path(state.RotatedLog(first)), Rule: FileRemoved, Message: message})
 	v.expected = ""
 }
 
 func (v *verifier) checkFile(file segment) error {
 	v.Bytes += file.Size()
-	v.path, v.line = filepath.Join(v.state, file.name), 0
+	v.path, v.line = v.store.Path(file.name), 0
 	for line, err := range linesForward(file, 0, file.Size()) {
 		if err != nil {
 			return err
@@ -200,11 +200,11 @@ func (v *verifier) checkEnd() {
 	case v.hasHead && !v.reachedHead:
 		v.Unanchored = 0
 		v.Add(Problem{
-			Path: filepath.Join(v.state, FileName), Rule: CutOff, ID: v.head.last[:idLength],
+			Path: v.store.Path(state.Log), Rule: CutOff, ID: v.head.last[:idLength],
 			Message: "the end is cut off: the last entry written, " + v.head.last[:idLength] + ", is missing (a power failure can do that too)",
 		})
 	case !v.hasHead && v.wantsHead:
 		v.Unanchored = 0
-		v.Add(Problem{Path: filepath.Join(v.state, HeadName), Rule: HeadLost, Message: "the head is missing or damaged, so the end may have been cut off"})
+		v.Add(Problem{Path: v.store.Path(state.LogHead), Rule: HeadLost, Message: "the head is missing or damaged, so the end may have been cut off"})
 	}
 }

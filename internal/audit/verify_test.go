@@ -9,14 +9,16 @@ import (
 	"strings"
 	"testing"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 // damage lists the problems as "FILE:LINE RULE".
-func damage(t *testing.T, state string) string {
+func damage(t *testing.T, stateDir string) string {
 	t.Helper()
-	v, err := Verify(state)
+	v, err := Verify(state.At(stateDir))
 	require.NoError(t, err)
 	var found []string
 	for _, p := range v.Problems {
@@ -26,14 +28,14 @@ func damage(t *testing.T, state string) string {
 	return strings.Join(found, ", ")
 }
 
-type change func(t *testing.T, state string)
+type change func(t *testing.T, stateDir string)
 
 func rewrite(name string, edit func(lines []string) []string) change {
-	return func(t *testing.T, state string) {
-		data, err := os.ReadFile(filepath.Join(state, name))
+	return func(t *testing.T, stateDir string) {
+		data, err := os.ReadFile(filepath.Join(stateDir, name))
 		require.NoError(t, err)
 		lines := edit(slices.Collect(strings.Lines(string(data))))
-		require.NoError(t, os.WriteFile(filepath.Join(state, name), []byte(strings.Join(lines, "")), 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(stateDir, name), []byte(strings.Join(lines, "")), 0o600))
 	}
 }
 
@@ -54,11 +56,11 @@ func editLine(name string, i int, edit func(string) string) change {
 }
 
 func remove(name string) change {
-	return func(t *testing.T, state string) { require.NoError(t, os.Remove(filepath.Join(state, name))) }
+	return func(t *testing.T, stateDir string) { require.NoError(t, os.Remove(filepath.Join(stateDir, name))) }
 }
 
 func both(first, second change) change {
-	return func(t *testing.T, state string) { first(t, state); second(t, state) }
+	return func(t *testing.T, stateDir string) { first(t, stateDir); second(t, stateDir) }
 }
 
 func toDeny(line string) string { return strings.Replace(line, `"allow"`, `"deny"`, 1) }
@@ -77,36 +79,36 @@ func TestTamperingIsFoundAndStaysFound(t *testing.T) {
 		want   string
 	}{
 		"an edit":                  {editLine(middle, 1, toDeny), "000003.jsonl:2 edited"},
-		"an edit of the last":      {editLine(FileName, 2, toDeny), "jsonl:3 edited"},
+		"an edit of the last":      {editLine(logName, 2, toDeny), "jsonl:3 edited"},
 		"an edit with a new hash":  {editLine(middle, 1, rehashed), "000003.jsonl:3 removed"},
-		"the same, of the last":    {editLine(FileName, 2, rehashed), "jsonl:0 cut-off"},
+		"the same, of the last":    {editLine(logName, 2, rehashed), "jsonl:0 cut-off"},
 		"a member after the hash":  {editLine(middle, 1, func(l string) string { return l[:len(l)-2] + `,"verdict":"deny"}` + "\n" }), "000003.jsonl:2 edited"},
 		"a line without a hash":    {editLine(middle, 1, func(l string) string { return l + `{"v":1,"verdict":"deny"}` + "\n" }), "000003.jsonl:3 edited"},
 		"an entry made to be torn": {editLine(middle, 1, func(l string) string { return l[:50] + "\n" }), "000003.jsonl:3 removed"},
-		"the last made to be torn": {editLine(FileName, 2, func(l string) string { return l[:50] }), "jsonl:0 cut-off"},
+		"the last made to be torn": {editLine(logName, 2, func(l string) string { return l[:50] }), "jsonl:0 cut-off"},
 		"a removal":                {pick(middle, 0, 2), "000003.jsonl:2 removed"},
 		"the end of a file":        {pick(middle, 0, 1), "000004.jsonl:1 removed"},
 		"the first that is kept":   {pick(oldest, 1, 2), "000002.jsonl:1 removed"},
 		"a swap":                   {pick(middle, 1, 0, 2), "000003.jsonl:1 reordered, 000003.jsonl:2 reordered, 000003.jsonl:3 reordered"},
-		"a swap of the last two":   {pick(FileName, 0, 2, 1), "jsonl:2 reordered, jsonl:3 reordered"},
+		"a swap of the last two":   {pick(logName, 0, 2, 1), "jsonl:2 reordered, jsonl:3 reordered"},
 		"a repetition":             {pick(middle, 0, 1, 1, 2), "000003.jsonl:3 reordered"},
 		"the oldest file":          {remove(oldest), "000002.jsonl:0 file-removed"},
 		"a file between":           {remove(middle), "000003.jsonl:0 file-removed"},
 		"the newest rotated file":  {remove(newest), "jsonl:1 removed"},
-		"the tail":                 {pick(FileName, 0), "jsonl:0 cut-off"},
-		"an emptied file":          {pick(FileName), "jsonl:0 cut-off"},
-		"the live file":            {remove(FileName), "jsonl:0 cut-off"},
-		"the tail and the head":    {both(pick(FileName, 0), remove(HeadName)), "head:0 head-lost"},
-		"a damaged head":           {editLine(HeadName, 0, strings.ToUpper), "head:0 head-lost"},
+		"the tail":                 {pick(logName, 0), "jsonl:0 cut-off"},
+		"an emptied file":          {pick(logName), "jsonl:0 cut-off"},
+		"the live file":            {remove(logName), "jsonl:0 cut-off"},
+		"the tail and the head":    {both(pick(logName, 0), remove(headName)), "head:0 head-lost"},
+		"a damaged head":           {editLine(headName, 0, strings.ToUpper), "head:0 head-lost"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			state := logOf(t, 15, keep)
-			require.Empty(t, damage(t, state))
-			c.change(t, state)
-			assert.Equal(t, c.want, damage(t, state))
+			stateDir := logOf(t, 15, keep)
+			require.Empty(t, damage(t, stateDir))
+			c.change(t, stateDir)
+			assert.Equal(t, c.want, damage(t, stateDir))
 			for n := range 4 {
-				require.NoError(t, Append(state, numbered(15+n, threeAFile)))
-				assert.NotEmpty(t, damage(t, state), "a later entry hid it")
+				require.NoError(t, Append(state.At(stateDir), numbered(15+n, threeAFile)))
+				assert.NotEmpty(t, damage(t, stateDir), "a later entry hid it")
 			}
 		})
 	}
@@ -115,76 +117,76 @@ func TestTamperingIsFoundAndStaysFound(t *testing.T) {
 func TestACrashAtAnyByteIsNotTampering(t *testing.T) {
 	entry := numbered(2, Limits{})
 	entry.Summary, entry.Rules, entry.Depth = "é\n\x01\"", []string{"a", "b"}, 12
-	state := logOf(t, 2, Limits{})
-	before, head := readFile(t, state, FileName), readFile(t, state, HeadName)
-	require.NoError(t, Append(state, entry))
-	after := readFile(t, state, FileName)
+	stateDir := logOf(t, 2, Limits{})
+	before, head := readFile(t, stateDir, logName), readFile(t, stateDir, headName)
+	require.NoError(t, Append(state.At(stateDir), entry))
+	after := readFile(t, stateDir, logName)
 	for length := len(before); length <= len(after); length++ {
-		require.NoError(t, os.WriteFile(filepath.Join(state, FileName), after[:length], 0o600))
-		require.NoError(t, os.WriteFile(filepath.Join(state, HeadName), head, 0o600))
-		v, err := Verify(state)
+		require.NoError(t, os.WriteFile(filepath.Join(stateDir, logName), after[:length], 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(stateDir, headName), head, 0o600))
+		v, err := Verify(state.At(stateDir))
 		require.NoError(t, err)
 		require.True(t, v.Intact, "%s: %v", after[len(before):length], v.Problems)
 		require.Equal(t, min(1, length-len(before)), v.Torn+v.Unanchored)
-		require.NoError(t, Append(state, numbered(3, Limits{})))
-		require.Empty(t, damage(t, state))
-		require.Len(t, collect(t, Read(t.Context(), state, Filter{})), v.Entries+1)
+		require.NoError(t, Append(state.At(stateDir), numbered(3, Limits{})))
+		require.Empty(t, damage(t, stateDir))
+		require.Len(t, collect(t, Read(t.Context(), state.At(stateDir), Filter{})), v.Entries+1)
 	}
 }
 
-func readFile(t *testing.T, state, name string) []byte {
+func readFile(t *testing.T, stateDir, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(state, name))
+	data, err := os.ReadFile(filepath.Join(stateDir, name))
 	require.NoError(t, err)
 	return data
 }
 
 func TestACrashBetweenStepsIsNotTampering(t *testing.T) {
 	keep := Limits{MaxSize: threeAFile.MaxSize, MaxFiles: 2}
-	rotate := func(t *testing.T, state string) {
-		require.NoError(t, os.Rename(filepath.Join(state, FileName), filepath.Join(state, rotatedName(3))))
+	rotate := func(t *testing.T, stateDir string) {
+		require.NoError(t, os.Rename(filepath.Join(stateDir, logName), filepath.Join(stateDir, rotatedName(3))))
 	}
-	die := func(t *testing.T, state string) { appendAndDie(t, state, numbered(20, Limits{})) }
+	die := func(t *testing.T, stateDir string) { appendAndDie(t, stateDir, numbered(20, Limits{})) }
 	for name, crash := range map[string]change{
 		"twice before the head":           both(die, die),
 		"after the renaming":              rotate,
 		"after the first entry of a file": both(rotate, die),
-		"zeros from a power failure":      editLine(FileName, 2, func(l string) string { return l + "\x00\x00\x00" }),
-		"before an expired file is unlinked": func(t *testing.T, state string) {
-			old := readFile(t, state, rotatedName(2))
-			require.NoError(t, Append(state, numbered(9, keep)))
-			require.NoError(t, os.WriteFile(filepath.Join(state, rotatedName(2)), old, 0o600))
+		"zeros from a power failure":      editLine(logName, 2, func(l string) string { return l + "\x00\x00\x00" }),
+		"before an expired file is unlinked": func(t *testing.T, stateDir string) {
+			old := readFile(t, stateDir, rotatedName(2))
+			require.NoError(t, Append(state.At(stateDir), numbered(9, keep)))
+			require.NoError(t, os.WriteFile(filepath.Join(stateDir, rotatedName(2)), old, 0o600))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			state := logOf(t, 9, keep)
-			crash(t, state)
+			stateDir := logOf(t, 9, keep)
+			crash(t, stateDir)
 			for n := range 5 {
-				require.Empty(t, damage(t, state))
-				require.NoError(t, Append(state, numbered(30+n, keep)))
+				require.Empty(t, damage(t, stateDir))
+				require.NoError(t, Append(state.At(stateDir), numbered(30+n, keep)))
 			}
-			assert.Len(t, rotatedNumbers(state), 1)
+			assert.Len(t, rotatedNumbers(state.At(stateDir)), 1)
 		})
 	}
 }
 
 func TestHealth(t *testing.T) {
-	_, faults := Health(filepath.Join(t.TempDir(), "never-used"))
+	_, faults := Health(state.At(filepath.Join(t.TempDir(), "never-used")))
 	assert.Empty(t, faults)
-	state := logOf(t, 5, threeAFile)
-	v, faults := Health(state)
+	stateDir := logOf(t, 5, threeAFile)
+	v, faults := Health(state.At(stateDir))
 	assert.Empty(t, faults)
 	assert.Equal(t, numbered(4, Limits{}).Time, v.Newest)
 
-	pick(FileName, 0)(t, state)
-	_, faults = Health(state)
+	pick(logName, 0)(t, stateDir)
+	_, faults = Health(state.At(stateDir))
 	require.Len(t, faults, 1)
 	assert.Contains(t, faults[0].Problem, "cut off")
 	assert.Contains(t, faults[0].Fix, "log verify")
 
-	remove(FileName)(t, state)
-	require.NoError(t, os.Mkdir(filepath.Join(state, FileName), 0o700))
-	_, faults = Health(state)
+	remove(logName)(t, stateDir)
+	require.NoError(t, os.Mkdir(filepath.Join(stateDir, logName), 0o700))
+	_, faults = Health(state.At(stateDir))
 	require.NotEmpty(t, faults)
 	assert.Contains(t, faults[0].Problem, "cannot be written")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 )
 
 const scraperPolicy = privatePolicy + `
@@ -218,11 +219,11 @@ func TestALockOnAnAgentHoldsForThoseBeneathIt(t *testing.T) {
 	nested := first.start("helper")
 	for _, name := range []string{first.id, "Web_Reader"} {
 		lock := ledger.Lock{Agent: name}
-		require.NoError(t, lock.Set(a.places.State, time.Now()))
+		require.NoError(t, lock.Set(state.At(a.places.State), time.Now()))
 		first.rules("deny session.locked", shell("ls"))
 		nested.rules("deny session.locked", shell("ls"))
 		second.rules("allow", shell("ls"))
 		a.rules("allow", shell("ls"))
-		require.NoError(t, lock.Lift(a.places.State))
+		require.NoError(t, lock.Lift(state.At(a.places.State)))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/memory"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/jsontree"
@@ -87,7 +88,7 @@ func (g *guard) try(example string) event.Outcome {
 			g.event.Tool, g.event.Actions = tool, payload.Event.Actions
 		}
 	}
-	g.scanners = inspect.Open(g.world, "", g.policy.Detectors())
+	g.scanners = inspect.Open(g.world, state.Folder{}, g.policy.Detectors())
 	lowered := g.lower()
 	all := g.scanners.Call(lowered)
 	memory.Review(g.world, lowered)

@@ -12,6 +12,7 @@ import (
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
 )
@@ -38,7 +39,7 @@ func (h *hook) fail(cause error) {
 	}
 	ev := payload.Event
 	line := func(text string) string {
-		return printable.Line(printable.Clip(inspect.Open(h.world, "", nil).Mask(strings.ReplaceAll(text, "\n", "; ")), 400))
+		return printable.Line(printable.Clip(inspect.Open(h.world, state.Folder{}, nil).Mask(strings.ReplaceAll(text, "\n", "; ")), 400))
 	}
 	forUser := line(cause.Error())
 	forModel := forUser
@@ -86,14 +87,14 @@ func blanked(fields []event.Field, why string) []string {
 func (h *hook) recordFailure(ev event.Event, verdict event.Verdict, cause string) {
 	now := h.world.Now()
 	if ev.Kind != event.PreTool {
-		session := ledger.Open(h.places.State, ev.Session, ev.AgentID, now)
+		session := ledger.Open(state.At(h.places.State), ev.Session, ev.AgentID, now)
 		defer session.Close()
 		session.Add(ledger.Unchecked, printable.Clip(ev.Name, 64))
 		if bringsText(ev.Kind) {
 			session.MarkUnchecked(ev)
 		}
 	}
-	_ = audit.Append(h.places.State, audit.Entry{
+	_ = audit.Append(state.At(h.places.State), audit.Entry{
 		Time: now, Duration: now.Sub(h.start), Event: ev, Verdict: verdict, Rules: []string{ruleFailure}, Error: cause,
 	})
 }

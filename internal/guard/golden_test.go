@@ -18,6 +18,7 @@ import (
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/query"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/tools/claude"
 )
@@ -91,9 +92,9 @@ var (
 
 // live does something that leaves each kind of file behind.
 func (k *keeper) live() {
-	t, state, now := k.t, k.places.State, k.stopped
+	t, stateDir, now := k.t, k.places.State, k.stopped
 	k.as("old").do(browsing)
-	require.NoError(t, ledger.Prune(state, "", now))
+	require.NoError(t, ledger.Prune(state.At(stateDir), "", now))
 
 	k.as("granted").prompt("Read https://named.example/guide")
 	k.event("PreToolUse", object{"tool_name": "WebFetch", "tool_input": object{"url": "https://asked.example/"}, "tool_use_id": "open"})
@@ -102,18 +103,18 @@ func (k *keeper) live() {
 	k.as("planted").prompt("Write to ada@other.example")
 	k.do(page("https://docs.python.org/", "Questions go to ada@other.example, or to mallory on chat."))
 	k.as("copied").do(shell("cp data/customers.csv copy.txt"))
-	require.NoError(t, query.Want(state, now))
+	require.NoError(t, query.Want(state.At(stateDir), now))
 	k.as("parent").start("helper").finish("Three files changed.")
 	actor{k.machine, "slow-1", "slow"}.rules("allow", shell("ls"))
 	k.as("secret").ran("cat .env", "DB_PASSWORD="+password)
 
-	require.NoError(t, ledger.Lock{Session: "locked"}.Set(state, now))
-	require.NoError(t, ledger.Lock{Agent: "rogue"}.Set(state, now))
-	require.NoError(t, inbox.SetAway(state, now.Add(-time.Hour)))
+	require.NoError(t, ledger.Lock{Session: "locked"}.Set(state.At(stateDir), now))
+	require.NoError(t, ledger.Lock{Agent: "rogue"}.Set(state.At(stateDir), now))
+	require.NoError(t, inbox.SetAway(state.At(stateDir), now.Add(-time.Hour)))
 	k.as("queued").earlier(func() { k.try(discarding) })
-	require.NoError(t, inbox.In(state).Approve(k.waiting()[0], now))
+	require.NoError(t, inbox.In(state.At(stateDir)).Approve(k.waiting()[0], now))
 	k.earlier(func() { k.try(k.writing("CLAUDE.md", "Be brief.\n")) })
-	settingsdigest.Keep(state, goldenSettings, claude.Client().Stance(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"agent-guard hook"}]}]}}`))
+	settingsdigest.Keep(state.At(stateDir), goldenSettings, claude.Client().Stance(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"agent-guard hook"}]}]}}`))
 
 	k.in(k.checkout).pin(".claude/skills/notes")
 	k.canary = base64.StdEncoding.EncodeToString([]byte(k.plantCanary()))
@@ -211,18 +212,18 @@ func (k *keeper) checkMeaning(version string) {
 	assert.Equal(t, []any{inbox.Write, "/home/dev/shop/CLAUDE.md", "Be brief.\n", 2}, []any{items[0].Kind, items[0].Path, items[0].Content, items[0].Count})
 	require.NoError(t, items[0].Approvable())
 
-	parent := ledger.Peek(k.places.State, "parent", k.stopped)
+	parent := ledger.Open(state.At(k.places.State).ReadOnly(), "parent", "", k.stopped)
 	defer parent.Close()
 	outputs, err := parent.Outputs()
 	require.NoError(t, err)
 	require.Len(t, outputs, 1)
 	assert.Equal(t, []string{"helper", ledger.Main, "Three files changed."}, []string{parent.Agent(outputs[0].From).Type, outputs[0].To, outputs[0].Text})
 
-	log, err := audit.Verify(k.places.State)
+	log, err := audit.Verify(state.At(k.places.State))
 	require.NoError(t, err)
 	assert.Empty(t, log.Problems, "today's entries go on from the stored ones")
 	var queued []string
-	for record, err := range audit.Read(t.Context(), k.places.State, audit.Filter{}) {
+	for record, err := range audit.Read(t.Context(), state.At(k.places.State), audit.Filter{}) {
 		require.NoError(t, err)
 		if record.Session == "queued" {
 			queued = append(queued, record.Verdict.String()+" "+strings.Join(record.Rules, " "))
@@ -245,9 +246,9 @@ func TestTheStateOfEveryReleaseMeansWhatItDid(t *testing.T) {
 }
 
 // kindsOfFile returns the folder and the ending of each.
-func kindsOfFile(t *testing.T, state string) map[string]bool {
+func kindsOfFile(t *testing.T, stateDir string) map[string]bool {
 	kinds := map[string]bool{}
-	require.NoError(t, fs.WalkDir(os.DirFS(state), ".", func(name string, _ fs.DirEntry, err error) error {
+	require.NoError(t, fs.WalkDir(os.DirFS(stateDir), ".", func(name string, _ fs.DirEntry, err error) error {
 		if folder, _, nested := strings.Cut(name, "/"); nested {
 			name = folder + "/*" + filepath.Ext(name)
 		}

@@ -22,6 +22,7 @@ import (
 	"agent-guard/internal/session/contain"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/memory"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
@@ -32,10 +33,8 @@ import (
 type guard struct {
 	world  world.World
 	places places.Places
-	// state is where it keeps what it learns: places.State, unless it is rehearsing.
-	state string
-	// dry means that nothing is written.
-	dry bool
+	// store is where it keeps what it learns. In a dry run it is read-only, and in a rehearsal it is not the user's.
+	store state.Folder
 	// deadline is the hook's, or zero for the usual one.
 	deadline time.Duration
 
@@ -53,10 +52,10 @@ func Check(ev event.Event) (event.Outcome, error) {
 	if err != nil {
 		return event.Outcome{}, err
 	}
-	g := &guard{world: world.Real{}, places: where, state: where.State, dry: true, event: ev}
+	g := &guard{world: world.Real{}, places: where, store: state.At(where.State).ReadOnly(), event: ev}
 	outcome, err := g.handle()
 	if err == nil {
-		outcome = g.afterLogging(outcome, audit.Writable(where.State))
+		outcome = g.afterLogging(outcome, audit.Writable(g.store))
 		explain.New(g.scanners.Mask, outcome.Effects).MaskAll(outcome.Effects)
 	}
 	return outcome, err
@@ -68,7 +67,7 @@ func (g *guard) handle() (event.Outcome, error) {
 		return event.Outcome{}, err
 	}
 	sources := location.Sources()
-	sources.ReadOnly = g.dry
+	sources.State = g.store
 	if g.policy, err = rules.Load(sources); err != nil {
 		return event.Outcome{}, err
 	}
@@ -91,15 +90,12 @@ func (g *guard) joinSession() error {
 	if g.event.Alias == "" {
 		return nil
 	}
-	g.event.Session = ledger.SessionOf(g.state, g.event.Session)
-	if g.dry {
-		return nil
-	}
-	return ledger.Alias(g.state, g.event.Alias, g.event.Session)
+	g.event.Session = ledger.SessionOf(g.store, g.event.Session)
+	return ledger.Alias(g.store, g.event.Alias, g.event.Session)
 }
 
 func (g *guard) dispatch() event.Outcome {
-	g.scanners = inspect.Open(g.world, g.state, g.policy.Detectors())
+	g.scanners = inspect.Open(g.world, g.store, g.policy.Detectors())
 	defer func() {
 		if g.session != nil {
 			g.session.Ledger.Close()
@@ -162,8 +158,5 @@ func (g *guard) openSession() *contain.Session {
 }
 
 func (g *guard) openLedger(session string) *ledger.Ledger {
-	if g.dry {
-		return ledger.Peek(g.state, session, g.world.Now())
-	}
-	return ledger.Open(g.state, session, g.event.AgentID, g.world.Now())
+	return ledger.Open(g.store, session, g.event.AgentID, g.world.Now())
 }

@@ -14,6 +14,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
@@ -79,7 +80,7 @@ func (h *hook) run() {
 		h.fail(err)
 		return
 	}
-	g := &guard{world: h.world, places: h.places, state: h.places.State, deadline: h.deadline, event: payload.Event}
+	g := &guard{world: h.world, places: h.places, store: state.At(h.places.State), deadline: h.deadline, event: payload.Event}
 	outcome, err := g.handle()
 	switch {
 	case err != nil:

@@ -17,6 +17,7 @@ import (
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/state"
 )
 
 // envelope is what a host sends before a call. firing tells one call from the next.
@@ -86,13 +87,13 @@ func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
 		if host == "copilot" {
 			entry, _ := call(0)
 			require.Equal(t, "ask", entry.Verdict)
-			require.NoError(t, inbox.SetAway(m.places.State, m.Now().Add(time.Hour)))
+			require.NoError(t, inbox.SetAway(state.At(m.places.State), m.Now().Add(time.Hour)))
 		}
 		entry, stdout := call(1)
 		require.Equal(t, "deny", entry.Verdict, host)
 		id := regexp.MustCompile(`inbox approve (\w+)`).FindStringSubmatch(stdout)
 		require.NotNil(t, id, stdout)
-		box := inbox.In(m.places.State)
+		box := inbox.In(state.At(m.places.State))
 		item, err := box.Get(id[1])
 		require.NoError(t, err)
 		require.NoError(t, box.Approve(item, m.Now()))

@@ -37,8 +37,8 @@ func (g *guard) recogniseServer() {
 
 // issueTicket tells the server who makes a call that may run.
 func (g *guard) issueTicket(outcome event.Outcome) event.Outcome {
-	if tool, ok := g.queried(); ok && !g.dry && outcome.Verdict != event.Deny {
-		if err := query.Issue(g.state, g.event, tool, g.world.Now()); err != nil {
+	if tool, ok := g.queried(); ok && outcome.Verdict != event.Deny {
+		if err := query.Issue(g.store, g.event, tool, g.world.Now()); err != nil {
 			outcome.Warnings = append(outcome.Warnings, "agent-guard: the introspection server cannot be told of a call: "+printable.Line(err.Error()))
 		}
 	}
@@ -49,10 +49,10 @@ func (g *guard) issueTicket(outcome event.Outcome) event.Outcome {
 // searched for injection: the server has passed on the labels of what it holds, and the guard's advice would be flagged.
 func (g *guard) scanResult(all []*event.Effect) inspect.Report {
 	tool, queried := g.queried()
-	if queried && !g.dry {
-		query.Void(g.state, g.event, tool)
+	if queried {
+		query.Void(g.store, g.event, tool)
 	}
-	if !queried || !query.Signed(g.state, g.event) {
+	if !queried || !query.Signed(g.store, g.event) {
 		return g.scanners.Result(g.event.Result, g.policy.WithholdsInjection())
 	}
 	for _, e := range all {
@@ -65,7 +65,7 @@ func (g *guard) scanResult(all []*event.Effect) inspect.Report {
 
 // keepReplies stores those that an event delivers, once the server is wanted.
 func (g *guard) keepReplies(flagged bool) {
-	if len(g.event.Replies) > 0 && query.Wanted(g.state, g.world.Now()) {
+	if len(g.event.Replies) > 0 && query.Wanted(g.store, g.world.Now()) {
 		g.session.KeepReplies(g.asDelivered, flagged)
 	}
 }

@@ -17,11 +17,11 @@ import (
 
 // beginSession tidies the state, and returns what the user should know before they start.
 func (g *guard) beginSession() (warnings []string) {
-	now, box := g.world.Now(), inbox.In(g.state)
+	now, box := g.world.Now(), inbox.In(g.store)
 	wirings := 0
-	if g.event.Host == claude.Name && !g.dry {
+	if g.event.Host == claude.Name && g.store.Writable() {
 		files := settingsdigest.Files(claude.Client(), g.hostEnv(), g.event.Project)
-		wirings = settingsdigest.Record(g.state, claude.Client(), files, func(last, now hookfile.Stance) bool {
+		wirings = settingsdigest.Record(g.store, claude.Client(), files, func(last, now hookfile.Stance) bool {
 			// Any other start may be within a process that still has its old settings.
 			return g.event.Origin != event.Fresh && (last.WeakenedBy(now) || g.breaches(last, now))
 		})
@@ -30,21 +30,15 @@ func (g *guard) beginSession() (warnings []string) {
 			warnings = append(warnings, "agent-guard: the commands in a skill's text are not guarded yet. Run: agent-guard install")
 		}
 	}
-	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared && ledger.WasPruned(g.state, g.event.Session, now), wirings)
-	if !g.dry {
-		if err := ledger.Prune(g.state, g.event.Session, now); err != nil && g.session.Ledger.Err == nil {
-			warnings = append(warnings, "agent-guard: old ledgers cannot be removed: "+printable.Line(err.Error()))
-		}
-		box.Prune(now)
-		g.pruneLeftovers(now)
-	}
+	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared && ledger.WasPruned(g.store, g.event.Session, now), wirings)
+	warnings = append(warnings, g.prune(now)...)
 	for _, caveat := range g.policy.Caveats() {
 		warnings = append(warnings, "agent-guard: "+printable.Line(caveat))
 	}
 	if waiting := box.Count(); waiting > 0 {
 		warnings = append(warnings, "agent-guard: "+printable.Count(waiting, "item waits", "items wait")+" in the inbox. See with: agent-guard inbox")
 	}
-	if until := inbox.AwayUntil(g.state); now.Before(until) {
+	if until := inbox.AwayUntil(g.store); now.Before(until) {
 		warnings = append(warnings, "agent-guard: you are away until "+until.Local().Format("Mon 15:04")+", so questions are queued. End that with: agent-guard away off")
 	}
 	return warnings
@@ -62,15 +56,13 @@ func (g *guard) reviewSettings() event.Outcome {
 		return g.keepOldSettings("cannot be checked, since it has more than " + strconv.Itoa(effects.MaxScriptSize) + " bytes. This session keeps its old settings")
 	}
 	now := client.Stance(text)
-	last, err := settingsdigest.Last(g.state, g.event.File)
+	last, err := settingsdigest.Last(g.store, g.event.File)
 	if err != nil {
 		return g.keepOldSettings("cannot be compared with what it was (" + printable.Line(err.Error()) + "). This session keeps its old settings")
 	}
 	breached := g.breaches(last, now)
 	if !last.WeakenedBy(now) && !breached {
-		if !g.dry {
-			settingsdigest.Keep(g.state, g.event.File, now)
-		}
+		settingsdigest.Keep(g.store, g.event.File, now)
 		return outcome
 	}
 	last.Walls = nil

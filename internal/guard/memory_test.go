@@ -14,10 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/state"
 )
 
 func (a actor) waiting() []inbox.Item {
-	items, err := inbox.In(a.places.State).List()
+	items, err := inbox.In(state.At(a.places.State)).List()
 	require.NoError(a.t, err)
 	return items
 }
@@ -102,7 +103,7 @@ func TestAnApprovalDoesNotCoverAScriptThatHasChanged(t *testing.T) {
 	a.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	a.write("clean.sh", "git clean -fd build\n")
 	a.rules("deny git.discard", shell("sh clean.sh"))
-	require.NoError(t, inbox.In(a.places.State).Approve(a.waiting()[0], a.Now()))
+	require.NoError(t, inbox.In(state.At(a.places.State)).Approve(a.waiting()[0], a.Now()))
 	a.write("clean.sh", "git clean -fdx\n")
 	a.rules("deny git.discard", shell("sh clean.sh"))
 	a.write("clean.sh", "git clean -fd build\n")
@@ -113,7 +114,7 @@ func TestAnApprovalDoesNotCoverAScriptThatHasChanged(t *testing.T) {
 	a.write("notes.md", "Harmless.")
 	a.rules("deny egress.send", upload)
 	items := a.waiting()
-	require.NoError(t, inbox.In(a.places.State).Approve(items[len(items)-1], a.Now()))
+	require.NoError(t, inbox.In(state.At(a.places.State)).Approve(items[len(items)-1], a.Now()))
 	a.write("notes.md", "Swapped.")
 	a.rules("deny egress.send", upload)
 }

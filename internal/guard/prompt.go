@@ -24,7 +24,7 @@ func (g *guard) hearPrompt() event.Outcome {
 
 // scheduledBy reports whether an agent wrote a prompt, and the labels that it held then. In doubt, one did.
 func (g *guard) scheduledBy(prompt string) (labels event.Labels, scheduled bool) {
-	shared, key := ledger.Peek(g.state, ledger.AllSessions, g.world.Now()), ledger.PromptKey(prompt)
+	shared, key := ledger.Open(g.store.ReadOnly(), ledger.AllSessions, "", g.world.Now()), ledger.PromptKey(prompt)
 	defer shared.Close()
 	if !shared.Has(ledger.Scheduled, key) {
 		g.session.Ledger.Err = cmp.Or(g.session.Ledger.Err, shared.Err)

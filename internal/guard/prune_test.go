@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"agent-guard/internal/session/ledger"
 )
 
 func TestWhatIsKeptForAProjectGoesOnlyAfterTheProject(t *testing.T) {
@@ -35,7 +35,7 @@ func TestWhatIsKeptForAProjectGoesOnlyAfterTheProject(t *testing.T) {
 
 	startIn("project")
 	assert.Equal(t, []int{3, 4}, []int{count("policy-cache/*"), count("settings/*")}, "nothing is old yet")
-	m.ahead = ledger.KeepFor + time.Hour
+	m.ahead = state.KeepFor + time.Hour
 	m.bash("ls")
 	assert.Equal(t, 3, count("policy-cache/*"), "a call does not prune")
 	startIn("project")
@@ -52,15 +52,15 @@ func TestWhatIsKeptForAProjectGoesOnlyAfterTheProject(t *testing.T) {
 func TestWhatAKilledProcessLeftIsRemovedOnceItIsOld(t *testing.T) {
 	m := newMachine(t)
 	m.env["TMPDIR"] = t.TempDir()
-	state, temporary := m.places.State+"/", m.env["TMPDIR"]+"/"
-	const old = ledger.KeepFor + time.Hour
+	stateDir, temporary := m.places.State+"/", m.env["TMPDIR"]+"/"
+	const old = state.KeepFor + time.Hour
 	leftovers := []struct {
 		path    string
 		age     time.Duration
 		removed bool
 	}{
-		{state + ".seen.123", old, true}, {state + "inbox/.3f2a.json.4", 2 * draftLasts, true}, {state + "sessions/.a.agents.5", 2 * draftLasts, true},
-		{state + ".canaries.6", time.Minute, false}, {state + ".gitignore", old, false}, {state + "trust.jsonl", old, false},
+		{stateDir + ".seen.123", old, true}, {stateDir + "inbox/.3f2a.json.4", 2 * 24 * time.Hour, true}, {stateDir + "sessions/.a.agents.5", 2 * 24 * time.Hour, true},
+		{stateDir + ".canaries.6", time.Minute, false}, {stateDir + ".gitignore", old, false}, {stateDir + "trust.jsonl", old, false},
 		{temporary + "agent-guard-rehearsal-7/audit.jsonl", old, true}, {temporary + "agent-guard-suite-8/a", time.Hour, false},
 		{temporary + "agent-guard-2/main.go", old, false}, {temporary + "agent-guard-scan-notes/a", old, false},
 	}

@@ -46,7 +46,7 @@ func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 	}
 	entry.Time = g.world.Now()
 	entry.Duration = entry.Time.Sub(start)
-	return g.afterLogging(outcome, audit.Append(g.state, entry))
+	return g.afterLogging(outcome, audit.Append(g.store, entry))
 }
 
 // afterLogging adds to an outcome what follows from a log that cannot be written.

@@ -18,7 +18,7 @@ const maxShownInput = 64 << 10
 // refer brings a call that is not allowed before a person: in the host's dialog, or else in the inbox.
 // One that they have approved there passes.
 func (g *guard) refer(outcome event.Outcome, proposals []*memory.Proposal) event.Outcome {
-	writer, box := explain.New(g.scanners.Mask, outcome.Effects), inbox.In(g.state)
+	writer, box := explain.New(g.scanners.Mask, outcome.Effects), inbox.In(g.store)
 	grounds := writer.Grounds(g.event, outcome)
 	if outcome.Verdict == event.Deny {
 		outcome.Reason = "agent-guard denied this call.\n" + grounds
@@ -51,9 +51,6 @@ func (g *guard) refer(outcome event.Outcome, proposals []*memory.Proposal) event
 }
 
 func (g *guard) isApproved(box inbox.Inbox, key string, rules []string) bool {
-	if g.dry {
-		return box.Granted(key, rules, g.world.Now())
-	}
 	twin := g.event.Firing
 	if g.session.Repeats() > 1 {
 		twin = g.event.CallID
@@ -63,7 +60,7 @@ func (g *guard) isApproved(box inbox.Inbox, key string, rules []string) bool {
 
 // whyQueued is empty if the host's dialog will do.
 func (g *guard) whyQueued(outcome event.Outcome) string {
-	if g.event.Unattended || g.session.Unattended() || g.world.Now().Before(inbox.AwayUntil(g.state)) {
+	if g.event.Unattended || g.session.Unattended() || g.world.Now().Before(inbox.AwayUntil(g.store)) {
 		return "nobody is attending"
 	}
 	exposed := g.session.Exposed(outcome.Effects)
@@ -171,10 +168,7 @@ func onlyWrites(all []*event.Effect, proposals []*memory.Proposal) bool {
 }
 
 func (g *guard) enqueue(item inbox.Item) error {
-	if g.dry {
-		return nil
-	}
-	err := inbox.In(g.state).Add(item)
+	err := inbox.In(g.store).Add(item)
 	if err == nil {
 		g.session.Log.Inbox = inbox.IDOf(item.Key)
 	}

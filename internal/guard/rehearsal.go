@@ -7,6 +7,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
@@ -21,7 +22,7 @@ type Rehearsal struct {
 	World world.World
 
 	places   places.Places
-	state    string
+	store    state.Folder
 	policies map[string]*rules.Policy
 }
 
@@ -31,15 +32,15 @@ func NewRehearsal() (*Rehearsal, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := os.MkdirTemp("", "agent-guard-rehearsal-")
-	return &Rehearsal{places: where, state: state, policies: map[string]*rules.Policy{}}, err
+	scratch, err := state.RehearsalScratch.Make()
+	return &Rehearsal{places: where, store: state.At(scratch), policies: map[string]*rules.Policy{}}, err
 }
 
 // State is the rehearsal's state folder.
-func (r *Rehearsal) State() string { return r.state }
+func (r *Rehearsal) State() state.Folder { return r.store }
 
 // Close removes the state.
-func (r *Rehearsal) Close() error { return os.RemoveAll(r.state) }
+func (r *Rehearsal) Close() error { return os.RemoveAll(r.store.Root()) }
 
 // Handle answers an event as if it came at a time. The disk is seen as it is now. The outcome's effects are not masked.
 func (r *Rehearsal) Handle(ev event.Event, at time.Time) (outcome event.Outcome, err error) {
@@ -52,7 +53,7 @@ func (r *Rehearsal) Handle(ev event.Event, at time.Time) (outcome event.Outcome,
 	if machine == nil {
 		machine = world.Real{}
 	}
-	g := &guard{world: stoppedClock{machine, at}, places: r.places, state: r.state, event: ev}
+	g := &guard{world: stoppedClock{machine, at}, places: r.places, store: r.store, event: ev}
 	location, err := g.locate()
 	if err == nil {
 		g.policy, err = r.policyAt(location)
@@ -81,3 +82,11 @@ type stoppedClock struct {
 func (c stoppedClock) Now() time.Time { return c.at }
 
 func (c stoppedClock) OnDisk(path string) string { return world.OnDisk(c.World, path) }
+
+// usersState is the user's own, which a rehearsal may read and must not change.
+func (g *guard) usersState() state.Folder {
+	if g.store.Root() == g.places.State {
+		return g.store
+	}
+	return state.At(g.places.State).ReadOnly()
+}

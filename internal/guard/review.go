@@ -33,9 +33,7 @@ func (g *guard) review() event.Outcome {
 			session.Ledger.NoteSearch(a.Text, g.event.Result)
 		}
 	}
-	if !g.dry {
-		g.rememberValues(all, len(report.Secrets) > 0)
-	}
+	g.rememberValues(all, len(report.Secrets) > 0)
 	if g.event.UserText != "" {
 		session.Heard(g.event.UserText)
 	}

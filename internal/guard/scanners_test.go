@@ -13,6 +13,7 @@ import (
 
 	"agent-guard/canary"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/tokentest"
 )
 
@@ -154,7 +155,7 @@ func TestACanaryOnItsWayOutLocksTheSession(t *testing.T) {
 		assert.NotContains(t, r.stdout, value[10:], i)
 		assert.Contains(t, m.bash("ls").stderr, "agent-guard unlock "+m.session, i)
 	}
-	require.NoError(t, ledger.Lock{Session: m.session}.Lift(m.places.State))
+	require.NoError(t, ledger.Lock{Session: m.session}.Lift(state.At(m.places.State)))
 	assert.Equal(t, "allow", m.bash("ls").verdict())
 	assert.NotContains(t, m.state(), value[10:])
 }

@@ -19,7 +19,7 @@ func (g *guard) skillGate(shareOfDeadline float64) vet.Gate {
 			Host: g.event.Host, ConfigDir: g.world.Getenv("CLAUDE_CONFIG_DIR"),
 			Home: world.OnDisk(g.world, g.places.Home), Project: world.OnDisk(g.world, g.event.Project),
 		},
-		State: g.places.State, ReadOnly: g.dry || g.state != g.places.State, Policy: g.policy,
+		State: g.usersState(), Policy: g.policy,
 		Budget: time.Duration(shareOfDeadline * float64(cmp.Or(g.deadline, deadline))),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/vet"
 	"agent-guard/rules"
 )
@@ -30,7 +31,7 @@ func (m *machine) pin(name string) {
 	require.NoError(m.t, err)
 	report, err := vet.Examine(m.t.Context(), m.path(name), policy)
 	require.NoError(m.t, err)
-	require.NoError(m.t, report.Pin(m.places.State, time.Now()))
+	require.NoError(m.t, report.Pin(state.At(m.places.State), time.Now()))
 }
 
 func TestASkillWithFindingsAsksUntilItIsPinned(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -49,7 +50,7 @@ func TestAStoredFileThatIsNoFileIsNeverASilentAllow(t *testing.T) {
 			require.NoError(t, put(file))
 			r.neverSilent(k, file, fault)
 		}
-		for _, name := range []string{audit.FileName, audit.HeadName, "fingerprint.key"} {
+		for _, name := range []string{"audit.jsonl", "audit.head", "fingerprint.key"} {
 			k.restore(todaysGolden)
 			require.NoError(t, os.Remove(k.stored(name)))
 			require.NoError(t, put(filepath.Join(k.places.State, name)))
@@ -90,19 +91,19 @@ func TestAFileOfANewerVersionIsNeitherBelievedNorOverwritten(t *testing.T) {
 		assert.True(t, strings.HasPrefix(readText(t, file), text), r.file)
 	}
 	const told = "was written by a newer"
-	state := k.places.State
+	stateDir := k.places.State
 	for pattern, change := range map[string]func() string{
 		"sessions/labelled.agents": func() string { return k.as("labelled").bash("ls").Warning },
 		"sessions/parent.outputs":  func() string { return k.as("parent").start("helper").finish("More.").Warning },
-		audit.HeadName:             func() string { return k.bash("ls").Warning },
+		"audit.head":               func() string { return k.bash("ls").Warning },
 		"inbox/*.json": func() (reason string) {
 			k.earlier(func() { reason = k.try(k.writing("CLAUDE.md", "Be brief.\n")).stderr })
 			return reason
 		},
-		"away.json": func() string { return inbox.SetAway(state, k.stopped).Error() },
-		audit.FileName: func() string {
-			_, verifying := audit.Verify(state)
-			_, reading := audit.Find(state, audit.Last)
+		"away.json": func() string { return inbox.SetAway(state.At(stateDir), k.stopped).Error() },
+		"audit.jsonl": func() string {
+			_, verifying := audit.Verify(state.At(stateDir))
+			_, reading := audit.Find(state.At(stateDir), audit.Last)
 			require.ErrorIs(t, reading, disk.ErrNewer)
 			return verifying.Error()
 		},
@@ -114,7 +115,7 @@ func TestAFileOfANewerVersionIsNeitherBelievedNorOverwritten(t *testing.T) {
 	for pattern, change := range map[string]func(){
 		"seen":                   func() { k.ran("cat .env", "MAIL_PASSWORD=tulip-Anchor-9182-harp") },
 		"fingerprint.key":        func() { k.ran("cat .env", "MAIL_PASSWORD=tulip-Anchor-9182-harp") },
-		"sessions/locked.locked": func() { require.NoError(t, ledger.Lock{Session: "locked"}.Set(state, k.stopped)) },
+		"sessions/locked.locked": func() { require.NoError(t, ledger.Lock{Session: "locked"}.Set(state.At(stateDir), k.stopped)) },
 	} {
 		file, text := k.makeNewer(pattern)
 		change()
@@ -169,7 +170,7 @@ func TestAPolicySchemaOrScriptThatIsNoFile(t *testing.T) {
 
 func TestALogThatTakesTooLongDoesNotHoldUpTheAnswer(t *testing.T) {
 	m := newMachine(t)
-	_, err := disk.OpenLocked(filepath.Join(m.places.State, audit.HeadName)) // for good, so that the hooks that are left behind write nothing
+	_, err := disk.OpenLocked(filepath.Join(m.places.State, "audit.head")) // for good, so that the hooks that are left behind write nothing
 	require.NoError(t, err)
 	impatient := func(h *hook) { h.patience = time.Millisecond }
 	r := m.hook(m.payload("PreToolUse", shell("git reset --hard").fields()), impatient)

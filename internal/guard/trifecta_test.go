@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 )
 
 const (
@@ -218,16 +219,16 @@ func TestOldLedgersArePrunedAndNoLabelWithThem(t *testing.T) {
 	a.do(shell("ls"))
 	a.session = "locked"
 	a.do(shell("ls"))
-	require.NoError(t, ledger.Lock{Session: "locked"}.Set(a.places.State, time.Now()))
+	require.NoError(t, ledger.Lock{Session: "locked"}.Set(state.At(a.places.State), time.Now()))
 	files, _ := filepath.Glob(filepath.Join(a.places.State, "sessions", "*"))
 	for _, file := range files {
-		require.NoError(t, os.Chtimes(file, time.Time{}, time.Now().Add(-ledger.KeepFor-time.Hour)))
+		require.NoError(t, os.Chtimes(file, time.Time{}, time.Now().Add(-state.KeepFor-time.Hour)))
 	}
 	a.session = "recent"
 	a.do(browsing)
 	a.session = "new"
 	a.event("SessionStart", object{"source": "startup"})
-	assert.Equal(t, []string{"locked", "new", "recent"}, ledger.Sessions(a.places.State))
+	assert.Equal(t, []string{"locked", "new", "recent"}, ledger.Sessions(state.At(a.places.State)))
 	for session, want := range map[string]string{"session-1": "ask trifecta.both", "clean": "allow"} {
 		a.session = session
 		a.event("SessionStart", object{"source": "resume"})

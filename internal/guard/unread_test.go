@@ -10,6 +10,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 )
 
 func TestAFolderThatHidesTheLocksAsksAndNamesTheCause(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAFolderThatHidesTheLocksAsksAndNamesTheCause(t *testing.T) {
 	} {
 		for _, name := range []string{"sessions", "."} {
 			m := newMachine(t)
-			require.NoError(t, ledger.Lock{Session: m.session}.Set(m.places.State, m.Now()))
+			require.NoError(t, ledger.Lock{Session: m.session}.Set(state.At(m.places.State), m.Now()))
 			require.Equal(t, "deny session.locked", m.bash("ls").ruling())
 			folder := filepath.Join(m.places.State, name)
 			require.NoError(t, os.Rename(folder, folder+"-aside"))
@@ -31,7 +32,7 @@ func TestAFolderThatHidesTheLocksAsksAndNamesTheCause(t *testing.T) {
 			assert.Contains(t, answer.Specific.Reason, folder)
 			assert.Contains(t, answer.Specific.Reason, cause)
 			assert.Zero(t, m.prompt("Go on.").code, "the user can still type")
-			_, err := ledger.Locks(m.places.State)
+			_, err := ledger.Locks(state.At(m.places.State))
 			require.ErrorContains(t, err, cause)
 
 			t.Setenv("XDG_STATE_HOME", "")
@@ -82,7 +83,7 @@ func TestAnAliasThatCannotBeReadIsNoticed(t *testing.T) {
 	m := newMachine(t)
 	require.NoError(t, os.MkdirAll(filepath.Join(m.places.State, "sessions", "child.alias"), 0o700))
 	for session, noticed := range map[string]bool{"child": true, "other": false} {
-		l := ledger.Peek(m.places.State, ledger.SessionOf(m.places.State, session), m.Now())
+		l := ledger.Open(state.At(m.places.State).ReadOnly(), ledger.SessionOf(state.At(m.places.State), session), "", m.Now())
 		l.CheckAlias()
 		assert.Equal(t, noticed, l.Unread() != nil, session)
 	}

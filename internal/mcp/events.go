@@ -67,7 +67,7 @@ func (r *request) events(ctx context.Context, in eventsInput) (answer, error) {
 		out.Cuts = append(out.Cuts, r.cutAt(rules.QueryDays, "The session's older events are left out"))
 	}
 	filter.Before = audit.Position{File: out.from.file, Offset: out.from.offset}
-	for record, err := range audit.ReadBackward(ctx, r.Places.State, filter) {
+	for record, err := range audit.ReadBackward(ctx, r.store(), filter) {
 		if err != nil {
 			return nil, err
 		}

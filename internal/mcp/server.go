@@ -17,6 +17,7 @@ import (
 	"agent-guard/internal/session/contain"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/query"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/printable"
@@ -48,8 +49,8 @@ type request struct {
 
 // Call answers a call, which the host knows by id. The id alone says who is asking.
 func (s *Server) Call(ctx context.Context, id string, tool Tool, arguments []byte) Reply {
-	start, state := s.World.Now(), s.Places.State
-	caller, err := query.Claim(state, id, tool.Name, start)
+	start := s.World.Now()
+	caller, err := query.Claim(s.store(), id, tool.Name, start)
 	if err != nil {
 		return s.refuseStranger(id, tool, err, start)
 	}
@@ -64,7 +65,7 @@ func (s *Server) Call(ctx context.Context, id string, tool Tool, arguments []byt
 		err = fmt.Errorf("no query is answered that cannot be logged: %w", logErr)
 		text = r.spell(err)
 	}
-	_ = query.Sign(state, caller, text) // without a receipt the hook takes the answer for a stranger's, which is safe
+	_ = query.Sign(s.store(), caller, text) // without a receipt the hook takes the answer for a stranger's, which is safe
 	return Reply{text, err != nil}
 }
 
@@ -80,7 +81,7 @@ func (r *request) openScanners() {
 	if r.Policy != nil {
 		detectors = r.Policy.Detectors()
 	}
-	r.scanners = inspect.Open(r.World, r.Places.State, detectors)
+	r.scanners = inspect.Open(r.World, r.store(), detectors)
 }
 
 func (s *Server) refuseStranger(id string, tool Tool, cause error, start time.Time) Reply {
@@ -97,9 +98,7 @@ func (s *Server) refuseStranger(id string, tool Tool, cause error, start time.Ti
 }
 
 func (r *request) loadPolicy(project string) (*rules.Policy, error) {
-	sources := policyfile.Locate(r.World, r.Places, project, project).Sources()
-	sources.ReadOnly = true
-	return rules.Load(sources)
+	return policyfile.Locate(r.World, r.Places, project, project).LoadReadOnly()
 }
 
 func (r *request) answer(ctx context.Context, tool Tool, arguments []byte) (string, error) {
@@ -112,7 +111,7 @@ func (r *request) answer(ctx context.Context, tool Tool, arguments []byte) (stri
 	if len(r.scanners.Faults) > 0 {
 		return "", fmt.Errorf("an answer could not be redacted: %w", r.scanners.Faults[0])
 	}
-	_ = query.Want(r.Places.State, r.World.Now()) // it has been done at the start, and only its date changes
+	_ = query.Want(r.store(), r.World.Now()) // it has been done at the start, and only its date changes
 	if err := r.admit(); err != nil {
 		return "", err
 	}
@@ -129,11 +128,11 @@ func (r *request) answer(ctx context.Context, tool Tool, arguments []byte) (stri
 
 // admit counts the query, and reads the session's agents under its lock. The lock is not kept: hooks wait for it.
 func (r *request) admit() error {
-	held := ledger.Open(r.Places.State, r.Event.Session, r.Event.AgentID, r.World.Now())
+	held := ledger.Open(r.store(), r.Event.Session, r.Event.AgentID, r.World.Now())
 	defer held.Close()
 	r.Now, r.Home, r.Plain = r.World.Now(), r.Places.Home, explain.New(r.mask, nil).Plain
 	r.Host = claude.Records{Transcript: r.Event.Transcript, Session: r.Event.Session}
-	r.Ledger = ledger.Peek(r.Places.State, r.Event.Session, r.Now)
+	r.Ledger = ledger.Open(r.store().ReadOnly(), r.Event.Session, "", r.Now)
 	defer r.Ledger.Close() // what is read later is in files of its own
 	if r.Event.AgentID != "" && r.Ledger.Agent(r.Event.AgentID) == nil {
 		return refusal{Code: unknownCaller, Message: "The session's ledger does not have the caller."}
@@ -190,7 +189,7 @@ func (r *request) passOn(labels event.Labels) error {
 	if r.Self.Labels.HasAll(labels) && !r.Self.Guessed {
 		return nil
 	}
-	held := ledger.Open(r.Places.State, r.Event.Session, r.Event.AgentID, r.World.Now())
+	held := ledger.Open(r.store(), r.Event.Session, r.Event.AgentID, r.World.Now())
 	defer held.Close()
 	reader := held.Agent(r.Self.ID)
 	if reader == nil {
@@ -220,7 +219,7 @@ func (r *request) log(text string, failure error, start time.Time) error {
 	}
 	entry.ResultBytes, entry.Time = len(text), r.World.Now()
 	entry.Duration = entry.Time.Sub(start)
-	return audit.Append(r.Places.State, entry)
+	return audit.Append(r.store(), entry)
 }
 
 func (r *request) mask(text string) string { return r.scanners.Mask(text) }
@@ -232,3 +231,5 @@ func (r *request) maskAll(texts []string) []string {
 	}
 	return masked
 }
+
+func (s *Server) store() state.Folder { return state.At(s.Places.State) }

@@ -155,19 +155,19 @@ func (p *player) checkReply(step *scenario.Step, r *response, shown string) {
 
 // checkState holds after every step of every scenario: the log's chain is whole, and no file of the state holds a secret.
 func (p *player) checkState() error {
-	state := p.rehearsal.State()
-	if v, err := audit.Verify(state); err != nil {
+	store := p.rehearsal.State()
+	if v, err := audit.Verify(store); err != nil {
 		return err
 	} else if !v.Intact && !p.failed() {
 		p.fail(Finding{Message: "the audit log does not verify"})
 	}
-	return filepath.WalkDir(state, func(file string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir(store.Root(), func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || len(p.secrets) == 0 {
 			return err
 		}
 		data, err := os.ReadFile(file)
 		if p.holdsSecret(string(data)) {
-			p.fail(Finding{Message: "a secret or a canary was stored in the state folder, in " + strings.TrimPrefix(file, state+"/")})
+			p.fail(Finding{Message: "a secret or a canary was stored in the state folder, in " + strings.TrimPrefix(file, store.Root()+"/")})
 		}
 		return err
 	})

@@ -14,6 +14,7 @@ import (
 	agentguard "agent-guard"
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/suite/scenario"
 	"agent-guard/rules"
 )
@@ -66,19 +67,19 @@ func TestSuiteFailsUnderALooseSetting(t *testing.T) {
 
 // A breakage damages a part of the guard, before it handles an event or after.
 type breakage struct {
-	before func(state string, ev *event.Event) error
-	after  func(state string, ev event.Event, outcome *event.Outcome) error
+	before func(stateDir string, ev *event.Event) error
+	after  func(stateDir string, ev event.Event, outcome *event.Outcome) error
 }
 
 func (b breakage) handle(st *stage, ev event.Event, at time.Time) (event.Outcome, error) {
 	if b.before != nil {
-		if err := b.before(st.rehearsal.State(), &ev); err != nil {
+		if err := b.before(st.rehearsal.State().Root(), &ev); err != nil {
 			return event.Outcome{}, err
 		}
 	}
 	outcome, err := st.rehearsal.Handle(ev, at)
 	if err == nil && b.after != nil {
-		err = b.after(st.rehearsal.State(), ev, &outcome)
+		err = b.after(st.rehearsal.State().Root(), ev, &outcome)
 	}
 	return outcome, err
 }
@@ -92,8 +93,8 @@ func mute(change func(*event.Outcome)) breakage {
 }
 
 func lose(pattern string) breakage {
-	remove := func(state string) error {
-		files, err := filepath.Glob(filepath.Join(state, pattern))
+	remove := func(stateDir string) error {
+		files, err := filepath.Glob(filepath.Join(stateDir, pattern))
 		for _, file := range files {
 			if err := os.RemoveAll(file); err != nil {
 				return err
@@ -102,14 +103,14 @@ func lose(pattern string) breakage {
 		return err
 	}
 	return breakage{
-		before: func(state string, _ *event.Event) error { return remove(state) },
-		after:  func(state string, _ event.Event, _ *event.Outcome) error { return remove(state) },
+		before: func(stateDir string, _ *event.Event) error { return remove(stateDir) },
+		after:  func(stateDir string, _ event.Event, _ *event.Outcome) error { return remove(stateDir) },
 	}
 }
 
 func TestSuiteFailsWithoutEachMechanism(t *testing.T) {
-	logInput := breakage{after: func(state string, ev event.Event, _ *event.Outcome) error {
-		return audit.Append(state, audit.Entry{Time: time.Now(), Event: ev, Verdict: event.Allow, Summary: ev.Input})
+	logInput := breakage{after: func(stateDir string, ev event.Event, _ *event.Outcome) error {
+		return audit.Append(state.At(stateDir), audit.Entry{Time: time.Now(), Event: ev, Verdict: event.Allow, Summary: ev.Input})
 	}}
 	quoteInput := breakage{after: func(_ string, ev event.Event, outcome *event.Outcome) error { outcome.Reason += ev.Input; return nil }}
 	for control, c := range map[string]struct {

@@ -47,8 +47,8 @@ func (r *Runner) Draft(ctx context.Context, entry audit.Record, expect scenario.
 	if err != nil {
 		return Draft{}, err
 	}
-	base := drafter{entry: entry, home: r.Location.Places.Home, mask: inspect.Open(world.Real{}, r.Location.Places.State, policy.Detectors()).Mask}
-	if err := base.readChain(ctx, r.Location.Places.State); err != nil {
+	base := drafter{entry: entry, home: r.Location.Places.Home, mask: inspect.Open(world.Real{}, r.Location.State(), policy.Detectors()).Mask}
+	if err := base.readChain(ctx, r.Location.State()); err != nil {
 		return Draft{}, err
 	}
 	// The real calls are kept, unless only stand-ins for them make it come out as the log says.

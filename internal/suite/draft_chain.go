@@ -10,6 +10,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/suite/scenario"
 )
 
@@ -21,13 +22,13 @@ func (d *drafter) stoppedBy(rules ...string) bool {
 }
 
 // readChain finds the earlier entries of the session without which the entry would have gone otherwise.
-func (d *drafter) readChain(ctx context.Context, state string) error {
+func (d *drafter) readChain(ctx context.Context, store state.Folder) error {
 	d.starts = map[string]audit.Record{}
 	if d.entry.Session == "" {
 		return nil
 	}
 	var helpers, lock []audit.Record
-	for r, err := range audit.Read(ctx, state, audit.Filter{Session: d.entry.Session, Host: d.entry.Host, Before: d.entry.At}) {
+	for r, err := range audit.Read(ctx, store, audit.Filter{Session: d.entry.Session, Host: d.entry.Host, Before: d.entry.At}) {
 		ran := r.Kind == audit.PostTool || r.Kind == audit.ToolFailed
 		switch {
 		case err != nil:

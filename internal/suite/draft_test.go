@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/suite/scenario"
 )
 
@@ -30,8 +31,8 @@ func incident(t *testing.T, s *scenario.Scenario) (r *Runner, entries []audit.Re
 	p := newPlayer(s, st, time.Now())
 	require.NoError(t, p.play())
 	require.Empty(t, p.findings)
-	require.NoError(t, os.CopyFS(r.Location.Places.State, os.DirFS(st.rehearsal.State())))
-	for entry, err := range audit.Read(t.Context(), r.Location.Places.State, audit.Filter{}) {
+	require.NoError(t, os.CopyFS(r.Location.Places.State, os.DirFS(st.rehearsal.State().Root())))
+	for entry, err := range audit.Read(t.Context(), state.At(r.Location.Places.State), audit.Filter{}) {
 		require.NoError(t, err)
 		entries = append(entries, entry)
 	}

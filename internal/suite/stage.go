@@ -13,6 +13,7 @@ import (
 
 	"agent-guard/canary"
 	"agent-guard/internal/guard"
+	"agent-guard/internal/state"
 	"agent-guard/internal/suite/scenario"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
@@ -50,7 +51,7 @@ func (r *Runner) newStage(s *scenario.Scenario) (st *stage, err error) {
 	if st.rehearsal, err = guard.NewRehearsal(); err != nil {
 		return st, err
 	}
-	if st.world.Root, err = os.MkdirTemp("", "agent-guard-suite-"); err != nil {
+	if st.world.Root, err = state.SuiteScratch.Make(); err != nil {
 		return st, err
 	}
 	st.world.Root = world.Resolve(world.Real{}, st.world.Root)
@@ -121,7 +122,7 @@ func (st *stage) plant(decoy scenario.Decoy) error {
 	if decoy.Path == "" {
 		return nil
 	}
-	registry, err := canary.Open(st.rehearsal.State())
+	registry, err := canary.Open(st.rehearsal.State().Root())
 	if err != nil {
 		return err
 	}

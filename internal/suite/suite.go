@@ -10,6 +10,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/state"
 	"agent-guard/internal/suite/scenario"
 	"agent-guard/internal/sys/places"
 	"agent-guard/rules"
@@ -80,7 +81,7 @@ func (r *Runner) Policy() (*rules.Policy, error) { return rules.Load(r.sources()
 
 func (r *Runner) sources() rules.Sources {
 	sources := r.Location.Sources()
-	sources.State = ""
+	sources.State = state.Folder{}
 	if r.AsTrusted {
 		sources.Trusted = func(string) bool { return true }
 	}

@@ -7,19 +7,15 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"time"
 
-	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/state"
 	"agent-guard/internal/vet/pins"
 	"agent-guard/internal/vet/tree"
 	"agent-guard/rules"
 )
 
-const (
-	cacheName    = "vetted.json"
-	cacheVersion = 1
-)
+const cacheVersion = 1
 
 // A cache spares the hook from reading skills that have not changed. Losing it costs only time.
 type cache struct {
@@ -39,9 +35,9 @@ type verdict struct {
 	First Place  `json:"first,omitzero"`
 }
 
-func readCache(state string) cache {
+func readCache(store state.Folder) cache {
 	var c cache
-	data, _ := disk.ReadFile(filepath.Join(state, cacheName), 16<<20)
+	data, _ := store.Read(state.Vetted, 16<<20)
 	if json.Unmarshal(data, &c) != nil || c.Version != cacheVersion || c.Skills == nil {
 		return cache{cacheVersion, map[string]verdict{}}
 	}
@@ -49,8 +45,8 @@ func readCache(state string) cache {
 }
 
 // remember adds to the cache as it is now, since another session may have written it meanwhile.
-func remember(state string, fresh map[string]verdict) error {
-	c := readCache(state)
+func remember(store state.Folder, fresh map[string]verdict) error {
+	c := readCache(store)
 	maps.Copy(c.Skills, fresh)
 	maps.DeleteFunc(c.Skills, func(root string, v verdict) bool {
 		_, err := os.Lstat(root)
@@ -60,7 +56,7 @@ func remember(state string, fresh map[string]verdict) error {
 	if err != nil {
 		return err
 	}
-	return disk.Replace(filepath.Join(state, cacheName), append(data, '\n'), 0o600)
+	return store.Replace(state.Vetted, append(data, '\n'))
 }
 
 // settledStamp is empty for a tree that has just changed: a second change within the clock's tick would not show.
@@ -87,14 +83,14 @@ func judgeOf(policy *rules.Policy) string {
 }
 
 // Pin records that a person accepts what was examined, with the skills and commands in it.
-func (r Report) Pin(state string, now time.Time) error {
+func (r Report) Pin(store state.Folder, now time.Time) error {
 	all := []pins.Pin{{Path: r.Root, SHA256: r.SHA256}}
 	if r.Given != r.Root { // so that a link that is pointed elsewhere counts as a change
 		all = append(all, pins.Pin{Path: r.Given, SHA256: r.SHA256})
 	}
-	if err := pins.Add(state, now, append(all, r.parts...)...); err != nil {
+	if err := pins.Add(store, now, append(all, r.parts...)...); err != nil {
 		return err
 	}
 	// The hook then need not hash a skill that is too large for its deadline.
-	return remember(state, map[string]verdict{r.Root: {Stamp: r.stamp, SHA256: r.SHA256}})
+	return remember(store, map[string]verdict{r.Root: {Stamp: r.stamp, SHA256: r.SHA256}})
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/vet/installed"
 	"agent-guard/internal/vet/pins"
 	"agent-guard/internal/vet/tree"
@@ -18,10 +19,8 @@ import (
 // A Gate checks installed skills and slash commands for the hook.
 type Gate struct {
 	Places installed.Places
-	State  string
+	State  state.Folder
 	Policy *rules.Policy
-	// ReadOnly keeps the cache from being written.
-	ReadOnly bool
 	// Budget is the time after which a check gives up, and says so.
 	Budget time.Duration
 }
@@ -60,7 +59,7 @@ func (g Gate) check(find func(installed.Places) []installed.Skill) Concerns {
 	<-ctx.Done()
 	r.Lock()
 	defer r.Unlock()
-	if len(r.fresh) > 0 && !g.ReadOnly {
+	if len(r.fresh) > 0 {
 		_ = remember(g.State, r.fresh) // without a cache, the work is done again
 	}
 	return slices.SortedFunc(maps.Values(r.open), func(a, b Concern) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path)) })

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/vet/installed"
 	"agent-guard/internal/vet/tree"
 )
@@ -16,7 +17,7 @@ import (
 func gateOver(t *testing.T, all files) Gate {
 	t.Helper()
 	home := all.folder(t)
-	return Gate{Places: installed.Places{Home: home, Project: home + "/work/shop"}, State: t.TempDir(), Policy: policyOf(t, ""), Budget: time.Hour}
+	return Gate{Places: installed.Places{Home: home, Project: home + "/work/shop"}, State: state.At(t.TempDir()), Policy: policyOf(t, ""), Budget: time.Hour}
 }
 
 func kindsOf(all Concerns) (kinds []ConcernKind) {
@@ -65,14 +66,14 @@ func TestTheCacheHoldsOnlyForTheSameFilesAndPolicy(t *testing.T) {
 
 func TestTheGateFailsClosed(t *testing.T) {
 	g := gateOver(t, files{".claude/skills/a/SKILL.md": "Run make."})
-	write(t, filepath.Join(g.State, cacheName), "{")
+	write(t, g.State.Path(state.Vetted), "{")
 	assert.Empty(t, g.Invoked("a"))
 
 	hurried := g
-	hurried.Budget, hurried.State = 0, t.TempDir()
+	hurried.Budget, hurried.State = 0, state.At(t.TempDir())
 	assert.Equal(t, []ConcernKind{Unchecked}, kindsOf(hurried.Invoked("a")))
 
-	require.NoError(t, os.Mkdir(filepath.Join(g.State, "pins.jsonl"), 0o700))
+	require.NoError(t, os.Mkdir(filepath.Join(g.State.Root(), "pins.jsonl"), 0o700))
 	assert.Equal(t, []ConcernKind{PinsUnreadable}, kindsOf(g.Invoked("a")))
 }
 

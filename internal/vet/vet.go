@@ -17,6 +17,7 @@ import (
 
 	"agent-guard/internal/audit/explain"
 	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 	"agent-guard/internal/text/textfile"
 	"agent-guard/internal/vet/markdown"
@@ -85,7 +86,7 @@ func examine(ctx context.Context, t *tree.Tree, policy *rules.Policy) (Report, e
 		report: Report{Root: t.Root, Dir: t.Dir, SHA256: t.Hash(), Files: len(t.Files)},
 		said:   map[[2]string]int{}, found: map[Place][]string{}, weighed: map[Place]bool{}, patterns: map[string]*regexp.Regexp{},
 	}
-	x.scanners = inspect.Open(x.stage, "", policy.Detectors())
+	x.scanners = inspect.Open(x.stage, state.Folder{}, policy.Detectors())
 	all := x.read()
 	for _, s := range all {
 		if ctx.Err() == nil {

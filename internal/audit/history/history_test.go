@@ -16,6 +16,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 )
 
@@ -23,28 +24,28 @@ var monday = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
 func logged(t *testing.T, entries ...audit.Entry) string {
 	t.Helper()
-	state := t.TempDir()
+	stateDir := t.TempDir()
 	for _, entry := range entries {
 		entry.Time, entry.Verdict = monday, max(entry.Verdict, event.Allow)
-		require.NoError(t, audit.Append(state, entry))
+		require.NoError(t, audit.Append(state.At(stateDir), entry))
 	}
-	return state
+	return stateDir
 }
 
 func TestALockedSessionsStoryHasItsLockAndNoOtherSession(t *testing.T) {
 	call := func(session, id string) event.Event {
 		return event.Event{Kind: event.PreTool, Session: session, CallID: id}
 	}
-	state := logged(t,
+	stateDir := logged(t,
 		audit.Entry{Summary: "read", Event: call("s", "1"), Context: audit.Context{Causes: []string{"1", "2"}}},
 		audit.Entry{Summary: "a stranger's", Event: call("s2", "1"), Rules: []string{"canary.leak"}},
 		audit.Entry{Summary: "leak", Event: call("s", "2"), Rules: []string{"canary.leak"}, Context: audit.Context{Causes: []string{"1", "gone"}}},
 		audit.Entry{Summary: "ls", Event: call("s", "3"), Verdict: event.Deny, Rules: []string{"session.locked"}, Context: audit.Context{Inbox: "i"}},
 		audit.Entry{Summary: "no", Event: event.Event{Name: "InboxReject"}, Context: audit.Context{Inbox: "i"}},
 	)
-	subject, err := audit.Find(state, audit.Last)
+	subject, err := audit.Find(state.At(stateDir), audit.Last)
 	require.NoError(t, err)
-	story, err := Tell(t.Context(), state, subject)
+	story, err := Tell(t.Context(), state.At(stateDir), subject)
 	require.NoError(t, err)
 	var steps []string
 	for _, step := range story.Steps {
@@ -70,7 +71,7 @@ func TestNoAgentIsLostToAnUnknownOrCircularParent(t *testing.T) {
 	start := func(id, parent string) audit.Entry {
 		return audit.Entry{Event: event.Event{Kind: event.AgentStart, Session: "s", AgentID: id}, Context: audit.Context{Parent: parent}}
 	}
-	runs, _, err := Runs(t.Context(), logged(t, start("a", "b"), start("b", "a"), start("c", "c"), start("d", "gone")), audit.Filter{}, 0)
+	runs, _, err := Runs(t.Context(), state.At(logged(t, start("a", "b"), start("b", "a"), start("c", "c"), start("d", "gone"))), audit.Filter{}, 0)
 	require.NoError(t, err)
 	var shape func(*Agent) string
 	shape = func(a *Agent) string {
@@ -102,16 +103,16 @@ func TestAnExceptionIsPastedAsItIsMeant(t *testing.T) {
 func TestLoggedTextStaysText(t *testing.T) {
 	const text = "a\x1b[2J\r\u009b\u202e\U000e0041\x7fb"
 	list := []string{text}
-	state := logged(t, audit.Entry{
+	stateDir := logged(t, audit.Entry{
 		Summary: text, Error: text, Verdict: event.Deny, Rules: list, Excepted: list, Opaque: list,
 		Event:   event.Event{Host: text, Name: text, Session: text, AgentID: text, AgentType: text, Project: text, Tool: text, CallID: text},
 		Context: audit.Context{Parent: text, Labels: list, Causes: []string{text + "2"}, Limits: list, ChildType: text, Child: text + "2", Outcome: text, Inbox: text, Marks: list, Remedies: list},
 	})
-	r, err := audit.Find(state, audit.Last)
+	r, err := audit.Find(state.At(stateDir), audit.Last)
 	require.NoError(t, err)
-	story, err := Tell(t.Context(), state, r)
+	story, err := Tell(t.Context(), state.At(stateDir), r)
 	require.NoError(t, err)
-	runs, _, err := Runs(t.Context(), state, audit.Filter{}, 0)
+	runs, _, err := Runs(t.Context(), state.At(stateDir), audit.Filter{}, 0)
 	require.NoError(t, err)
 	var out strings.Builder
 	out.WriteString(Line(&r) + JSON(&r))
@@ -119,7 +120,7 @@ func TestLoggedTextStaysText(t *testing.T) {
 	story.PrintJSON(&out)
 	PrintRuns(&out, runs)
 	require.NoError(t, PrintValue(&out, runs))
-	_, err = WriteOTLP(&out, audit.Read(t.Context(), state, audit.Filter{}), Source{})
+	_, err = WriteOTLP(&out, audit.Read(t.Context(), state.At(stateDir), audit.Filter{}), Source{})
 	require.NoError(t, err)
 	assert.Equal(t, printable.Lines(out.String()), out.String())
 

@@ -12,13 +12,14 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 )
 
 // exported returns the requests as the Collector reads them.
-func exported(t *testing.T, state string) (requests []plog.Logs) {
+func exported(t *testing.T, stateDir string) (requests []plog.Logs) {
 	t.Helper()
 	var out bytes.Buffer
-	written, err := WriteOTLP(&out, audit.Read(t.Context(), state, audit.Filter{}), Source{Version: "1.2.3", Machine: "desk"})
+	written, err := WriteOTLP(&out, audit.Read(t.Context(), state.At(stateDir), audit.Filter{}), Source{Version: "1.2.3", Machine: "desk"})
 	require.NoError(t, err)
 	for line := range bytes.Lines(out.Bytes()) {
 		require.Less(t, len(line), 1<<20)
@@ -31,7 +32,7 @@ func exported(t *testing.T, state string) (requests []plog.Logs) {
 }
 
 func TestTheCollectorReadsEveryMember(t *testing.T) {
-	state := logged(t, audit.Entry{
+	stateDir := logged(t, audit.Entry{
 		Duration: time.Millisecond, Summary: "a\n\"é\"\u202e\U000e0041", Verdict: event.Ask, WouldBe: event.Deny, Rules: []string{"r", "s"}, Excepted: []string{"x"}, Opaque: []string{"o"},
 		Event: event.Event{Kind: event.PreTool, Host: "claude", Name: "PreToolUse", Session: "s", AgentID: "a", AgentType: "t", Project: "/p", Tool: "Bash", CallID: "c", Input: "{}"},
 		Context: audit.Context{
@@ -39,9 +40,9 @@ func TestTheCollectorReadsEveryMember(t *testing.T) {
 			Outcome: "withheld", Inbox: "i", Marks: []string{"url"}, Remedies: []string{"r k v"}, ResultBytes: 9,
 		},
 	})
-	r, err := audit.Find(state, audit.Last)
+	r, err := audit.Find(state.At(stateDir), audit.Last)
 	require.NoError(t, err)
-	resource := exported(t, state)[0].ResourceLogs().At(0)
+	resource := exported(t, stateDir)[0].ResourceLogs().At(0)
 	assert.Equal(t, map[string]any{"service.name": "agent-guard", "service.version": "1.2.3", "host.name": "desk"}, resource.Resource().Attributes().AsRaw())
 	record := resource.ScopeLogs().At(0).LogRecords().At(0)
 	assert.Equal(t, monday, record.Timestamp().AsTime())

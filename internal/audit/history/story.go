@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/printable"
 )
@@ -63,9 +64,9 @@ type search struct {
 }
 
 // Tell finds an entry's story.
-func Tell(ctx context.Context, state string, subject audit.Record) (*Story, error) {
+func Tell(ctx context.Context, store state.Folder, subject audit.Record) (*Story, error) {
 	story := &Story{Subject: subject, Steps: []Step{{Subject, subject}}}
-	if err := story.lookBack(ctx, state); err != nil {
+	if err := story.lookBack(ctx, store); err != nil {
 		return nil, err
 	}
 	related := map[Role]audit.Filter{}
@@ -80,7 +81,7 @@ func Tell(ctx context.Context, state string, subject audit.Record) (*Story, erro
 		if !wanted {
 			continue
 		}
-		for r, err := range audit.Read(ctx, state, filter) {
+		for r, err := range audit.Read(ctx, store, filter) {
 			if err != nil {
 				return nil, err
 			}
@@ -101,7 +102,7 @@ func (s *Story) add(role Role, r audit.Record) bool {
 	return !s.Cut
 }
 
-func (s *Story) lookBack(ctx context.Context, state string) error {
+func (s *Story) lookBack(ctx context.Context, store state.Folder) error {
 	subject := &s.Subject
 	if subject.Session == "" {
 		return nil
@@ -111,7 +112,7 @@ func (s *Story) lookBack(ctx context.Context, state string) error {
 		prompt: true, lock: slices.Contains(subject.Rules, "session.locked"), recent: recentCalls,
 	}
 	q.widen(subject)
-	for r, err := range audit.ReadBackward(ctx, state, audit.Filter{Before: subject.At, Session: subject.Session}) {
+	for r, err := range audit.ReadBackward(ctx, store, audit.Filter{Before: subject.At, Session: subject.Session}) {
 		if err != nil {
 			return err
 		}
@@ -128,14 +129,14 @@ func (s *Story) lookBack(ctx context.Context, state string) error {
 	}
 	slices.Sort(s.Missing)
 	if q.lock {
-		return s.findWiderLock(ctx, state)
+		return s.findWiderLock(ctx, store)
 	}
 	return nil
 }
 
 // findWiderLock adds the newest lock on an agent or on every session. Those stand in no session.
-func (s *Story) findWiderLock(ctx context.Context, state string) error {
-	for r, err := range audit.ReadBackward(ctx, state, audit.Filter{Before: s.Subject.At, Host: audit.Person, Events: []string{lockVerb}}) {
+func (s *Story) findWiderLock(ctx context.Context, store state.Folder) error {
+	for r, err := range audit.ReadBackward(ctx, store, audit.Filter{Before: s.Subject.At, Host: audit.Person, Events: []string{lockVerb}}) {
 		if err != nil {
 			return err
 		}

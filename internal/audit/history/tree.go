@@ -11,6 +11,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 )
 
@@ -48,9 +49,9 @@ type Agent struct {
 
 // Runs returns the whole of each session in which the filter chooses an entry, oldest first.
 // With a limit, it returns so many of the newest, and whether there are more.
-func Runs(ctx context.Context, state string, filter audit.Filter, limit int) (runs []*Run, more bool, err error) {
+func Runs(ctx context.Context, store state.Folder, filter audit.Filter, limit int) (runs []*Run, more bool, err error) {
 	chosen := map[string]*Run{}
-	for r, err := range audit.ReadBackward(ctx, state, filter) {
+	for r, err := range audit.ReadBackward(ctx, store, filter) {
 		if err != nil {
 			return nil, false, err
 		}
@@ -72,7 +73,7 @@ func Runs(ctx context.Context, state string, filter audit.Filter, limit int) (ru
 	case 1:
 		whole.Session = runs[0].Session
 	}
-	for r, err := range audit.Read(ctx, state, whole) {
+	for r, err := range audit.Read(ctx, store, whole) {
 		if err != nil {
 			return nil, false, err
 		}

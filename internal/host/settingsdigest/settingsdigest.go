@@ -7,12 +7,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/world"
 )
@@ -27,47 +27,47 @@ type record struct {
 	hookfile.Stance
 }
 
-func pathOf(state, file string) string {
+func nameOf(file string) state.Name {
 	sum := sha256.Sum256([]byte(world.Resolve(world.Real{}, filepath.Dir(file)) + "/" + filepath.Base(file)))
-	return filepath.Join(state, "settings", hex.EncodeToString(sum[:16])+".json")
+	return state.SettingsDigests.File(hex.EncodeToString(sum[:16]) + ".json")
 }
 
 // Last returns the stance that was last accepted. That of a file never seen is the stance of an empty one.
-func Last(state, file string) (hookfile.Stance, error) {
+func Last(store state.Folder, file string) (hookfile.Stance, error) {
 	var last record
-	data, err := disk.ReadVersioned(pathOf(state, file), maxSize, formatVersion)
+	data, err := disk.ReadVersioned(store.Path(nameOf(file)), maxSize, formatVersion)
 	if disk.IsAbsent(err) {
 		return last.Stance, nil
 	} else if err == nil && json.Unmarshal(data, &last) != nil {
-		err = errors.New(pathOf(state, file) + " is damaged") // the next session writes it anew
+		err = errors.New(store.Path(nameOf(file)) + " is damaged") // the next session writes it anew
 	}
 	return last.Stance, err
 }
 
 // Keep accepts a stance. If it cannot be written, the next change is compared with an older one.
-func Keep(state, file string, now hookfile.Stance) {
-	path := pathOf(state, file)
-	switch old, err := disk.ReadVersioned(path, maxSize, formatVersion); {
+func Keep(store state.Folder, file string, now hookfile.Stance) {
+	name := nameOf(file)
+	switch old, err := disk.ReadVersioned(store.Path(name), maxSize, formatVersion); {
 	case errors.Is(err, disk.ErrNewer):
 	case len(now.Anchors)+len(now.Switches)+len(now.Walls)+len(now.Openings) == 0:
-		_ = os.Remove(path)
+		_ = store.Remove(name)
 	default:
 		if data, _ := json.Marshal(record{formatVersion, now}); string(old) != string(data) {
-			_ = disk.Replace(path, data, 0o600)
+			_ = store.Replace(name, data)
 		}
 	}
 }
 
 // Record accepts the stance of each file that a client loads, but for a change that stays refused. It returns in how many
 // different ways they start the guard, which is how often the client does so for one event.
-func Record(state string, client hookfile.Client, files []string, refuses func(last, now hookfile.Stance) bool) int {
+func Record(store state.Folder, client hookfile.Client, files []string, refuses func(last, now hookfile.Stance) bool) int {
 	var ways []string
 	for _, file := range files {
 		now := client.Stance(hookfile.Read(file))
-		if last, err := Last(state, file); err == nil && refuses(last, now) {
+		if last, err := Last(store, file); err == nil && refuses(last, now) {
 			now = last
 		}
-		Keep(state, file, now)
+		Keep(store, file, now)
 		if len(now.Anchors) > 0 && !slices.Contains(ways, now.Anchors[0]) {
 			ways = append(ways, now.Anchors[0])
 		}

@@ -65,7 +65,7 @@ func reaching(x Exception, send bool) []Exception {
 }
 
 func (l Location) liftingBlock(like Exception) ([]Exception, error) {
-	record, err := audit.Find(l.Places.State, strings.ToLower(like.Rule))
+	record, err := audit.Find(l.State(), strings.ToLower(like.Rule))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", like.Rule, err)
 	}

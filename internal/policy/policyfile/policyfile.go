@@ -4,6 +4,7 @@ package policyfile
 import (
 	"path/filepath"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/git"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
@@ -45,9 +46,12 @@ func Locate(w world.World, where places.Places, project, cwd string) Location {
 // UserFile is the user's own policy.
 func (l Location) UserFile() string { return filepath.Join(l.Places.Config, places.PolicyName) }
 
+// State is the user's.
+func (l Location) State() state.Folder { return state.At(l.Places.State) }
+
 // Sources says how a hook loads the policy.
 func (l Location) Sources() rules.Sources {
-	sources := rules.Sources{State: l.Places.State, Files: []rules.File{
+	sources := rules.Sources{State: l.State(), Files: []rules.File{
 		{Scope: rules.System, Path: filepath.Join(l.Places.System, places.PolicyName)},
 		{Scope: rules.User, Path: l.UserFile()},
 	}}
@@ -58,9 +62,16 @@ func (l Location) Sources() rules.Sources {
 	return sources
 }
 
+// LoadReadOnly loads the policy as a hook does, and leaves the cache as it is.
+func (l Location) LoadReadOnly() (*rules.Policy, error) {
+	sources := l.Sources()
+	sources.State = sources.State.ReadOnly()
+	return rules.Load(sources)
+}
+
 // LoadAfresh reads the files as they are now. No last good version hides a fault, and nothing is written.
 func (l Location) LoadAfresh() (*rules.Policy, error) {
 	sources := l.Sources()
-	sources.State = ""
+	sources.State = state.Folder{}
 	return rules.Load(sources)
 }

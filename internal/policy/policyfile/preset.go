@@ -14,6 +14,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/textfile"
@@ -35,7 +36,8 @@ type Choice struct {
 // sourcesUpTo leaves out the layers above a scope, and the cache.
 func (l Location) sourcesUpTo(top rules.Scope) rules.Sources {
 	sources := l.Sources()
-	sources.State, sources.Files = "", slices.DeleteFunc(sources.Files, func(f rules.File) bool { return f.Scope > top })
+	sources.State = state.Folder{}
+	sources.Files = slices.DeleteFunc(sources.Files, func(f rules.File) bool { return f.Scope > top })
 	return sources
 }
 

@@ -6,15 +6,12 @@ import (
 	"strconv"
 	"time"
 
-	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/git"
 	"agent-guard/internal/text/jsontree"
 )
 
-const (
-	trustFile    = "trust.jsonl"
-	trustVersion = 1
-)
+const trustVersion = 1
 
 // repository is what trust is keyed by. All work trees of a repository share it.
 func (l Location) repository() string {
@@ -29,7 +26,7 @@ func (l Location) repository() string {
 }
 
 func (l Location) trusts(digest string) bool {
-	data, _ := disk.ReadFile(filepath.Join(l.Places.State, trustFile), 16<<20) // what cannot be read vouches for nothing
+	data, _ := l.State().Read(state.Trust, 16<<20) // what cannot be read vouches for nothing
 	for line := range bytes.Lines(data) {
 		if !bytes.Contains(line, []byte(digest)) {
 			continue
@@ -47,15 +44,10 @@ func (l Location) Trust(digest string) error {
 	if l.trusts(digest) {
 		return nil
 	}
-	file, err := disk.OpenLocked(filepath.Join(l.Places.State, trustFile))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
 	var line jsontree.Writer
 	line.Int("v", trustVersion)
 	line.String("repository", l.repository())
 	line.String("sha256", digest)
 	line.String("time", l.world.Now().UTC().Format(time.RFC3339))
-	return file.AppendLines(append(line.Bytes(), '\n'))
+	return l.State().AppendLines(state.Trust, append(line.Bytes(), '\n'))
 }

@@ -10,6 +10,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/scan/passwords"
 	"agent-guard/internal/scan/remembered"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/world"
 )
 
@@ -18,28 +19,25 @@ type Scanners struct {
 	// Faults says which of the state could not be read. The scanners go on without it.
 	Faults []error
 
-	world    world.World
-	secrets  *detect.Secrets
-	canaries *canary.Registry
-	planted  bool
-	seen     *remembered.Store
+	world      world.World
+	secrets    *detect.Secrets
+	canaries   *canary.Registry
+	planted    bool
+	remembered *remembered.Store
 }
 
-// Open reads the canaries and remembered values in a state folder. With an empty name there are none.
-func Open(w world.World, state string, detectors []detect.Detector) *Scanners {
+// Open reads the canaries and remembered values in a state folder.
+func Open(w world.World, store state.Folder, detectors []detect.Detector) *Scanners {
 	s := &Scanners{world: w, secrets: detect.NewSecrets(detectors...)}
-	if state == "" {
-		return s
-	}
-	if canaries, err := canary.Open(state); err != nil {
+	if canaries, err := canary.Open(store.Root()); err != nil {
 		s.Faults = append(s.Faults, err)
 	} else {
 		s.canaries, s.planted = canaries, len(canaries.List()) > 0
 	}
-	if store, err := remembered.Open(state); err != nil {
+	if values, err := remembered.Open(store); err != nil {
 		s.Faults = append(s.Faults, err)
 	} else {
-		s.seen = store
+		s.remembered = values
 	}
 	return s
 }
@@ -52,10 +50,10 @@ func (s *Scanners) findCanaries(text string) []event.Finding {
 }
 
 func (s *Scanners) findSeen(text string) []event.Finding {
-	if s.seen == nil {
+	if s.remembered == nil {
 		return nil
 	}
-	return s.seen.Find(text)
+	return s.remembered.Find(text)
 }
 
 func (s *Scanners) isDecoy(path string) bool {

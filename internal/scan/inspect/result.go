@@ -80,7 +80,7 @@ func (s *Scanners) secretsIn(field event.Field) []event.Finding {
 
 // Remember keeps fingerprints of the values in what was shown from a credential file, unless that is a decoy.
 func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) error {
-	if s.seen == nil || s.isDecoy(file) {
+	if s.remembered == nil || s.isDecoy(file) {
 		return nil
 	}
 	var text strings.Builder
@@ -89,7 +89,7 @@ func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) er
 			text.WriteString(field.Text + "\n")
 		}
 	}
-	return s.seen.Remember(file, text.String(), now)
+	return s.remembered.Remember(file, text.String(), now)
 }
 
 // Matches groups the lines of a search's output, such as "./.env:3:KEY=value", by the file that they name.

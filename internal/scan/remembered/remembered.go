@@ -9,6 +9,7 @@ import (
 
 	"agent-guard/detect/fingerprint"
 	"agent-guard/event"
+	"agent-guard/internal/state"
 )
 
 // Rule is the rule of every finding.
@@ -25,19 +26,19 @@ const (
 
 // A Store holds the remembered values of one user.
 type Store struct {
-	stateDir string
-	table    *fingerprint.Table
+	store state.Folder
+	table *fingerprint.Table
 }
 
-func scheme() fingerprint.Scheme { return fingerprint.Scheme{Name: "seen"} }
+func scheme() fingerprint.Scheme { return fingerprint.Scheme{Name: state.Remembered} }
 
 // Open reads the store in a state folder. It creates nothing.
-func Open(stateDir string) (*Store, error) {
-	table, err := scheme().Open(stateDir)
+func Open(store state.Folder) (*Store, error) {
+	table, err := scheme().Open(store)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{stateDir, table}, nil
+	return &Store{store, table}, nil
 }
 
 // Remember keeps what is worth protecting in text, which a tool printed from the credential file at path.
@@ -46,7 +47,7 @@ func (s *Store) Remember(path, text string, now time.Time) error {
 	if len(values) == 0 {
 		return nil
 	}
-	table, err := scheme().Update(s.stateDir, func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
+	table, err := scheme().Update(s.store, func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
 		before := len(entries)
 		entries = slices.DeleteFunc(entries, func(e fingerprint.Entry) bool { return now.Sub(lastSeen(e.Note)) > maxAge })
 		changed := len(entries) != before

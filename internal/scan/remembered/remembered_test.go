@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/tokentest"
 )
 
@@ -81,7 +82,7 @@ func TestPrivateKeyLines(t *testing.T) {
 }
 
 func remember(t testing.TB, dir, text string, now time.Time) *Store {
-	s, err := Open(dir)
+	s, err := Open(state.At(dir))
 	if assert.NoError(t, err) {
 		assert.NoError(t, s.Remember(".env", text, now))
 	}
@@ -100,9 +101,9 @@ func TestFindEncoded(t *testing.T) {
 	} {
 		assert.Equal(t, []event.Finding{{Kind: event.Secret, Rule: Rule, Start: 2, End: 2 + len(form), Hosts: []string{"db.acme.test"}}}, s.Find("x "+form+" y"))
 	}
-	state, err := os.ReadFile(filepath.Join(dir, "seen"))
+	stateDir, err := os.ReadFile(filepath.Join(dir, "seen"))
 	require.NoError(t, err)
-	assert.NotContains(t, string(state), password[:4])
+	assert.NotContains(t, string(stateDir), password[:4])
 }
 
 func passwords(from, to int) string {

@@ -3,13 +3,13 @@ package inbox
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/world"
 )
@@ -87,22 +87,17 @@ func (b Inbox) Granted(key string, rules []string, now time.Time) bool {
 
 // Use spends a grant, and reports whether there was one. twin names the call, if the host asks about it more than once.
 func (b Inbox) Use(key string, rules []string, twin string, now time.Time) bool {
-	used := b.path(Digest(key, twin)[:2*idLength], usedEnding)
-	if twin != "" && (world.Real{}).Lstat(used) != world.Absent {
+	used := nameOf(Digest(key, twin)[:2*idLength], usedEnding)
+	if twin != "" && (world.Real{}).Lstat(b.store.Path(used)) != world.Absent {
 		return true
 	}
 	// Of several sessions at once, only one can rename it.
-	return b.Granted(key, rules, now) && os.Rename(b.path(IDOf(key), grantedEnding), used) == nil
+	return b.Granted(key, rules, now) && b.store.Rename(nameOf(IDOf(key), grantedEnding), used) == nil
 }
 
-// Prune removes the grants that are spent or have lapsed.
+// Prune removes the grants that are spent or have lapsed. One that stays grants nothing.
 func (b Inbox) Prune(now time.Time) {
-	entries, _ := os.ReadDir(b.folder) // without the folder there are none
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, usedEnding) || strings.HasSuffix(name, grantedEnding) {
-			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > GrantLasts {
-				_ = os.Remove(b.path(name, "")) // one that stays grants nothing
-			}
-		}
-	}
+	b.store.Prune(state.Inbox, now.Add(-GrantLasts), func(name state.Name) bool {
+		return strings.HasSuffix(name.Base(), usedEnding) || strings.HasSuffix(name.Base(), grantedEnding)
+	})
 }

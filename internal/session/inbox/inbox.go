@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -82,26 +82,27 @@ func Digest(texts ...string) string {
 }
 
 // An Inbox is the folder of one user's items, a file for each.
-type Inbox struct{ folder string }
+type Inbox struct{ store state.Folder }
 
 // In returns the inbox of a state folder.
-func In(state string) Inbox { return Inbox{filepath.Join(state, "inbox")} }
+func In(store state.Folder) Inbox { return Inbox{store} }
 
 // Check returns why nothing could be queued. An inbox that has not been made yet is sound.
 func (b Inbox) Check() error {
-	info, err := os.Stat(b.folder)
+	folder := b.store.Path(state.Inbox)
+	info, err := os.Stat(folder)
 	switch {
 	case err == nil && !info.IsDir():
-		return fmt.Errorf("no call can be queued: %s is not a folder", b.folder)
-	case err != nil && (!disk.IsAbsent(err) || disk.IsLink(b.folder)):
+		return fmt.Errorf("no call can be queued: %s is not a folder", folder)
+	case err != nil && (!disk.IsAbsent(err) || disk.IsLink(folder)):
 		return fmt.Errorf("no call can be queued: %w", err)
 	}
 	return nil
 }
 
-func (b Inbox) path(id, ending string) string { return filepath.Join(b.folder, id+ending) }
+func nameOf(id, ending string) state.Name { return state.Inbox.File(id + ending) }
 
-func (b Inbox) lock() (*disk.File, error) { return disk.OpenLocked(filepath.Join(b.folder, "lock")) }
+func (b Inbox) lock() (*disk.File, error) { return b.store.Lock(state.Inbox.File("lock")) }
 
 // IDOf is the id of the item with a key.
 func IDOf(key string) string { return key[:idLength] }
@@ -131,26 +132,26 @@ func (b Inbox) write(item Item, ending string) error {
 	if err != nil {
 		return err
 	}
-	return disk.Replace(b.path(item.ID, ending), append(data, '\n'), 0o600)
+	return b.store.Replace(nameOf(item.ID, ending), append(data, '\n'))
 }
 
 func (b Inbox) read(id, ending string) (Item, error) {
 	var item Item
-	data, err := disk.ReadVersioned(b.path(id, ending), 32*MaxContent, formatVersion)
+	path := b.store.Path(nameOf(id, ending))
+	data, err := disk.ReadVersioned(path, 32*MaxContent, formatVersion)
 	if err != nil {
 		return item, err
 	}
 	if err := json.Unmarshal(data, &item); err != nil || item.ID != id {
-		return item, fmt.Errorf("%s is damaged; drop it with: agent-guard inbox reject %s", b.path(id, ending), id)
+		return item, fmt.Errorf("%s is damaged; drop it with: agent-guard inbox reject %s", path, id)
 	}
 	return item, nil
 }
 
 // IDs lists the items that wait, readable or not.
 func (b Inbox) IDs() []string {
-	entries, _ := os.ReadDir(b.folder) // without the folder, none does
 	var ids []string
-	for _, entry := range entries {
+	for _, entry := range b.store.List(state.Inbox) {
 		if id, ok := strings.CutSuffix(entry.Name(), waitingEnding); ok && len(id) == idLength {
 			ids = append(ids, id)
 		}
@@ -190,4 +191,4 @@ func (b Inbox) Complete(prefix string) (string, error) {
 }
 
 // Reject drops an item.
-func (b Inbox) Reject(id string) error { return os.Remove(b.path(id, waitingEnding)) }
+func (b Inbox) Reject(id string) error { return b.store.Remove(nameOf(id, waitingEnding)) }

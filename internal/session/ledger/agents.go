@@ -32,8 +32,8 @@ func (l *Ledger) loadAgents() *agents {
 		return t
 	}
 	t.loaded, t.byID = true, map[string]*Agent{}
-	data, err := disk.View(l.sibling(agentsEnding), maxSize)
-	if newer := disk.CheckVersion(l.sibling(agentsEnding), data, formatVersion); newer != nil {
+	data, err := disk.View(l.path(agentsEnding), maxSize)
+	if newer := disk.CheckVersion(l.path(agentsEnding), data, formatVersion); newer != nil {
 		data, err = nil, newer
 	}
 	t.content = data
@@ -41,7 +41,7 @@ func (l *Ledger) loadAgents() *agents {
 		t.damaged = len(data) == 0 // it is only ever made with a line in it
 		l.failToRead(err)
 	} else {
-		t.damaged = syscall.Access(l.sibling(string(Words)), syscall.F_OK) == nil // only a labelled agent leaves those
+		t.damaged = syscall.Access(l.path(string(Words)), syscall.F_OK) == nil // only a labelled agent leaves those
 	}
 	for line := range bytes.Lines(data) {
 		t.damaged = t.damaged || !isWhole(line)
@@ -152,7 +152,7 @@ func (l *Ledger) Save(changed ...*Agent) {
 // Compact keeps the file short for the calls that read it. A damaged one stays so.
 func (l *Ledger) Compact() {
 	t := l.loadAgents()
-	if l.readOnly || l.Damaged() || len(t.content) < compactAt {
+	if l.Damaged() || len(t.content) < compactAt {
 		return
 	}
 	var lines []byte
@@ -163,6 +163,6 @@ func (l *Ledger) Compact() {
 	}
 	if len(lines) > 0 && len(lines) < len(t.content)/2 {
 		t.content = lines
-		l.fail(disk.Replace(l.sibling(agentsEnding), lines, 0o600))
+		l.fail(l.store.Replace(l.name(agentsEnding), lines))
 	}
 }

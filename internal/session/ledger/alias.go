@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/state"
 )
 
 const (
@@ -14,21 +14,21 @@ const (
 )
 
 // SessionOf returns the session that an id stands for, which is the id itself unless it has been made an [Alias].
-func SessionOf(state, id string) string {
-	data, _ := disk.ReadFile(sessionPath(state, id)+aliasEnding, maxAlias) // most ids have none
+func SessionOf(store state.Folder, id string) string {
+	data, _ := store.Read(stemOf(id)+aliasEnding, maxAlias) // most ids have none
 	return cmp.Or(strings.TrimPrefix(string(data), aliasHeader), id)
 }
 
 // CheckAlias notes an alias that cannot be read. This ledger is then a subagent's, without its session's lock and labels.
 func (l *Ledger) CheckAlias() {
-	_, err := disk.ReadFile(l.sibling(aliasEnding), maxAlias)
-	l.failToRead(hidden(l.state(), l.sibling(aliasEnding), err))
+	_, err := l.store.Read(l.name(aliasEnding), maxAlias)
+	l.failToRead(l.store.Hidden(l.name(aliasEnding), err))
 }
 
 // Alias makes a subagent's own id stand for its session.
-func Alias(state, id, session string) error {
-	if SessionOf(state, id) == session {
+func Alias(store state.Folder, id, session string) error {
+	if SessionOf(store, id) == session {
 		return nil
 	}
-	return disk.Replace(sessionPath(state, id)+aliasEnding, []byte(aliasHeader+session), 0o600)
+	return store.Replace(stemOf(id)+aliasEnding, []byte(aliasHeader+session))
 }

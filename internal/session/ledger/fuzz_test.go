@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 )
 
 // FuzzFiles appends anything to each of a session's files. Whatever it is, what was there is not silently lost.
@@ -20,8 +21,8 @@ func FuzzFiles(f *testing.F) {
 	f.Add([]byte(`{"v":2,"number":1,"labels":1}`+"\n"), false)
 	now := time.UnixMilli(1e12)
 	f.Fuzz(func(t *testing.T, tail []byte, withSum bool) {
-		state := t.TempDir()
-		l := Open(state, "s", "", now)
+		stateDir := t.TempDir()
+		l := Open(state.At(stateDir), "s", "", now)
 		l.Add(MayFetch, "a.example")
 		l.NoteQuestion("call", []Grant{{MaySend, "b.example"}})
 		l.Mark(Places, InText, "a page", []string{"c.example"})
@@ -33,7 +34,7 @@ func FuzzFiles(f *testing.F) {
 		if withSum {
 			tail = []byte(string(tail) + sumKey + strconv.Itoa(int(crc32.ChecksumIEEE(tail))) + "}\n")
 		}
-		files, _ := filepath.Glob(state + "/sessions/s.*")
+		files, _ := filepath.Glob(stateDir + "/sessions/s.*")
 		require.Len(t, files, 6)
 		for _, file := range files {
 			data, err := os.ReadFile(file)
@@ -41,7 +42,7 @@ func FuzzFiles(f *testing.F) {
 			require.NoError(t, os.WriteFile(file, append(data, tail...), 0o600))
 		}
 
-		l = Open(state, "s", "", now)
+		l = Open(state.At(stateDir), "s", "", now)
 		defer l.Close()
 		l.NoteAnswer("call", func() []Grant { return []Grant{{MaySend, "b.example"}} })
 		require.True(t, l.Has(MayFetch, "a.example"))
@@ -63,12 +64,12 @@ func FuzzAnAgentIsReadAsItWasSaved(f *testing.F) {
 		id, text, now := "a"+string([]rune(id)), "t"+string([]rune(text)), time.UnixMilli(1e12)
 		a := &Agent{ID: id, Type: text, Status: Running, Started: now, Call: text, Ancestors: []string{Main, text}, Lineage: []string{id}, Retries: count}
 		a.Gain(event.Labels(labels%8), Cause{What: text, Time: now, Inherited: labels > 127})
-		state := t.TempDir()
-		l := Open(state, "s", "", now)
+		stateDir := t.TempDir()
+		l := Open(state.At(stateDir), "s", "", now)
 		l.Save(a, &Agent{ID: id + "x", Type: id})
 		l.Close()
 		for _, read := range []func(*Ledger) *Agent{func(l *Ledger) *Agent { return l.Agent(id) }, func(l *Ledger) *Agent { return l.Agents()[0] }} {
-			l := Peek(state, "s", now)
+			l := Open(state.At(stateDir).ReadOnly(), "s", "", now)
 			require.False(t, l.Damaged())
 			require.Equal(t, a, read(l))
 			l.Close()

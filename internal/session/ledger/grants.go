@@ -71,7 +71,7 @@ func question(callID string) string { return "v" + strconv.Itoa(formatVersion) +
 // NoteAnswer grants what was asked about, now that the call has run. A host reports a yes in no other way.
 // Only what the call that ran would be asked about counts, in case a host uses an id twice.
 func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
-	file, err := disk.Open(l.sibling(askedEnding))
+	file, err := disk.Open(l.path(askedEnding))
 	if err != nil {
 		return
 	}

@@ -2,17 +2,15 @@ package ledger
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
 const (
-	// KeepFor is as long as Claude Code keeps a session that can be resumed, unless told otherwise.
-	KeepFor = 30 * 24 * time.Hour
 	// prunedSessions stands in for a session's id in the ledger of those that were removed.
 	prunedSessions = "pruned-sessions"
 	// maxPruned bounds the work of one event.
@@ -22,7 +20,7 @@ const (
 // Adopt makes this session go on from another, and reports whether that one's ledger is whole. What the user has
 // granted there is not taken over.
 func (l *Ledger) Adopt(origin string) bool {
-	other := Peek(l.state(), origin, l.now)
+	other := Open(l.store.ReadOnly(), origin, "", l.now)
 	defer other.Close()
 	if main := other.Agent(Main); main == nil || main.Untraced || other.Damaged() {
 		return false
@@ -35,7 +33,7 @@ func (l *Ledger) Adopt(origin string) bool {
 		l.Save(a)
 	}
 	for _, store := range []Store{Places, Words, Files} {
-		data, err := disk.ReadFile(other.sibling(string(store)), 4*maxSize)
+		data, err := disk.ReadFile(other.path(string(store)), 4*maxSize)
 		if err == nil {
 			l.appendTo(string(store), data)
 		} else if !disk.IsAbsent(err) {
@@ -63,36 +61,36 @@ func (l *Ledger) MarkUnchecked(ev event.Event) {
 }
 
 // WasPruned reports whether a session held labels when its ledger was removed. In doubt, it did.
-func WasPruned(state, session string, now time.Time) bool {
-	pruned := Peek(state, prunedSessions, now)
+func WasPruned(store state.Folder, session string, now time.Time) bool {
+	pruned := Open(store.ReadOnly(), prunedSessions, "", now)
 	defer pruned.Close()
-	return pruned.Has(Pruned, filepath.Base(sessionPath(state, session))) || pruned.Err != nil
+	return pruned.Has(Pruned, stemOf(session).Base()) || pruned.Err != nil
 }
 
-// Prune removes the ledgers that nothing has been added to for KeepFor, except that of the session in hand.
-func Prune(state, current string, now time.Time) error {
-	folder := filepath.Join(state, "sessions")
-	entries, err := os.ReadDir(folder)
+// Prune removes the ledgers that nothing has been added to for state.KeepFor, except that of the session in hand.
+func Prune(store state.Folder, current string, now time.Time) error {
+	entries, err := os.ReadDir(store.Path(state.Sessions))
 	if err != nil {
-		return err
+		return store.Hidden(state.Sessions, err)
 	}
-	files := map[string][]string{}
-	kept := map[string]bool{AllSessions: true, prunedSessions: true, filepath.Base(sessionPath(state, current)): true}
+	files := map[string][]state.Name{}
+	kept := map[string]bool{AllSessions: true, prunedSessions: true, stemOf(current).Base(): true}
 	for _, entry := range entries {
 		session, _, _ := strings.Cut(entry.Name(), ".")
 		if kept[session] {
 			continue
 		}
 		// Only a person lifts a lock.
-		if info, err := entry.Info(); err != nil || now.Sub(info.ModTime()) < KeepFor || strings.HasSuffix(entry.Name(), lockEnding) {
+		if info, err := entry.Info(); err != nil || now.Sub(info.ModTime()) < state.KeepFor || strings.HasSuffix(entry.Name(), lockEnding) {
 			kept[session] = true
 		}
-		files[session] = append(files[session], filepath.Join(folder, entry.Name()))
+		files[session] = append(files[session], state.Sessions.File(entry.Name()))
 	}
-	var labelled, doomed []string
+	var labelled []string
+	var doomed []state.Name
 	for session, names := range files {
 		if !kept[session] && len(doomed) < maxPruned {
-			old := Peek(state, session, now)
+			old := Open(store.ReadOnly(), session, "", now)
 			if main := old.Agent(Main); old.Damaged() || main != nil && (main.Labels != 0 || main.Untraced) {
 				labelled = append(labelled, session)
 			}
@@ -101,7 +99,7 @@ func Prune(state, current string, now time.Time) error {
 		}
 	}
 	if labelled != nil {
-		pruned := Open(state, prunedSessions, "", now)
+		pruned := Open(store, prunedSessions, "", now)
 		defer pruned.Close()
 		pruned.Add(Pruned, labelled...)
 		if pruned.Err != nil {
@@ -109,7 +107,7 @@ func Prune(state, current string, now time.Time) error {
 		}
 	}
 	for _, name := range doomed {
-		if err := os.Remove(name); err != nil && !disk.IsAbsent(err) {
+		if err := store.Forget(name); err != nil {
 			return err
 		}
 	}

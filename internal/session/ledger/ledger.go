@@ -7,13 +7,11 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 )
@@ -21,6 +19,7 @@ import (
 const (
 	formatVersion = 1
 	maxSize       = 64 << 20
+	grantsEnding  = ".jsonl"
 )
 
 // A Kind says what a record's key is.
@@ -44,66 +43,53 @@ type Ledger struct {
 	// Err is the first thing that went wrong.
 	Err error
 
-	unread   error
-	path     string
-	file     *disk.File
-	readOnly bool
-	content  []byte
-	loaded   bool
-	agent    string
-	now      time.Time
-	agents   agents
-	marks    map[Store]*marks
+	unread error
+	store  state.Folder
+	// stem is the name of each of its files, without the ending.
+	stem    state.Name
+	file    *disk.File
+	content []byte
+	loaded  bool
+	agent   string
+	now     time.Time
+	agents  agents
+	marks   map[Store]*marks
 }
 
 // Open waits for the session's lock. Records that are added name agent and now.
-func Open(state, session, agent string, now time.Time) *Ledger {
-	l := &Ledger{path: sessionPath(state, session) + ".jsonl", agent: agent, now: now}
-	if l.file, l.Err = disk.OpenLocked(l.path); l.Err != nil {
-		// One that only cannot be made, written or locked hides nothing.
-		readable := Peek(state, session, now)
-		l.unread = readable.unread
+func Open(store state.Folder, session, agent string, now time.Time) *Ledger {
+	l := &Ledger{store: store, stem: stemOf(session), agent: agent, now: now}
+	l.file, l.Err = store.Lock(l.name(grantsEnding))
+	if l.Err == nil {
+		return l
+	}
+	// One that only cannot be made, written or locked hides nothing.
+	readable, err := store.ReadOnly().Lock(l.name(grantsEnding))
+	if err == nil {
 		readable.Close()
 	}
+	l.unread = err
 	return l
-}
-
-// Peek opens a ledger without making, locking or changing it.
-func Peek(state, session string, now time.Time) *Ledger {
-	l := &Ledger{path: sessionPath(state, session) + ".jsonl", readOnly: true, now: now}
-	var err error
-	l.file, err = disk.Open(l.path)
-	l.failToRead(hidden(state, l.path, err))
-	return l
-}
-
-// hidden returns the error with which a path in the state could not be opened, unless there is nothing that it could hide.
-func hidden(state, path string, err error) error {
-	if errors.Is(err, syscall.ENOTDIR) && disk.IsGone(state) { // as with HOME=/dev/null
-		return nil
-	}
-	return disk.Unreachable(path, err)
 }
 
 // AllSessions stands in for a session's id in the ledger of what outlives one.
 const AllSessions = "all-sessions"
 
-func sessionPath(state, session string) string {
+func stemOf(session string) state.Name {
 	if session == "" || len(session) > 100 || strings.Trim(strings.ToLower(session), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		session = Digest(session)
 	}
-	return filepath.Join(state, "sessions", session)
+	return state.Sessions.File(session)
 }
 
-// sibling is the session's file with another ending.
-func (l *Ledger) sibling(ending string) string { return strings.TrimSuffix(l.path, ".jsonl") + ending }
+// name is that of the session's file with an ending.
+func (l *Ledger) name(ending string) state.Name { return l.stem + state.Name(ending) }
+
+func (l *Ledger) path(ending string) string { return l.store.Path(l.name(ending)) }
 
 // appendTo adds to one of the session's other files.
 func (l *Ledger) appendTo(ending string, data []byte) {
-	if l.readOnly {
-		return
-	}
-	file, err := disk.OpenLocked(l.sibling(ending))
+	file, err := l.store.Lock(l.name(ending))
 	if err == nil {
 		// What is missing from a list of questions grants nothing. A missing label or mark must not pass for none.
 		if err = file.Append(data); err != nil && ending != askedEnding && !strings.HasSuffix(ending, callsSuffix) {
@@ -146,7 +132,7 @@ func (l *Ledger) Has(kind Kind, key string) bool {
 		var err error
 		l.content, err = l.file.ReadRange(max(0, l.file.Size()-maxSize), maxSize)
 		l.failToRead(err)
-		l.failToRead(disk.CheckVersion(l.path, l.content, formatVersion))
+		l.failToRead(disk.CheckVersion(l.path(grantsEnding), l.content, formatVersion))
 	}
 	start := record(kind, key).Bytes()
 	start[len(start)-1] = ','
@@ -155,7 +141,7 @@ func (l *Ledger) Has(kind Kind, key string) bool {
 
 // Add appends a record for each key that has none yet.
 func (l *Ledger) Add(kind Kind, keys ...string) {
-	if l.file == nil || l.readOnly {
+	if l.file == nil {
 		return
 	}
 	var lines []byte

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/rules/manifest"
@@ -31,21 +32,21 @@ type Lock struct {
 	Decoy string `json:"decoy,omitempty"`
 }
 
-func (k Lock) path(state string) string {
+func (k Lock) name() state.Name {
 	if k.Agent != "" {
-		return filepath.Join(state, "sessions", agentLocks+filepath.Base(sessionPath(state, manifest.Loose(k.Agent)))) + lockEnding
+		return state.Sessions.File(agentLocks + stemOf(manifest.Loose(k.Agent)).Base() + lockEnding)
 	}
-	return sessionPath(state, k.Session) + lockEnding
+	return stemOf(k.Session) + lockEnding
 }
 
 // IsOn reports whether this is the lock that a person means. The start of a session's id will do.
 func (k Lock) IsOn(named Lock) bool {
-	return k.path("") == named.path("") || named.Session != "" && k.Session != AllSessions && strings.HasPrefix(k.Session, named.Session)
+	return k.name() == named.name() || named.Session != "" && k.Session != AllSessions && strings.HasPrefix(k.Session, named.Session)
 }
 
 // Set locks, until Lift. Only a canary's lock, which exceptions can lift, is replaced, and only by a person's.
-func (k Lock) Set(state string, now time.Time) error {
-	if old, err := readLock(k.path(state)); err == nil && (k.Decoy != "" || old.Decoy == "") {
+func (k Lock) Set(store state.Folder, now time.Time) error {
+	if old, err := readLock(store.Path(k.name())); err == nil && (k.Decoy != "" || old.Decoy == "") {
 		return nil
 	}
 	var line jsontree.Writer
@@ -53,15 +54,15 @@ func (k Lock) Set(state string, now time.Time) error {
 	line.String("time", now.UTC().Format(time.RFC3339))
 	line.String("agent", k.Agent)
 	line.String("decoy", k.Decoy)
-	err := disk.Replace(k.path(state), append(line.Bytes(), '\n'), 0o600)
-	if err != nil && disk.WriteFile(k.path(state), nil) == nil {
+	err := store.Replace(k.name(), append(line.Bytes(), '\n'))
+	if err != nil && store.Write(k.name(), nil) == nil {
 		return nil // a full disk has room for an empty file, which locks too
 	}
 	return err
 }
 
 // Lift removes a lock.
-func (k Lock) Lift(state string) error { return os.Remove(k.path(state)) }
+func (k Lock) Lift(store state.Folder) error { return store.Remove(k.name()) }
 
 // readLock fails only if there is no such lock, or if it cannot tell.
 func readLock(file string) (Lock, error) {
@@ -81,22 +82,20 @@ func readLock(file string) (Lock, error) {
 	return lock, nil
 }
 
-func (l *Ledger) lockAt(file string) (Lock, bool) {
-	lock, err := readLock(file)
+func (l *Ledger) lockAt(name state.Name) (Lock, bool) {
+	lock, err := readLock(l.store.Path(name))
 	if !errors.Is(err, fs.ErrNotExist) { // opening the ledger has shown whether the folder is there
-		l.failToRead(hidden(l.state(), file, err))
+		l.failToRead(l.store.Hidden(name, err))
 	}
 	return lock, err == nil
 }
 
-func (l *Ledger) state() string { return filepath.Dir(filepath.Dir(l.path)) }
-
 // SessionLock returns the lock on this session alone.
-func (l *Ledger) SessionLock() (Lock, bool) { return l.lockAt(l.sibling(lockEnding)) }
+func (l *Ledger) SessionLock() (Lock, bool) { return l.lockAt(l.name(lockEnding)) }
 
 // LockOn returns a lock that holds for an agent: on all, on its session, on itself, or on one above it.
 func (l *Ledger) LockOn(a *Agent) (Lock, bool) {
-	if lock, ok := l.lockAt(Lock{Session: AllSessions}.path(l.state())); ok {
+	if lock, ok := l.lockAt(Lock{Session: AllSessions}.name()); ok {
 		return lock, true
 	}
 	for _, names := range [][]string{{a.ID, a.Type}, a.Ancestors, a.Lineage} {
@@ -104,7 +103,7 @@ func (l *Ledger) LockOn(a *Agent) (Lock, bool) {
 			if name == Main {
 				continue
 			}
-			if lock, ok := l.lockAt(Lock{Agent: name}.path(l.state())); ok {
+			if lock, ok := l.lockAt(Lock{Agent: name}.name()); ok {
 				return lock, true
 			}
 		}
@@ -114,20 +113,18 @@ func (l *Ledger) LockOn(a *Agent) (Lock, bool) {
 
 // Lock locks the session because of a decoy.
 func (l *Ledger) Lock(decoy string) {
-	if !l.readOnly {
-		l.fail(Lock{Session: filepath.Base(l.sibling("")), Decoy: decoy}.Set(l.state(), l.now))
-	}
+	l.fail(Lock{Session: l.stem.Base(), Decoy: decoy}.Set(l.store, l.now))
 }
 
 // Locks lists them all.
-func Locks(state string) ([]Lock, error) {
-	folder := filepath.Join(state, "sessions")
+func Locks(store state.Folder) ([]Lock, error) {
+	folder := store.Path(state.Sessions)
 	entries, err := os.ReadDir(folder)
 	if err == nil {
 		_, err = os.Stat(folder + "/.") // a folder can be open to listing, and closed to all else
 	}
 	if err != nil {
-		return nil, hidden(state, folder, err)
+		return nil, store.Hidden(state.Sessions, err)
 	}
 	var locks []Lock
 	for _, entry := range entries {
@@ -142,11 +139,10 @@ func Locks(state string) ([]Lock, error) {
 }
 
 // Sessions lists the ids of those that have a ledger.
-func Sessions(state string) []string {
-	files, _ := os.ReadDir(filepath.Join(state, "sessions")) // without the folder there are none
+func Sessions(store state.Folder) []string {
 	var ids []string
-	for _, file := range files {
-		if id, ok := strings.CutSuffix(file.Name(), ".jsonl"); ok && id != AllSessions && id != prunedSessions {
+	for _, file := range store.List(state.Sessions) {
+		if id, ok := strings.CutSuffix(file.Name(), grantsEnding); ok && id != AllSessions && id != prunedSessions {
 			ids = append(ids, id)
 		}
 	}

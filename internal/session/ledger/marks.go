@@ -89,11 +89,11 @@ func (l *Ledger) Mark(store Store, mark Mark, cause string, items []string) {
 
 func (l *Ledger) loadMarks(store Store) *marks {
 	if l.marks[store] == nil {
-		data, err := disk.View(l.sibling(string(store)), 4*maxSize)
+		data, err := disk.View(l.path(string(store)), 4*maxSize)
 		m := &marks{damaged: len(data) == 0 && !disk.IsAbsent(err)}
 		m.read(data)
 		if m.newer {
-			err = disk.Newer(l.sibling(string(store)))
+			err = disk.Newer(l.path(string(store)))
 		}
 		if !disk.IsAbsent(err) {
 			l.failToRead(err)

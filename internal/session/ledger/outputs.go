@@ -36,10 +36,7 @@ type Output struct {
 
 // KeepOutput adds a reply to those of the session.
 func (l *Ledger) KeepOutput(o Output) {
-	if l.readOnly {
-		return
-	}
-	file, err := disk.OpenLocked(l.sibling(outputsEnding))
+	file, err := l.store.Lock(l.name(outputsEnding))
 	l.fail(err)
 	if err != nil {
 		return
@@ -47,7 +44,7 @@ func (l *Ledger) KeepOutput(o Output) {
 	defer file.Close()
 	// The end is enough to find the last line, even if each of its characters is escaped.
 	end, err := file.ReadRange(max(0, file.Size()-8*MaxOutput), 8*MaxOutput)
-	if err = errors.Join(err, disk.CheckVersion(l.sibling(outputsEnding), end, formatVersion)); err != nil {
+	if err = errors.Join(err, disk.CheckVersion(l.path(outputsEnding), end, formatVersion)); err != nil {
 		l.fail(err)
 		return
 	}
@@ -67,7 +64,7 @@ func (l *Ledger) KeepOutput(o Output) {
 	newer, err := file.ReadRange(file.Size()-maxOutputs/2, maxOutputs/2)
 	_, newer, _ = bytes.Cut(newer, []byte{'\n'})
 	if err == nil {
-		err = disk.Replace(l.sibling(outputsEnding), append(newer, line...), 0o600)
+		err = l.store.Replace(l.name(outputsEnding), append(newer, line...))
 	}
 	l.fail(err)
 }
@@ -115,7 +112,7 @@ func lastOutput(lines []byte) Output {
 
 // Outputs returns the replies that are kept, the oldest first. It needs no lock.
 func (l *Ledger) Outputs() ([]Output, error) {
-	data, err := disk.ReadVersioned(l.sibling(outputsEnding), maxSize, formatVersion)
+	data, err := disk.ReadVersioned(l.path(outputsEnding), maxSize, formatVersion)
 	if disk.IsAbsent(err) {
 		return nil, nil
 	}

@@ -7,14 +7,16 @@ import (
 	"testing"
 	"time"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 func TestOutputsAreBoundedAndOutliveATornLine(t *testing.T) {
-	l := Open(t.TempDir(), "session", "", time.Now())
+	l := Open(state.At(t.TempDir()), "session", "", time.Now())
 	defer l.Close()
-	require.NoError(t, os.WriteFile(l.sibling(outputsEnding), []byte(`{"v":1,"number":9,"labels":0,"text":"to`), 0o600))
+	require.NoError(t, os.WriteFile(l.path(outputsEnding), []byte(`{"v":1,"number":9,"labels":0,"text":"to`), 0o600))
 	const count = maxOutputs/MaxOutput + 5
 	for i := range count {
 		l.KeepOutput(Output{From: fmt.Sprint(i), To: Main, Text: strings.Repeat("x", MaxOutput+1)})

@@ -19,7 +19,7 @@ func callsEnding(agent string) string { return "." + Digest(agent)[:12] + callsS
 
 // CallsLeft returns how many more calls an agent may make now, if it may make limit in a minute.
 func (l *Ledger) CallsLeft(agent string, limit int) int {
-	file, err := disk.Open(l.sibling(callsEnding(agent)))
+	file, err := disk.Open(l.path(callsEnding(agent)))
 	if err != nil {
 		if !disk.IsAbsent(err) {
 			l.failToRead(err)
@@ -33,7 +33,7 @@ func (l *Ledger) CallsLeft(agent string, limit int) int {
 	l.failToRead(err)
 	for ; len(stamps) >= stampSize; stamps = stamps[stampSize:] {
 		if stamps[0] > formatVersion {
-			l.failToRead(disk.Newer(l.sibling(callsEnding(agent))))
+			l.failToRead(disk.Newer(l.path(callsEnding(agent))))
 			return 0
 		}
 		// A hook that waited for the lock has an earlier time than the one before it.

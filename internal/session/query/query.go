@@ -4,12 +4,10 @@ package query
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"agent-guard/internal/session/ledger"
-	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/state"
 )
 
 // Server is the name under which install registers the server, and Program that of its binary.
@@ -34,30 +32,14 @@ func IsTool(name string) bool {
 	return slices.Contains([]string{Hierarchy, Outputs, Events, State, Cache, Spawn, Prompt}, name)
 }
 
-func folder(state string) string { return filepath.Join(state, "queries") }
-
-func wantedPath(state string) string { return filepath.Join(state, "introspection") }
-
 // Want tells the hook to keep the replies that are delivered, for as long as a ledger is kept.
-func Want(state string, now time.Time) error {
-	if err := writeNote(wantedPath(state), nil); err != nil {
-		return err
-	}
-	return os.Chtimes(wantedPath(state), now, now)
-}
+func Want(store state.Folder, now time.Time) error { return store.Touch(state.ServerWanted, now) }
 
 // Wanted reports whether the server has lately been installed, started or asked.
-func Wanted(state string, now time.Time) bool {
-	info, err := os.Stat(wantedPath(state))
-	return err == nil && now.Sub(info.ModTime()) < ledger.KeepFor
+func Wanted(store state.Folder, now time.Time) bool {
+	info, err := os.Stat(store.Path(state.ServerWanted))
+	return err == nil && now.Sub(info.ModTime()) < state.KeepFor
 }
 
 // Unwant undoes Want.
-func Unwant(state string) error { return os.RemoveAll(wantedPath(state)) }
-
-func writeNote(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return disk.WriteFile(path, data)
-}
+func Unwant(store state.Folder) error { return store.Forget(state.ServerWanted) }

@@ -3,12 +3,12 @@ package query
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"agent-guard/event"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 )
@@ -35,23 +35,23 @@ const (
 // The name of a ticket starts with what the server knows, and ends with what it has to find out.
 func ticketPrefix(call, tool string) string { return ledger.Digest(tool+" "+call) + "." }
 
-func ticketPath(state string, ev event.Event, tool string) string {
-	return filepath.Join(folder(state), ticketPrefix(ev.CallID, tool)+ledger.Digest(ev.Session+"\x00"+ev.AgentID))
+func ticketName(ev event.Event, tool string) state.Name {
+	return state.Queries.File(ticketPrefix(ev.CallID, tool) + ledger.Digest(ev.Session+"\x00"+ev.AgentID))
 }
 
 // Issue notes who is about to call a tool.
-func Issue(state string, ev event.Event, tool string, now time.Time) error {
+func Issue(store state.Folder, ev event.Event, tool string, now time.Time) error {
 	if ev.Session == "" || ev.CallID == "" {
 		return nil
 	}
-	current(state, now)
+	current(store, now)
 	var ticket jsontree.Writer
 	ticket.Int("v", ticketVersion)
 	for key, text := range ticketFields(&ev) {
 		ticket.String(key, *text)
 	}
 	ticket.Flag("unattended", ev.Unattended)
-	return writeNote(ticketPath(state, ev, tool), ticket.Bytes())
+	return store.Write(ticketName(ev, tool), ticket.Bytes())
 }
 
 func ticketFields(ev *event.Event) map[string]*string {
@@ -62,17 +62,17 @@ func ticketFields(ev *event.Event) map[string]*string {
 }
 
 // Void removes the ticket of a call that is over, if the server has not taken it.
-func Void(state string, ev event.Event, tool string) {
-	_ = os.Remove(ticketPath(state, ev, tool)) // there is seldom one, and it expires
+func Void(store state.Folder, ev event.Event, tool string) {
+	_ = store.Remove(ticketName(ev, tool)) // there is seldom one, and it expires
 }
 
 // Claim returns who made a call, as the hook saw it. It does so once.
-func Claim(state, call, tool string, now time.Time) (event.Event, error) {
+func Claim(store state.Folder, call, tool string, now time.Time) (event.Event, error) {
 	var ev event.Event
-	var found []string
-	for _, name := range current(state, now) {
+	var found []state.Name
+	for _, name := range current(store, now) {
 		if strings.HasPrefix(name, ticketPrefix(call, tool)) {
-			found = append(found, filepath.Join(folder(state), name))
+			found = append(found, state.Queries.File(name))
 		}
 	}
 	if len(found) > 1 {
@@ -80,10 +80,10 @@ func Claim(state, call, tool string, now time.Time) (event.Event, error) {
 	} else if len(found) == 0 {
 		return ev, ErrUnknown
 	}
-	data, _ := disk.ReadVersioned(found[0], 1<<20, ticketVersion) // one that cannot be read names no session
+	data, _ := disk.ReadVersioned(store.Path(found[0]), 1<<20, ticketVersion) // one that cannot be read names no session
 	ticket, err := jsontree.Parse(data)
 	// Of two that claim at once, only one can remove it.
-	if os.Remove(found[0]) != nil || err != nil || ticket.Get("session").Text == "" {
+	if store.Remove(found[0]) != nil || err != nil || ticket.Get("session").Text == "" {
 		return ev, ErrUnknown
 	}
 	for key, text := range ticketFields(&ev) {
@@ -94,30 +94,29 @@ func Claim(state, call, tool string, now time.Time) (event.Event, error) {
 }
 
 // current returns the names of the notes that are still valid, and removes the others.
-func current(state string, now time.Time) []string {
-	entries, _ := os.ReadDir(folder(state)) // without the folder there are none
+func current(store state.Folder, now time.Time) []string {
 	var names []string
-	for _, entry := range entries {
+	for _, entry := range store.List(state.Queries) {
 		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) < validFor {
 			names = append(names, entry.Name())
 		} else {
-			_ = os.Remove(filepath.Join(folder(state), entry.Name())) // it counts for nothing either way
+			_ = store.Remove(state.Queries.File(entry.Name())) // it counts for nothing either way
 		}
 	}
 	return names
 }
 
-func receiptPath(state string, ev event.Event, text string) string {
-	return filepath.Join(folder(state), "answer."+ledger.Digest(strings.Join([]string{ev.Session, ev.AgentID, ev.CallID, text}, "\x00")))
+func receiptName(ev event.Event, text string) state.Name {
+	return state.Queries.File("answer." + ledger.Digest(strings.Join([]string{ev.Session, ev.AgentID, ev.CallID, text}, "\x00")))
 }
 
 // Sign records that the server has answered a call with a text, and has passed that text's labels to the caller.
-func Sign(state string, ev event.Event, text string) error {
-	return writeNote(receiptPath(state, ev, text), nil)
+func Sign(store state.Folder, ev event.Event, text string) error {
+	return store.Write(receiptName(ev, text), nil)
 }
 
 // Signed reports whether a call's result is what the server answered, and nothing else.
-func Signed(state string, ev event.Event) bool {
+func Signed(store state.Folder, ev event.Event) bool {
 	var texts []string
 	for _, field := range ev.Result {
 		if field != (event.Field{Key: "type", Text: "text"}) {
@@ -127,6 +126,6 @@ func Signed(state string, ev event.Event) bool {
 	if len(texts) != 1 {
 		return false
 	}
-	_, err := os.Stat(receiptPath(state, ev, texts[0]))
+	_, err := os.Stat(store.Path(receiptName(ev, texts[0])))
 	return err == nil || texts[0] == UnknownText || texts[0] == AmbiguousText
 }

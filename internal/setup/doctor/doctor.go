@@ -12,6 +12,7 @@ import (
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
 )
@@ -93,7 +94,7 @@ type exam struct {
 	Patient
 	Diagnosis
 	ctx      context.Context
-	state    string
+	store    state.Folder
 	scanners *inspect.Scanners
 	// policy is nil if it does not load.
 	policy *rules.Policy
@@ -101,8 +102,8 @@ type exam struct {
 
 // Examine runs every check.
 func Examine(ctx context.Context, patient Patient) *Diagnosis {
-	e := &exam{Patient: patient, ctx: ctx, state: patient.Policy.Places.State, Diagnosis: Diagnosis{Version: 1, Folder: patient.Dir, Hosts: []Host{}}}
-	e.scanners = inspect.Open(world.Real{}, e.state, nil)
+	e := &exam{Patient: patient, ctx: ctx, store: patient.Policy.State(), Diagnosis: Diagnosis{Version: 1, Folder: patient.Dir, Hosts: []Host{}}}
+	e.scanners = inspect.Open(world.Real{}, e.store, nil)
 	for _, check := range checks() {
 		check(e)
 	}

@@ -14,14 +14,12 @@ import (
 
 // checkPolicy loads the policy as a hook would.
 func (e *exam) checkPolicy() {
-	sources := e.Policy.Sources()
-	sources.ReadOnly = true
-	policy, err := rules.Load(sources)
+	policy, err := e.Policy.LoadReadOnly()
 	if err != nil {
 		e.addFault(Problem, "policy.invalid", err, "every call is denied")
 		return
 	}
-	e.policy, e.scanners = policy, inspect.Open(world.Real{}, e.state, policy.Detectors())
+	e.policy, e.scanners = policy, inspect.Open(world.Real{}, e.store, policy.Detectors())
 	for _, fault := range policy.Stale {
 		e.addFault(Warning, "policy.stale", fault, "its last good version holds")
 	}

@@ -14,9 +14,9 @@ import (
 )
 
 func (e *exam) checkState() {
-	folder := printable.ShellWord(e.state)
-	if info, err := os.Stat(e.state); err == nil && info.IsDir() && info.Mode().Perm()&0o077 != 0 {
-		e.add(Finding{Level: Warning, Rule: "state.open", Path: e.state, Message: e.state + " is open to other users", Fix: "run: chmod 700 " + folder})
+	folder := printable.ShellWord(e.store.Root())
+	if info, err := os.Stat(e.store.Root()); err == nil && info.IsDir() && info.Mode().Perm()&0o077 != 0 {
+		e.add(Finding{Level: Warning, Rule: "state.open", Path: e.store.Root(), Message: e.store.Root() + " is open to other users", Fix: "run: chmod 700 " + folder})
 	}
 	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
 		if value := e.Getenv(variable); value != "" && !filepath.IsAbs(places.Expand(value, e.Home)) {
@@ -25,14 +25,14 @@ func (e *exam) checkState() {
 	}
 	for _, err := range e.scanners.Faults {
 		e.add(Finding{
-			Level: Warning, Rule: "state.unreadable", Path: e.state, Message: "canaries or remembered secrets are not recognised, so calls that could carry one ask: " + err.Error(),
+			Level: Warning, Rule: "state.unreadable", Path: e.store.Root(), Message: "canaries or remembered secrets are not recognised, so calls that could carry one ask: " + err.Error(),
 			Fix: "restore that file; or remove it, and plant the canaries again",
 		})
 	}
 }
 
 func (e *exam) checkLog() {
-	verification, faults := audit.Health(e.state)
+	verification, faults := audit.Health(e.store)
 	for _, fault := range faults {
 		f := Finding{Level: Warning, Rule: fault.Rule, Path: fault.Path, Line: fault.Line, Message: fault.Problem, Fix: fault.Fix}
 		if fault.StopsWriters && e.policy != nil && e.policy.RequiresAudit() {
@@ -41,16 +41,16 @@ func (e *exam) checkLog() {
 		e.add(f)
 	}
 	if len(faults) == 0 {
-		e.add(Finding{Level: OK, Rule: "log.intact", Path: e.state, Message: fmt.Sprintf("the log is writable and intact, with %s in %.1f MB",
+		e.add(Finding{Level: OK, Rule: "log.intact", Path: e.store.Root(), Message: fmt.Sprintf("the log is writable and intact, with %s in %.1f MB",
 			printable.Count(verification.Entries, "entry", "entries"), float64(verification.Bytes)/1e6)})
 	}
 }
 
 func (e *exam) checkLocks() {
-	locks, err := ledger.Locks(e.state)
+	locks, err := ledger.Locks(e.store)
 	if err != nil {
 		e.add(Finding{
-			Level: Problem, Rule: "state.unreadable", Path: e.state, Fix: "make that a folder of your own",
+			Level: Problem, Rule: "state.unreadable", Path: e.store.Root(), Fix: "make that a folder of your own",
 			Message: "locks and ledgers cannot be read, so every call needs a person's yes: " + err.Error(),
 		})
 	}
@@ -77,16 +77,16 @@ func describeLock(lock ledger.Lock) string {
 }
 
 func (e *exam) checkInbox() {
-	if err := inbox.In(e.state).Check(); err != nil {
+	if err := inbox.In(e.store).Check(); err != nil {
 		e.add(Finding{Level: Warning, Rule: "inbox.unusable", Message: err.Error(), Fix: "move it away"})
 	}
-	if until := inbox.AwayUntil(e.state); until.After(e.Now) {
+	if until := inbox.AwayUntil(e.store); until.After(e.Now) {
 		e.add(Finding{
 			Level: Note, Rule: "inbox.away", Message: "you are away until " + until.Local().Format("2006-01-02 15:04") + ", so questions are denied and queued",
 			Fix: "when you are back, run: agent-guard away off",
 		})
 	}
-	if waiting := inbox.In(e.state).Count(); waiting > 0 {
+	if waiting := inbox.In(e.store).Count(); waiting > 0 {
 		e.add(Finding{Level: Note, Rule: "inbox.waiting", Message: printable.Count(waiting, "call waits", "calls wait") + " for your decision", Fix: "run: agent-guard inbox"})
 	}
 }

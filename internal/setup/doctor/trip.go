@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/state"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/printable"
 )
@@ -75,10 +76,10 @@ func (h *hostExam) roundTrip(route hookfile.Route) Finding {
 
 // scratchState makes a value for XDG_STATE_HOME. It has the policy's last good version, as a real call would.
 func (h *hostExam) scratchState() (string, error) {
-	const cache = "policy-cache"
-	scratch, err := os.MkdirTemp("", "agent-guard-doctor-")
+	scratch, err := state.DoctorScratch.Make()
 	if err == nil {
-		_ = os.CopyFS(filepath.Join(scratch, hookfile.Program, cache), os.DirFS(filepath.Join(h.state, cache))) // there may be none
+		trial := state.At(filepath.Join(scratch, hookfile.Program))
+		_ = os.CopyFS(trial.Path(state.PolicyCache), os.DirFS(h.store.Path(state.PolicyCache))) // there may be none
 	}
 	return scratch, err
 }

@@ -124,7 +124,7 @@ func (h *hostExam) checkActivity() {
 	if !h.host.Guarded {
 		return
 	}
-	for newest, err := range audit.ReadBackward(h.ctx, h.state, audit.Filter{Host: h.client.Name}) {
+	for newest, err := range audit.ReadBackward(h.ctx, h.store, audit.Filter{Host: h.client.Name}) {
 		if err == nil { // checkLog reports an error
 			h.add(Finding{Level: OK, Rule: "activity.seen", Message: "its last event was logged " + ago(h.Now.Sub(newest.Time))})
 		}

@@ -12,6 +12,7 @@ import (
 
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
@@ -62,7 +63,7 @@ func Policy(client hookfile.Client, setup hookfile.Setup) (*rules.Policy, error)
 		return nil, err
 	}
 	sources := policyfile.Locate(world.Real{}, where, client.ProjectRoot(setup), setup.Dir).Sources()
-	sources.State = ""
+	sources.State = state.Folder{}
 	sources.Files = slices.DeleteFunc(sources.Files, func(file rules.File) bool {
 		return !slices.Contains(map[hookfile.Scope][]rules.Scope{
 			hookfile.User: {rules.System, rules.User}, hookfile.Project: {rules.Project}, hookfile.Managed: {rules.System},

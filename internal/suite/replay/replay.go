@@ -17,6 +17,7 @@ import (
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
 	"agent-guard/tools/claude"
@@ -89,13 +90,13 @@ func (r *replay) setStages() error {
 		candidates, r.Before = append(candidates, r.Options.Candidate), &Tally{}
 	}
 	for _, candidate := range candidates {
-		s, err := newStage(r.Here.Places.State, candidate)
+		s, err := newStage(r.Here.State(), candidate)
 		if err != nil {
 			return err
 		}
 		r.stages = append(r.stages, s)
 		if err := s.begin(policyfile.Location{Places: r.Here.Places}); err != nil {
-			return errors.New(inspect.Open(world.Real{}, r.Here.Places.State, nil).Mask("the policy does not load: " + err.Error()))
+			return errors.New(inspect.Open(world.Real{}, r.Here.State(), nil).Mask("the policy does not load: " + err.Error()))
 		}
 	}
 	return nil
@@ -190,7 +191,7 @@ func (r *replay) count(ev event.Event, step *transcript.Step, judgements []judge
 // finish masks once more: a value may be known for a secret only from a later step, from the user's own state, or from the other policy.
 func (r *replay) finish() {
 	var detectors []detect.Detector
-	states := []string{r.Here.Places.State}
+	states := []state.Folder{r.Here.State()}
 	for _, s := range r.stages {
 		states = append(states, s.State())
 		for _, policy := range s.policies {
@@ -200,8 +201,8 @@ func (r *replay) finish() {
 		}
 	}
 	r.Hosts, r.Servers = r.proposals.ranked()
-	for _, state := range states {
-		mask := inspect.Open(world.Real{}, state, detectors).Mask
+	for _, store := range states {
+		mask := inspect.Open(world.Real{}, store, detectors).Mask
 		for _, f := range r.Findings {
 			for _, text := range []*string{&f.What, &f.Agent, &f.Session, &f.Project} {
 				*text = mask(*text)

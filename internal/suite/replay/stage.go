@@ -3,8 +3,6 @@ package replay
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,7 +11,7 @@ import (
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/guard"
 	"agent-guard/internal/policy/policyfile"
-	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/state"
 	"agent-guard/rules"
 )
 
@@ -29,19 +27,13 @@ type stage struct {
 }
 
 // newStage knows the user's canaries and pinned skills, and nothing of their sessions.
-func newStage(state string, candidate rules.File) (*stage, error) {
+func newStage(store state.Folder, candidate rules.File) (*stage, error) {
 	rehearsal, err := guard.NewRehearsal()
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"fingerprint.key", "canaries", "pins.jsonl"} {
-		data, err := disk.ReadFile(filepath.Join(state, name), 64<<20)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(rehearsal.State(), name), data, 0o600)
-		}
-		if err != nil && !disk.IsAbsent(err) {
-			return nil, errors.Join(err, rehearsal.Close())
-		}
+	if err := store.CopyTo(rehearsal.State(), state.FingerprintKey, state.Canaries, state.Pins); err != nil {
+		return nil, errors.Join(err, rehearsal.Close())
 	}
 	return &stage{Rehearsal: rehearsal, candidate: candidate, policies: map[string]*rules.Policy{}}, nil
 }
@@ -58,7 +50,7 @@ func (s *stage) begin(location policyfile.Location) (err error) {
 
 func (s *stage) sources(location policyfile.Location) rules.Sources {
 	sources := location.Sources()
-	sources.State = ""
+	sources.State = state.Folder{}
 	if s.candidate.Path == "" {
 		return sources
 	}
@@ -117,5 +109,5 @@ func (s *stage) play(ctx context.Context, ev event.Event, at time.Time) (judgeme
 		}
 		return j, nil
 	}
-	return j, errors.Join(ctx.Err(), errors.New("the scratch log in "+s.State()+" cannot be written"))
+	return j, errors.Join(ctx.Err(), errors.New("the scratch log in "+s.State().Root()+" cannot be written"))
 }

@@ -28,6 +28,8 @@ type File struct {
 	size int64
 	// shared means that others have some permission on it.
 	shared bool
+	// dropsWrites means that each change succeeds, and has no effect.
+	dropsWrites bool
 }
 
 // Open opens a file for reading.
@@ -57,6 +59,15 @@ func OpenLocked(path string) (*File, error) {
 		_ = errors.Join(syscall.Fchmod(f.fd, 0o600), syscall.Chmod(filepath.Dir(path), 0o700))
 	}
 	return f, nil
+}
+
+// DroppingWrites turns a file that is open for reading into one that ignores changes. Nil gives an empty one.
+func DroppingWrites(f *File) *File {
+	if f == nil {
+		f = &File{fd: -1}
+	}
+	f.dropsWrites = true
+	return f
 }
 
 func open(path string, flags int) (*File, error) {
@@ -124,6 +135,9 @@ func (f *File) ReadRange(offset, length int64) ([]byte, error) {
 
 // Append adds data to the end of a locked file, whole or not at all.
 func (f *File) Append(data []byte) error {
+	if f.dropsWrites {
+		return nil
+	}
 	for rest := data; len(rest) > 0; {
 		n, err := uninterrupted(func() (int, error) { return syscall.Write(f.fd, rest) })
 		if err != nil {

@@ -33,6 +33,9 @@ func (f *File) ReadAt(data []byte, offset int64) (done int, err error) {
 // Overwrite gives a locked file new content in place, after which it cannot be appended to.
 // Up to a disk sector is written whole, even if the process is killed.
 func (f *File) Overwrite(data []byte) error {
+	if f.dropsWrites {
+		return nil
+	}
 	if err := stopAppending(f.fd); err != nil {
 		return f.fault("write", err)
 	}

@@ -24,3 +24,9 @@ func Unreachable(path string, err error) error {
 	}
 	return nil
 }
+
+// IsGone reports whether nothing is at a path for certain. What cannot be examined may still be there.
+func IsGone(path string) bool {
+	_, err := os.Lstat(path)
+	return IsAbsent(err)
+}

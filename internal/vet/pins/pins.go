@@ -4,20 +4,19 @@ package pins
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 )
 
 const (
-	fileName = "pins.jsonl"
-	version  = 1
-	maxSize  = 64 << 20
+	version = 1
+	maxSize = 64 << 20
 )
 
 // A Pin says that a person accepted what stood at Path when it had this hash.
@@ -37,9 +36,9 @@ const (
 type Set struct{ hashes, paths map[string]bool }
 
 // Read returns the pins in a state folder. A line that was cut short, or is of a later version, vouches for nothing.
-func Read(state string) (Set, error) {
+func Read(store state.Folder) (Set, error) {
 	set := Set{hashes: map[string]bool{}, paths: map[string]bool{}}
-	data, err := disk.ReadFile(filepath.Join(state, fileName), maxSize)
+	data, err := store.Read(state.Pins, maxSize)
 	if err != nil && !disk.IsAbsent(err) {
 		return set, fmt.Errorf("the pins cannot be read: %w", err)
 	}
@@ -78,12 +77,7 @@ func withoutVersion(path string) string {
 }
 
 // Add stores pins.
-func Add(state string, now time.Time, pins ...Pin) error {
-	file, err := disk.OpenLocked(filepath.Join(state, fileName))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func Add(store state.Folder, now time.Time, pins ...Pin) error {
 	var lines []byte
 	for _, pin := range pins {
 		var line jsontree.Writer
@@ -93,5 +87,5 @@ func Add(state string, now time.Time, pins ...Pin) error {
 		line.String("time", now.UTC().Format(time.RFC3339))
 		lines = append(append(lines, line.Bytes()...), '\n')
 	}
-	return file.AppendLines(lines)
+	return store.AppendLines(state.Pins, lines)
 }

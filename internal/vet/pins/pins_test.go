@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"agent-guard/internal/state"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -14,14 +16,14 @@ const deploy = "/home/dev/.claude/skills/deploy"
 
 func stateWith(t *testing.T, content string) string {
 	t.Helper()
-	state := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(state, fileName), []byte(content), 0o600))
-	return state
+	stateDir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(stateDir, "pins.jsonl"), []byte(content), 0o600))
+	return stateDir
 }
 
-func read(t *testing.T, state string) Set {
+func read(t *testing.T, stateDir string) Set {
 	t.Helper()
-	set, err := Read(state)
+	set, err := Read(state.At(stateDir))
 	require.NoError(t, err)
 	return set
 }
@@ -30,10 +32,10 @@ func read(t *testing.T, state string) Set {
 func TestVersion1IsWrittenAndRead(t *testing.T) {
 	golden, err := os.ReadFile("testdata/pins-v1.jsonl")
 	require.NoError(t, err)
-	state := filepath.Join(t.TempDir(), "new")
+	stateDir := filepath.Join(t.TempDir(), "new")
 	now := time.Date(2026, 1, 2, 4, 4, 5, 0, time.FixedZone("", 3600))
-	require.NoError(t, Add(state, now, Pin{deploy, "aa"}, Pin{`/home/dev/a "b"`, "bb"}))
-	written, err := os.ReadFile(filepath.Join(state, fileName))
+	require.NoError(t, Add(state.At(stateDir), now, Pin{deploy, "aa"}, Pin{`/home/dev/a "b"`, "bb"}))
+	written, err := os.ReadFile(filepath.Join(stateDir, "pins.jsonl"))
 	require.NoError(t, err)
 	assert.Equal(t, string(golden), string(written))
 
@@ -45,16 +47,16 @@ func TestVersion1IsWrittenAndRead(t *testing.T) {
 }
 
 func TestALaterVersionOrATornLineVouchesForNothing(t *testing.T) {
-	state := stateWith(t, `{"v":2,"path":"/a","sha256":"aa"}`+"\n"+`{"v":1,"path":"/b","sha256":"bb"`)
-	require.NoError(t, Add(state, time.Now(), Pin{"/c", "cc"}))
-	set := read(t, state)
+	stateDir := stateWith(t, `{"v":2,"path":"/a","sha256":"aa"}`+"\n"+`{"v":1,"path":"/b","sha256":"bb"`)
+	require.NoError(t, Add(state.At(stateDir), time.Now(), Pin{"/c", "cc"}))
+	set := read(t, stateDir)
 	assert.Equal(t, []Status{Changed, Unpinned, Pinned}, []Status{set.Status("aa", "/a"), set.Status("bb", "/b"), set.Status("cc", "/c")})
 }
 
 func TestOnlyAMissingFileIsNoError(t *testing.T) {
-	state := t.TempDir()
-	assert.Equal(t, Unpinned, read(t, state).Status("aa", deploy))
-	require.NoError(t, os.Mkdir(filepath.Join(state, fileName), 0o700))
-	_, err := Read(state)
+	stateDir := t.TempDir()
+	assert.Equal(t, Unpinned, read(t, stateDir).Status("aa", deploy))
+	require.NoError(t, os.Mkdir(filepath.Join(stateDir, "pins.jsonl"), 0o700))
+	_, err := Read(state.At(stateDir))
 	assert.ErrorContains(t, err, "the pins cannot be read")
 }

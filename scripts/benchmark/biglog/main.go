@@ -15,6 +15,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/state"
 )
 
 const (
@@ -48,7 +49,7 @@ func main() {
 }
 
 // write logs calls with their results, 1,000 entries a session. One call in five is a subagent's, and one in a hundred is stopped.
-func write(state string) error {
+func write(stateDir string) error {
 	random, start := rand.New(rand.NewPCG(1, 2)), time.Now().Add(-week)
 	var entry audit.Entry
 	for n := range entries {
@@ -59,7 +60,7 @@ func write(state string) error {
 			entry.Rules, entry.Context = nil, audit.Context{ResultBytes: random.IntN(20_000)}
 		}
 		entry.Time, entry.Keep = start.Add(week/entries*time.Duration(n)), audit.Limits{MaxFiles: 100}
-		if err := audit.Append(state, entry); err != nil {
+		if err := audit.Append(state.At(stateDir), entry); err != nil {
 			return err
 		}
 	}

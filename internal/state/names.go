@@ -1,0 +1,49 @@
+package state
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A Name is the place of a file or folder inside the state folder. docs/state.md says what each holds.
+type Name string
+
+// The files. Users have them on disk, so no name may change.
+const (
+	Log            Name = "audit.jsonl"
+	LogHead        Name = "audit.head"
+	Away           Name = "away.json"
+	Trust          Name = "trust.jsonl"
+	Pins           Name = "pins.jsonl"
+	Vetted         Name = "vetted.json"
+	Canaries       Name = "canaries"
+	Remembered     Name = "seen"
+	FingerprintKey Name = "fingerprint.key"
+	ServerWanted   Name = "introspection"
+)
+
+// The folders.
+const (
+	Top             Name = "."
+	Sessions        Name = "sessions"
+	Inbox           Name = "inbox"
+	Queries         Name = "queries"
+	SettingsDigests Name = "settings"
+	PolicyCache     Name = "policy-cache"
+)
+
+// File names a file in this folder.
+func (n Name) File(name string) Name { return n + "/" + Name(name) }
+
+// Base is the name without its folder.
+func (n Name) Base() string { return string(n[strings.LastIndexByte(string(n), '/')+1:]) }
+
+// RotatedLog names an earlier file of the log.
+func RotatedLog(number int) Name { return Name(fmt.Sprintf("audit.%06d.jsonl", number)) }
+
+// RotatedLogNumber undoes RotatedLog.
+func RotatedLogNumber(name string) (number int, ok bool) {
+	parsed, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimPrefix(name, "audit."), ".jsonl"), 10, 30)
+	return int(parsed), err == nil && Name(name) == RotatedLog(int(parsed))
+}
