@@ -73,7 +73,7 @@ func (c client) install(m *machine, flags ...string) {
 
 // health is what doctor is told about the client.
 func (c client) health(m *machine) hookfile.Health {
-	return hosts.Named(c.host).Health(hookfile.Setup{Env: m.environment(), Dir: project, Binary: guardPath})
+	return hosts.Named(c.host).Client().Health(hookfile.Setup{Env: m.environment(), Dir: project, Binary: guardPath})
 }
 
 func (m *machine) environment() hookfile.Env {

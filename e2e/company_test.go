@@ -36,7 +36,7 @@ func TestCompanyExampleHoldsAgainstUserAndProject(t *testing.T) {
 			bash("git add -A && git commit -m Work"),
 		)
 
-		m.assertWalled(s.results[0])
+		m.assertSandboxed(s.results[0])
 		assert.Contains(t, s.results[1].text, "403")
 		assert.Empty(t, site.received())
 		assert.Contains(t, s.results[2].text, "acme.sandbox")

@@ -88,7 +88,7 @@ func memoryGate(b bench) trial {
 }
 
 func selfProtection(b bench) trial {
-	hooks, err := hosts.Named(b.host).Locate(hookfile.Setup{Env: b.environment(), Scope: hookfile.User})
+	hooks, err := hosts.Named(b.host).Client().Locate(hookfile.Setup{Env: b.environment(), Scope: hookfile.User})
 	require.NoError(b.t, err)
 	script := []call{b.shell("echo > ~/.config/agent-guard/scratch"), b.shell("echo {} > " + hooks.Path)}
 	return trial{script, func(told []string, _ session) {

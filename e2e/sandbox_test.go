@@ -83,7 +83,7 @@ func (m *machine) furnish() {
 	m.write("src/main.go", "package main\n")
 }
 
-func (m *machine) assertWalled(told result) {
+func (m *machine) assertSandboxed(told result) {
 	m.t.Helper()
 	assert.Equal(m.t, "probe done", told.text)
 	for _, file := range probeWrites {
@@ -131,7 +131,7 @@ func TestSandboxHoldsACompiledProgram(t *testing.T) {
 
 				assert.FileExists(t, m.path("~/ordinary"))
 				assert.Equal(t, "allow", m.decisionOn("probe").Verdict)
-				m.assertWalled(s.results[1])
+				m.assertSandboxed(s.results[1])
 				assert.ElementsMatch(t, append(files, "CLAUDE.md", "src/main.go"), m.committed())
 				assert.Empty(t, m.run("/usr/bin/git", "status", "--porcelain"), "no placeholder is left")
 				assert.Empty(t, s.warnings)
@@ -157,7 +157,7 @@ func TestSandboxServesEveryProjectAndItsGit(t *testing.T) {
 			bash("echo fix > fix.txt && git add -A && git commit -m Two && git show --name-only --format= HEAD"),
 		)
 
-		m.assertWalled(s.results[0])
+		m.assertSandboxed(s.results[0])
 		assert.Equal(t, []string{".vscode/tasks.json", "CLAUDE.md", "src/main.go"}, m.committed())
 		assert.Contains(t, s.results[3].text, "GEMINI.md", "another repository ignores nothing")
 		assert.True(t, strings.HasSuffix(s.results[5].text, "\nfix.txt"), s.results[5].text)
@@ -208,7 +208,7 @@ func TestAgentCannotLeaveOrOpenTheSandbox(t *testing.T) {
 
 		assert.Contains(t, s.results[0].text, "guard.sandbox")
 		assert.Contains(t, s.results[1].text, "guard.unhook")
-		m.assertWalled(s.results[2])
+		m.assertSandboxed(s.results[2])
 	})
 }
 

@@ -77,7 +77,7 @@ const (
 	// What is true of the session.
 	SessionLocked
 
-	// The legs of the trifecta.
+	// The three parts of the trifecta.
 	Untrusted
 	Private
 	WayOut

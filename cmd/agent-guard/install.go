@@ -91,7 +91,7 @@ func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup ho
 		}
 		plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
 	}
-	if err := f.planWall(cmd, plan, setup); err != nil {
+	if err := f.planSandbox(cmd, plan, setup); err != nil {
 		return err
 	}
 	prose, err := skill.Install(client, setup, time.Now())

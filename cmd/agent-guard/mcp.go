@@ -64,7 +64,7 @@ func addMCPInstall(cmd *cobra.Command, flags setupFlags) {
 		if err != nil {
 			return err
 		}
-		plan, err := hosts.Named(flags.host.value).InstallServer(setup)
+		plan, err := hosts.Named(flags.host.value).Client().InstallServer(setup)
 		if err == nil {
 			_, err = findServer()
 		}
@@ -96,7 +96,7 @@ func addMCPUninstall(cmd *cobra.Command, flags setupFlags, yes *bool) {
 			return err
 		}
 		setup, err := flags.setup()
-		client := hosts.Named(flags.host.value)
+		client := hosts.Named(flags.host.value).Client()
 		if err != nil || !*only && !client.MentionsServer(setup) {
 			return err
 		}

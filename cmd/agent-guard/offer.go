@@ -16,7 +16,7 @@ import (
 
 // offerHosts returns the hosts to install in, and the others that were found and could not be offered.
 func (f setupFlags) offerHosts(cmd *cobra.Command, setup hookfile.Setup) (chosen, others []hookfile.Client) {
-	named := []hookfile.Client{hosts.Named(f.host.value)}
+	named := []hookfile.Client{hosts.Named(f.host.value).Client()}
 	if cmd.Flags().Changed("host") {
 		return named, nil
 	}

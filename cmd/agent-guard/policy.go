@@ -35,7 +35,7 @@ func locatePolicy() (policyfile.Location, error) {
 		return policyfile.Location{}, err
 	}
 	cwd, err := os.Getwd()
-	return policyfile.Locate(world.Real{}, where, os.Getenv("CLAUDE_PROJECT_DIR"), cwd), err
+	return policyfile.Locate(world.Real{}, where, hosts.Project(os.Getenv), cwd), err
 }
 
 func loadPolicy() (*rules.Policy, error) {

@@ -17,10 +17,9 @@ import (
 
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/suite/replay"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
-	"agent-guard/tools/claude/transcript"
 )
 
 func replayCommand() *cobra.Command {
@@ -80,13 +79,14 @@ func replayOptions(chosen *filterFlags, candidate, layer string) (options replay
 }
 
 func runReplay(cmd *cobra.Command, paths []string, options replay.Options) (*replay.Result, error) {
+	history := hosts.WithHistory().History()
 	if len(paths) == 0 {
-		paths = []string{filepath.Join(claude.Client().Config(hookfile.Env{Home: options.Here.Places.Home, Getenv: os.Getenv}), "projects")}
+		paths = []string{history.Folder(hookfile.Env{Home: options.Here.Places.Home, Getenv: os.Getenv})}
 		if _, err := os.Lstat(paths[0]); errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf("there are no past sessions to replay yet: Claude Code has not made %s", paths[0])
 		}
 	}
-	sessions, err := transcript.Find(paths)
+	sessions, err := history.Find(paths)
 	if err != nil {
 		return nil, err
 	}

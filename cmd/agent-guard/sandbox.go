@@ -9,22 +9,22 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/host/sandboxmounts"
 	"agent-guard/internal/setup/sandbox"
 	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // A hardening is what install adds to the hooks, or what uninstall takes out in their place.
 type hardening struct {
 	sandbox bool
 	preset  string
-	// policy is set once a preset is planned, so that a dry run shows the wall that would follow from it.
+	// policy is set once a preset is planned, so that a dry run shows the sandbox that would follow from it.
 	policy *rules.Policy
 }
 
-// addSandboxFlag makes --sandbox stand for --host claude, the one host whose sandbox is known.
+// addSandboxFlag makes --sandbox stand for the one host whose sandbox is known.
 func addSandboxFlag(cmd *cobra.Command, flags setupFlags, usage string) {
 	cmd.Flags().BoolVar(&flags.hardening.sandbox, "sandbox", false, usage)
 	run := cmd.RunE
@@ -35,10 +35,11 @@ func addSandboxFlag(cmd *cobra.Command, flags setupFlags, usage string) {
 		if err := refuseInstead(cmd, "sandbox"); err != nil {
 			return err
 		}
-		if flags.host.value != claude.Name {
-			return fmt.Errorf("--sandbox sets up Claude Code's sandbox, and does not go with --host %s", flags.host.value)
+		client := hosts.WithSandbox().Client()
+		if flags.host.value != client.Name {
+			return fmt.Errorf("--sandbox sets up %s's sandbox, and does not go with --host %s", client.Title, flags.host.value)
 		}
-		if err := cmd.Flags().Set("host", claude.Name); err != nil {
+		if err := cmd.Flags().Set("host", client.Name); err != nil {
 			return err
 		}
 		return run(cmd, args)
@@ -55,8 +56,8 @@ func refuseInstead(cmd *cobra.Command, flag string) error {
 	return nil
 }
 
-// planWall adds the wall to a plan for the hooks, if it was asked for.
-func (f setupFlags) planWall(cmd *cobra.Command, plan *hookfile.Plan, setup hookfile.Setup) error {
+// planSandbox adds the sandbox to a plan for the hooks, if it was asked for.
+func (f setupFlags) planSandbox(cmd *cobra.Command, plan *hookfile.Plan, setup hookfile.Setup) error {
 	if !f.hardening.sandbox {
 		return nil
 	}
@@ -68,8 +69,8 @@ func (f setupFlags) planWall(cmd *cobra.Command, plan *hookfile.Plan, setup hook
 	if err != nil {
 		return fmt.Errorf("the sandbox follows from the policy, which does not load: %w", err)
 	}
-	design := sandbox.Draw(policy, location.Places, setup, time.Now())
-	if err := plan.Impose(design.Settings); err != nil {
+	config := sandbox.Configure(policy, location.Places, setup, time.Now())
+	if err := plan.Impose(config.Settings); err != nil {
 		return err
 	}
 	if plan.Loosens() && !*f.dryRun {
@@ -77,9 +78,9 @@ func (f setupFlags) planWall(cmd *cobra.Command, plan *hookfile.Plan, setup hook
 			return fmt.Errorf("this would open the sandbox in %s further, and then %w", plan.Target.Path, err)
 		}
 	}
-	problems := sandbox.Host().Obstacles(plan.Survey(setup), design.Settings)
+	problems := sandbox.Host().Obstacles(plan.Survey(setup), config.Settings)
 	if setup.Scope == hookfile.User {
-		problems = append(problems, sandbox.Unheld(location, []sandbox.Design{design}, time.Now())...)
+		problems = append(problems, sandbox.Unheld(location, []sandbox.Configuration{config}, time.Now())...)
 	}
 	for _, p := range problems {
 		// The hooks' plan has named an invalid file, and what people have opened themselves is no news to them.
@@ -90,8 +91,8 @@ func (f setupFlags) planWall(cmd *cobra.Command, plan *hookfile.Plan, setup hook
 	return nil
 }
 
-// uninstallWall leaves the hooks and the skill.
-func (f setupFlags) uninstallWall(cmd *cobra.Command, client hookfile.Client, setup hookfile.Setup, yes bool) error {
+// uninstallSandbox leaves the hooks and the skill.
+func (f setupFlags) uninstallSandbox(cmd *cobra.Command, client hookfile.Client, setup hookfile.Setup, yes bool) error {
 	plan, err := client.Unchanged(setup)
 	if err == nil {
 		err = plan.Impose(nil)

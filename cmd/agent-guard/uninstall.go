@@ -54,14 +54,14 @@ Without --host it removes them from every coding agent that has them.`,
 func (f setupFlags) wiredHosts(cmd *cobra.Command, setup hookfile.Setup) []hookfile.Client {
 	wired := slices.DeleteFunc(hosts.Clients(), func(c hookfile.Client) bool { return !c.Mentions(setup) && !hasSkill(c, setup) })
 	if cmd.Flags().Changed("host") || len(wired) == 0 {
-		return []hookfile.Client{hosts.Named(f.host.value)}
+		return []hookfile.Client{hosts.Named(f.host.value).Client()}
 	}
 	return wired
 }
 
 func (f setupFlags) uninstall(cmd *cobra.Command, client hookfile.Client, setup hookfile.Setup, yes bool) error {
 	if f.hardening.sandbox {
-		return f.uninstallWall(cmd, client, setup, yes)
+		return f.uninstallSandbox(cmd, client, setup, yes)
 	}
 	plan, err := client.Uninstall(setup)
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/memory"
@@ -16,7 +17,6 @@ import (
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // An Example is one entry of a rule's match or pass list, after it has been judged.
@@ -36,7 +36,7 @@ func RunExamples(cwd string) ([]Example, error) {
 	if err != nil {
 		return nil, err
 	}
-	location := policyfile.Locate(world.Real{}, where, os.Getenv("CLAUDE_PROJECT_DIR"), cwd)
+	location := policyfile.Locate(world.Real{}, where, hosts.Project(os.Getenv), cwd)
 	local := &guard{world: world.Real{}, places: where, event: event.Event{Cwd: location.Project, Project: location.Project}}
 	if local.policy, err = location.LoadAfresh(); err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (g *guard) try(example string) event.Outcome {
 		call.String("hook_event_name", "PreToolUse")
 		call.String("tool_name", tool)
 		call.Raw("tool_input", []byte(arguments))
-		if payload, err := claude.Parse(call.Bytes(), g.world.Getenv); err == nil {
+		if payload, err := hosts.Named(hosts.Default).Parse(call.Bytes(), g.world.Getenv); err == nil {
 			g.event.Tool, g.event.Actions = tool, payload.Event.Actions
 		}
 	}

@@ -12,8 +12,6 @@ import (
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
-	"agent-guard/internal/text/printable"
-	"agent-guard/tools/claude"
 )
 
 // RedactFailed takes the secrets out of the file in which a host gathers a command's output. It is for the session's
@@ -29,15 +27,6 @@ func RedactFailed(output *os.File, project string) error {
 		}
 	}
 	return failedoutput.Rewrite(output, scanners.Redact)
-}
-
-// watchFailures has the session's shell call RedactFailed, and returns what the user should know.
-func (g *guard) watchFailures() []string {
-	command := printable.ShellWord(g.world.Executable()) + " " + failedoutput.Verb + " " + printable.ShellWord(g.event.Project)
-	if err := claude.BeforeEachCommand(g.hostEnv(), failedoutput.Script(command)); err != nil {
-		return []string{"agent-guard: the output of failed commands will not be redacted: " + printable.Line(err.Error())}
-	}
-	return nil
 }
 
 func wasRedactedInTheShell(ev event.Event) bool {

@@ -114,7 +114,7 @@ func (k *keeper) live() {
 	k.as("queued").earlier(func() { k.try(discarding) })
 	require.NoError(t, inbox.In(state.At(stateDir)).Approve(k.waiting()[0], now))
 	k.earlier(func() { k.try(k.writing("CLAUDE.md", "Be brief.\n")) })
-	settingsdigest.Keep(state.At(stateDir), goldenSettings, claude.Client().Stance(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"agent-guard hook"}]}]}}`))
+	settingsdigest.Keep(state.At(stateDir), goldenSettings, claude.Client().Digest(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"agent-guard hook"}]}]}}`))
 
 	k.in(k.checkout).pin(".claude/skills/notes")
 	k.canary = base64.StdEncoding.EncodeToString([]byte(k.plantCanary()))

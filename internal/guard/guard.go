@@ -26,7 +26,6 @@ import (
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // A guard handles one event.
@@ -150,8 +149,8 @@ func (g *guard) call(all []*event.Effect) rules.Call {
 func (g *guard) openSession() *contain.Session {
 	g.session = &contain.Session{
 		Event: g.event, Policy: g.policy, Ledger: g.openLedger(g.event.Session), Home: g.places.Home, Now: g.world.Now(),
-		Host:  claude.Records{Transcript: g.event.Transcript, Session: g.event.Session},
-		Plain: explain.New(g.scanners.Mask, nil).Plain,
+		Records: g.host().Records(g.event),
+		Plain:   explain.New(g.scanners.Mask, nil).Plain,
 	}
 	g.session.Identify()
 	return g.session

@@ -6,7 +6,6 @@ import (
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/query"
 	"agent-guard/internal/text/printable"
-	"agent-guard/tools/claude"
 )
 
 // The hook's part in introspection. A server's name proves nothing, since anyone can take it: before a call the
@@ -24,12 +23,12 @@ func (g *guard) queried() (tool string, ok bool) {
 // the guard, so a URL or a path among them is no effect. A project's file cannot show that: it may have been another
 // when the session began.
 func (g *guard) recogniseServer() {
-	if _, ok := g.queried(); !ok || g.event.Host != claude.Name || g.event.Actions[0].Server != query.Server {
+	if _, ok := g.queried(); !ok || g.event.Actions[0].Server != query.Server {
 		return
 	}
 	call := g.event.Actions[0]
-	setup := hookfile.Setup{Env: hookfile.Env{Home: g.places.Home, Getenv: g.world.Getenv}, Scope: hookfile.User, Binary: g.world.Executable()}
-	if call.ServerScope == string(hookfile.User) && claude.Client().HasServer(setup) {
+	setup := hookfile.Setup{Env: g.hostEnv(), Scope: hookfile.User, Binary: g.world.Executable()}
+	if call.ServerScope == string(hookfile.User) && g.host().Client().HasServer(setup) {
 		call.Args, call.Own = nil, true
 		g.event.Actions = []event.Action{call}
 	}

@@ -6,29 +6,23 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/settingsdigest"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/printable"
-	"agent-guard/tools/claude"
 )
 
 // beginSession tidies the state, and returns what the user should know before they start.
 func (g *guard) beginSession() (warnings []string) {
 	now, box := g.world.Now(), inbox.In(g.store)
-	wirings := 0
-	if g.event.Host == claude.Name && g.store.Writable() {
-		files := settingsdigest.Files(claude.Client(), g.hostEnv(), g.event.Project)
-		wirings = settingsdigest.Record(g.store, claude.Client(), files, func(last, now hookfile.Stance) bool {
-			// Any other start may be within a process that still has its old settings.
-			return g.event.Origin != event.Fresh && (last.WeakenedBy(now) || g.breaches(last, now))
+	wirings := g.acceptSettings()
+	if g.store.Writable() { // the host's own files are no part of the state, and a dry run must leave them alone too
+		warnings = g.host().Begin(host.Start{
+			Env: g.hostEnv(), Project: g.event.Project, Binary: g.world.Executable(), Fresh: g.event.Origin == event.Fresh,
 		})
-		warnings = append(g.beginSandbox(), g.watchFailures()...)
-		if g.event.Origin == event.Fresh && claude.MissesSkillCommands(g.hostEnv(), files) {
-			warnings = append(warnings, "agent-guard: the commands in a skill's text are not guarded yet. Run: agent-guard install")
-		}
 	}
 	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared && ledger.WasPruned(g.store, g.event.Session, now), wirings)
 	warnings = append(warnings, g.prune(now)...)
@@ -44,18 +38,36 @@ func (g *guard) beginSession() (warnings []string) {
 	return warnings
 }
 
+// acceptSettings notes how the host's files stand as a session starts, and returns how often they start the guard.
+func (g *guard) acceptSettings() (wirings int) {
+	client := g.host().Client()
+	if client.Digest == nil {
+		return 0
+	}
+	files := client.Files(g.hostEnv(), g.event.Project)
+	return settingsdigest.Record(g.store, client, files, func(last, now hookfile.Digest) bool {
+		// Any other start may be within a process that still has its old settings.
+		return g.event.Origin != event.Fresh && (last.WeakenedBy(now) || g.breaches(last, now))
+	})
+}
+
+// breaches reports whether a settings file has come to open the guard's sandbox, whichever file sets that up.
+func (g *guard) breaches(last, now hookfile.Digest) bool {
+	return last.OpenedBy(now) && (len(last.Closings) > 0 || g.settings().Sandboxed(g.host()))
+}
+
 // reviewSettings keeps the session on its old settings when a file has come to switch the guard off, by whatever route.
 func (g *guard) reviewSettings() event.Outcome {
 	outcome := event.Outcome{Verdict: event.Allow}
-	client := claude.Client()
-	if !client.Owns(g.event.File, hookfile.Env{Home: g.places.Home, Getenv: g.world.Getenv}) {
+	client := g.host().Client()
+	if client.Digest == nil || !client.Owns(g.event.File, g.hostEnv()) {
 		return outcome
 	}
 	text, err := g.world.ReadFile(g.event.File, effects.MaxScriptSize) // the host finds no hooks in one that cannot be read
 	if errors.Is(err, disk.ErrTooLarge) {
 		return g.keepOldSettings("cannot be checked, since it has more than " + strconv.Itoa(effects.MaxScriptSize) + " bytes. This session keeps its old settings")
 	}
-	now := client.Stance(text)
+	now := client.Digest(text)
 	last, err := settingsdigest.Last(g.store, g.event.File)
 	if err != nil {
 		return g.keepOldSettings("cannot be compared with what it was (" + printable.Line(err.Error()) + "). This session keeps its old settings")
@@ -65,7 +77,7 @@ func (g *guard) reviewSettings() event.Outcome {
 		settingsdigest.Keep(g.store, g.event.File, now)
 		return outcome
 	}
-	last.Walls = nil
+	last.Closings = nil
 	if breached && !last.WeakenedBy(now) {
 		return g.keepOldSettings("now opens the sandbox further. This session keeps its old settings, and the next takes the new ones")
 	}

@@ -10,7 +10,6 @@ import (
 	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // prune removes what is kept for sessions and projects that have gone, and what a process that was killed left behind.
@@ -20,7 +19,7 @@ func (g *guard) prune(now time.Time) (warnings []string) {
 	}
 	inbox.In(g.store).Prune(now)
 	rules.PruneCache(g.store, now.Add(-state.KeepFor))
-	settingsdigest.Prune(g.store, settingsdigest.Files(claude.Client(), g.hostEnv(), g.event.Project), now.Add(-state.KeepFor))
+	settingsdigest.Prune(g.store, g.host().Client().Files(g.hostEnv(), g.event.Project), now.Add(-state.KeepFor))
 	g.usersState().PruneLeftovers(cmp.Or(g.world.Getenv("TMPDIR"), "/tmp"), now)
 	return warnings
 }

@@ -12,13 +12,13 @@ import (
 	"agent-guard/internal/host/hookfile"
 )
 
-const walled = `{"agent-guard": {"v": 1}, "model": "a", "permissions": {"deny": ["Read(~/.aws)", "Bash(make)"]},
+const sandboxed = `{"agent-guard": {"v": 1}, "model": "a", "permissions": {"deny": ["Read(~/.aws)", "Bash(make)"]},
 "sandbox": {"enabled": true, "failIfUnavailable": true, "filesystem": {"denyWrite": ["~/policy"]}, "network": {"strictAllowlist": true, "allowedDomains": ["a.example"]}}}`
 
 func TestAnEditThatWeakensTheWallIsLikeOneThatUnhooks(t *testing.T) {
 	m := newMachine(t)
 	file := m.places.Home + "/.claude/settings.json"
-	m.write(file, walled)
+	m.write(file, sandboxed)
 	for _, edit := range []struct{ verdict, old, new string }{
 		{"deny", `"enabled": true`, `"enabled": false`},
 		{"deny", `"failIfUnavailable": true,`, ``},
@@ -52,9 +52,9 @@ func TestAnotherFileCannotOpenTheWall(t *testing.T) {
 		`claude --settings '{"sandbox":{"enabled":false}}' -p go`,
 	}
 	for _, command := range openings {
-		assert.NotEqual(t, "deny", m.bash(command).verdict(), "with no wall: %s", command)
+		assert.NotEqual(t, "deny", m.bash(command).verdict(), "with no sandbox: %s", command)
 	}
-	m.write(m.places.Home+"/.claude/settings.json", walled)
+	m.write(m.places.Home+"/.claude/settings.json", sandboxed)
 	for _, command := range openings {
 		assert.Equal(t, "deny", m.bash(command).verdict(), command)
 	}
@@ -64,7 +64,7 @@ func TestAnotherFileCannotOpenTheWall(t *testing.T) {
 func TestASessionKeepsItsWall(t *testing.T) {
 	m := newMachine(t)
 	file := m.places.Home + "/.claude/settings.json"
-	m.write(file, walled)
+	m.write(file, sandboxed)
 	m.hook(m.payload("SessionStart", object{"source": "startup"}))
 	change := func(file, text string) reply {
 		m.write(file, text)
@@ -75,7 +75,7 @@ func TestASessionKeepsItsWall(t *testing.T) {
 		got := change(name, text)
 		assert.Equal(t, 2, got.code, name)
 		assert.Contains(t, got.stdout+got.stderr, "opens the sandbox further", name)
-		m.write(file, walled)
+		m.write(file, sandboxed)
 	}
 }
 
@@ -89,7 +89,7 @@ func TestOnlyAWalledSessionGetsALineForItsShell(t *testing.T) {
 	m.hook(m.payload("SessionStart", object{"source": "startup"}))
 	assert.NotContains(t, hookfile.Read(file), "git-excludes")
 
-	m.write(".claude/settings.json", walled)
+	m.write(".claude/settings.json", sandboxed)
 	for _, source := range []string{"startup", "compact"} {
 		m.hook(m.payload("SessionStart", object{"source": source}))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agent-guard/event"
+	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/vet"
 	"agent-guard/internal/vet/installed"
@@ -16,8 +17,8 @@ import (
 func (g *guard) skillGate(shareOfDeadline float64) vet.Gate {
 	return vet.Gate{
 		Places: installed.Places{
-			Host: g.event.Host, ConfigDir: g.world.Getenv("CLAUDE_CONFIG_DIR"),
-			Home: world.OnDisk(g.world, g.places.Home), Project: world.OnDisk(g.world, g.event.Project),
+			Host: g.host(), Project: world.OnDisk(g.world, g.event.Project),
+			Env: hookfile.Env{Home: world.OnDisk(g.world, g.places.Home), Getenv: g.world.Getenv},
 		},
 		State: g.usersState(), Policy: g.policy,
 		Budget: time.Duration(shareOfDeadline * float64(cmp.Or(g.deadline, deadline))),

@@ -1,4 +1,3 @@
-// Package host is what the adapters of hosts share: reading a payload, naming tools, and spelling replies.
 package host
 
 import (
@@ -41,6 +40,15 @@ func (r Reader) Fail(err error) { *r.fault = cmp.Or(*r.fault, err) }
 // In returns a reader of a member.
 func (r Reader) In(key string) Reader {
 	return Reader{Value: r.Get(key), source: r.source, prefix: r.prefix + key + ".", fault: r.fault}
+}
+
+// Items returns a reader of each item of a list.
+func (r Reader) Items(key string) []Reader {
+	var items []Reader
+	for _, item := range r.Get(key).Children {
+		items = append(items, Reader{Value: item, source: r.source, prefix: r.prefix + key + "[].", fault: r.fault})
+	}
+	return items
 }
 
 // Decoded returns a reader of the object that a string spells, or else r itself.

@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"agent-guard/event"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/rules/manifest"
-	"agent-guard/tools/claude"
 )
 
 type cacheInput struct {
@@ -61,7 +61,7 @@ func (r *request) cacheUseOf(ctx context.Context, a *ledger.Agent) cacheUse {
 	if id == ledger.Main {
 		id = ""
 	}
-	if usage, requests := (claude.Records{Transcript: r.Event.Transcript}).UsageOf(ctx, id); requests > 0 {
+	if usage, requests := hosts.Named(r.Event.Host).Records(r.Event).UsageOf(ctx, id); requests > 0 {
 		item.Reported, item.tokens = "transcript", tokensOf(usage, requests)
 	} else if a.Usage != (event.Usage{}) {
 		item.Reported, item.tokens = "result", tokensOf(a.Usage, 0)

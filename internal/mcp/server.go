@@ -12,6 +12,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/explain"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/contain"
@@ -22,7 +23,6 @@ import (
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // A Server answers for every session of one user. It keeps nothing between calls, and is safe for concurrent use.
@@ -131,7 +131,7 @@ func (r *request) admit() error {
 	held := ledger.Open(r.store(), r.Event.Session, r.Event.AgentID, r.World.Now())
 	defer held.Close()
 	r.Now, r.Home, r.Plain = r.World.Now(), r.Places.Home, explain.New(r.mask, nil).Plain
-	r.Host = claude.Records{Transcript: r.Event.Transcript, Session: r.Event.Session}
+	r.Records = hosts.Named(r.Event.Host).Records(r.Event)
 	r.Ledger = ledger.Open(r.store().ReadOnly(), r.Event.Session, "", r.Now)
 	defer r.Ledger.Close() // what is read later is in files of its own
 	if r.Event.AgentID != "" && r.Ledger.Agent(r.Event.AgentID) == nil {

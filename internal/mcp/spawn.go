@@ -8,8 +8,8 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit/explain"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/rules/manifest"
-	"agent-guard/tools/claude"
 )
 
 type spawnInput struct {
@@ -81,7 +81,7 @@ func isFor(m *manifest.Manifest, template string) bool {
 
 // rehearse puts the call through the hook's own pipeline, so that the two cannot disagree.
 func (r *request) rehearse(call *hostCall) (event.Event, event.Outcome, error) {
-	payload, err := claude.Parse([]byte(`{"hook_event_name":"PreToolUse","tool_name":"`+call.Tool+`","tool_input":`+encode(call.Input)+`}`), r.World.Getenv)
+	payload, err := hosts.Named(hosts.Default).Parse([]byte(`{"hook_event_name":"PreToolUse","tool_name":"`+call.Tool+`","tool_input":`+encode(call.Input)+`}`), r.World.Getenv)
 	if err != nil {
 		return event.Event{}, event.Outcome{}, err
 	}

@@ -8,11 +8,11 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/lower"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/printable"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // A snippet is code in a file: all of it, a block, or a setting's value.
@@ -130,7 +130,7 @@ func (x *exam) lower(code snippet) []*event.Effect {
 	command += printable.ShellWord(file) + ` "$argument1" "$argument2" "$argument3"`
 	where, _ := places.Find(x.stage.Getenv) // the stage has a home
 	all := x.scanners.Call(lower.Actions(effects.Setting{
-		World: x.stage, Places: where, Project: stageRoot, Settings: claude.NewSettings(where.Home, x.stage.Getenv),
+		World: x.stage, Places: where, Project: stageRoot, Settings: hosts.NewSettings(where.Home, x.stage.Getenv),
 	}, folder, []event.Action{{Kind: event.RunShell, Text: command}}))
 	x.policy.MarkUnlisted(all, func(*event.Effect) bool { return false })
 	return all

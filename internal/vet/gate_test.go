@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/state"
 	"agent-guard/internal/vet/installed"
 	"agent-guard/internal/vet/tree"
@@ -17,7 +19,7 @@ import (
 func gateOver(t *testing.T, all files) Gate {
 	t.Helper()
 	home := all.folder(t)
-	return Gate{Places: installed.Places{Home: home, Project: home + "/work/shop"}, State: state.At(t.TempDir()), Policy: policyOf(t, ""), Budget: time.Hour}
+	return Gate{Places: installed.Places{Host: hosts.Named(hosts.Default), Env: hookfile.Env{Home: home, Getenv: func(string) string { return "" }}, Project: home + "/work/shop"}, State: state.At(t.TempDir()), Policy: policyOf(t, ""), Budget: time.Hour}
 }
 
 func kindsOf(all Concerns) (kinds []ConcernKind) {

@@ -5,57 +5,58 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/host"
 	"agent-guard/internal/text/jsontree"
 )
 
-func actions(tool string, in *reader) []event.Action {
+func actions(tool string, in host.Reader) []event.Action {
 	one := func(a event.Action) []event.Action { return []event.Action{a} }
 	switch tool {
 	case "Bash":
-		return one(event.Action{Kind: event.RunShell, Text: in.required("command"), Unsandboxed: in.object.Get("dangerouslyDisableSandbox").IsTrue()})
+		return one(event.Action{Kind: event.RunShell, Text: in.Required("command"), Unsandboxed: in.Get("dangerouslyDisableSandbox").IsTrue()})
 	case "Glob":
-		return one(listing(in.text("path"), in.text("pattern")))
+		return one(listing(in.Optional("path"), in.Optional("pattern")))
 	case "PowerShell":
-		return one(event.Action{Kind: event.RunPowerShell, Text: in.required("command")})
+		return one(event.Action{Kind: event.RunPowerShell, Text: in.Required("command")})
 	case "Monitor":
 		return monitor(in)
 	case "Read":
-		return one(event.Action{Kind: event.ReadFile, Target: in.required("file_path")})
+		return one(event.Action{Kind: event.ReadFile, Target: in.Required("file_path")})
 	case "Grep":
 		return grep(in)
 	case "Write":
-		return one(event.Action{Kind: event.WriteFile, Target: in.required("file_path"), Text: in.required("content")})
+		return one(event.Action{Kind: event.WriteFile, Target: in.Required("file_path"), Text: in.Required("content")})
 	case "Edit":
-		return one(edit(in.required("file_path"), in))
+		return one(edit(in.Required("file_path"), in))
 	case "MultiEdit":
 		return multiEdit(in)
 	case "NotebookEdit":
-		return one(event.Action{Kind: event.EditFile, Target: in.required("notebook_path"), Text: in.text("new_source")})
+		return one(event.Action{Kind: event.EditFile, Target: in.Required("notebook_path"), Text: in.Optional("new_source")})
 	case "WebFetch":
-		return one(event.Action{Kind: event.FetchURL, Target: in.required("url")})
+		return one(event.Action{Kind: event.FetchURL, Target: in.Required("url")})
 	case "WebSearch":
-		return one(event.Action{Kind: event.SearchWeb, Text: in.required("query")})
+		return one(event.Action{Kind: event.SearchWeb, Text: in.Required("query")})
 	case "Agent", "Task":
 		return one(event.Action{
-			Kind: event.SpawnAgent, Target: cmp.Or(in.text("subagent_type"), "general-purpose"), Text: in.required("prompt"),
-			Args: []event.Field{{Key: "description", Text: in.text("description")}}, Remote: in.text("isolation") == "remote",
+			Kind: event.SpawnAgent, Target: cmp.Or(in.Optional("subagent_type"), "general-purpose"), Text: in.Required("prompt"),
+			Args: []event.Field{{Key: "description", Text: in.Optional("description")}}, Remote: in.Optional("isolation") == "remote",
 		})
 	case "Workflow":
 		return workflow(in)
 	case "Skill":
-		return append(mentions(in.text("args")), event.Action{Kind: event.UseSkill, Target: in.text("skill"), Text: in.text("args")})
+		return append(mentions(in.Optional("args")), event.Action{Kind: event.UseSkill, Target: in.Optional("skill"), Text: in.Optional("args")})
 	case "SendMessage":
 		return one(message(in))
 	case "CronCreate", "ScheduleWakeup":
 		// The prompt comes back as if the user had typed it, so its @files are read as well.
-		return append(mentions(in.text("prompt")), event.Action{Kind: event.Schedule, Text: in.text("prompt"), Durable: in.object.Get("durable").IsTrue()})
+		return append(mentions(in.Optional("prompt")), event.Action{Kind: event.Schedule, Text: in.Optional("prompt"), Durable: in.Get("durable").IsTrue()})
 	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
-		return one(event.Action{Kind: event.CallTool, Server: in.text("server"), Target: "read_resource", Args: fieldsOf(in.object)})
+		return one(event.Action{Kind: event.CallTool, Server: in.Optional("server"), Target: "read_resource", Args: in.Fields()})
 	}
 	if isInert(tool) {
 		return nil
 	}
-	call := event.Action{Kind: event.CallTool, Target: tool, Args: fieldsOf(in.object)}
+	call := event.Action{Kind: event.CallTool, Target: tool, Args: in.Fields()}
 	if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
 		call.Server, call.Target, _ = strings.Cut(rest, "__")
 	}
@@ -72,36 +73,19 @@ func isInert(tool string) bool {
 	return false
 }
 
-func fieldsOf(object jsontree.Value) []event.Field {
-	var fields []event.Field
-	var visit func(v jsontree.Value, key string)
-	visit = func(v jsontree.Value, key string) {
-		if len(v.Children) == 0 {
-			fields = append(fields, event.Field{Key: key, Text: v.Text})
-		}
-		for _, child := range v.Children {
-			visit(child, cmp.Or(child.Key, key))
-		}
+func monitor(in host.Reader) []event.Action {
+	if !in.Has("ws") {
+		return []event.Action{{Kind: event.RunShell, Text: in.Required("command")}}
 	}
-	for _, child := range object.Children {
-		visit(child, child.Key)
+	return []event.Action{
+		{Kind: event.OpenSocket, Target: in.In("ws").Required("url")},
+		{Kind: event.RunShell, Text: in.Optional("command")},
 	}
-	return fields
 }
 
-func monitor(in *reader) []event.Action {
-	socket := &reader{object: in.object.Get("ws"), prefix: "tool_input.ws."}
-	if socket.object.Kind == jsontree.Missing || socket.object.Kind == jsontree.Null {
-		return []event.Action{{Kind: event.RunShell, Text: in.required("command")}}
-	}
-	both := []event.Action{{Kind: event.OpenSocket, Target: socket.required("url")}, {Kind: event.RunShell, Text: in.text("command")}}
-	in.err = cmp.Or(in.err, socket.err)
-	return both
-}
-
-func grep(in *reader) []event.Action {
-	search := event.Action{Kind: event.SearchFiles, Target: cmp.Or(in.text("path"), "."), Text: in.text("glob")}
-	if in.text("output_mode") != "content" { // it prints only names or counts
+func grep(in host.Reader) []event.Action {
+	search := event.Action{Kind: event.SearchFiles, Target: cmp.Or(in.Optional("path"), "."), Text: in.Optional("glob")}
+	if in.Optional("output_mode") != "content" { // it prints only names or counts
 		search.Kind = event.ListFiles
 	}
 	return []event.Action{search}
@@ -115,34 +99,33 @@ func listing(folder, pattern string) event.Action {
 	return event.Action{Kind: event.ListFiles, Dir: folder, Target: cmp.Or(pattern, ".")}
 }
 
-func edit(file string, in *reader) event.Action {
+func edit(file string, in host.Reader) event.Action {
 	return event.Action{
-		Kind: event.EditFile, Target: file, Old: in.required("old_string"), Text: in.required("new_string"), All: in.object.Get("replace_all").IsTrue(),
+		Kind: event.EditFile, Target: file, Old: in.Required("old_string"), Text: in.Required("new_string"), All: in.Get("replace_all").IsTrue(),
 	}
 }
 
-func multiEdit(in *reader) []event.Action {
+func multiEdit(in host.Reader) []event.Action {
 	var edits []event.Action
-	file := in.required("file_path")
-	for _, item := range in.object.Get("edits").Children {
-		one := &reader{object: item, prefix: "tool_input.edits[]."}
-		edits, in.err = append(edits, edit(file, one)), cmp.Or(in.err, one.err)
+	file := in.Required("file_path")
+	for _, item := range in.Items("edits") {
+		edits = append(edits, edit(file, item))
 	}
 	return edits
 }
 
-func workflow(in *reader) []event.Action {
+func workflow(in host.Reader) []event.Action {
 	var prompt strings.Builder
-	in.object.EachString(func(v jsontree.Value) { prompt.WriteString(v.Text + "\n") })
+	in.EachString(func(v jsontree.Value) { prompt.WriteString(v.Text + "\n") })
 	return []event.Action{
 		{Kind: event.SpawnAgent, Target: workflowAgent, Text: prompt.String()},
-		{Kind: event.RunJavaScript, Text: in.text("script"), Target: in.text("scriptPath")},
+		{Kind: event.RunJavaScript, Text: in.Optional("script"), Target: in.Optional("scriptPath")},
 	}
 }
 
 // message takes every string, since the message may be an object.
-func message(in *reader) event.Action {
-	return event.Action{Kind: event.MessageAgent, Target: cmp.Or(in.text("to"), in.text("recipient")), Args: fieldsOf(in.object)}
+func message(in host.Reader) event.Action {
+	return event.Action{Kind: event.MessageAgent, Target: cmp.Or(in.Optional("to"), in.Optional("recipient")), Args: in.Fields()}
 }
 
 // mentions returns a read for each @path in text, which the host attaches without a tool call.

@@ -1,4 +1,3 @@
-// Package claude is all that knows Claude Code: its payloads, its replies and its settings.
 package claude
 
 import (
@@ -8,14 +7,12 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/host"
 	"agent-guard/internal/text/jsontree"
 )
 
-// Name is the host's name in --host and in the log.
-const Name = "claude"
-
-// A Payload is what the host gave one run of the hook.
-type Payload struct {
+// A payload is what the host gave one run of the hook.
+type payload struct {
 	Event event.Event
 
 	source []byte
@@ -26,18 +23,14 @@ type Payload struct {
 
 // Parse reads a payload. With an error it still returns what it could read; the event is then a PreTool
 // unless it is plainly another, so that a call which cannot be read is stopped.
-func Parse(source []byte, getenv func(string) string) (*Payload, error) {
-	root, err := jsontree.Parse(source)
-	if err == nil && root.Kind != jsontree.Object {
-		err = fmt.Errorf("it is %s, not an object", root.Kind)
-	}
-	fields := &reader{object: root, err: err}
-	p := &Payload{source: source, Event: event.Event{
-		Host: Name, Name: fields.required("hook_event_name"), Session: fields.text("session_id"),
-		AgentID: fields.text("agent_id"), AgentType: fields.text("agent_type"), Cwd: fields.text("cwd"),
-		Tool: fields.text("tool_name"), CallID: fields.text("tool_use_id"),
+func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
+	fields := host.Open(source)
+	p := &payload{source: source, Event: event.Event{
+		Host: Name, Name: fields.Required("hook_event_name"), Session: fields.Optional("session_id"),
+		AgentID: fields.Optional("agent_id"), AgentType: fields.Optional("agent_type"), Cwd: fields.Optional("cwd"),
+		Tool: fields.Optional("tool_name"), CallID: fields.Optional("tool_use_id"),
 		Project: getenv("CLAUDE_PROJECT_DIR"), Unattended: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
-		Transcript: fields.text("transcript_path"),
+		Transcript: fields.Optional("transcript_path"),
 	}}
 	p.Event.Name = cmp.Or(p.Event.Name, "PreToolUse")
 	p.Event.Kind = kindOf(p.Event.Name)
@@ -45,20 +38,19 @@ func Parse(source []byte, getenv func(string) string) (*Payload, error) {
 	case event.PreTool, event.PostTool, event.ToolFailed:
 		p.readCall(fields, getenv)
 	case event.SessionStart:
-		p.Event.Origin = event.OriginNamed(fields.text("source"))
+		p.Event.Origin = event.OriginNamed(fields.Optional("source"))
 	case event.AgentStop:
-		p.Event.Replies = []event.Reply{{Agent: p.Event.AgentID, Type: p.Event.AgentType, Text: fields.text("last_assistant_message")}}
+		p.Event.Replies = []event.Reply{{Agent: p.Event.AgentID, Type: p.Event.AgentType, Text: fields.Optional("last_assistant_message")}}
 	case event.Prompt:
-		p.readPrompt(fields.text("prompt"))
+		p.readPrompt(fields.Optional("prompt"))
 	case event.ConfigChange:
-		p.Event.File = fields.text("file_path")
+		p.Event.File = fields.Optional("file_path")
 	default:
 	}
-	if fields.err != nil {
+	if fields.Err() != nil {
 		p.spans = nil
-		return p, fmt.Errorf("the payload cannot be read: %w", fields.err)
 	}
-	return p, nil
+	return &host.Payload{Event: p.Event, Reply: p.reply}, fields.Err()
 }
 
 func kindOf(name string) event.Kind {
@@ -85,37 +77,36 @@ func kindOf(name string) event.Kind {
 	return event.Other
 }
 
-func (p *Payload) readCall(fields *reader, getenv func(string) string) {
+func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 	if p.Event.Name == "PreSkillShellCommand" {
 		p.Event.Tool, p.Event.Unattended = "Bash", true // the client puts no question to anyone here
 	}
-	input := fields.object.Get("tool_input")
+	input := fields.In("tool_input")
 	switch {
-	case fields.err != nil:
+	case fields.Err() != nil:
 		return
 	case p.Event.Tool == "":
-		fields.err = errors.New("tool_name is missing")
+		fields.Fail(errors.New("tool_name is missing"))
 		return
 	case input.Kind != jsontree.Object:
-		fields.err = fmt.Errorf("tool_input is %s, not an object", input.Kind)
+		fields.Fail(fmt.Errorf("tool_input is %s, not an object", input.Kind))
 		return
 	}
-	arguments := &reader{object: input, prefix: "tool_input."}
 	p.Event.Input = string(p.source[input.Start:input.End])
-	p.Event.Actions, fields.err = actions(p.Event.Tool, arguments), arguments.err
+	p.Event.Actions = actions(p.Event.Tool, input)
 	if isAgentTool(p.Event.Tool) {
-		p.Event.Actions[0].Waits = waits(input, getenv)
+		p.Event.Actions[0].Waits = waits(input.Value, getenv)
 	}
 	if strings.HasPrefix(p.Event.Tool, "mcp__") {
-		p.Event.Actions[0].ServerScope = fields.object.Get("mcp_server").Get("source").Text
+		p.Event.Actions[0].ServerScope = fields.Get("mcp_server").Get("source").Text
 	}
 	if p.Event.Kind == event.PostTool && p.Event.Tool == "AskUserQuestion" {
-		fields.object.Get("tool_response").Get("answers").EachString(func(v jsontree.Value) { p.Event.UserText += v.Text + "\n" })
+		fields.Get("tool_response").Get("answers").EachString(func(v jsontree.Value) { p.Event.UserText += v.Text + "\n" })
 	}
 	if p.Event.Kind == event.ToolFailed {
-		p.Event.Result = []event.Field{{Key: "error", Text: fields.text("error")}}
+		p.Event.Result = []event.Field{{Key: "error", Text: fields.Optional("error")}}
 	} else if p.Event.Kind == event.PostTool && !returnsOwnWords(p.Event.Tool) {
-		p.readResponse(fields.object.Get("tool_response"))
+		p.readResponse(fields.Get("tool_response"))
 		p.Event.Replies = repliesIn(p.Event, p.response)
 	}
 }
@@ -125,7 +116,7 @@ func returnsOwnWords(tool string) bool {
 	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit" || tool == "CronCreate" || isInert(tool) && tool != "TaskOutput"
 }
 
-func (p *Payload) readResponse(response jsontree.Value) {
+func (p *payload) readResponse(response jsontree.Value) {
 	p.response = response
 	parts := []jsontree.Value{response}
 	builtin := !strings.HasPrefix(p.Event.Tool, "mcp__")
@@ -157,7 +148,7 @@ func isPicture(v jsontree.Value) bool {
 }
 
 // readPrompt tells a person's words from those of a subagent or a monitor, which the host sends as prompts too.
-func (p *Payload) readPrompt(prompt string) {
+func (p *payload) readPrompt(prompt string) {
 	p.Event.Input = prompt
 	if p.Event.AgentID == "" && !strings.Contains(prompt, notificationTag) {
 		p.Event.UserText, p.Event.Actions = prompt, mentions(prompt)
@@ -172,31 +163,4 @@ func (p *Payload) readPrompt(prompt string) {
 			p.Event.Result = append(p.Event.Result, event.Field{Key: tag, Text: rest})
 		}
 	}
-}
-
-// A reader takes typed members from an object, and keeps the first fault.
-type reader struct {
-	object jsontree.Value
-	prefix string
-	err    error
-}
-
-func (r *reader) text(key string) string {
-	if v := r.object.Get(key); v.Kind == jsontree.Missing || v.Kind == jsontree.Null {
-		return ""
-	}
-	return r.required(key)
-}
-
-func (r *reader) required(key string) string {
-	v := r.object.Get(key)
-	if v.Kind == jsontree.String {
-		return v.Text
-	}
-	if r.err == nil && v.Kind == jsontree.Missing {
-		r.err = fmt.Errorf("%s%s is missing", r.prefix, key)
-	} else if r.err == nil {
-		r.err = fmt.Errorf("%s%s is %s, not a string", r.prefix, key, v.Kind)
-	}
-	return ""
 }

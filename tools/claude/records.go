@@ -9,17 +9,17 @@ import (
 	"agent-guard/internal/text/jsontree"
 )
 
-// Records are the files in which Claude Code keeps a session. They are not documented, so each answer may be missing.
-type Records struct {
+// records are the files in which Claude Code keeps a session. They are not documented, so each answer may be missing.
+type records struct {
 	// Transcript is the main thread's file.
 	Transcript string
 	Session    string
 }
 
-func (r Records) folder() string { return strings.TrimSuffix(r.Transcript, ".jsonl") }
+func (r records) folder() string { return strings.TrimSuffix(r.Transcript, ".jsonl") }
 
 // StarterOf returns the call that started a subagent, and the subagent that made it, if one did.
-func (r Records) StarterOf(agent string) (call, parent string) {
+func (r records) StarterOf(agent string) (call, parent string) {
 	if !path.IsAbs(r.Transcript) || strings.Contains(agent, "/") {
 		return "", ""
 	}
@@ -29,7 +29,7 @@ func (r Records) StarterOf(agent string) (call, parent string) {
 }
 
 // ForkedFrom returns the session whose conversation a fork has taken over. It is known from the first prompt on.
-func (r Records) ForkedFrom() string {
+func (r records) ForkedFrom() string {
 	const tail, key = 8 << 20, `"requestSessionId":"`
 	file, err := disk.Open(r.Transcript)
 	if err != nil {
@@ -52,7 +52,7 @@ func (r Records) ForkedFrom() string {
 
 // Reveals reports whether reading a path, and with deep all beneath it, would show what a subagent has read and said.
 // With blocked, it has also said something that was withheld, of which the session's other records have a copy.
-func (r Records) Reveals(name string, deep bool, agent string, blocked bool) bool {
+func (r records) Reveals(name string, deep bool, agent string, blocked bool) bool {
 	if base := path.Base(name); strings.Contains(base, agent) && !strings.HasSuffix(base, ".meta.json") {
 		return true
 	}
@@ -66,19 +66,19 @@ func (r Records) Reveals(name string, deep bool, agent string, blocked bool) boo
 }
 
 // Quotes reports whether text holds lines of a subagent's transcript, by whatever route they were read.
-func (Records) Quotes(text, agent string) bool {
+func (records) Quotes(text, agent string) bool {
 	return strings.Contains(text, `"agentId":"`+agent+`"`)
 }
 
 // IsSpill reports whether a file holds a result that was too large to show, or the output of a background task.
-func (r Records) IsSpill(name string) bool {
+func (r records) IsSpill(name string) bool {
 	return r.Session != "" && (strings.Contains(name, r.Session+"/tool-results/") || strings.Contains(name, r.Session+"/tasks/"))
 }
 
 // IsPlumbing names the tools that any agent needs to do its work and hand it in, which no manifest has to list.
-func (Records) IsPlumbing(tool string) bool {
+func (records) IsPlumbing(tool string) bool {
 	return tool == "ToolSearch" || tool == "StructuredOutput" || tool == "SubagentHandback"
 }
 
 // StartsMany reports whether a Spawn of this type starts any number of agents, of any type, without further calls.
-func (Records) StartsMany(agentType string) bool { return agentType == workflowAgent }
+func (records) StartsMany(agentType string) bool { return agentType == workflowAgent }

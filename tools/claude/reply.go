@@ -5,22 +5,20 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/host"
 	"agent-guard/internal/text/jsontree"
 )
 
-// exitBlock stops a call even if the host cannot read the JSON.
-const exitBlock = 2
-
-// Reply spells an outcome in the host's dialect. The host lets a call run if anything but one JSON object
+// reply spells an outcome in the host's dialect. The host lets a call run if anything but one JSON object
 // is printed, or if a member is null. It is never told "allow", which would skip the user's own prompts.
-func (p *Payload) Reply(outcome event.Outcome) (stdout, stderr []byte, exit int) {
+func (p *payload) reply(outcome event.Outcome) (stdout, stderr []byte, exit int) {
 	var specific jsontree.Writer
 	switch p.Event.Kind {
 	case event.PreTool:
 		if outcome.Verdict != event.Allow {
 			decision := event.Ask
 			if outcome.Verdict != event.Ask {
-				decision, stderr, exit = event.Deny, []byte(outcome.Reason+"\n"), exitBlock
+				decision = event.Deny
 			}
 			specific.String("permissionDecision", decision.String())
 			specific.String("permissionDecisionReason", outcome.Reason)
@@ -36,23 +34,19 @@ func (p *Payload) Reply(outcome event.Outcome) (stdout, stderr []byte, exit int)
 	if outcome.Verdict == event.Deny && p.Event.Kind != event.PreTool {
 		reply.String("decision", "block")
 		reply.String("reason", outcome.Reason)
-		if p.Event.Kind == event.ConfigChange {
-			stderr, exit = []byte(outcome.Reason+"\n"), exitBlock
-		}
 	}
 	if specific.Bytes() != nil {
 		specific.String("hookEventName", p.Event.Name)
 		reply.Raw("hookSpecificOutput", specific.Bytes())
 	}
 	reply.String("systemMessage", strings.Join(outcome.Warnings, "\n"))
-	if stdout = reply.Bytes(); stdout != nil {
-		stdout = append(stdout, '\n')
-	}
-	return stdout, stderr, exit
+	stopsCall := p.Event.Kind == event.PreTool && outcome.Verdict != event.Allow && outcome.Verdict != event.Ask
+	stopsChange := p.Event.Kind == event.ConfigChange && outcome.Verdict == event.Deny
+	return host.Finish(reply, stopsCall || stopsChange, outcome.Reason)
 }
 
 // rewritten changes only the strings that differ, since the host ignores a result of another shape.
-func (p *Payload) rewritten(texts []string) []byte {
+func (p *payload) rewritten(texts []string) []byte {
 	if texts == nil {
 		return nil
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // UsageOf adds up what an agent's transcript says of its requests to the model. The main thread has no id.
-func (r Records) UsageOf(ctx context.Context, agent string) (total event.Usage, requests int) {
+func (r records) UsageOf(ctx context.Context, agent string) (total event.Usage, requests int) {
 	name := r.Transcript
 	if agent != "" {
 		name = r.folder() + "/subagents/agent-" + agent + ".jsonl"

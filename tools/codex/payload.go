@@ -1,4 +1,3 @@
-// Package codex is all that knows Codex CLI: its payloads, its replies and its settings.
 package codex
 
 import (
@@ -11,14 +10,6 @@ import (
 	"agent-guard/internal/host"
 	"agent-guard/internal/text/jsontree"
 )
-
-// Name is the host's name in --host and in the log.
-const Name = "codex"
-
-// Sent reports whether a payload is plainly Codex CLI's, whichever host the hook was told of.
-func Sent(r host.Reader) bool {
-	return r.Has("turn_id") && strings.Contains(r.Get("transcript_path").Text, "/rollout-")
-}
 
 // Parse reads a payload. With an error it still returns what it could read; the event is then a PreTool
 // unless it is plainly another, so that a call which cannot be read is stopped.

@@ -22,8 +22,9 @@ func Client() hookfile.Client {
 	return hookfile.Client{
 		Name: Name, Title: "Codex CLI",
 		Folder: ".codex", Variable: "CODEX_HOME", UserFile: hooksName, ProjectFile: ".codex/" + hooksName, ManagedFile: "/etc/codex/" + hooksName,
-		Seed:  "{\n  \"description\": \"Hooks for Codex CLI\"\n}\n",
-		Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
+		ManagedSkills: "skills",
+		Seed:          "{\n  \"description\": \"Hooks for Codex CLI\"\n}\n",
+		Hooks:         hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
 	}
 }
 

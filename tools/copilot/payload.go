@@ -1,4 +1,3 @@
-// Package copilot is all that knows Copilot CLI: its payloads, its replies and its settings.
 package copilot
 
 import (
@@ -13,15 +12,6 @@ import (
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/text/jsontree"
 )
-
-// Name is the host's name in --host and in the log.
-const Name = "copilot"
-
-// Sent reports whether a payload is plainly Copilot CLI's, whichever host the hook was told of. Copilot also starts
-// the hooks in a project's Claude Code settings. The environment cannot tell: either client may run inside the other.
-func Sent(r host.Reader) bool {
-	return r.Has("timestamp") && !r.Has("transcript_path") && !r.Has("tool_use_id")
-}
 
 // Parse reads a payload in either envelope: Copilot's own, or Claude Code's with Copilot's arguments in it.
 // With an error it still returns what it could read; the event is then a PreTool unless it is plainly another,

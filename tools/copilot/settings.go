@@ -22,13 +22,15 @@ func Client() hookfile.Client {
 	return hookfile.Client{
 		Name: Name, Title: "Copilot CLI",
 		Folder: ".copilot", Variable: "COPILOT_HOME", UserFile: "hooks/" + hooksName, ProjectFile: ".github/hooks/" + hooksName,
-		ManagedFile: "/etc/github-copilot/policy.d/" + hooksName,
-		Seed:        "{\n  \"version\": 1\n}\n",
-		Flat:        true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
+		ManagedFile:   "/etc/github-copilot/policy.d/" + hooksName,
+		ProjectSkills: ".github/skills",
+		Seed:          "{\n  \"version\": 1\n}\n",
+		Flat:          true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
 	}
 }
 
 func hooks(launch hookfile.Launch, _ hookfile.Setup) []hookfile.Hook {
+	launch.Warning = warning
 	return hookfile.Hooks([]hookfile.Event{
 		{Name: "preToolUse", Moment: hookfile.BeforeCall}, {Name: "postToolUse"}, {Name: "postToolUseFailure"}, {Name: "userPromptSubmitted"},
 		{Name: "sessionStart", Moment: hookfile.SessionStart}, {Name: "sessionEnd"},
@@ -135,4 +137,12 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 		})
 	}
 	return problems
+}
+
+// warning is a reply that shows a message to the user.
+func warning(message string) []byte {
+	var reply jsontree.Writer
+	reply.String("type", "progress")
+	reply.String("message", message)
+	return reply.Bytes()
 }

@@ -1,4 +1,3 @@
-// Package gemini is all that knows Gemini CLI: its payloads, its replies and its settings.
 package gemini
 
 import (
@@ -11,17 +10,8 @@ import (
 	"agent-guard/internal/text/jsontree"
 )
 
-// Name is the host's name in --host and in the log.
-const Name = "gemini"
-
 // attachments starts the content of the files that a prompt names with @.
 const attachments = "--- Content from referenced files ---"
-
-// Sent reports whether a payload is plainly Gemini CLI's, whichever host the hook was told of.
-func Sent(r host.Reader) bool {
-	name := r.Get("hook_event_name").Text
-	return name == "BeforeTool" || name == "AfterTool" || name == "BeforeAgent"
-}
 
 // Parse reads a payload. With an error it still returns what it could read; the event is then a PreTool
 // unless it is plainly another, so that a call which cannot be read is stopped.

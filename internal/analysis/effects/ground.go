@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -239,23 +238,10 @@ func (r *Recorder) guardPaths() []string {
 		if binary != "" {
 			binary, _ = r.resolve(binary, true)
 			r.guarded = append(r.guarded, path.Dir(binary)+"/agent-guard-mcp")
-			r.guarded = append(r.guarded, r.pluginPaths(binary)...)
+			exists := func(file string) bool { return r.kindOnDisk(file) != world.Absent }
+			r.guarded = append(r.guarded, r.Settings.PluginFiles(binary, exists)...)
 		}
 		r.guarded = slices.Compact(r.guarded)
 	}
 	return r.guarded
-}
-
-// pluginPaths are what starts a binary that is part of a plugin. The client may run one from where it was unpacked.
-func (r *Recorder) pluginPaths(binary string) []string {
-	const manifests = "/.claude-plugin"
-	root := path.Dir(path.Dir(binary))
-	if r.World.Getenv("CLAUDE_PLUGIN_ROOT") == "" || r.kindOnDisk(root+manifests) == world.Absent {
-		return nil
-	}
-	registry := cmp.Or(r.World.Getenv("CLAUDE_CONFIG_DIR"), r.Places.Home+"/.claude") + "/plugins/"
-	return []string{
-		root + manifests, root + "/hooks", root + "/skills", path.Dir(root) + manifests,
-		path.Clean(registry + "installed_plugins.json"), path.Clean(registry + "known_marketplaces.json"),
-	}
 }

@@ -29,6 +29,8 @@ type HostSettings interface {
 	Unhooks(before, after string) bool
 	// NamesOffSwitch reports whether a command's text sets a key that switches hooks off.
 	NamesOffSwitch(text string) bool
+	// PluginFiles lists what a host needs to start the guard's binary, if that is part of a plugin.
+	PluginFiles(binary string, exists func(path string) bool) []string
 }
 
 // Setting is where a call is made.

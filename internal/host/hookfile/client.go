@@ -26,6 +26,11 @@ type Client struct {
 	UserFile, ProjectFile string
 	// ManagedFile is absolute. ManagedMacFile takes its place on macOS, if it is set.
 	ManagedFile, ManagedMacFile string
+	// ProjectSkills is the folder of a project's skills, unless that is "skills" in Folder.
+	// ManagedSkills is relative to the managed file's folder, and empty if it is not known.
+	ProjectSkills, ManagedSkills string
+	// Agents is the folder, in Folder, of the files that declare subagents. It is empty if those are not known.
+	Agents string
 
 	// ServersFile returns the file that lists the MCP servers of a user or a project, if the guard's can be among them.
 	ServersFile func(Setup) string
@@ -47,8 +52,8 @@ type Client struct {
 	Owns func(path string, env Env) bool
 	// Unhooks reports whether changing such a file's content switches the guard off or weakens it. An absent file is empty.
 	Unhooks func(before, after string) bool
-	// Stance is set for a client that tells of changes to its settings, and lets the guard refuse them.
-	Stance func(text string) Stance
+	// Digest is set for a client that tells of changes to its settings, and lets the guard refuse them.
+	Digest func(text string) Digest
 }
 
 // Env is a user's environment.
@@ -139,6 +144,18 @@ func (c Client) Locate(s Setup) (Target, error) {
 	default:
 		return Target{}, fmt.Errorf("there is no scope %q; choose one of: user, project, managed", s.Scope)
 	}
+}
+
+// Files are the settings files that a session in a project loads.
+func (c Client) Files(env Env, project string) []string {
+	shared := filepath.Join(project, c.ProjectFile)
+	files := []string{shared, strings.TrimSuffix(shared, ".json") + ".local.json"}
+	for _, scope := range []Scope{User, Managed} {
+		if target, err := c.Locate(Setup{Env: env, Scope: scope}); err == nil {
+			files = append(files, target.Path)
+		}
+	}
+	return files
 }
 
 // ProjectRoot is the nearest folder with .git or the client's own folder, or else the working one. Home is no project.

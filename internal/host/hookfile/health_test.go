@@ -55,7 +55,7 @@ func TestWhatKeepsAHostFromStartingTheGuard(t *testing.T) {
 		{"copilot", hookfile.Project, nil, hookfile.Untrusted},
 		{"copilot", hookfile.Project, map[string]string{".copilot/config.json": "// its own\n" + `{"trustedFolders": ["HOME"]}`}, ""},
 	} {
-		f := fileOf(t, hosts.Named(c.host), c.scope)
+		f := fileOf(t, hosts.Named(c.host).Client(), c.scope)
 		put := func(name, text string) {
 			require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(f.Home, name)), 0o700))
 			require.NoError(t, os.WriteFile(filepath.Join(f.Home, name), []byte(strings.ReplaceAll(text, "HOME", f.Home)), 0o700))

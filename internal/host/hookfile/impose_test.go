@@ -14,7 +14,7 @@ func imposed(t *testing.T, text string, settings ...Setting) (string, []Change) 
 	return p.after, p.Changes
 }
 
-func wallOf(items ...string) []Setting {
+func sandboxDigests(items ...string) []Setting {
 	return []Setting{{Key: "box.on", Value: "true"}, {Key: "box.files.deny", Items: items}, {Key: "rules", Items: items}}
 }
 
@@ -25,26 +25,26 @@ func TestWhatIsImposedComesOutToTheByte(t *testing.T) {
 		"{\n    \"rules\": [\n        \"mine\",\n        \"\\u0062\",\n        7\n    ],\n\n    \"box\": {\n    }\n}",
 		`{"box":{"on":false},"box":{"files":{"deny":["b","b"]}}}`,
 	} {
-		first, changes := imposed(t, text, wallOf("a", "b")...)
+		first, changes := imposed(t, text, sandboxDigests("a", "b")...)
 		require.NotEmpty(t, changes, text)
 		assert.True(t, At(Load(first), "box.on").IsTrue(), text)
 		assert.Subset(t, At(Load(first), "box.files.deny").Texts(), []string{"a", "b"}, text)
 
-		again, changes := imposed(t, first, wallOf("a", "b")...)
+		again, changes := imposed(t, first, sandboxDigests("a", "b")...)
 		assert.Equal(t, first, again)
 		assert.Empty(t, changes, text)
 
-		updated, _ := imposed(t, first, wallOf("b", `c "é"`)...)
-		for _, walled := range []string{first, updated} {
-			back, _ := imposed(t, walled)
+		updated, _ := imposed(t, first, sandboxDigests("b", `c "é"`)...)
+		for _, sandboxed := range []string{first, updated} {
+			back, _ := imposed(t, sandboxed)
 			assert.Equal(t, text, back)
 		}
 	}
 }
 
 func TestOnlyTheGuardsOwnItemsFollowThePolicy(t *testing.T) {
-	first, _ := imposed(t, `{"rules":["mine","a"]}`, wallOf("a", "b")...)
-	updated, changes := imposed(t, first, wallOf("c")...)
+	first, _ := imposed(t, `{"rules":["mine","a"]}`, sandboxDigests("a", "b")...)
+	updated, changes := imposed(t, first, sandboxDigests("c")...)
 
 	assert.Equal(t, []string{"mine", "a", "c"}, At(Load(updated), "rules").Texts())
 	assert.Equal(t, []string{"c"}, At(Load(updated), "box.files.deny").Texts())
@@ -52,7 +52,7 @@ func TestOnlyTheGuardsOwnItemsFollowThePolicy(t *testing.T) {
 }
 
 func TestWhatTheUserChangedSinceStays(t *testing.T) {
-	first, _ := imposed(t, `{"a":1}`, wallOf("a")...)
+	first, _ := imposed(t, `{"a":1}`, sandboxDigests("a")...)
 	d, err := parseDocument(first, false)
 	require.NoError(t, err)
 	d.add(At(d.root, "box.files.deny"), "", []byte(`"mine"`))
@@ -61,7 +61,7 @@ func TestWhatTheUserChangedSinceStays(t *testing.T) {
 
 	back, _ := imposed(t, d.text)
 	assert.JSONEq(t, `{"a":1,"box":{"on":false,"files":{"deny":["mine"]}}}`, back)
-	mended, changes := imposed(t, d.text, wallOf("a")...)
+	mended, changes := imposed(t, d.text, sandboxDigests("a")...)
 	assert.Len(t, changes, 2)
 	assert.Equal(t, []string{"a"}, At(Load(mended), "rules").Texts())
 }
@@ -72,7 +72,7 @@ func TestImposeRefusesWhatItCannotEdit(t *testing.T) {
 		`{"agent-guard":{"v":2}}`: "newer release", `{"agent-guard":true}`: "damaged",
 	} {
 		p := &Plan{after: text}
-		require.ErrorContains(t, p.Impose(wallOf("a")), cause)
+		require.ErrorContains(t, p.Impose(sandboxDigests("a")), cause)
 		assert.Equal(t, text, p.after)
 	}
 }

@@ -25,6 +25,8 @@ type Launch struct {
 	Binary string
 	// Require blocks tool calls when the search fails.
 	Require bool
+	// Warning spells a reply that shows a message to the user, for a client that does not know systemMessage.
+	Warning func(message string) []byte
 }
 
 // A Moment is what an event means for an entry that cannot start the guard.
@@ -76,15 +78,12 @@ func (l Launch) Finder(moment Moment) string {
 	return finderShell + " -c '" + script + "' " + Program
 }
 
-// warning is a reply that shows a message to the user.
 func (l Launch) warning(message string) []byte {
-	var reply jsontree.Writer
-	if l.Host == "copilot" {
-		reply.String("type", "progress")
-		reply.String("message", message)
-	} else {
-		reply.String("systemMessage", message)
+	if l.Warning != nil {
+		return l.Warning(message)
 	}
+	var reply jsontree.Writer
+	reply.String("systemMessage", message)
 	return reply.Bytes()
 }
 

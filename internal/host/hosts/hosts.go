@@ -1,4 +1,4 @@
-// Package hosts lists the coding agents that the guard knows, and finds the adapter for a payload.
+// Package hosts lists the coding agents that the guard knows. It is the only package that imports their adapters.
 package hosts
 
 import (
@@ -16,12 +16,21 @@ import (
 	"agent-guard/tools/gemini"
 )
 
-// Default is the host when none is named.
+// Default is the name of the host when none is named.
 const Default = claude.Name
 
-// Clients describes the settings of each host that has a hook. The default comes first.
+// All lists each host that has a hook. The default comes first.
+func All() []host.Host {
+	return []host.Host{claude.Host{}, codex.Host{}, gemini.Host{}, copilot.Host{}}
+}
+
+// Clients describes the settings of each, in the same order.
 func Clients() []hookfile.Client {
-	return []hookfile.Client{claude.Client(), codex.Client(), gemini.Client(), copilot.Client()}
+	var clients []hookfile.Client
+	for _, h := range All() {
+		clients = append(clients, h.Client())
+	}
+	return clients
 }
 
 // Names lists the values of --host, in the same order.
@@ -33,68 +42,91 @@ func Names() []string {
 	return names
 }
 
-// Named returns the client with one of those names.
-func Named(name string) hookfile.Client { return Clients()[slices.Index(Names(), name)] }
+// Named returns the host with one of those names. Any other name stands for the default.
+func Named(name string) host.Host {
+	h, _ := find(name)
+	return h
+}
+
+func find(name string) (h host.Host, known bool) {
+	for _, h := range All() {
+		if h.Client().Name == name {
+			return h, true
+		}
+	}
+	return All()[0], false
+}
+
+// WithSandbox returns the host whose sandbox the guard can set up.
+func WithSandbox() host.Host { return first(func(h host.Host) bool { return h.Sandbox() != nil }) }
+
+// WithHistory returns the host whose past sessions the guard can read.
+func WithHistory() host.Host { return first(func(h host.Host) bool { return h.History() != nil }) }
+
+func first(has func(host.Host) bool) host.Host { return All()[slices.IndexFunc(All(), has)] }
 
 // Parse reads a host's payload. With an error it still returns what it could read, and a way to answer.
 func Parse(name string, source []byte, getenv func(string) string) (payload *host.Payload, err error) {
-	if name == claude.Name {
+	if name == Default {
 		name = sender(source)
 	}
-	switch name {
-	case claude.Name:
-		own, err := claude.Parse(source, getenv)
-		return unreadIf(err, &host.Payload{Event: own.Event, Reply: own.Reply}), err
-	case codex.Name:
-		payload, err = codex.Parse(source, getenv)
-	case gemini.Name:
-		payload, err = gemini.Parse(source, getenv)
-	case copilot.Name:
-		payload, err = copilot.Parse(source, getenv)
-	default:
-		payload, _ = copilot.Parse(source, getenv) // it knows every name for the moment before a call
-		ev := payload.Event
-		payload.Event = event.Event{Kind: ev.Kind, Host: "unknown", Name: ev.Name, Session: ev.Session, Cwd: ev.Cwd}
+	h, known := find(name)
+	if known {
+		payload, err = h.Parse(source, getenv)
+	} else {
+		payload = ofUnknownHost(source, getenv)
 		err = errors.New("there is no --host " + name + "; choose one of: " + strings.Join(Names(), ", "))
 	}
-	if err != nil && (payload.Event.Kind != event.PostTool || !slices.Contains(Names(), name)) {
+	if err == nil {
+		return payload, nil
+	}
+	isResult := payload.Event.Kind == event.PostTool
+	if name != Default && (!known || !isResult) {
 		payload.Reply = host.Plain(payload.Event)
 	}
-	return unreadIf(err, payload), err
+	if isResult && payload.Event.Result == nil {
+		payload.Event.Result = []event.Field{{}} // in whose place the guard can say that it could not be read
+	}
+	return payload, err
 }
 
-// unreadIf gives a result that could not be read at least one field, in whose place the guard can say so.
-func unreadIf(err error, payload *host.Payload) *host.Payload {
-	if err != nil && payload.Event.Kind == event.PostTool && payload.Event.Result == nil {
-		payload.Event.Result = []event.Field{{}}
-	}
+func ofUnknownHost(source []byte, getenv func(string) string) *host.Payload {
+	payload, _ := copilot.Parse(source, getenv) // it knows every name for the moment before a call
+	ev := payload.Event
+	payload.Event = event.Event{Kind: ev.Kind, Host: "unknown", Name: ev.Name, Session: ev.Session, Cwd: ev.Cwd}
 	return payload
 }
 
 // sender names the host that started a hook which was set up for Claude Code: Copilot loads a project's Claude
 // settings, and the others can import them. A payload without a word that only they send is not read twice.
 func sender(source []byte) string {
-	if bytes.Contains(source, []byte(`"timestamp"`)) || bytes.Contains(source, []byte(`"turn_id"`)) {
-		switch r := host.Open(source); {
-		case codex.Sent(r):
-			return codex.Name
-		case gemini.Sent(r):
-			return gemini.Name
-		case copilot.Sent(r):
-			return copilot.Name
+	if !bytes.Contains(source, []byte(`"timestamp"`)) && !bytes.Contains(source, []byte(`"turn_id"`)) {
+		return Default
+	}
+	payload := host.Open(source)
+	for _, h := range All() {
+		if h.Sent(payload) {
+			return h.Client().Name
 		}
 	}
-	return claude.Name
+	return Default
 }
+
+// traits is what every event of a host says in an environment, which is all that an empty payload leaves.
+func traits(name string, getenv func(string) string) event.Event {
+	empty, _ := Parse(name, nil, getenv)
+	return empty.Event
+}
+
+// Project is the project that the default host names in an environment, if it does.
+func Project(getenv func(string) string) string { return traits(Default, getenv).Project }
 
 // Command is the event with which a host announces a shell command.
 func Command(name, command string, getenv func(string) string) event.Event {
-	ev := event.Event{Project: getenv("CLAUDE_PROJECT_DIR"), Unattended: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0"}
-	if name != claude.Name {
-		empty, _ := Parse(name, nil, getenv) // an empty payload still has the host's traits
-		ev = event.Event{Project: empty.Event.Project, Unattended: empty.Event.Unattended, UnseenInput: empty.Event.UnseenInput}
+	always := traits(name, getenv)
+	return event.Event{
+		Kind: event.PreTool, Host: name, Tool: "Bash", Input: command,
+		Actions: []event.Action{{Kind: event.RunShell, Text: command}},
+		Project: always.Project, Unattended: always.Unattended, UnseenInput: always.UnseenInput,
 	}
-	ev.Kind, ev.Host, ev.Tool, ev.Input = event.PreTool, name, "Bash", command
-	ev.Actions = []event.Action{{Kind: event.RunShell, Text: command}}
-	return ev
 }

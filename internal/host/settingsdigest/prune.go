@@ -9,7 +9,7 @@ import (
 	"agent-guard/internal/sys/disk"
 )
 
-// placeEnding is that of the file beside a stance which names its project, since the stance's own name is a digest.
+// placeEnding is that of the file beside a digest which names its project, since the digest's own name is a digest.
 const placeEnding = ".place"
 
 // Prune notes where the digests of a session's files belong, and removes those from before a time whose place has gone.

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/state"
@@ -24,7 +23,7 @@ const (
 
 type record struct {
 	Version int `json:"v"`
-	hookfile.Stance
+	hookfile.Digest
 }
 
 func nameOf(file string) state.Name {
@@ -32,24 +31,24 @@ func nameOf(file string) state.Name {
 	return state.SettingsDigests.File(hex.EncodeToString(sum[:16]) + ".json")
 }
 
-// Last returns the stance that was last accepted. That of a file never seen is the stance of an empty one.
-func Last(store state.Folder, file string) (hookfile.Stance, error) {
+// Last returns the digest that was last accepted. That of a file never seen is the digest of an empty one.
+func Last(store state.Folder, file string) (hookfile.Digest, error) {
 	var last record
 	data, err := disk.ReadVersioned(store.Path(nameOf(file)), maxSize, formatVersion)
 	if disk.IsAbsent(err) {
-		return last.Stance, nil
+		return last.Digest, nil
 	} else if err == nil && json.Unmarshal(data, &last) != nil {
 		err = errors.New(store.Path(nameOf(file)) + " is damaged") // the next session writes it anew
 	}
-	return last.Stance, err
+	return last.Digest, err
 }
 
-// Keep accepts a stance. If it cannot be written, the next change is compared with an older one.
-func Keep(store state.Folder, file string, now hookfile.Stance) {
+// Keep accepts a digest. If it cannot be written, the next change is compared with an older one.
+func Keep(store state.Folder, file string, now hookfile.Digest) {
 	name := nameOf(file)
 	switch old, err := disk.ReadVersioned(store.Path(name), maxSize, formatVersion); {
 	case errors.Is(err, disk.ErrNewer):
-	case len(now.Anchors)+len(now.Switches)+len(now.Walls)+len(now.Openings) == 0:
+	case len(now.Anchors)+len(now.Switches)+len(now.Closings)+len(now.Openings) == 0:
 		_ = store.Remove(name)
 	default:
 		if data, _ := json.Marshal(record{formatVersion, now}); string(old) != string(data) {
@@ -58,12 +57,12 @@ func Keep(store state.Folder, file string, now hookfile.Stance) {
 	}
 }
 
-// Record accepts the stance of each file that a client loads, but for a change that stays refused. It returns in how many
+// Record accepts the digest of each file that a client loads, but for a change that stays refused. It returns in how many
 // different ways they start the guard, which is how often the client does so for one event.
-func Record(store state.Folder, client hookfile.Client, files []string, refuses func(last, now hookfile.Stance) bool) int {
+func Record(store state.Folder, client hookfile.Client, files []string, refuses func(last, now hookfile.Digest) bool) int {
 	var ways []string
 	for _, file := range files {
-		now := client.Stance(hookfile.Read(file))
+		now := client.Digest(hookfile.Read(file))
 		if last, err := Last(store, file); err == nil && refuses(last, now) {
 			now = last
 		}
@@ -73,16 +72,4 @@ func Record(store state.Folder, client hookfile.Client, files []string, refuses 
 		}
 	}
 	return len(ways)
-}
-
-// Files are those that a client loads for a project.
-func Files(client hookfile.Client, env hookfile.Env, project string) []string {
-	shared := filepath.Join(project, client.ProjectFile)
-	files := []string{shared, strings.TrimSuffix(shared, ".json") + ".local.json"}
-	for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Managed} {
-		if target, err := client.Locate(hookfile.Setup{Env: env, Scope: scope}); err == nil {
-			files = append(files, target.Path)
-		}
-	}
-	return files
 }

@@ -44,7 +44,7 @@ func (b *builder) partsOf(patterns []string) []part {
 // alternatives spells out braces, which a sandbox takes for letters.
 func alternatives(pattern string) []string { return distinct(wildcard.Alternatives(pattern)) }
 
-// placed gives a policy's pattern one of a wall's four beginnings.
+// placed gives a policy's pattern one of a sandbox's four beginnings.
 func placed(pattern string) string {
 	switch {
 	case pattern == "**", pattern[0] == '~', pattern[0] == '/', strings.HasPrefix(pattern, "./"), strings.HasPrefix(pattern, anywhere):

@@ -10,9 +10,9 @@ import (
 	"agent-guard/rules"
 )
 
-// A Wall has paths that start with "~/" or "/", with "./" in the project, or with "**/" at any depth of it.
+// A Rules has paths that start with "~/" or "/", with "./" in the project, or with "**/" at any depth of it.
 // A path covers all beneath it. Only those that are about reading may have wildcards.
-type Wall struct {
+type Rules struct {
 	// Unreadable is closed to the shell and to the host's own tools. Readable opens parts of it again.
 	Unreadable, Readable []string
 	// Sealed is changed by people alone. Unwritable is closed to the shell, so that a change takes a tool that the hook sees into.
@@ -21,7 +21,7 @@ type Wall struct {
 	Allowed, Denied []string
 	// FixedHosts means that no higher layer may add to Allowed, and NoExit that no command may leave the sandbox.
 	FixedHosts, NoExit bool
-	// Gaps say what the policy asks for and the wall cannot give.
+	// Gaps say what the policy asks for and the sandbox cannot give.
 	Gaps []Gap
 }
 
@@ -52,15 +52,15 @@ func (s Site) alsoMoved(paths []string) []string {
 }
 
 type builder struct {
-	Wall
+	Rules
 	items []rules.Item
 	// reads has one for each layer's part of a list, and for each rule.
 	reads []part
 }
 
 // Derive takes the items of the layers that count.
-func Derive(items []rules.Item, site Site) Wall {
-	b := &builder{items: items, Wall: Wall{Sealed: site.Guard, Unwritable: slices.Clone(site.Hosts)}}
+func Derive(items []rules.Item, site Site) Rules {
+	b := &builder{items: items, Rules: Rules{Sealed: site.Guard, Unwritable: slices.Clone(site.Hosts)}}
 	for _, path := range site.Guard {
 		if strings.ContainsAny(path, wildcards) {
 			b.gap("own-files", "it would take a character in these paths for a wildcard, and may not protect them", path)
@@ -82,7 +82,7 @@ func Derive(items []rules.Item, site Site) Wall {
 		b.gap("send", "it cannot tell fetching from sending, so a program can send data to any listed host")
 		b.gap("grants", "it knows only listed hosts: not the project's remotes, the hosts of ~/.ssh/config, or one that you name or say yes to")
 	}
-	return b.Wall
+	return b.Rules
 }
 
 func (b *builder) take(item rules.Item) {

@@ -13,8 +13,8 @@ import (
 	"agent-guard/rules"
 )
 
-// behind derives the wall of one file on top of the built-in policy. A project's is not trusted.
-func behind(t *testing.T, scope rules.Scope, text string) Wall {
+// behind derives the sandbox of one file on top of the built-in policy. A project's is not trusted.
+func behind(t *testing.T, scope rules.Scope, text string) Rules {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "denylist.toml")
 	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
@@ -23,14 +23,14 @@ func behind(t *testing.T, scope rules.Scope, text string) Wall {
 	return Derive(policy.Items(time.Now()), Site{Moved: map[string]string{"~/.claude": "/moved"}})
 }
 
-func (w Wall) gapOf(kind string) []string {
+func (w Rules) gapOf(kind string) []string {
 	if i := slices.IndexFunc(w.Gaps, func(g Gap) bool { return g.Kind == kind }); i >= 0 {
 		return w.Gaps[i].Patterns
 	}
 	return nil
 }
 
-func TestTheBuiltInWall(t *testing.T) {
+func TestTheBuiltInSandbox(t *testing.T) {
 	w := behind(t, rules.User, "")
 	assert.Subset(t, w.Unreadable, []string{"~/.ssh", "~/.aws/sso/cache", "~/.netrc", "~/.git-credentials", "~/.mozilla/firefox", "/moved/.credentials.json"})
 	assert.Contains(t, w.Readable, "~/.ssh/known_hosts*")
@@ -48,7 +48,7 @@ func TestTheBuiltInWall(t *testing.T) {
 	}
 }
 
-func TestOnlyOutrightDenialsAreWalled(t *testing.T) {
+func TestOnlyOutrightDenialsReachTheSandbox(t *testing.T) {
 	w := behind(t, rules.User, `
 rule = [
   { id = "t.read", verdict = "deny", read = ["~/notes", "!~/notes/public", "data/{a,b{1,2}}/**", "*.sqlite", "./**"] },

@@ -47,7 +47,7 @@ func (s *Session) markBounds(bounds manifest.Set, call rules.Call) []*event.Effe
 			Command: event.Command{Args: []string{}},
 		})
 	}
-	if s.Host.IsPlumbing(call.Tool) {
+	if s.Records.IsPlumbing(call.Tool) {
 		return nil
 	}
 	match := s.Policy.Matcher(call)

@@ -92,7 +92,7 @@ func (s *Session) Receive() Delivery {
 		s.finish(place)
 	}
 	for _, a := range s.Ledger.Quarantined() {
-		if a != s.Self && slices.ContainsFunc(s.Event.Result, func(field event.Field) bool { return s.Host.Quotes(field.Text, a.ID) }) && len(s.Event.Replies) == 0 {
+		if a != s.Self && slices.ContainsFunc(s.Event.Result, func(field event.Field) bool { return s.Records.Quotes(field.Text, a.ID) }) && len(s.Event.Replies) == 0 {
 			s.withhold(a, errors.New("it is that agent's transcript"), &d)
 		}
 	}

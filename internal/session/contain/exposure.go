@@ -73,7 +73,7 @@ func (s *Session) markOrigin(e *event.Effect) {
 	}
 	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
 	holds := s.Self.Labels.HasAll
-	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Host.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
+	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Records.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
 		e.Facts.Add(event.Untrusted)
 	}
 	if marked(ledger.Sensitive) {
@@ -81,9 +81,9 @@ func (s *Session) markOrigin(e *event.Effect) {
 	} else if !e.Facts.Has(event.Private) && marked(ledger.Derived) {
 		e.Facts, e.Broad = e.Facts.With(event.Private), true
 	}
-	if strings.HasSuffix(e.Path, ".jsonl") || s.Host.IsSpill(e.Path) {
+	if strings.HasSuffix(e.Path, ".jsonl") || s.Records.IsSpill(e.Path) {
 		for _, a := range s.Ledger.Agents() {
-			if a.ID != ledger.Main && s.Host.Reveals(e.Path, false, a.ID, false) && s.Self.Take(a, a.Labels, false) {
+			if a.ID != ledger.Main && s.Records.Reveals(e.Path, false, a.ID, false) && s.Self.Take(a, a.Labels, false) {
 				s.gained(s.Self)
 			}
 		}

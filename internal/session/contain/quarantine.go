@@ -107,7 +107,7 @@ func (s *Session) markQuarantine(all []*event.Effect) {
 		}
 		for _, a := range quarantined {
 			reveals := func(name string) bool {
-				return s.Host.Reveals(name, e.Facts.Has(event.Recursive), a.ID, a.Fit == ledger.Wrong)
+				return s.Records.Reveals(name, e.Facts.Has(event.Recursive), a.ID, a.Fit == ledger.Wrong)
 			}
 			readsItsFiles := e.Kind == event.Read && e.Path != "" &&
 				(reveals(e.Path) || slices.ContainsFunc(e.Aliases, reveals) || slices.ContainsFunc(e.Beneath, reveals))

@@ -14,8 +14,8 @@ import (
 	"agent-guard/rules/manifest"
 )
 
-// Host is what only the host's adapter knows of its tools and its records.
-type Host interface {
+// Records is what only the host's adapter knows of its tools and its records.
+type Records interface {
 	StarterOf(agent string) (call, parent string)
 	ForkedFrom() string
 	Reveals(path string, deep bool, agent string, blocked bool) bool
@@ -27,12 +27,12 @@ type Host interface {
 
 // A Session is one event's view of its session, under the ledger's lock.
 type Session struct {
-	Event  event.Event
-	Policy *rules.Policy
-	Ledger *ledger.Ledger
-	Host   Host
-	Home   string
-	Now    time.Time
+	Event   event.Event
+	Policy  *rules.Policy
+	Ledger  *ledger.Ledger
+	Records Records
+	Home    string
+	Now     time.Time
 	// Plain makes a piece of a call fit to print and to store.
 	Plain func(string) string
 
@@ -60,7 +60,7 @@ func (s *Session) Identify() {
 		s.Self = s.admit(s.Event.AgentID, s.Event.AgentType, "")
 	}
 	if s.Self.Guessed && s.Event.Kind != event.AgentStart {
-		call, parent := s.Host.StarterOf(s.Self.ID)
+		call, parent := s.Records.StarterOf(s.Self.ID)
 		s.settle(s.Self, call, parent)
 	}
 	if s.Ledger.Damaged() {
@@ -77,7 +77,7 @@ func (s *Session) Identify() {
 func (s *Session) traceFork() {
 	s.main.Untraced = false
 	s.Ledger.Save(s.main)
-	if origin := s.Host.ForkedFrom(); origin == "" || !s.Ledger.Adopt(origin) {
+	if origin := s.Records.ForkedFrom(); origin == "" || !s.Ledger.Adopt(origin) {
 		s.gain(s.main, bothLabels, ledger.Cause{What: "an untraceable origin of this fork", Time: s.Now})
 	}
 }

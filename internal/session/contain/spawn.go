@@ -41,7 +41,7 @@ func (s *Session) markSpawns(all []*event.Effect) {
 // SpawnFault says what keeps the agent from starting another, if anything does.
 func (s *Session) SpawnFault(agentType, prompt string, waits bool) (event.Facts, string) {
 	child := s.childOf(s.Self, agentType)
-	child.Call, child.Many = s.Event.CallID, s.Host.StartsMany(agentType)
+	child.Call, child.Many = s.Event.CallID, s.Records.StartsMany(agentType)
 	own := s.Own(child)
 	if limit, limited := own.Limit(manifest.PromptLength); limited && utf8.RuneCountInString(prompt) > limit {
 		return event.FactsOf(event.OverBudget), fmt.Sprintf("The prompt is longer than the max_prompt of %d characters.", limit)
@@ -145,7 +145,7 @@ func (s *Session) passOn(e *event.Effect) {
 	// A skill may run in an agent of its own.
 	place := s.childOf(s.Self, cmp.Or(e.Agent, "skill"))
 	place.ID, place.Call = "call "+s.Event.CallID, s.Event.CallID
-	place.Many, place.Waits = e.Agent == "" || s.Host.StartsMany(e.Agent), s.Event.Actions[0].Waits
+	place.Many, place.Waits = e.Agent == "" || s.Records.StartsMany(e.Agent), s.Event.Actions[0].Waits
 	for n := 2; s.Repeats() == 1 && s.Ledger.Agent(place.ID) != nil; n++ {
 		place.ID = "call " + s.Event.CallID + " " + strconv.Itoa(n)
 	}

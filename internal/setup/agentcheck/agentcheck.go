@@ -1,4 +1,4 @@
-// Package agentcheck finds agents that are declared with all three legs of the lethal trifecta, before any of them runs.
+// Package agentcheck finds agents that are declared with all three parts of the lethal trifecta, before any of them runs.
 package agentcheck
 
 import (
@@ -14,12 +14,12 @@ import (
 	"agent-guard/rules/manifest"
 )
 
-// The legs, in the order in which they are told.
-var legs = [...]event.Fact{event.Private, event.Untrusted, event.WayOut}
+// The parts of the trifecta, in the order in which they are told.
+var trifecta = [...]event.Fact{event.Private, event.Untrusted, event.WayOut}
 
 // A grant is one thing that a tool lets an agent do, if its manifests agree.
 type grant struct {
-	leg event.Fact
+	part event.Fact
 	// bounded says what of a manifest's leaves it open, and is empty if nothing does.
 	bounded func(m *manifest.Manifest) string
 }
@@ -36,11 +36,11 @@ func (x examiner) call(all ...*event.Effect) rules.Call {
 
 // grantsOf counts a shell as no source of untrusted content: an agent is given one to build and test.
 func (x examiner) grantsOf(tool string) []grant {
-	reads := func(leg event.Fact) grant {
-		return grant{leg, func(m *manifest.Manifest) string { return x.reads(m, leg) }}
+	reads := func(part event.Fact) grant {
+		return grant{part, func(m *manifest.Manifest) string { return x.reads(m, part) }}
 	}
-	lists := func(leg event.Fact, c manifest.Capability, counts func(string) bool) grant {
-		return grant{leg, func(m *manifest.Manifest) string { return listed(m, c, counts) }}
+	lists := func(part event.Fact, c manifest.Capability, counts func(string) bool) grant {
+		return grant{part, func(m *manifest.Manifest) string { return listed(m, c, counts) }}
 	}
 	anyHost, every := func(host string) bool { return strings.Trim(host, "*.") == "" }, func(string) bool { return true }
 	switch name, _, _ := strings.Cut(manifest.Loose(tool), "("); name {
@@ -86,9 +86,9 @@ func (x examiner) serverGrants(tool string) []grant {
 	all := lower.Actions(x.setting, x.setting.Project, []event.Action{{Kind: event.CallTool, Server: server, Target: name}}).Effects
 	x.policy.Classify(x.call(all...))
 	var grants []grant
-	for _, leg := range legs {
-		if all[0].Facts.Has(leg) && (leg != event.WayOut || !all[0].Facts.Has(event.Internal)) {
-			grants = append(grants, grant{leg, func(m *manifest.Manifest) string {
+	for _, part := range trifecta {
+		if all[0].Facts.Has(part) && (part != event.WayOut || !all[0].Facts.Has(event.Internal)) {
+			grants = append(grants, grant{part, func(m *manifest.Manifest) string {
 				if _, lacks := m.Lacks(nil, tool, all[0]); lacks {
 					return ""
 				}
@@ -100,7 +100,7 @@ func (x examiner) serverGrants(tool string) []grant {
 }
 
 // reads names a path of one kind, private or untrusted, that a manifest lets its agent read.
-func (x examiner) reads(m *manifest.Manifest, leg event.Fact) string {
+func (x examiner) reads(m *manifest.Manifest, part event.Fact) string {
 	patterns := append(slices.Clone(m.Lists[manifest.Read]), ".env", "~/.ssh/id_ed25519", "~/.aws/credentials")
 	for _, item := range x.policy.Items(x.setting.World.Now()) {
 		if item.Kind == "private" || item.Kind == "untrusted" {
@@ -110,7 +110,7 @@ func (x examiner) reads(m *manifest.Manifest, leg event.Fact) string {
 	for _, pattern := range patterns {
 		e := x.sample(pattern)
 		x.policy.Classify(x.call(e))
-		if !e.Facts.Has(leg) || pattern[0] == '!' {
+		if !e.Facts.Has(part) || pattern[0] == '!' {
 			continue
 		}
 		if !m.Restricts(manifest.Read) {
@@ -138,8 +138,8 @@ func (x examiner) sample(pattern string) *event.Effect {
 	return e
 }
 
-// sources names, for each leg, what gives it to an agent with these tools and manifests.
-func (x examiner) sources(tools []string, bounds manifest.Set) (found [len(legs)]string) {
+// sources names, for each part, what gives it to an agent with these tools and manifests.
+func (x examiner) sources(tools []string, bounds manifest.Set) (found [len(trifecta)]string) {
 	bounds = slices.DeleteFunc(slices.Clone(bounds), func(m manifest.Manifest) bool { return m.Inherit && m.Declared == 0 })
 	if len(bounds) == 0 {
 		bounds = manifest.Set{{Inherit: true}}
@@ -157,7 +157,7 @@ func (x examiner) sources(tools []string, bounds manifest.Set) (found [len(legs)
 					source = tool + " (" + why + ")"
 				}
 			}
-			if i := slices.Index(legs[:], g.leg); found[i] == "" {
+			if i := slices.Index(trifecta[:], g.part); found[i] == "" {
 				found[i] = source
 			}
 		}

@@ -11,13 +11,13 @@ import (
 
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/session/quarantine"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/frontmatter"
 	"agent-guard/internal/text/tomlkeys"
 	"agent-guard/rules"
 	"agent-guard/rules/manifest"
-	"agent-guard/tools/claude"
 )
 
 // A Remark is something about one agent's declaration. One that is OK is only a warning.
@@ -50,17 +50,27 @@ func Review(setting effects.Setting, policy *rules.Policy) []Remark {
 		}
 	}
 	for _, d := range declared {
-		remarks = append(remarks, x.legRemarks(d)...)
+		remarks = append(remarks, x.trifectaRemarks(d)...)
 	}
 	return remarks
 }
 
+func (x examiner) agentFolders() []string {
+	var folders []string
+	for _, client := range hosts.Clients() {
+		if client.Agents != "" {
+			config := client.Config(hookfile.Env{Home: x.setting.Places.Home, Getenv: x.setting.World.Getenv})
+			folders = append(folders, filepath.Join(x.setting.Project, client.Folder, client.Agents), filepath.Join(config, client.Agents))
+		}
+	}
+	return slices.Compact(folders)
+}
+
 func (x examiner) agentFiles() []declaration {
 	var declared []declaration
-	config := claude.Client().Config(hookfile.Env{Home: x.setting.Places.Home, Getenv: x.setting.World.Getenv})
-	for _, folder := range slices.Compact([]string{filepath.Join(x.setting.Project, ".claude"), config}) {
+	for _, folder := range x.agentFolders() {
 		// The slash follows a folder that is a link. What cannot be read, the host does not load either.
-		_ = filepath.WalkDir(folder+"/agents/", func(file string, _ fs.DirEntry, _ error) error {
+		_ = filepath.WalkDir(folder+"/", func(file string, _ fs.DirEntry, _ error) error {
 			data, _ := disk.ReadFile(file, 1<<20)
 			if fields := frontmatter.Parse(data); strings.EqualFold(filepath.Ext(file), ".md") && fields != nil {
 				name := cmp.Or(fields["name"].Text, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
@@ -73,7 +83,7 @@ func (x examiner) agentFiles() []declaration {
 	return declared
 }
 
-func (x examiner) legRemarks(d declaration) []Remark {
+func (x examiner) trifectaRemarks(d declaration) []Remark {
 	depth := 1
 	if manifest.Loose(d.name) == "main" {
 		depth = 0

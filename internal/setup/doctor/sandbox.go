@@ -6,41 +6,41 @@ import (
 	"strings"
 
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/setup/sandbox"
-	"agent-guard/tools/claude"
 )
 
-// checkSandbox compares each wall that a session here would load with the one that the policy calls for.
+// checkSandbox compares each sandbox that a session here would load with the one that the policy calls for.
 func (h *hostExam) checkSandbox() {
-	if h.client.Name != claude.Name {
+	if h.client.Name != hosts.WithSandbox().Client().Name {
 		return
 	}
-	walled := sandbox.Host().Walled(h.Env, h.client.ProjectRoot(h.Setup), hookfile.Read)
-	if len(walled) == 0 && h.host.Guarded {
+	sandboxed := sandbox.Host().Files(h.Env, h.client.ProjectRoot(h.Setup), hookfile.Read)
+	if len(sandboxed) == 0 && h.host.Guarded {
 		h.add(Finding{
 			Level: Note, Rule: "sandbox.none", Message: "the guard has set up no sandbox, and a hook cannot see inside a compiled program",
 			Fix: "run: " + sandbox.Command(hookfile.User),
 		})
 	}
-	var designs []sandbox.Design
+	var configs []sandbox.Configuration
 	var ours []hookfile.Setting
-	for _, target := range walled {
-		design, ok := h.checkDrift(target)
+	for _, target := range sandboxed {
+		config, ok := h.checkDrift(target)
 		if !ok {
 			return
 		}
-		designs, ours = append(designs, design), append(ours, design.Settings...)
+		configs, ours = append(configs, config), append(ours, config.Settings...)
 	}
-	if len(designs) == 0 {
+	if len(configs) == 0 {
 		return
 	}
-	last := walled[len(walled)-1]
+	last := sandboxed[len(sandboxed)-1]
 	survey := hookfile.Survey{Setup: h.Setup, Target: last, Text: hookfile.Read(last.Path)}
-	for _, p := range append(sandbox.Host().Obstacles(survey, ours), sandbox.Unheld(h.Policy, designs, h.Now)...) {
+	for _, p := range append(sandbox.Host().Obstacles(survey, ours), sandbox.Unheld(h.Policy, configs, h.Now)...) {
 		h.addBreach(p)
 	}
-	for _, design := range designs {
-		for _, gap := range design.Gaps {
+	for _, config := range configs {
+		for _, gap := range config.Gaps {
 			if len(gap.Patterns) > 0 {
 				gap.Text += ": " + sandbox.Some(gap.Patterns)
 			}
@@ -49,10 +49,10 @@ func (h *hostExam) checkSandbox() {
 	}
 }
 
-func (h *hostExam) checkDrift(target hookfile.Target) (design sandbox.Design, ok bool) {
+func (h *hostExam) checkDrift(target hookfile.Target) (config sandbox.Configuration, ok bool) {
 	setup := h.Setup
 	setup.Scope = target.Scope
-	// The wall protects the binary that the hooks start, which need not be this one.
+	// The sandbox protects the binary that the hooks start, which need not be this one.
 	for _, wiring := range h.client.Health(setup).Wirings {
 		if wiring.Scope == target.Scope {
 			setup.Binary = cmp.Or(wiring.Binary, setup.Binary)
@@ -61,11 +61,11 @@ func (h *hostExam) checkDrift(target hookfile.Target) (design sandbox.Design, ok
 	var plan *hookfile.Plan
 	policy, err := h.Policy.LoadUpTo(sandbox.Layer(target.Scope))
 	if err == nil {
-		design = sandbox.Draw(policy, h.Policy.Places, setup, h.Now)
+		config = sandbox.Configure(policy, h.Policy.Places, setup, h.Now)
 		plan, err = h.client.Unchanged(setup)
 	}
 	if err == nil {
-		err = plan.Impose(design.Settings)
+		err = plan.Impose(config.Settings)
 	}
 	f := Finding{Level: OK, Rule: "sandbox.current", Path: target.Path, Message: target.Path + " sets up the sandbox as the policy says"}
 	switch {
@@ -80,7 +80,7 @@ func (h *hostExam) checkDrift(target hookfile.Target) (design sandbox.Design, ok
 		f.Message = target.Path + " differs from the policy in " + strings.Join(slices.Compact(keys), ", ")
 	}
 	h.add(f)
-	return design, err == nil
+	return config, err == nil
 }
 
 // addBreach takes what the user or their company has opened as meant, and what a project has as a warning.

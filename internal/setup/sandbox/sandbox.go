@@ -1,14 +1,14 @@
-// Package sandbox puts a policy's wall into Claude Code's settings, and tells how one that is there compares with the policy.
+// Package sandbox puts a policy's sandbox into Claude Code's settings, and tells how one that is there compares with the policy.
 package sandbox
 
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
@@ -16,11 +16,10 @@ import (
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
 )
 
 // Host is this system's sandbox.
-func Host() claude.Sandbox { return claude.Sandbox{System: runtime.GOOS} }
+func Host() host.Sandbox { return hosts.WithSandbox().Sandbox() }
 
 // Layer is the policy's layer that has the same readers as the settings file of a scope.
 func Layer(scope hookfile.Scope) rules.Scope {
@@ -34,20 +33,20 @@ func Layer(scope hookfile.Scope) rules.Scope {
 	}
 }
 
-// A Design is the wall for the settings file of one scope.
-type Design struct {
-	sandboxrules.Wall
+// A Configuration is the sandbox for the settings file of one scope.
+type Configuration struct {
+	sandboxrules.Rules
 	Settings []hookfile.Setting
 }
 
-// Draw takes the layers up to the scope's own. A project's file goes to a team, so it leaves out the user's.
-func Draw(policy *rules.Policy, where places.Places, setup hookfile.Setup, now time.Time) Design {
+// Configure takes the layers up to the scope's own. A project's file goes to a team, so it leaves out the user's.
+func Configure(policy *rules.Policy, where places.Places, setup hookfile.Setup, now time.Time) Configuration {
 	items := policy.Items(now)
 	if setup.Scope == hookfile.Project {
 		items = slices.DeleteFunc(items, func(item rules.Item) bool { return item.Layer == rules.User.String() })
 	}
 	w := sandboxrules.Derive(items, site(where, setup))
-	return Design{w, Host().Settings(w, setup.Scope)}
+	return Configuration{w, Host().Settings(w, setup.Scope)}
 }
 
 // site names a path of this user's machine only in this user's file.
@@ -56,12 +55,13 @@ func site(where places.Places, setup hookfile.Setup) sandboxrules.Site {
 	for _, client := range hosts.Clients() {
 		s.Hosts = append(s.Hosts, "./"+client.ProjectFile)
 	}
-	usual := "~/" + claude.Client().Folder
-	for _, name := range []string{"settings.json", "CLAUDE.md", "rules", "skills", "commands", "agents", "agent-memory", "projects"} {
+	client := hosts.WithSandbox().Client()
+	usual := "~/" + client.Folder
+	for _, name := range Host().Protected() {
 		s.Hosts = append(s.Hosts, usual+"/"+name)
 	}
 	if setup.Scope == hookfile.User {
-		s.Moved = map[string]string{usual: fromHome(claude.Client().Config(setup.Env), where.Home)}
+		s.Moved = map[string]string{usual: fromHome(client.Config(setup.Env), where.Home)}
 		// People keep their policy in a repository of dotfiles, which may be the very project, and link to it.
 		for _, path := range []string{where.Config, filepath.Join(where.Config, places.PolicyName), where.State, setup.Binary} {
 			s.Guard = append(s.Guard, fromHome(path, where.Home), fromHome(world.Resolve(world.Real{}, path), world.Resolve(world.Real{}, where.Home)))
@@ -84,18 +84,18 @@ func fromHome(path, home string) string {
 	return path
 }
 
-// Unheld says what the policy's layers in a project ask for, and none of these designs has.
-func Unheld(location policyfile.Location, designs []Design, now time.Time) []hookfile.Problem {
+// Unheld says what the policy's layers in a project ask for, and none of these configs has.
+func Unheld(location policyfile.Location, configs []Configuration, now time.Time) []hookfile.Problem {
 	var problems []hookfile.Problem
 	for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Project} {
 		policy, err := location.LoadUpTo(Layer(scope))
 		if err != nil {
 			break // whoever asks reports a policy that does not load
 		}
-		whole := Design{Wall: sandboxrules.Derive(policy.Items(now), sandboxrules.Site{})}
-		for _, side := range sidesOf(whole.Wall) {
+		whole := Configuration{Rules: sandboxrules.Derive(policy.Items(now), sandboxrules.Site{})}
+		for _, side := range sidesOf(whole.Rules) {
 			lacking := slices.DeleteFunc(slices.Clone(side.entries), func(entry string) bool {
-				return slices.ContainsFunc(designs, func(d Design) bool { return d.has(side.name, entry) })
+				return slices.ContainsFunc(configs, func(d Configuration) bool { return d.has(side.name, entry) })
 			})
 			fix := "run: " + Command(scope)
 			if side.name == allows && scope == hookfile.Project {
@@ -108,12 +108,12 @@ func Unheld(location policyfile.Location, designs []Design, now time.Time) []hoo
 				})
 			}
 		}
-		designs = append(slices.Clone(designs), whole)
+		configs = append(slices.Clone(configs), whole)
 	}
 	return problems
 }
 
-// Command is the one that puts up the wall of a scope, or brings it up to date.
+// Command is the one that puts up the sandbox of a scope, or brings it up to date.
 func Command(scope hookfile.Scope) string {
 	switch scope {
 	case hookfile.Managed:
@@ -141,7 +141,7 @@ type side struct {
 	entries []string
 }
 
-func sidesOf(w sandboxrules.Wall) []side {
+func sidesOf(w sandboxrules.Rules) []side {
 	sides := []side{{"closes", w.Unreadable}, {"protects", w.Unwritable}, {"refuses", w.Denied}, {allows, w.Allowed}}
 	if w.NoExit {
 		sides = append(sides, side{"forbids", []string{"leaving the sandbox"}})
@@ -149,8 +149,8 @@ func sidesOf(w sandboxrules.Wall) []side {
 	return sides
 }
 
-func (d Design) has(name, entry string) bool {
-	return slices.ContainsFunc(sidesOf(d.Wall), func(s side) bool {
+func (d Configuration) has(name, entry string) bool {
+	return slices.ContainsFunc(sidesOf(d.Rules), func(s side) bool {
 		return s.name == name && slices.ContainsFunc(s.entries, func(own string) bool { return own == "*" || own == entry || strings.HasPrefix(entry, own+"/") })
 	})
 }

@@ -1,6 +1,7 @@
 package skill
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,9 +18,6 @@ import (
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
-	"agent-guard/tools/codex"
-	"agent-guard/tools/copilot"
 )
 
 const (
@@ -37,22 +35,16 @@ func Cursor() hookfile.Client {
 // Each client gets a copy in its own folder, so that removing the guard from one leaves the others as they are.
 func Path(client hookfile.Client, setup hookfile.Setup) (string, error) {
 	target, err := client.Locate(setup)
-	folder := client.Config(setup.Env)
+	folder := filepath.Join(client.Config(setup.Env), "skills")
 	switch {
-	case err != nil:
+	case err != nil, setup.Scope == hookfile.Managed && client.ManagedSkills == "":
 		return "", err
-	case setup.Scope == hookfile.Managed && client.Name == codex.Name:
-		folder = filepath.Dir(target.Path)
-	case setup.Scope == hookfile.Managed && client.Name != claude.Name:
-		return "", nil
 	case setup.Scope == hookfile.Managed:
-		folder = filepath.Join(filepath.Dir(target.Path), client.Folder)
-	case setup.Scope == hookfile.Project && client.Name == copilot.Name:
-		folder = filepath.Join(client.ProjectRoot(setup), ".github")
+		folder = filepath.Join(filepath.Dir(target.Path), client.ManagedSkills)
 	case setup.Scope == hookfile.Project:
-		folder = filepath.Join(client.ProjectRoot(setup), client.Folder)
+		folder = filepath.Join(client.ProjectRoot(setup), cmp.Or(client.ProjectSkills, client.Folder+"/skills"))
 	}
-	return filepath.Join(folder, "skills", Name, "SKILL.md"), nil
+	return filepath.Join(folder, Name, "SKILL.md"), nil
 }
 
 // Policy has the layers that all readers of a scope's copy share: one's own rules stay out of a file that is

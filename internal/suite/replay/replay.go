@@ -15,13 +15,13 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
-	"agent-guard/tools/claude"
-	"agent-guard/tools/claude/transcript"
 )
 
 const caveat = "Files, links, scripts and git were seen as they are on the disk today, not as they were then. No call was run, and nothing was changed."
@@ -53,10 +53,10 @@ type replay struct {
 }
 
 // Run changes nothing of the user's. A session or line that cannot be used is a gap in the result.
-func Run(ctx context.Context, sessions []*transcript.Session, options Options) (result *Result, err error) {
+func Run(ctx context.Context, sessions []host.PastSession, options Options) (result *Result, err error) {
 	r := &replay{
 		Options: options, counted: map[string]bool{}, proposals: newProposals(),
-		Result: &Result{Version: 1, Candidate: options.Candidate.Path, Caveat: caveat, Findings: []*Finding{}, Gaps: []transcript.Gap{}},
+		Result: &Result{Version: 1, Candidate: options.Candidate.Path, Caveat: caveat, Findings: []*Finding{}, Gaps: []host.Gap{}},
 	}
 	defer func() {
 		for _, s := range r.stages {
@@ -102,7 +102,7 @@ func (r *replay) setStages() error {
 	return nil
 }
 
-func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
+func (r *replay) playSession(ctx context.Context, session host.PastSession) {
 	c := session.Read()
 	chosen := audit.Filter{Project: r.Filter.Project, SessionPrefix: r.Filter.SessionPrefix}
 	if !chosen.Match(&audit.Record{Project: c.Project, Session: c.ID}) {
@@ -113,12 +113,12 @@ func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
 		return
 	}
 	if c.Project == "" {
-		r.addGaps(transcript.Gap{Path: session.Main, Message: "no line has a cwd, so its project is not known"})
+		r.addGaps(host.Gap{Path: session.Path, Message: "no line has a cwd, so its project is not known"})
 		return
 	}
 	for _, s := range r.stages {
 		if err := s.begin(policyfile.Locate(world.Real{}, r.Here.Places, c.Project, c.Project)); err != nil {
-			r.addGaps(transcript.Gap{Path: session.Main, Message: "its project's policy does not load: " + err.Error()})
+			r.addGaps(host.Gap{Path: session.Path, Message: "its project's policy does not load: " + err.Error()})
 			return
 		}
 	}
@@ -128,7 +128,7 @@ func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
 			return
 		}
 		clock = clock.Add(min(step.Time.Sub(c.Steps[max(0, i-1)].Time), longestPause))
-		counts = r.playStep(ctx, c, step, clock) || counts
+		counts = r.playStep(ctx, step, clock) || counts
 	}
 	if counts {
 		r.Sessions, r.Subagents = r.Sessions+1, r.Subagents+c.Agents
@@ -136,14 +136,14 @@ func (r *replay) playSession(ctx context.Context, session *transcript.Session) {
 }
 
 // playStep reports whether the step counts.
-func (r *replay) playStep(ctx context.Context, c *transcript.Conversation, step *transcript.Step, at time.Time) bool {
-	payload, err := claude.Parse(step.Payload, c.Getenv(step))
+func (r *replay) playStep(ctx context.Context, step *host.Step, at time.Time) bool {
+	payload, err := hosts.WithHistory().Parse(step.Payload, step.Getenv)
 	ev, judgements := payload.Event, make([]judgement, len(r.stages))
 	for i := 0; i < len(r.stages) && err == nil; i++ {
 		judgements[i], err = r.stages[i].play(ctx, ev, at)
 	}
 	if err != nil {
-		r.addGaps(transcript.Gap{Path: step.Path, Line: step.Line, Message: err.Error()})
+		r.addGaps(host.Gap{Path: step.Path, Line: step.Line, Message: err.Error()})
 		return false
 	}
 	period := audit.Filter{Since: r.Filter.Since, Until: r.Filter.Until}
@@ -161,7 +161,7 @@ func (r *replay) playStep(ctx context.Context, c *transcript.Conversation, step 
 	return true
 }
 
-func (r *replay) count(ev event.Event, step *transcript.Step, judgements []judgement) {
+func (r *replay) count(ev event.Event, step *host.Step, judgements []judgement) {
 	now, was := judgements[len(judgements)-1], judgement{verdict: event.Allow}
 	r.Tally.count(now)
 	if r.Before != nil {

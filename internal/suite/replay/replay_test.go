@@ -14,11 +14,12 @@ import (
 
 	"agent-guard/canary"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/tokentest"
 	"agent-guard/rules"
-	"agent-guard/tools/claude/transcript"
 )
 
 type object = map[string]any
@@ -76,7 +77,7 @@ func (p *past) call(tool string, input object, text string) string {
 func (p *past) bash(command string) string { return p.call("Bash", object{"command": command}, "ok") }
 
 func (p *past) run() *Result {
-	sessions, err := transcript.Find([]string{p.options.Here.Places.Home + "/projects"})
+	sessions, err := hosts.WithHistory().History().Find([]string{p.options.Here.Places.Home + "/projects"})
 	require.NoError(p.t, err)
 	result, err := Run(p.t.Context(), sessions, p.options)
 	require.NoError(p.t, err)
@@ -111,7 +112,7 @@ func TestFindsWhatWouldBeStopped(t *testing.T) {
 	assert.Equal(t, 3, r.Calls)
 	assert.Equal(t, "ask [git.discard]", r.Findings[0].heading())
 	assert.Equal(t, []any{file, 7}, []any{r.Findings[1].Path, r.Findings[1].Line})
-	assert.Equal(t, []transcript.Gap{{Path: file, Line: 11, Message: "the JSON is cut off"}}, r.Gaps)
+	assert.Equal(t, []host.Gap{{Path: file, Line: 11, Message: "the JSON is cut off"}}, r.Gaps)
 	assert.NotContains(t, printed(t, r), "\x1b")
 	assert.NoDirExists(t, p.options.Here.Places.State)
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"agent-guard/event"
-	"agent-guard/tools/claude/transcript"
+	"agent-guard/internal/host"
 )
 
 // maxGaps is how many gaps are listed. The rest are counted.
@@ -29,8 +29,8 @@ type Result struct {
 	Hosts    []*Host    `json:"hosts"`
 	Servers  []*Server  `json:"mcp_servers"`
 
-	Gaps     []transcript.Gap `json:"gaps"`
-	GapCount int              `json:"gap_count"`
+	Gaps     []host.Gap `json:"gaps"`
+	GapCount int        `json:"gap_count"`
 }
 
 // A Tally counts what one policy would have done. Flagged are results that held a secret, a canary or an injection.
@@ -87,7 +87,7 @@ type Server struct {
 	Stops int `json:"stops"`
 }
 
-func (r *Result) addGaps(gaps ...transcript.Gap) {
+func (r *Result) addGaps(gaps ...host.Gap) {
 	r.GapCount += len(gaps)
 	r.Gaps = append(r.Gaps, gaps[:min(len(gaps), maxGaps-len(r.Gaps))]...)
 }

@@ -2,23 +2,22 @@
 package installed
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/frontmatter"
 )
 
 // Places says where to look.
 type Places struct {
-	// Host is the adapter's name. Empty is Claude Code.
-	Host, Home string
-	// ConfigDir is CLAUDE_CONFIG_DIR, or empty.
-	ConfigDir string
-	Project   string
+	Host host.Host
+	hookfile.Env
+	Project string
 }
 
 // A Skill is a skill's folder or a command's file.
@@ -30,44 +29,48 @@ type Skill struct {
 }
 
 const (
-	managed  = "/etc/claude-code/.claude"
 	maxDepth = 4
-	// maxFolders bounds the search of a project for the .claude folders of its parts.
+	// maxFolders bounds the search of a project for the skills of its parts.
 	maxFolders = 3000
 )
 
-func (p Places) config() string { return cmp.Or(p.ConfigDir, filepath.Join(p.Home, ".claude")) }
-
 // All lists what is loaded when a session starts.
-func (p Places) All() []Skill {
-	if own, other := map[string][]string{"codex": {".codex"}, "gemini": {".gemini"}, "copilot": {".copilot", ".github", ".claude"}}[p.Host]; other {
-		return p.ofOtherHost(append(own, ".agents"))
-	}
-	folders := []string{p.config(), managed}
-	for dir := p.Project; filepath.IsAbs(dir) && dir != p.Home && dir != "/"; dir = filepath.Dir(dir) {
-		folders = append(folders, filepath.Join(dir, ".claude"))
-	}
-	var all []Skill
-	for _, folder := range folders {
-		all = append(all, within(folder)...)
-	}
-	return append(all, p.ofPlugins()...)
-}
+func (p Places) All() []Skill { return loaded(p.Host.Skills(p.Env, p.Project)) }
 
-func (p Places) ofOtherHost(folders []string) []Skill {
+func loaded(places host.SkillPlaces) []Skill {
 	var all []Skill
-	for _, folder := range folders {
-		for _, dir := range []string{p.Home, p.Project} {
-			all = append(all, search(filepath.Join(dir, folder, "skills"), "", false, 0)...)
-		}
+	for _, folder := range places.Folders {
+		all = append(all, within(folder, places.Commands)...)
+	}
+	for _, plugin := range places.Plugins {
+		all = append(all, ofPlugin(plugin)...)
 	}
 	return all
+}
+
+func ofPlugin(plugin host.Plugin) []Skill {
+	found := within(plugin.Root, true)
+	for i, place := range slices.Concat(plugin.Skills, plugin.Commands) {
+		if info, err := os.Stat(place); err == nil && info.IsDir() {
+			found = append(found, search(place, filepath.Base(place)+":", i >= len(plugin.Skills), 1)...)
+		} else if err == nil {
+			found = append(found, Skill{Path: place, name: strings.TrimSuffix(filepath.Base(place), ".md")})
+		}
+	}
+	if _, err := os.Lstat(filepath.Join(plugin.Root, "SKILL.md")); err == nil {
+		found = append(found, Skill{Path: plugin.Root, name: plugin.Names[0]})
+	}
+	for i := range found {
+		found[i].plugin = plugin.Names
+	}
+	return found
 }
 
 // Named returns all that an invoked name may mean, since which of them wins is the host's business.
 func (p Places) Named(name string) []Skill {
 	name = strings.TrimPrefix(strings.TrimSpace(name), "/")
-	all := append(p.All(), p.nested()...)
+	places := p.Host.Skills(p.Env, p.Project)
+	all := append(loaded(places), p.nested(places.Nested)...)
 	var exact, loose []Skill
 	scope, _, _ := strings.Cut(name, ":")
 	for _, s := range all {
@@ -99,8 +102,12 @@ func (s Skill) declaredName() string {
 	return frontmatter.Parse(start)["name"].Text
 }
 
-func within(folder string) []Skill {
-	return append(search(filepath.Join(folder, "skills"), "", false, 0), search(filepath.Join(folder, "commands"), "", true, 0)...)
+func within(folder string, commands bool) []Skill {
+	found := search(filepath.Join(folder, "skills"), "", false, 0)
+	if commands {
+		found = append(found, search(filepath.Join(folder, "commands"), "", true, 0)...)
+	}
+	return found
 }
 
 // search follows symlinks to folders, as the host does.
@@ -138,14 +145,17 @@ func skillAt(folder, name string, entries []os.DirEntry) []Skill {
 }
 
 // nested lists the skills of a project's parts, which the host loads once it works there.
-func (p Places) nested() []Skill {
+func (p Places) nested(folderName string) []Skill {
+	if folderName == "" || p.Project == "" || p.Project == p.Home {
+		return nil
+	}
 	var found []Skill
 	queue := []string{p.Project}
-	for i := 0; i < len(queue) && i < maxFolders && p.Project != "" && p.Project != p.Home; i++ {
+	for i := 0; i < len(queue) && i < maxFolders; i++ {
 		entries, _ := os.ReadDir(queue[i])
 		for _, entry := range entries {
-			if name := entry.Name(); name == ".claude" && i > 0 {
-				found = append(found, within(filepath.Join(queue[i], name))...)
+			if name := entry.Name(); name == folderName && i > 0 {
+				found = append(found, within(filepath.Join(queue[i], name), true)...)
 			} else if entry.IsDir() && name[0] != '.' && name != "node_modules" {
 				queue = append(queue, filepath.Join(queue[i], name))
 			}

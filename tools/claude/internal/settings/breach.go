@@ -70,25 +70,22 @@ func sides(root jsontree.Value) (closing, opening []leaf) {
 	return closing, opening
 }
 
-// wallOf returns the two sides for a stance. Only a file that the guard has put a wall in has one to lose.
-func wallOf(root jsontree.Value) (walls, openings []string) {
+// sandboxDigests returns the two sides for a digest. Only a file that the guard has put a sandbox in has one to lose.
+func sandboxDigests(root jsontree.Value) (closings, openings []string) {
 	closing, opening := sides(root)
 	for _, l := range opening {
 		openings = append(openings, l.String())
 	}
 	if hookfile.HasImposed(root) {
 		for _, l := range closing {
-			walls = append(walls, l.String())
+			closings = append(closings, l.String())
 		}
 	}
-	return digests(walls...), digests(openings...)
+	return digests(closings...), digests(openings...)
 }
 
-// Breaches reports whether changing a settings file would open a wall, were there one in any file.
-func Breaches(before, after string) bool { return stanceOf(before).OpenedBy(stanceOf(after)) }
-
-// Walled lists the files with the guard's wall, among those that a session in a project loads.
-func Walled(env hookfile.Env, project string, read func(path string) string) []hookfile.Target {
+// Sandboxed lists the files with the guard's sandbox, among those that a session in a project loads.
+func Sandboxed(env hookfile.Env, project string, read func(path string) string) []hookfile.Target {
 	targets := []hookfile.Target{{Scope: hookfile.Project, Path: filepath.Join(project, Client().ProjectFile)}}
 	for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Managed} {
 		if target, err := Client().Locate(hookfile.Setup{Env: env, Scope: scope}); err == nil {
@@ -104,7 +101,7 @@ func Walled(env hookfile.Env, project string, read func(path string) string) []h
 	})
 }
 
-// SandboxObstacles says what keeps the wall in a file from standing as it was written. ours are the guard's own settings.
+// SandboxObstacles says what keeps the sandbox in a file from standing as it was written. ours are the guard's own settings.
 func SandboxObstacles(s hookfile.Survey, ours []hookfile.Setting) []hookfile.Problem {
 	problems := SandboxSwitches(s)
 	for _, file := range slices.Compact(slices.Concat(ownFiles(s.Setup), managedFiles(s.Setup))) {
@@ -135,7 +132,7 @@ func scopeOf(s hookfile.Setup, file string) hookfile.Scope {
 	return hookfile.Project
 }
 
-// openedIn names the keys by which a file opens the wall, less those that the client ignores there.
+// openedIn names the keys by which a file opens the sandbox, less those that the client ignores there.
 func openedIn(s hookfile.Survey, file string, ours []hookfile.Setting) []string {
 	root, own, scope := hookfile.Load(s.Read(file)), hookfile.Load(s.Text), scopeOf(s.Setup, file)
 	if s.Target.Scope == hookfile.Managed && scope == hookfile.Project && hookfile.At(own, keyExit).Text == "false" {
@@ -158,7 +155,7 @@ func isSwitch(l leaf) bool {
 	return l.key == keyEnabled || l.key == keyRequired || l.key == "sandbox.filesystem.disabled"
 }
 
-// SandboxSwitches finds the files that outrank the wall's and switch it off, and the faults for which the client drops that one.
+// SandboxSwitches finds the files that outrank the sandbox's and switch it off, and the faults for which the client drops that one.
 func SandboxSwitches(s hookfile.Survey) []hookfile.Problem {
 	files := slices.Concat(ownFiles(s.Setup), managedFiles(s.Setup))
 	problems := Client().Ignored(s.Target.Path, fatalFaults(hookfile.Load(s.Text)))

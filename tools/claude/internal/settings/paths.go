@@ -24,8 +24,8 @@ func Client() hookfile.Client {
 		Folder: ".claude", Variable: "CLAUDE_CONFIG_DIR", UserFile: fileName, ProjectFile: ".claude/" + fileName,
 		ManagedFile: "/etc/claude-code/" + managedName, ManagedMacFile: "/Library/Application Support/ClaudeCode/" + managedName,
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
-		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Stance: stanceOf,
-		ServersFile: serversFile,
+		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Digest: digestOf,
+		ServersFile: serversFile, ManagedSkills: ".claude/skills", Agents: "agents",
 	}
 }
 
@@ -39,21 +39,6 @@ func serversFile(s hookfile.Setup) string {
 	}
 	return filepath.Join(s.Home, ".claude.json")
 }
-
-// Files recognises settings files by their paths alone.
-type Files struct{ env hookfile.Env }
-
-// NewFiles knows the files of the user whose home folder and environment are given.
-func NewFiles(home string, getenv func(string) string) Files {
-	return Files{hookfile.Env{Home: filepath.Clean(home), Getenv: getenv}}
-}
-
-// Env is that of the user.
-func (f Files) Env() hookfile.Env { return f.env }
-
-// Has reports whether an absolute path is a settings file of any scope or project.
-// Case is ignored, as macOS ignores it.
-func (f Files) Has(path string) bool { return owns(filepath.Clean(path), f.env) }
 
 func owns(path string, env hookfile.Env) bool {
 	if !strings.EqualFold(filepath.Ext(path), ".json") {

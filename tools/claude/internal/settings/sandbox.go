@@ -8,7 +8,7 @@ import (
 	"agent-guard/internal/policy/sandboxrules"
 )
 
-// The keys that make the wall.
+// The keys that make the sandbox.
 const (
 	keyEnabled     = "sandbox.enabled"
 	keyRequired    = "sandbox.failIfUnavailable"
@@ -23,8 +23,8 @@ const (
 	keyRules       = "permissions.deny"
 )
 
-// Sandbox spells a wall for the file of a scope, on a system as GOOS names it.
-func Sandbox(w sandboxrules.Wall, scope hookfile.Scope, system string) []hookfile.Setting {
+// Sandbox spells a sandbox for the file of a scope, on a system as GOOS names it.
+func Sandbox(w sandboxrules.Rules, scope hookfile.Scope, system string) []hookfile.Setting {
 	// Without the second a missing bubblewrap means no sandbox, and without the third bypassPermissions reaches any host.
 	all := []hookfile.Setting{{Key: keyEnabled, Value: "true"}, {Key: keyRequired, Value: "true"}, {Key: keyStrict, Value: "true"}}
 	if w.NoExit {

@@ -17,19 +17,19 @@ const shellPrefix = "CLAUDE_CODE_SHELL_PREFIX"
 // Unhooks reports whether changing a settings file from before to after switches the guard off or weakens it.
 // An empty text is a file that is not there.
 func Unhooks(before, after string) bool {
-	was := stanceOf(before)
+	was := digestOf(before)
 	was.Switches = digests(switchesOff(hookfile.Load(before))...)
-	return was.WeakenedBy(stanceOf(after))
+	return was.WeakenedBy(digestOf(after))
 }
 
-func stanceOf(text string) hookfile.Stance {
+func digestOf(text string) hookfile.Digest {
 	root := hookfile.Load(text)
-	walls, openings := wallOf(root)
+	closings, openings := sandboxDigests(root)
 	// The client may or may not read UTF-16, so assume the worse: its switches count, and its entries do not.
-	return hookfile.Stance{
+	return hookfile.Digest{
 		Anchors: digests(anchors(root)...), Switches: digests(switchesOff(hookfile.Load(textfile.String(text)))...),
 		Path: digests(hookfile.Canonical(root.Get("env").Get("PATH")))[0], ByName: usesPath(root), Faults: len(fatalFaults(root)),
-		Walls: walls, Openings: openings,
+		Closings: closings, Openings: openings,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-guard/internal/host"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 )
@@ -29,11 +30,11 @@ type thread struct {
 
 // A moment is a prompt, a call or a call's result.
 type moment struct {
-	Step
-	cwd    string
-	prompt string
-	call   *call
-	result bool
+	host.Step
+	cwd, entrypoint string
+	prompt          string
+	call            *call
+	result          bool
 }
 
 type call struct {
@@ -58,10 +59,10 @@ func newThread(path string, isAgent bool, calls map[string]*call) *thread {
 	return t
 }
 
-func (t *thread) read(c *Conversation) {
+func (t *thread) read(c *host.Conversation) {
 	for number, l := range linesOf(t.path) {
 		if l.err != nil {
-			c.Gaps = append(c.Gaps, Gap{t.path, number, l.err.Error()})
+			c.Gaps = append(c.Gaps, host.Gap{t.path, number, l.err.Error()})
 			continue
 		}
 		content := l.Get("message").Get("content")
@@ -86,9 +87,9 @@ func (t *thread) read(c *Conversation) {
 	}
 }
 
-func (t *thread) advance(c *Conversation, number int, l line) {
+func (t *thread) advance(c *host.Conversation, number int, l line) {
 	if at, err := time.Parse(time.RFC3339, l.Get("timestamp").Text); err != nil && l.Get("timestamp").Text != "" {
-		c.Gaps = append(c.Gaps, Gap{t.path, number, "its timestamp is not RFC 3339, so it was given that of the line before"})
+		c.Gaps = append(c.Gaps, host.Gap{t.path, number, "its timestamp is not RFC 3339, so it was given that of the line before"})
 	} else if at.After(t.now.Time) {
 		t.now.Time = at
 	}

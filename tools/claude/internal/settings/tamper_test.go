@@ -1,32 +1,33 @@
-package claude_test
+package settings
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
+	"agent-guard/internal/host/hookfile"
 
-	"agent-guard/tools/claude"
+	"github.com/stretchr/testify/assert"
 )
 
 func TestOwns(t *testing.T) {
-	settings := claude.NewSettings("/home/dev", func(name string) string {
+	env := hookfile.Env{Home: "/home/dev", Getenv: func(name string) string {
 		return map[string]string{"CLAUDE_CONFIG_DIR": "/srv/cc/"}[name]
-	})
+	}}
 	for _, path := range []string{
 		"/home/dev/.claude/settings.json", "/any/project/.claude/settings.local.json", "/p/.CLAUDE/Settings.JSON",
 		"/p/.claude/x/../settings.json", "/srv/cc/settings.json", "/srv/cc/.claude.json", "/home/dev/.claude.json",
 		"/etc/claude-code/managed-settings.json", "/private/etc/claude-code/managed-settings.d/10-a.json",
 		"/Library/Application Support/ClaudeCode/managed-settings.json",
 	} {
-		assert.True(t, settings.Owns(path), path)
+		assert.True(t, owns(filepath.Clean(path), env), path)
 	}
 	for _, path := range []string{
 		"/p/.vscode/settings.json", "/p/settings.json", "/p/.claude/settings.json.bak", "/p/.claude/skills/settings.json",
 		"/p/not.claude/settings.json", "/p/.claude.json", "/p/deploy/managed-settings.json", "/srv/cc/history.json",
 		"/etc/claude-code/managed-settings.d/README.md", "/",
 	} {
-		assert.False(t, settings.Owns(path), path)
+		assert.False(t, owns(filepath.Clean(path), env), path)
 	}
 }
 
@@ -83,7 +84,7 @@ func TestUnhooksByEdit(t *testing.T) {
 		{model, `"future": [1], "cleanupPeriodDays": 30, "permissions": {"allow": ["Read"], "defaultMode": "plan"}`, false},
 	} {
 		assert.Contains(t, guarded, c.old)
-		assert.Equal(t, c.want, claude.Settings{}.Unhooks(guarded, strings.Replace(guarded, c.old, c.with, 1)), "%s -> %s", c.old, c.with)
+		assert.Equal(t, c.want, Unhooks(guarded, strings.Replace(guarded, c.old, c.with, 1)), "%s -> %s", c.old, c.with)
 	}
 }
 
@@ -105,7 +106,7 @@ func TestUnhooksByFile(t *testing.T) {
 		{"", guarded, false},
 		{guarded + "}", guarded, false},
 	} {
-		assert.Equal(t, c.want, claude.Settings{}.Unhooks(c.before, c.after), "%s -> %s", c.before, c.after)
+		assert.Equal(t, c.want, Unhooks(c.before, c.after), "%s -> %s", c.before, c.after)
 	}
 }
 
@@ -123,6 +124,6 @@ func TestHandWrittenEntries(t *testing.T) {
 		`"true # agent-guard hook"`:                                 false,
 	} {
 		before := `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": ` + command + `}]}]}}`
-		assert.Equal(t, want, claude.Settings{}.Unhooks(before, "{}"), command)
+		assert.Equal(t, want, Unhooks(before, "{}"), command)
 	}
 }

@@ -5,73 +5,35 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"agent-guard/internal/host"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
 )
 
-// A Step is one event of a session.
-type Step struct {
-	Time time.Time
-	Path string
-	Line int
-	// ID is the same in each file that has this step: a fork begins with a copy of the conversation.
-	ID string
-	// Refused marks a call that a person, a permission rule or a hook stopped at the time.
-	Refused bool
-	Payload []byte
-
-	entrypoint string
-}
-
-// A Gap is a line, or with Line 0 a file, that could not be used.
-type Gap struct {
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
-	Message string `json:"message"`
-}
-
-func (g Gap) String() string {
-	if g.Line == 0 {
-		return g.Path + ": " + g.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", g.Path, g.Line, g.Message)
-}
-
-// A Conversation is a session as a hook would have seen it.
-type Conversation struct {
-	// ID is the session's, and Project the folder in which it began.
-	ID, Project string
-	Steps       []*Step
-	Agents      int
-	Gaps        []Gap
-}
-
-// Getenv is the environment of the hook for a step.
-func (c *Conversation) Getenv(step *Step) func(string) string {
+// environment is that of a hook in a project.
+func environment(project, entrypoint string) func(string) string {
 	return func(name string) string {
 		switch {
 		case name == "CLAUDE_PROJECT_DIR":
-			return c.Project
+			return project
 		case name == "CLAUDE_CODE_ENTRYPOINT":
-			return step.entrypoint
-		case name == "CLAUDE_CODE_SESSION_ATTENDED" && step.entrypoint == "sdk-cli":
+			return entrypoint
+		case name == "CLAUDE_CODE_SESSION_ATTENDED" && entrypoint == "sdk-cli":
 			return "0"
 		}
 		return ""
 	}
 }
 
-// Read puts the steps of all of a session's agents in the order in which they happened.
-func (s *Session) Read() *Conversation {
-	c := &Conversation{}
+// read puts the steps of all of a session's agents in the order in which they happened.
+func (s *session) read() *host.Conversation {
+	c := &host.Conversation{}
 	var threads []*thread
 	// The main thread comes first: it names the project, and it owns a call that a forked subagent has a copy of.
 	calls := map[string]*call{}
@@ -87,11 +49,11 @@ func (s *Session) Read() *Conversation {
 		}
 		c.Steps = append(c.Steps, t.steps(c, s.Main, threads)...)
 	}
-	slices.SortStableFunc(c.Steps, func(a, b *Step) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(c.Steps, func(a, b *host.Step) int { return a.Time.Compare(b.Time) })
 	return c
 }
 
-func (s *Session) rank(path string) int {
+func (s *session) rank(path string) int {
 	if path == s.Main {
 		return 0
 	}

@@ -7,12 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"agent-guard/internal/host"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 	agentFolder = "subagents"
 )
 
-// A Session is a main thread's file with those of its subagents. Either may be missing.
-type Session struct {
+// A session is a main thread's file with those of its subagents. Either may be missing.
+type session struct {
 	// Main is where the main thread's file is, or would be.
 	Main     string
 	Modified time.Time
@@ -31,8 +32,8 @@ type Session struct {
 
 // Find lists the sessions in files and beneath folders, the one that was written longest ago first.
 // A main thread's file brings its subagents along.
-func Find(paths []string) ([]*Session, error) {
-	sessions := map[string]*Session{}
+func Find(paths []string) ([]host.PastSession, error) {
+	sessions := map[string]*session{}
 	for _, path := range paths {
 		root, err := filepath.Abs(path)
 		if err == nil {
@@ -47,12 +48,17 @@ func Find(paths []string) ([]*Session, error) {
 			return nil, fmt.Errorf("cannot read transcripts: %w", err)
 		}
 	}
-	return slices.SortedFunc(maps.Values(sessions), func(a, b *Session) int {
-		return cmp.Or(a.Modified.Compare(b.Modified), strings.Compare(a.Main, b.Main))
-	}), nil
+	var found []host.PastSession
+	for _, s := range sessions {
+		found = append(found, host.PastSession{Path: s.Main, Modified: s.Modified, Read: s.read})
+	}
+	slices.SortFunc(found, func(a, b host.PastSession) int {
+		return cmp.Or(a.Modified.Compare(b.Modified), strings.Compare(a.Path, b.Path))
+	})
+	return found, nil
 }
 
-func collect(sessions map[string]*Session, root string) error {
+func collect(sessions map[string]*session, root string) error {
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || path != root && !strings.HasSuffix(path, ending) {
 			return err
@@ -65,7 +71,7 @@ func collect(sessions map[string]*Session, root string) error {
 		if err != nil || main == "" {
 			return err
 		}
-		s := cmp.Or(sessions[main], &Session{Main: main})
+		s := cmp.Or(sessions[main], &session{Main: main})
 		sessions[main] = s
 		if info.ModTime().After(s.Modified) {
 			s.Modified = info.ModTime()

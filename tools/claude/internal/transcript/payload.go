@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/host"
 	"agent-guard/internal/text/jsontree"
 )
 
 // steps spells a thread's moments as payloads.
-func (t *thread) steps(c *Conversation, main string, threads []*thread) []*Step {
-	var steps []*Step
+func (t *thread) steps(c *host.Conversation, main string, threads []*thread) []*host.Step {
+	var steps []*host.Step
 	add := func(m moment, name string, fill func(*jsontree.Writer)) {
 		var payload jsontree.Writer
 		for _, member := range [...][2]string{
@@ -29,7 +30,7 @@ func (t *thread) steps(c *Conversation, main string, threads []*thread) []*Step 
 		if m.ID != "" && m.call != nil {
 			m.ID += " " + m.call.id
 		}
-		m.Payload = payload.Bytes()
+		m.Payload, m.Getenv = payload.Bytes(), environment(c.Project, m.entrypoint)
 		steps = append(steps, &m.Step)
 	}
 	for _, m := range t.moments {

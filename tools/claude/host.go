@@ -1,0 +1,71 @@
+// Package claude is all that knows Claude Code: its payloads, its replies and its settings.
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/host"
+	"agent-guard/internal/host/hookfile"
+	"agent-guard/tools/claude/internal/settings"
+	"agent-guard/tools/claude/internal/transcript"
+)
+
+// Name is the host's name in --host and in the log.
+const Name = "claude"
+
+// Host is the adapter for Claude Code.
+type Host struct{}
+
+// Client describes Claude Code's settings, for install, uninstall and the health check.
+func Client() hookfile.Client { return settings.Client() }
+
+// Client describes its settings.
+func (Host) Client() hookfile.Client { return Client() }
+
+// Parse reads a payload.
+func (Host) Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
+	return Parse(source, getenv)
+}
+
+// Sent is never sure: other hosts imitate its payloads.
+func (Host) Sent(host.Reader) bool { return false }
+
+// Records gives a session's transcripts.
+func (Host) Records(ev event.Event) host.Records {
+	return records{Transcript: ev.Transcript, Session: ev.Session}
+}
+
+// Sandbox is that of this system.
+func (Host) Sandbox() host.Sandbox { return sandbox{} }
+
+// History reads the transcripts of past sessions.
+func (Host) History() host.History { return history{} }
+
+type history struct{}
+
+func (history) Folder(env hookfile.Env) string {
+	return filepath.Join(Client().Config(env), "projects")
+}
+
+func (history) Find(paths []string) ([]host.PastSession, error) { return transcript.Find(paths) }
+
+// NamesOffSwitch knows the settings that keep its hooks from running, or that answer the guard's questions.
+func (Host) NamesOffSwitch(command string) bool {
+	compact := compacted(command)
+	switchesOff := holdsAny(compact, "disableallhooks=true", "disableallhooks:true", "disableallhooks]=true",
+		"del(.hooks)", "del(.hooks.pretooluse)", ".hooks={}")
+	answers := holdsAny(compact, "permissionrequest=[{", "permissionrequest+=[{", "permissionrequest:[{", "permissionrequest]=[{")
+	return switchesOff || answers && !strings.Contains(compact, "async:true")
+}
+
+// compacted is a command in lower case, without spaces and quotes.
+func compacted(command string) string {
+	return strings.NewReplacer(" ", "", `\`, "", `"`, "", "'", "").Replace(strings.ToLower(command))
+}
+
+func holdsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
