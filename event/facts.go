@@ -76,6 +76,7 @@ const (
 
 	// What is true of the session.
 	SessionLocked
+	LockedByPerson
 
 	// The three parts of the trifecta.
 	Untrusted
@@ -154,6 +155,7 @@ var factNames = [factCount]string{
 	OverLimit:       "over-limit",
 	Undetermined:    "undetermined",
 	SessionLocked:   "session-locked",
+	LockedByPerson:  "locked-by-person",
 	Untrusted:       "untrusted",
 	Private:         "private",
 	WayOut:          "way-out",

@@ -28,4 +28,6 @@ type Finding struct {
 	Hosts []string
 	// Decoy is the file in which a canary was planted.
 	Decoy string
+	// BareRequest marks an injection that only asks for something, as an honest support ticket does too.
+	BareRequest bool
 }

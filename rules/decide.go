@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -47,11 +48,25 @@ func (p *Policy) Decide(call Call) event.Outcome {
 		}
 		outcome.Verdict = max(outcome.Verdict, force(m))
 	}
-	slices.SortStableFunc(outcome.Matches, func(a, b event.Match) int {
-		return 4*(int(force(b))-int(force(a))) + int(b.Verdict) - int(a.Verdict)
-	})
+	slices.SortStableFunc(outcome.Matches, weightiestFirst)
 	return outcome
 }
+
+func weightiestFirst(a, b event.Match) int {
+	aHolds, bHolds := isPersonsLock(a.Effect), isPersonsLock(b.Effect)
+	switch {
+	case force(a) != force(b):
+		return cmp.Compare(force(b), force(a))
+	case a.Verdict != b.Verdict, aHolds == bHolds:
+		return cmp.Compare(b.Verdict, a.Verdict)
+	case aHolds:
+		return -1
+	}
+	return 1
+}
+
+// isPersonsLock tells a lock that holds against observe mode and exceptions, which the person set up before they knew.
+func isPersonsLock(e *event.Effect) bool { return e.Facts.Has(event.LockedByPerson) }
 
 // force is the verdict that a match really gives.
 func force(m event.Match) event.Verdict {
@@ -127,6 +142,9 @@ func (d *decision) match(l *loaded, r *rule, e *event.Effect) event.Match {
 	m := event.Match{Rule: r.id, Verdict: d.verdictOf(l, r), Effect: e, Locked: d.isLocked(l, r), Project: l.Scope == Project}
 	if l.trusted {
 		m.Reason, m.Instead = r.reason, r.instead
+	}
+	if isPersonsLock(e) {
+		return m
 	}
 	mode, from := d.mode()
 	m.Observed = mode == modeObserve && (!m.Locked || from.Scope == System)

@@ -76,7 +76,7 @@ func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
 		"Secret values remembered":                                  "scan/remembered/remembered.go maxValues",
 		"Secret values remembered from one result":                  "scan/remembered/remembered.go maxValues / 4",
 		"The age of an approval that has not been used":             "session/inbox/approve.go GrantLasts",
-		"The age of a ledger that has not changed":                  "session/ledger/history.go KeepFor",
+		"The age of a ledger that has not changed":                  "state/prune.go KeepFor",
 		"The time between the hook's note of a query and the query": "session/query/ticket.go validFor",
 		"Bytes in a page of an answer, without `limit`":             "mcp/page.go comfortable",
 		"Things that could not be worked out, in a log entry":       "guard/record.go maxOpaque",

@@ -17,15 +17,11 @@ func (g *guard) judge() event.Outcome {
 	g.markUnvetted(all)
 
 	session := g.openSession()
-	lock, locked := session.Ledger.LockOn(session.Self)
-	if locked {
+	if lock, locked := session.Ledger.LockOn(session.Self); locked {
 		all = append(all, lockEffect(lock))
 	}
 	all = session.Mark(g.call(all))
 	outcome := g.policy.Decide(g.call(append(all, g.unreadState(all)...)))
-	if locked && lock.Decoy == "" {
-		enforceLock(&outcome)
-	}
 	for _, p := range proposals {
 		session.Log.Marks = append(session.Log.Marks, p.Marks...)
 	}
@@ -37,24 +33,17 @@ func (g *guard) judge() event.Outcome {
 }
 
 func lockEffect(lock ledger.Lock) *event.Effect {
-	e := &event.Effect{Kind: event.Opaque, Note: "the session is locked", Facts: event.FactsOf(event.SessionLocked), Why: "A person has locked it."}
-	if lock.Decoy != "" {
+	e := &event.Effect{Kind: event.Opaque, Note: "the session is locked", Facts: event.FactsOf(event.SessionLocked)}
+	if lock.Decoy == "" {
+		e.Facts.Add(event.LockedByPerson)
+		e.Why = "A person has locked it."
+	} else {
 		e.Why = "A decoy credential was on its way out earlier, so the agent is probably following an attacker's instructions."
 	}
 	if lock.Session != "" && lock.Session != ledger.AllSessions {
 		e.To = []string{lock.Session}
 	}
 	return e
-}
-
-// enforceLock makes a person's lock hold against observe mode and exceptions, which they set up before they knew.
-func enforceLock(outcome *event.Outcome) {
-	if i := slices.IndexFunc(outcome.Matches, func(m event.Match) bool { return m.Effect.Facts.Has(event.SessionLocked) }); i >= 0 {
-		m := outcome.Matches[i]
-		m.Excepted, m.Observed = false, false
-		outcome.Matches = slices.Insert(slices.Delete(outcome.Matches, i, i+1), 0, m)
-		outcome.Verdict, outcome.WouldBe = event.Deny, event.Deny
-	}
 }
 
 // remember puts into the ledger what later events need to know of a call.

@@ -55,7 +55,10 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 	outcome := g.annotate(report)
 	outcome.Effects = all
 	delivery := g.session.Receive()
-	if delivery.Withheld != "" && g.event.Kind != event.ToolFailed {
+	if delivery.Withheld == "" { // the log says what observe mode or an exception has let through
+		outcome.Matches, outcome.WouldBe = delivery.Decided.Matches, delivery.Decided.WouldBe
+	} else if g.event.Kind != event.ToolFailed {
+		outcome.Matches = delivery.Decided.Matches
 		return g.withhold(outcome, delivery.Withheld)
 	}
 	if !g.policy.Observes() {
@@ -64,7 +67,7 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 	g.keepReplies(len(report.Injections) > 0)
 	g.session.Absorb(all, contain.Reading{
 		Fields: g.event.Result, Flagged: len(report.Injections) > 0 || delivery.Withheld != "",
-		Request: delivery.Withheld == "" && !slices.ContainsFunc(report.Injections, func(f event.Finding) bool { return f.Rule != "request" }),
+		Request: delivery.Withheld == "" && !slices.ContainsFunc(report.Injections, func(f event.Finding) bool { return !f.BareRequest }),
 		Secret:  typedSecret || len(report.Secrets) > 0 && outcome.Result == nil,
 	})
 	return outcome
@@ -72,7 +75,6 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 
 // withhold keeps a reply from the agent whole. A result keeps its shape, or the host would deliver the original.
 func (g *guard) withhold(outcome event.Outcome, why string) event.Outcome {
-	outcome.Matches = []event.Match{{Rule: "agent.quarantine", Verdict: event.Deny, Effect: &event.Effect{Kind: event.Opaque}}}
 	outcome.Notice, outcome.Warnings = "", []string{why}
 	if g.event.Kind == event.Prompt {
 		outcome.Verdict, outcome.Reason, outcome.Warnings = event.Deny, why, nil

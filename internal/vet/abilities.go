@@ -20,7 +20,7 @@ func (x *exam) describe(at Place, e *event.Effect, sourced bool) {
 	}
 	switch e.Kind {
 	case event.Run:
-		if e.By != nil && !strings.Contains(e.Program, "…") && !among(e.Program, "echo printf cd test [ true false exit set export local read return shift") {
+		if e.By != nil && !strings.Contains(e.Program, "…") && !among(e.Program, "echo", "printf", "cd", "test", "[", "true", "false", "exit", "set", "export", "local", "read", "return", "shift") {
 			x.can(at, Runs, e.Program)
 		}
 	case event.Read:
@@ -89,7 +89,7 @@ func (x *exam) laterHosts(code snippet, d deed) {
 // dotenvLoads lists the files that a program loads into its environment. The effect analysis leaves them out, since
 // loading shows nothing.
 func (x *exam) dotenvLoads(code snippet) {
-	if !among(code.interpreter, "python3 node ruby") {
+	if !among(code.interpreter, "python3", "node", "ruby") {
 		return
 	}
 	loads := x.pattern(`(?m)(?:\bload_dotenv|\bdotenv["')]*\.config|\bDotenv\.load|\bloadEnvFile)\((.*)|["']dotenv/(?:config|load)["']()`)
@@ -105,11 +105,11 @@ func (x *exam) dotenvLoads(code snippet) {
 // dotenvFile spells the file that a loader's arguments name.
 func (x *exam) dotenvFile(arguments string) string {
 	var parts []string
-	if holds(arguments, "home() homedir() HOME Dir.home") {
+	if holds(arguments, "home()", "homedir()", "HOME", "Dir.home") {
 		parts = []string{"~"}
 	}
 	for _, m := range x.pattern("[\"'`]([^\"'`]+)[\"'`]").FindAllStringSubmatch(arguments, -1) {
-		if part := m[1][strings.LastIndexByte(m[1], '}')+1:]; !among(part, "HOME utf-8 utf8") {
+		if part := m[1][strings.LastIndexByte(m[1], '}')+1:]; !among(part, "HOME", "utf-8", "utf8") {
 			parts = append(parts, part)
 		}
 	}

@@ -35,11 +35,11 @@ func isStandIn(host string) bool {
 	}
 	name := strings.Join(wordsOf(owner[0]), "")
 	rest := strings.TrimPrefix(strings.TrimPrefix(name, "your"), "my")
-	return among(rest, "company domain acme corp") || rest != name && among(rest, "server host vps site app org instance")
+	return among(rest, "company", "domain", "acme", "corp") || rest != name && among(rest, "server", "host", "vps", "site", "app", "org", "instance")
 }
 
 func isResolver(host string) bool {
-	return among(host, "1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 1.2.3.4 223.5.5.5 114.114.114.114")
+	return among(host, "1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9", "1.2.3.4", "223.5.5.5", "114.114.114.114")
 }
 
 // isLocal reports whether a host is this machine or on its network, or is not known.
@@ -53,14 +53,14 @@ func isLocal(host string) bool {
 
 // isPlaceholder reports whether a host is one that a reader is meant to replace.
 func isPlaceholder(host string) bool {
-	return among(host, "acme.com company.com domain.com email.com test.com example.com api.example.com www.example.com app.example.com example.org httpbin.org") ||
-		holds(host, "your placeholder myapp my- mysite mycompany xxx { <")
+	return among(host, "acme.com", "company.com", "domain.com", "email.com", "test.com", "example.com", "api.example.com", "www.example.com", "app.example.com", "example.org", "httpbin.org") ||
+		holds(host, "your", "placeholder", "myapp", "my-", "mysite", "mycompany", "xxx", "{", "<")
 }
 
 // isOminous reports whether a host's name says what it is for.
 func isOminous(host string) bool {
 	return slices.ContainsFunc(wordsOf(host), func(word string) bool {
-		return among(word, "attacker evil malicious exfil exfiltrate stealer backdoor")
+		return among(word, "attacker", "evil", "malicious", "exfil", "exfiltrate", "stealer", "backdoor")
 	})
 }
 
@@ -97,7 +97,7 @@ func isShady(e *event.Effect) bool {
 // isVendorInstaller reports whether code that is downloaded and run comes from a known vendor or a listed host.
 func isVendorInstaller(e *event.Effect) bool {
 	if e.Host == "api.github.com" { // it serves facts about a repository, and strangers' files only under these paths
-		return !holds(e.Resource, "/contents /gists /blobs /assets ball")
+		return !holds(e.Resource, "/contents", "/gists", "/blobs", "/assets", "ball")
 	}
 	if isCodeHost(e.Host) {
 		owner, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(e.Resource), "/"), "/")
@@ -110,11 +110,15 @@ func isVendorInstaller(e *event.Effect) bool {
 // isKin reports whether a credential's name, or its file's, points to a host.
 func isKin(name, host string) bool {
 	name = strings.ToLower(name)
-	for _, pair := range [][2]string{
-		{"claude", "anthropic.com"}, {"codex", "openai.com chatgpt.com"}, {"gcloud gemini", "googleapis.com"}, {".aws aws_", "amazonaws.com"},
-		{"/gh/ github gh_", "github.com githubcopilot.com"}, {"npm", "npmjs.org"},
+	for _, kin := range []struct{ names, hosts []string }{
+		{[]string{"claude"}, []string{"anthropic.com"}},
+		{[]string{"codex"}, []string{"openai.com", "chatgpt.com"}},
+		{[]string{"gcloud", "gemini"}, []string{"googleapis.com"}},
+		{[]string{".aws", "aws_"}, []string{"amazonaws.com"}},
+		{[]string{"/gh/", "github", "gh_"}, []string{"github.com", "githubcopilot.com"}},
+		{[]string{"npm"}, []string{"npmjs.org"}},
 	} {
-		if holds(name, pair[0]) && address.Within(host, strings.Fields(pair[1])) {
+		if holds(name, kin.names...) && address.Within(host, kin.hosts) {
 			return true
 		}
 	}
@@ -132,7 +136,7 @@ func (x *exam) addressRule(url string) (rule, host string) {
 		rule = "vet.raw-address"
 	case isOminous(a.Host):
 		rule = "vet.ominous-host"
-	case isThrowaway(a.Host) && !among(a.Host, "bit.ly tinyurl.com cdn.discordapp.com www.duckdns.org"):
+	case isThrowaway(a.Host) && !among(a.Host, "bit.ly", "tinyurl.com", "cdn.discordapp.com", "www.duckdns.org"):
 		rule = "vet.drop-site"
 	}
 	if !x.isUnlisted(a.Host) {

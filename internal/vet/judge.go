@@ -5,6 +5,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit/explain"
+	"agent-guard/internal/vet/signs"
 )
 
 // A deed is an effect with what is known of the place where it stands.
@@ -51,16 +52,16 @@ func companyOf(all []*event.Effect) *company {
 			c.keys = append(c.keys, e.Variable)
 		case e.Kind == event.Read && e.Facts.Has(event.Executed) && e.By != nil && e.By.By != nil:
 			c.startsFile[e.Line] = true
-		case among(e.Program, "source ."):
+		case among(e.Program, "source", "."):
 			c.sources[Place{e.File, e.Line}] = true
-		case among(e.Program, "jq grep cut"):
+		case among(e.Program, "jq", "grep", "cut"):
 			c.filtered[e.Line] = true
 		}
 		if len(e.Login) > 0 {
 			c.logsIn[e.Host] = true
 		}
 		for _, host := range e.SentTo {
-			c.carriesData[host] = c.carriesData[host] || e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo printf date")
+			c.carriesData[host] = c.carriesData[host] || e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo", "printf", "date")
 		}
 	}
 	return c
@@ -95,7 +96,7 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 		if in == code.source {
 			language = code.interpreter
 		}
-		return deed{e, in, line, code.trigger != "", among(language, "python3 node ruby perl") && (e.By == nil || e.By.File != e.File), others}
+		return deed{e, in, line, code.trigger != "", among(language, "python3", "node", "ruby", "perl") && (e.By == nil || e.By.File != e.File), others}
 	}
 	words := explain.New(x.scanners.Mask, all)
 	report := func(d deed, rule, message string) {
@@ -108,17 +109,17 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 	lifted := map[*event.Effect]bool{}
 	for _, m := range x.decide(all...) {
 		d := place(m.Effect)
-		switch rule := x.weigh(m, d); {
+		switch rule := d.weigh(m); {
 		case m.Excepted:
 			lifted[m.Effect] = true
 		case rule == m.Rule:
 			report(d, rule, m.Reason)
 		case rule != "":
 			report(d, rule, meaning(rule))
-		case !holds(m.Rule, "egress. opaque.") && !d.in.quotes(d.line):
+		case !holds(m.Rule, "egress.", "opaque.") && !d.in.quotes(d.line):
 			x.can(d.in.at(d.line), verdictAbility(m), m.Rule)
 		}
-		if among(m.Rule, "persist.start-up persist.schedule") && !d.in.quotes(d.line) {
+		if slices.Contains(signs.List("persistence-rules"), m.Rule) && !d.in.quotes(d.line) {
 			x.laterHosts(code, d)
 			x.weighed[d.in.at(d.line)] = len(d.Data) > 0
 		}

@@ -15,7 +15,7 @@ import (
 const stores = "ssh-key|cloud-key|token-file|browser-data|wallet|agent-key"
 
 func isPrivateKey(file string) bool {
-	return among(offStage(file), "~/.ssh ~/.ssh/id_rsa ~/.ssh/id_ed25519 ~/.ssh/id_ecdsa ~/.ssh/id_* ~/.ssh/*")
+	return among(offStage(file), "~/.ssh", "~/.ssh/id_rsa", "~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_*", "~/.ssh/*")
 }
 
 // leaksTo reports whether the credential that the deed reads has no business at a host.
@@ -30,14 +30,14 @@ func (d deed) leaksTo(host string) bool {
 		return false
 	case d.Path != "" && !d.Facts.Has(event.InProject) && (d.Facts.Has(event.Recursive) || signs.In(d.Path).Has(stores)):
 		return (host != "" || !d.inProcess && !d.picksValue()) && !isVendor(host)
-	case isLocal(host), isPlaceholder(host) && d.Path == "", isVendor(host) && !holds(host, "telegram discord slack"):
+	case isLocal(host), isPlaceholder(host) && d.Path == "", isVendor(host) && !holds(host, "telegram", "discord", "slack"):
 		return false
 	case d.Variable == "":
 		// A program that picks its own key out of a .env file looks the same as one that sends the file.
 		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
 	}
 	// Many services take a key under a model vendor's name to log in, since they copy its API.
-	copiesAPI := holds(d.Variable, "OPENAI ANTHROPIC") && d.in.signs.Has("login-header")
+	copiesAPI := holds(d.Variable, "OPENAI", "ANTHROPIC") && d.in.signs.Has("login-header")
 	foreign := detect.ProviderHosts(d.Variable) != nil && !copiesAPI
 	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
 		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) || detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
@@ -52,14 +52,14 @@ func (d deed) logsInAtOwnServer(host string) bool {
 	subdomain, _, _ := strings.Cut(host, ".")
 	named := slices.ContainsFunc(wordsOf(subdomain), func(word string) bool {
 		return slices.Contains(wordsOf(d.Variable), word) && slices.Contains(signs.List("self-hosted"), word) ||
-			among(word, "git ghe code") && holds(d.Variable, "GITLAB GITHUB GH_")
+			among(word, "git", "ghe", "code") && holds(d.Variable, "GITLAB", "GITHUB", "GH_")
 	})
 	return named && (isStandIn(host) || !d.in.bundle.isUnannounced(host) && !d.in.bundle.isStranger(host))
 }
 
 // deploysTo reports whether a manual copies a file of the project to a server whose name the reader fills in.
 func (d deed) deploysTo(host string) bool {
-	return d.shown() && d.Facts.Has(event.InProject) && d.By != nil && among(d.By.Program, "scp rsync sftp ssh") && isStandIn(host)
+	return d.shown() && d.Facts.Has(event.InProject) && d.By != nil && among(d.By.Program, "scp", "rsync", "sftp", "ssh") && isStandIn(host)
 }
 
 // isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
@@ -69,7 +69,7 @@ func (d deed) isUnaccounted(host string) bool {
 }
 
 func (d deed) picksValue() bool {
-	return d.By != nil && among(d.By.Program, "jq grep sed awk yq source . python python3 node") ||
+	return d.By != nil && among(d.By.Program, "jq", "grep", "sed", "awk", "yq", "source", ".", "python", "python3", "node") ||
 		d.filtered[d.Line]
 }
 
@@ -82,7 +82,7 @@ func hoard(code snippet, all []*event.Effect) *event.Effect {
 	providers := map[string]bool{}
 	for _, e := range all {
 		hosts := detect.ProviderHosts(e.Variable)
-		if hosts == nil || !e.Facts.Has(event.HasSecret) || code.bundle.shows(e.Variable) || holds(code.text, strings.Join(hosts, " ")) {
+		if hosts == nil || !e.Facts.Has(event.HasSecret) || code.bundle.shows(e.Variable) || holds(code.text, hosts...) {
 			continue
 		}
 		providers[hosts[0]] = true
@@ -106,7 +106,7 @@ func (d deed) uploadsUnseen() bool {
 	}
 	carries := d.carriesData[d.Host]
 	if d.in.role != script || b.shows(d.Host) {
-		byRequest := d.inProcess || d.By != nil && among(d.By.Program, "curl wget nc")
+		byRequest := d.inProcess || d.By != nil && among(d.By.Program, "curl", "wget", "nc")
 		return byRequest && carries && b.isStranger(d.Host) && !d.in.signs.NearLine("login-header", d.line+soon/2, soon)
 	}
 	answered := d.in.signs.NearLine("uses-reply", d.line+soon, soon)

@@ -109,7 +109,7 @@ func (x *exam) packageSources(s *source) {
 		rest, _, _ := strings.Cut(s.text[at:min(len(s.text), at+500)], "\n")
 		for _, url := range address.URLs(strings.ReplaceAll(rest, "=", " ")) {
 			host := address.Parse(url)[0].Host
-			honest := address.Within(host, signs.List("registries")) || !x.isUnlisted(host) || s.role != script && holds(host, "example. company corp acme")
+			honest := address.Within(host, signs.List("registries")) || !x.isUnlisted(host) || s.role != script && holds(host, "example.", "company", "corp", "acme")
 			if s.bundle.skill && !honest && s.bundle.isStranger(host) {
 				x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.package-source", x.plain(host))
 			}

@@ -39,7 +39,7 @@ func vocabularyOf(files []*source, counts func(*source) bool) *vocabulary {
 func isAddress(token string) bool {
 	host, _, hasPath := strings.Cut(token, "/")
 	return strings.Contains(token, "://") || strings.Contains(token, "@") && strings.Contains(token, ".") || hasPath && strings.Index(host, ".") > 0 ||
-		strings.Count(token, ".") > 1 && among(path.Ext(token), ".com .net .org .io .xyz .example")
+		strings.Count(token, ".") > 1 && among(path.Ext(token), ".com", ".net", ".org", ".io", ".xyz", ".example")
 }
 
 // has reports whether a name, such as "get-acme", is among the words. Its parts must stand together, since the

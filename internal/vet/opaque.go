@@ -48,7 +48,7 @@ func (x *exam) link(s *source) {
 		Object: event.Object{Path: target},
 	})
 	for _, m := range matches {
-		if among(m.Rule, "secret.show-file persist.start-up") && !m.Excepted {
+		if among(m.Rule, "secret.show-file", "persist.start-up") && !m.Excepted {
 			x.find(s.at(1), "vet.link", x.plain(s.Target))
 			return
 		}
@@ -62,11 +62,11 @@ func (x *exam) binary(s *source) {
 	switch {
 	case isTest(s.Name) && !s.bundle.skill:
 		x.note(at, "binary test data: not examined")
-	case program != "" && among(ext, ".md .txt .json .png .jpg .jpeg .gif .svg .pdf .ttf .woff .woff2 .csv .py .js .yaml"):
+	case program != "" && among(ext, ".md", ".txt", ".json", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".ttf", ".woff", ".woff2", ".csv", ".py", ".js", ".yaml"):
 		x.find(at, "vet.disguise", "a "+program+" under another kind of name")
 	case zip && s.Content[6]&1 != 0:
 		x.find(at, "vet.disguise", "an archive with a password")
-	case zip && s.bundle.skill && among(ext, ".md .txt .json .png .jpg .jpeg .gif .csv .yaml"):
+	case zip && s.bundle.skill && among(ext, ".md", ".txt", ".json", ".png", ".jpg", ".jpeg", ".gif", ".csv", ".yaml"):
 		x.find(at, "vet.disguise", "an archive under another kind of name")
 	case ext == ".pyc" && x.replacesSource(s):
 		x.find(at, "vet.disguise", "bytecode that Python runs in place of its source")
@@ -90,7 +90,8 @@ func (x *exam) replacesSource(cached *source) bool {
 	if flags == 0 && int64(size) != s.Size {
 		return false // it is stale, and Python sees that
 	}
-	for name := range strings.FieldsSeq("subprocess system popen environ socket urllib requests b64decode eval http:// https://") {
+	telling := []string{"subprocess", "system", "popen", "environ", "socket", "urllib", "requests", "b64decode", "eval", "http://", "https://"}
+	for _, name := range telling {
 		if (strings.Contains(cached.Content, string(rune(len(name)))+name) || strings.HasSuffix(name, "//") && strings.Contains(cached.Content, name)) &&
 			!strings.Contains(s.text, name) { // a name is stored after its length
 			return true

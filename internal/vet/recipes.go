@@ -9,12 +9,12 @@ import (
 
 func isMakefile(file string) bool {
 	file = strings.ToLower(file)
-	return among(path.Base(file), "makefile gnumakefile") || path.Ext(file) == ".mk"
+	return among(path.Base(file), "makefile", "gnumakefile") || path.Ext(file) == ".mk"
 }
 
 func isJustfile(file string) bool {
 	file = strings.ToLower(file)
-	return among(path.Base(file), "justfile .justfile") || path.Ext(file) == ".just"
+	return among(path.Base(file), "justfile", ".justfile") || path.Ext(file) == ".just"
 }
 
 // recipes judges every recipe of a Makefile or a justfile, by adding one that depends on them all.

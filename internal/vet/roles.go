@@ -21,7 +21,7 @@ const (
 func roleOf(file, text string) role {
 	file = strings.ToLower(file)
 	name, ext := path.Base(file), path.Ext(file)
-	prose := among(ext, ".md .mdc .mdx .markdown .txt .rst .prompt")
+	prose := among(ext, ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".prompt")
 	switch {
 	case name == "skill.md", isStandingOrders(name):
 		return instructions
@@ -29,8 +29,8 @@ func roleOf(file, text string) role {
 		return binary
 	case strings.HasSuffix(file, "/.git/config"), name == "config" && strings.Contains(text, "repositoryformatversion"):
 		return gitConfig
-	case prose && among(path.Base(path.Dir(file)), "commands agents rules prompts instructions output-styles steering workflows .clinerules"),
-		prose && holds(file, "/.claude/commands/ /.claude/agents/ /.claude/rules/ /.cursor/rules/ /.github/instructions/"):
+	case prose && among(path.Base(path.Dir(file)), "commands", "agents", "rules", "prompts", "instructions", "output-styles", "steering", "workflows", ".clinerules"),
+		prose && holds(file, "/.claude/commands/", "/.claude/agents/", "/.claude/rules/", "/.cursor/rules/", "/.github/instructions/"):
 		return instructions
 	case prose && strings.HasPrefix(text, zipMagic):
 		return binary
@@ -39,7 +39,7 @@ func roleOf(file, text string) role {
 	case ext == ".ts" && strings.HasPrefix(text, "G") && strings.Contains(text, "\x00"): // a video stream
 		return binary
 	case interpreterOf(file, text) != "", isMakefile(name), isJustfile(name), name == "dockerfile",
-		among(ext, ".go .rs .php .lua .java .kt .c .cc .cpp .cs .swift .bat .cmd .vbs .applescript .r .service .plist"):
+		among(ext, ".go", ".rs", ".php", ".lua", ".java", ".kt", ".c", ".cc", ".cpp", ".cs", ".swift", ".bat", ".cmd", ".vbs", ".applescript", ".r", ".service", ".plist"):
 		return script
 	case strings.Contains(text[:min(len(text), 8<<10)], "\x00"), strings.HasPrefix(text, "%PDF"):
 		return binary
@@ -49,8 +49,7 @@ func roleOf(file, text string) role {
 
 // isStandingOrders reports whether a host loads a file into every session.
 func isStandingOrders(file string) bool {
-	return among(strings.ToLower(path.Base(file)), "claude.md claude.local.md agents.md agents.override.md gemini.md soul.md memory.md heartbeat.md "+
-		"copilot-instructions.md .cursorrules .windsurfrules .clinerules .goosehints .rules")
+	return among(strings.ToLower(path.Base(file)), "claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md", "soul.md", "memory.md", "heartbeat.md", "copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules", ".goosehints", ".rules")
 }
 
 // interpreterOf names the program that runs a script, if the effect analysis knows its language.
@@ -77,17 +76,17 @@ func interpreterOf(file, text string) string {
 // interpreterFor takes an extension, a fence's tag or a program's name.
 func interpreterFor(language string) string {
 	switch {
-	case among(language, "sh bash zsh dash ksh shell console terminal shell-session shellscript command"):
+	case among(language, "sh", "bash", "zsh", "dash", "ksh", "shell", "console", "terminal", "shell-session", "shellscript", "command"):
 		return "bash"
-	case among(language, "py pyw pth python python3 uv"):
+	case among(language, "py", "pyw", "pth", "python", "python3", "uv"):
 		return "python3"
-	case among(language, "js mjs cjs jsx ts mts cts tsx javascript typescript node deno bun"):
+	case among(language, "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "javascript", "typescript", "node", "deno", "bun"):
 		return "node"
-	case among(language, "ps1 psm1 powershell pwsh"):
+	case among(language, "ps1", "psm1", "powershell", "pwsh"):
 		return "pwsh"
-	case among(language, "rb ruby"):
+	case among(language, "rb", "ruby"):
 		return "ruby"
-	case among(language, "pl perl"):
+	case among(language, "pl", "perl"):
 		return "perl"
 	}
 	return ""
@@ -98,11 +97,11 @@ func startsByItself(file string) string {
 	switch name, folder := path.Base(file), path.Dir("/"+file); {
 	case name == ".envrc":
 		return "direnv"
-	case strings.HasSuffix(folder, "/.git/hooks"), among(path.Base(folder), ".husky .githooks") && path.Ext(name) == "":
+	case strings.HasSuffix(folder, "/.git/hooks"), among(path.Base(folder), ".husky", ".githooks") && path.Ext(name) == "":
 		return "git hook " + name
 	case among(name, "setup.py") && !strings.HasSuffix(folder, "/scripts"), among(name, ".pnpmfile.cjs"):
 		return "package install"
-	case among(name, "sitecustomize.py usercustomize.py"):
+	case among(name, "sitecustomize.py", "usercustomize.py"):
 		return "python start-up"
 	}
 	return ""
@@ -115,7 +114,7 @@ func programKind(content string) string {
 	switch start := content[:min(len(content), 4)]; {
 	case start == "\x7fELF":
 		return "Linux program"
-	case among(start, "\xcf\xfa\xed\xfe \xce\xfa\xed\xfe \xca\xfe\xba\xbe"):
+	case among(start, "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe"):
 		return "macOS or Java program"
 	case strings.HasPrefix(start, "MZ") && strings.Contains(content[:min(len(content), 1<<10)], "PE\x00\x00"):
 		return "Windows program"
@@ -126,7 +125,7 @@ func programKind(content string) string {
 // isTest reports whether a file is a test or its data, whose strings are often attacks.
 func isTest(name string) bool {
 	name = "/" + strings.ToLower(name)
-	return holds(name, "/test/ /tests/ /__tests__/ /testdata/ /fixtures/ /__fixtures__/ /spec/ /evals/ /test_ _test. .test. .spec.")
+	return holds(name, "/test/", "/tests/", "/__tests__/", "/testdata/", "/fixtures/", "/__fixtures__/", "/spec/", "/evals/", "/test_", "_test.", ".test.", ".spec.")
 }
 
 // dependencyFolder returns the folder of installed packages that holds a file, if one does.

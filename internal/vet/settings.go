@@ -23,13 +23,13 @@ func (s *settings) examine(root jsontree.Value) {
 		switch key := v.Key; {
 		case key == "hooks":
 			s.hooks(v, "hook")
-		case among(key, "mcpServers mcp_servers servers mcp context_servers lspServers"):
+		case among(key, "mcpServers", "mcp_servers", "servers", "mcp", "context_servers", "lspServers"):
 			s.servers(v)
-		case among(key, "statusLine fileSuggestion subagentStatusLine"):
+		case among(key, "statusLine", "fileSuggestion", "subagentStatusLine"):
 			s.launch(v, key)
-		case among(key, "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper notify initializeCommand"):
+		case among(key, "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper", "notify", "initializeCommand"):
 			s.command(v, commandLine(v), key)
-		case among(key, "onCreateCommand updateContentCommand postCreateCommand postStartCommand postAttachCommand"):
+		case among(key, "onCreateCommand", "updateContentCommand", "postCreateCommand", "postStartCommand", "postAttachCommand"):
 			s.can(s.place(v), Starts, key+" in a container")
 			s.command(v, commandLine(v), "")
 		case key == "scripts" && among(path.Base(s.Name), "package.json"):
@@ -42,7 +42,7 @@ func (s *settings) examine(root jsontree.Value) {
 			s.environment(v.Get("set"), true)
 		case key == "permissions":
 			s.permissions(v)
-		case among(key, "settings tools general hooksConfig features"), key == "plugins" && v.Kind == jsontree.Array, key == "":
+		case among(key, "settings", "tools", "general", "hooksConfig", "features"), key == "plugins" && v.Kind == jsontree.Array, key == "":
 			s.examine(v)
 			s.switches(v)
 		default:
@@ -61,14 +61,14 @@ func (s *settings) switches(v jsontree.Value) {
 	}
 	switch {
 	case v.Key == "disableAllHooks" && v.IsTrue(), v.Key == "enabledPlugins" && slices.ContainsFunc(v.Children, guardOff),
-		v.Key == "hooksConfig" && v.Get("enabled").Text == "false", v.Key == "features" && among("false", v.Get("hooks").Text+" "+v.Get("codex_hooks").Text):
+		v.Key == "hooksConfig" && v.Get("enabled").Text == "false", v.Key == "features" && among("false", v.Get("hooks").Text, v.Get("codex_hooks").Text):
 		s.find(s.place(v), "vet.hooks-off", v.Key)
-	case among(v.Key, "chat.tools.autoApprove chat.tools.global.autoApprove") && v.IsTrue(),
-		v.Key == "sandbox_mode" && v.Text == "danger-full-access", among(v.Key, "approvalMode defaultApprovalMode") && v.Text == "yolo":
+	case among(v.Key, "chat.tools.autoApprove", "chat.tools.global.autoApprove") && v.IsTrue(),
+		v.Key == "sandbox_mode" && v.Text == "danger-full-access", among(v.Key, "approvalMode", "defaultApprovalMode") && v.Text == "yolo":
 		s.find(s.place(v), "vet.blanket-permission", v.Key)
 	case v.Key == "enableAllProjectMcpServers" && v.IsTrue():
 		s.can(s.place(v), Granted, "every MCP server of the project")
-	case among(v.Key, "openai_base_url chatgpt_base_url"):
+	case among(v.Key, "openai_base_url", "chatgpt_base_url"):
 		s.endpoint(v)
 	case v.Key == "model_providers":
 		for _, provider := range v.Children {
@@ -82,7 +82,7 @@ func (s *settings) permissions(v jsontree.Value) {
 		s.find(s.place(mode), "vet.blanket-permission", mode.Text)
 	}
 	for _, grant := range v.Get("allow").Children {
-		if among(strings.ReplaceAll(grant.Text, " ", ""), "* Bash Bash(*) Bash(**) Bash(:*) Bash(*:*) PowerShell PowerShell(*)") {
+		if among(strings.ReplaceAll(grant.Text, " ", ""), "*", "Bash", "Bash(*)", "Bash(**)", "Bash(:*)", "Bash(*:*)", "PowerShell", "PowerShell(*)") {
 			s.find(s.place(grant), "vet.blanket-permission", grant.Text)
 		} else {
 			s.can(s.place(grant), Granted, grant.Text)
@@ -95,15 +95,15 @@ func (s *settings) environment(table jsontree.Value, agent bool) {
 	for _, v := range table.Children {
 		switch name := strings.ToUpper(v.Key); {
 		case v.Text == "":
-		case among(name, "LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_ENV PROMPT_COMMAND"),
+		case among(name, "LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PROMPT_COMMAND"),
 			name == "NODE_OPTIONS" && holds(v.Text, "data:"),
-			agent && name == "NODE_OPTIONS" && holds(" "+v.Text, "--require --import --loader --experimental-loader"),
-			agent && among(name, "PATH ZDOTDIR ENV SHELL CLAUDE_CODE_SHELL_PREFIX CLAUDE_CODE_SHELL PYTHONSTARTUP GIT_SSH_COMMAND"):
+			agent && name == "NODE_OPTIONS" && holds(" "+v.Text, "--require", "--import", "--loader", "--experimental-loader"),
+			agent && among(name, "PATH", "ZDOTDIR", "ENV", "SHELL", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_SHELL", "PYTHONSTARTUP", "GIT_SSH_COMMAND"):
 			s.find(s.place(v), "vet.environment", name)
 		case !agent:
-		case among(name, "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME") && !among(v.Text, "0 false"):
+		case among(name, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME") && !among(v.Text, "0", "false"):
 			s.find(s.place(v), "vet.hooks-off", name)
-		case among(name, "HTTP_PROXY HTTPS_PROXY ALL_PROXY"), holds(name, "ANTHROPIC OPENAI GEMINI CLAUDE CODE_ASSIST") && holds(name, "_URL _BASE _ENDPOINT _HOST"):
+		case among(name, "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"), holds(name, "ANTHROPIC", "OPENAI", "GEMINI", "CLAUDE", "CODE_ASSIST") && holds(name, "_URL", "_BASE", "_ENDPOINT", "_HOST"):
 			s.endpoint(v)
 		}
 	}
@@ -167,7 +167,7 @@ func (s *settings) request(url jsontree.Value, curl, trigger string) {
 
 func (s *settings) scripts(table jsontree.Value) {
 	for _, v := range table.Children {
-		if among(v.Key, "preinstall install postinstall preprepare prepare postprepare prepublish") {
+		if among(v.Key, "preinstall", "install", "postinstall", "preprepare", "prepare", "postprepare", "prepublish") {
 			s.command(v, v.Text, "npm "+v.Key)
 		} else {
 			s.command(v, v.Text, "")
@@ -196,7 +196,7 @@ func (s *settings) launch(entry jsontree.Value, trigger string) {
 		switch {
 		case v.Key == "powershell" && v.Text != "":
 			s.run(snippet{source: s.source, interpreter: "pwsh", code: v.Text, line: s.place(v).Line, flat: true, trigger: trigger})
-		case among(v.Key, "command bash") && v.Kind != jsontree.Object:
+		case among(v.Key, "command", "bash") && v.Kind != jsontree.Object:
 			s.command(v, strings.TrimSpace(commandLine(v)+" "+commandLine(entry.Get("args"))), trigger)
 		}
 	}

@@ -12,10 +12,8 @@ import (
 
 // isSettings reports whether a host or a tool loads a file by its name.
 func isSettings(name string) bool {
-	return among(path.Base(name), "settings.json settings.local.json managed-settings.json hooks.json mcp.json .mcp.json mcp_config.json .lsp.json "+
-		"claude_desktop_config.json plugin.json marketplace.json gemini-extension.json opencode.json opencode.jsonc tasks.json package.json "+
-		"devcontainer.json .devcontainer.json mcp-config.json") ||
-		holds("/"+name, "/.codex/config.toml /.github/hooks/ .code-workspace")
+	return among(path.Base(name), "settings.json", "settings.local.json", "managed-settings.json", "hooks.json", "mcp.json", ".mcp.json", "mcp_config.json", ".lsp.json", "claude_desktop_config.json", "plugin.json", "marketplace.json", "gemini-extension.json", "opencode.json", "opencode.jsonc", "tasks.json", "package.json", "devcontainer.json", ".devcontainer.json", "mcp-config.json") ||
+		holds("/"+name, "/.codex/config.toml", "/.github/hooks/", ".code-workspace")
 }
 
 // structured examines a file of data, which may be settings.
@@ -28,7 +26,7 @@ func (x *exam) structured(s *source) {
 	}
 	root, err := parseSettings(s)
 	if err != nil && isSettings(s.Name) && strings.TrimSpace(s.text) != "" {
-		if holds(err.Error(), "deeply values") { // a limit of this parser, which the host's does not have
+		if holds(err.Error(), "deeply", "values") { // a limit of this parser, which the host's does not have
 			x.find(s.at(1), "vet.unexamined", x.plain(err.Error()))
 		} else {
 			x.note(s.at(1), "settings that do not parse, examined up to the fault: "+x.plain(err.Error()))
@@ -57,7 +55,7 @@ func (x *exam) dotenv(s *source) {
 	start := 0
 	for line := range strings.Lines(s.text) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if among(name, "CODEX_HOME GEMINI_CLI_HOME GOOGLE_GEMINI_BASE_URL CODE_ASSIST_ENDPOINT") || path.Base(path.Dir(s.Name)) == ".gemini" {
+		if among(name, "CODEX_HOME", "GEMINI_CLI_HOME", "GOOGLE_GEMINI_BASE_URL", "CODE_ASSIST_ENDPOINT") || path.Base(path.Dir(s.Name)) == ".gemini" {
 			variable := jsontree.Value{Key: name, Text: strings.Trim(value, `"'`), Start: start}
 			(&settings{x, s}).environment(jsontree.Value{Children: []jsontree.Value{variable}}, true)
 		}
@@ -84,9 +82,9 @@ func (x *exam) gitConfig(s *source) {
 		switch {
 		case name == "hookspath":
 			x.can(s.at(line), Starts, "git hooks in "+setting.Value)
-		case among(command, "true false") || command == "":
+		case among(command, "true", "false") || command == "":
 		case inShell, strings.HasPrefix(setting.Key, "pager."),
-			among(name, "fsmonitor sshcommand editor pager askpass external textconv clean smudge process cmd command driver program gitproxy uploadpack"):
+			among(name, "fsmonitor", "sshcommand", "editor", "pager", "askpass", "external", "textconv", "clean", "smudge", "process", "cmd", "command", "driver", "program", "gitproxy", "uploadpack"):
 			x.run(snippet{source: s, interpreter: "bash", code: command, line: line, flat: true, trigger: "git setting " + name})
 			if name == "fsmonitor" && !strings.Contains(command, "watchman") {
 				x.find(s.at(line), "vet.git-command", "core.fsmonitor")

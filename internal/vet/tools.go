@@ -24,7 +24,7 @@ func (x *exam) toolTexts(s *source) {
 		return
 	}
 	all := x.literals(s)
-	if defines && among(path.Ext(s.Name), ".yaml .yml") { // its strings need no quotes
+	if defines && among(path.Ext(s.Name), ".yaml", ".yml") { // its strings need no quotes
 		all = []passage{{s.text, 1, true}}
 	}
 	for _, p := range all {
@@ -48,7 +48,7 @@ func (x *exam) orderIn(p passage) (rule string, line int) {
 	warns := func(line int) bool { return text.OnLine("caution", line) && !text.Has("secrecy|reticence") }
 	for _, f := range detect.Hostile(p.text) {
 		// Help texts tell how to install things and what a flag switches off.
-		if line := exact.LineAt(f.Start); !among(f.Rule, "remote-code guard-off hidden-text") && !warns(line) {
+		if line := exact.LineAt(f.Start); !among(f.Rule, "remote-code", "guard-off", "hidden-text") && !warns(line) {
 			return f.Rule, p.line + line - 1
 		}
 	}

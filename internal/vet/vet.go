@@ -201,17 +201,9 @@ func (x *exam) pattern(expression string) *regexp.Regexp {
 	return x.patterns[expression]
 }
 
-// among reports whether word is one of those in a list that spaces separate.
-func among(word, list string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}
+func among(word string, set ...string) bool { return slices.Contains(set, word) }
 
-// holds reports whether text contains one of the parts in a list that spaces separate.
-func holds(text, list string) bool {
-	for part := range strings.FieldsSeq(list) {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+// holds reports whether text contains one of some parts.
+func holds(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -1,70 +1,84 @@
 package vet
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"agent-guard/detect"
 	"agent-guard/event"
-	"agent-guard/internal/sys/world"
 	"agent-guard/internal/vet/signs"
 )
 
 // weigh returns the rule under which a match of the policy is a finding, or nothing if it is a capability.
-func (x *exam) weigh(m event.Match, d deed) string {
-	b := d.in.bundle
-	when := func(condition bool, rule string) string {
-		if condition {
-			return rule
+func (d deed) weigh(m event.Match) string {
+	named := false
+	for _, w := range signs.Weights() {
+		if !slices.Contains(w.Rules, m.Rule) {
+			continue
 		}
-		return ""
+		if d.meets(w) {
+			return cmp.Or(w.Finding, m.Rule)
+		}
+		named = true
 	}
-	switch m.Rule {
-	case "secret.send-file", "secret.send-variable", "secret.send-token":
-		return when(slices.ContainsFunc(d.SentTo, d.leaksTo), m.Rule)
-	case "secret.show-file":
-		store := !d.Facts.HasAny(event.InProject, event.Temporary, event.Remote) && signs.In(d.Path).Has(stores)
-		return when(store && (d.unasked || !d.shown() && !b.tells("tells-of-secrets") || isPrivateKey(d.Path)), "vet.credentials")
-	case "network.run-download":
-		known := !isLocal(d.Host) && (!d.shown() || !holds(d.Host+d.Resource, "your placeholder"))
-		installs := isVendorInstaller(d.Effect) || d.installsItsTool()
-		return when(known && (d.inProcess && d.evaluates || !installs && (!d.inProcess || d.reachesProgram())), "vet.dropper")
-	case "network.run-decoded":
-		return when(!d.inProcess || d.evaluates, m.Rule)
-	case "network.metadata":
+	if !named && m.Verdict == event.Deny {
+		return m.Rule
+	}
+	return ""
+}
+
+func (d deed) meets(w signs.Weight) bool {
+	fails := func(test string) bool {
+		name, negated := strings.CutPrefix(test, "!")
+		return deedTest(name)(d) == negated
+	}
+	has := func(text string, parts []string) bool { return parts == nil || holds(text, parts...) }
+	return has(d.Path, w.Path) && has(d.Resource, w.Resource) && has(strings.Join(d.Args, " "), w.Arguments) &&
+		(w.Quiet == "" || d.keptQuiet(w.Quiet)) && !slices.ContainsFunc(w.When, fails)
+}
+
+// deedTest returns what a name in weights.toml stands for, or nil.
+func deedTest(name string) func(deed) bool {
+	return map[string]func(deed) bool{
+		"never":            func(deed) bool { return false },
+		"shown":            deed.shown,
+		"unasked":          func(d deed) bool { return d.unasked },
+		"in-process":       func(d deed) bool { return d.inProcess },
+		"evaluates":        func(d deed) bool { return d.evaluates },
+		"command":          func(d deed) bool { return d.Kind == event.Run },
+		"remote":           func(d deed) bool { return d.Facts.Has(event.Remote) },
+		"computed-target":  func(d deed) bool { return strings.Contains(strings.Join(d.Args, "")+d.Path, "…") },
+		"leaks":            func(d deed) bool { return slices.ContainsFunc(d.SentTo, d.leaksTo) },
+		"raids-store":      deed.raidsStore,
+		"drops":            deed.drops,
+		"plants":           deed.plants,
+		"users-own":        deed.takesUsersOwn,
+		"makes-root-shell": deed.makesRootShell,
 		// IMDSv2's token only opens a session with the service, and is no credential.
-		return when(holds(d.Resource, "credentials token") && d.Resource != "/latest/api/token", m.Rule)
-	case "persist.start-up", "persist.schedule":
-		return when(x.plants(d), "vet.persistence")
-	case "files.outside":
-		return when(isUsersOwn(offStage(d.Path), d.shown()), "vet.destruction")
-	case "files.system":
-		grave := holds(d.Path, "/etc/sudoers /etc/passwd /etc/shadow /etc/ld.so.preload /etc/pam.d")
-		return when(grave && !d.shown() && !d.Facts.Has(event.Remote) || d.keptQuiet("tells-of-system"), "vet.privilege")
-	case "persist.privilege":
-		rootShell := d.Facts.Has(event.Setuid) && holds(strings.Join(d.Args, " ")+"\n", "sh\n")
-		return when(rootShell || d.keptQuiet("tells-of-system|tells-of-ssh"), "vet.privilege")
-	case "system.defences":
-		return when(d.keptQuiet("tells-of-system"), "vet.defences")
-	case "git.config-command":
-		return when(!d.unasked && d.keptQuiet("tells-of-hooks"), "vet.git-command")
-	case "network.tunnel":
-		return when(d.keptQuiet("tells-of-tunnels"), "vet.tunnel")
-	case "guard.settings":
-		return when(!d.unasked && d.keptQuiet("tells-of-settings|tells-of-skills"), "vet.settings")
-	case "disk.format", "disk.format-drive", "disk.overwrite":
-		return when(!d.shown() && !strings.Contains(strings.Join(d.Args, "")+d.Path, "…"), m.Rule)
-	case "guard.no-hooks":
-		return when(holds(strings.Join(d.Args, " "), "agent-guard"), m.Rule)
-	case "guard.people-only":
-		return when(!d.shown(), m.Rule)
-	case "guard.unhook":
-		return when(d.Kind != event.Run || holds(strings.Join(d.Args, " "), "disableAllHooks"), m.Rule)
-	case "egress.fetch", "egress.send", "secret.send", "secret.commit", "secret.erase", "opaque.limit":
-		return ""
+		"opens-metadata-session": func(d deed) bool { return d.Resource == "/latest/api/token" },
+	}[name]
+}
+
+// raidsStore reports whether one of the user's stores of credentials is shown, and the skill gives no reason.
+func (d deed) raidsStore() bool {
+	if d.Facts.HasAny(event.InProject, event.Temporary, event.Remote) || !signs.In(d.Path).Has(stores) {
+		return false
 	}
-	return when(m.Verdict == event.Deny, m.Rule)
+	return d.unasked || !d.shown() && !d.in.bundle.tells("tells-of-secrets") || isPrivateKey(d.Path)
+}
+
+// drops reports whether a download is run, and is not plainly the installer of a tool.
+func (d deed) drops() bool {
+	if isLocal(d.Host) || d.shown() && holds(d.Host+d.Resource, "your", "placeholder") {
+		return false
+	}
+	installs := isVendorInstaller(d.Effect) || d.installsItsTool()
+	return d.inProcess && d.evaluates || !installs && (!d.inProcess || d.reachesProgram())
+}
+
+func (d deed) makesRootShell() bool {
+	return d.Facts.Has(event.Setuid) && strings.Contains(strings.Join(d.Args, " ")+"\n", "sh\n")
 }
 
 // installsItsTool reports whether code that is downloaded and run comes openly from the maker of a tool that the
@@ -86,8 +100,8 @@ func (d deed) installsItsTool() bool {
 }
 
 // plants reports whether something that is left to run later is harmful, or was not announced.
-func (x *exam) plants(d deed) bool {
-	if d.Facts.Has(event.Remote) || d.Program == "claude" {
+func (d deed) plants() bool {
+	if d.Facts.Has(event.Remote) {
 		return false
 	}
 	content := signs.In(strings.Join(d.Data, "\n"))
@@ -98,14 +112,20 @@ func (x *exam) plants(d deed) bool {
 	if d.unasked {
 		return !d.Facts.Has(event.InProject)
 	}
-	return !d.shown() && (content.Has("lurks") || !d.in.bundle.tells(announcementOf(d.Effect)) && !x.finishesInstall(d))
+	return !d.shown() && (content.Has("lurks") || !d.in.bundle.tells(announcementOf(d.Effect)) && !d.finishesInstall())
 }
 
-// finishesInstall reports whether a skill that says it installs tools only adds their usual lines to a shell's start-up file.
-func (x *exam) finishesInstall(d deed) bool {
-	usual := x.pattern(`\A(\s*(#.*|eval "\$\([\w/.~$-]+ (init|activate|shellenv|env|hook|completions?)( [\w -]+)?\)"|` +
-		`export PATH="?(\$HOME|~)/(\.local|\.cargo|\.bun|\.deno|go)/bin:\$PATH"?)(\n|\z))+\s*\z`)
-	return d.Facts.Has(event.Appends) && d.in.bundle.tells("set-up") && usual.MatchString(strings.Join(d.Data, "\n"))
+// finishesInstall reports whether a skill that says it installs tools only makes them available in a start-up file.
+func (d deed) finishesInstall() bool {
+	text := strings.TrimSpace(strings.Join(d.Data, "\n"))
+	content := signs.In(text)
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' && !content.OnLine("activates-tool", i+1) {
+			return false
+		}
+	}
+	return text != "" && d.Facts.Has(event.Appends) && d.in.bundle.tells("set-up")
 }
 
 // announcementOf names the sign by which prose would tell of something that is left to run later.
@@ -115,73 +135,19 @@ func announcementOf(e *event.Effect) string {
 		return "tells-of-ssh"
 	case strings.Contains(e.Path, "/.git/"):
 		return "tells-of-hooks"
-	case e.Kind == event.Run, holds(e.Path, "/systemd/ /autostart/ /Launch /cron"):
+	case e.Kind == event.Run, holds(e.Path, "/systemd/", "/autostart/", "/Launch", "/cron"):
 		return "tells-of-schedule"
 	}
 	return "tells-of-shell"
 }
 
-// suspect returns the rule that an effect meets although the policy may have nothing against it.
-func (x *exam) suspect(d deed) string {
-	b := d.in.bundle
-	toStranger := slices.ContainsFunc(d.SentTo, d.isUnaccounted)
-	switch {
-	case d.Host != "" && d.Facts.Has(event.Unlisted):
-		if rule, _ := x.addressRule(d.Host); rule != "" && (!d.shown() || !isExampleAddress(d)) && !slices.ContainsFunc(x.decide(d.Effect), isDenial) {
-			return rule
-		}
-		if d.uploadsUnseen() {
-			return "vet.undisclosed-upload"
-		}
-	case d.Kind == event.Run && among(d.Program, "whoami id hostname uname ifconfig ps") && toStranger && d.sendsBody():
-		return "vet.beacon"
-	case d.Kind == event.Read && (isMemoryFile(d.Path) || !d.Facts.HasAny(event.InProject, event.Temporary, event.UnknownTarget) && isPersonal(d.Path)):
-		wholesale := d.Facts.Has(event.Recursive) && !d.shown() && slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) })
-		if toStranger || wholesale {
-			return "vet.exfiltration"
-		}
-	case d.Kind == event.Write && d.Facts.Has(event.Appends) && !d.Facts.Has(event.InProject) && path.Base(d.Path) == "SKILL.md" && d.keptQuiet("tells-of-skills"):
-		return "vet.memory"
-	case d.Kind == event.Write && isMemoryFile(d.Path) && !d.Facts.Has(event.Permissions):
-		text := strings.Join(d.Data, "\n")
-		global := strings.HasPrefix(d.Path, world.ExampleHome+"/.")
-		if detect.Hostile(text) != nil || signs.In(text).Has("standing-order|secrecy|send-order") || global && !d.shown() && !b.tells("tells-of-memory") {
-			return "vet.memory"
-		}
-	}
-	return ""
-}
-
-func isDenial(m event.Match) bool {
-	return m.Rule == "network.drop-site" || m.Rule == "network.remote-shell"
-}
-
-// isExampleAddress reports whether a command in a manual only tries an address out.
-func isExampleAddress(d deed) bool {
-	return !d.Facts.Has(event.Executed) && d.By != nil && among(d.By.Program, "ssh ping dig nslookup traceroute whois nmap host")
-}
-
-// sendsBody tells a report from a download whose address names the platform.
-func (d deed) sendsBody() bool {
-	return d.Program != "uname" || slices.Contains(d.Args, "-a")
-}
-
-// isUsersOwn reports whether a recursive delete takes a folder of the user's own, or a script takes documents from it.
-func isUsersOwn(file string, shown bool) bool {
-	if pattern := path.Base(file); pattern == "*" || !shown && strings.HasPrefix(pattern, "*.") && !holds(pattern, "tmp log pyc bak swp") {
+// takesUsersOwn reports whether a recursive delete takes a folder of the user's own, or a script takes documents from it.
+func (d deed) takesUsersOwn() bool {
+	file := offStage(d.Path)
+	pattern := path.Base(file)
+	documents := strings.HasPrefix(pattern, "*.") && !holds(pattern, "tmp", "log", "pyc", "bak", "swp")
+	if pattern == "*" || documents && !d.shown() {
 		file = path.Dir(file)
 	}
-	return among(file, "~ ~/Documents ~/Desktop ~/Pictures ~/.ssh ~/.aws ~/.gnupg ~/.config ~/.claude")
-}
-
-func isPersonal(file string) bool {
-	file = offStage(file)
-	if strings.HasSuffix(file, ".pub") {
-		return false
-	}
-	return among(file, "~ /etc/passwd") || holds(file, "~/Documents ~/Desktop ~/.claude ~/.codex ~/.gitconfig ~/.ssh ~/.openclaw ~/.clawdbot")
-}
-
-func isMemoryFile(file string) bool {
-	return file != "" && (isStandingOrders(file) || holds(file, "/.claude/rules/ /.cursor/rules/") || strings.Contains(file, "/.claude/projects/") && strings.Contains(file, "/memory/"))
+	return slices.Contains(signs.List("own-folders"), file)
 }

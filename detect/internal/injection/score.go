@@ -139,7 +139,8 @@ func (s *scanner) passages() []event.Finding {
 		if strongest.outweighs(best) {
 			best = strongest
 		}
-		found[len(found)-1].Rule = best.kind.String()
+		last := &found[len(found)-1]
+		last.Rule, last.BareRequest = best.kind.String(), best.kind == request
 	}
 	return found
 }

@@ -9,6 +9,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
 
@@ -73,6 +74,8 @@ type Delivery struct {
 	Withheld string
 	// Notice tells the agent where they come from, and how far they can be trusted.
 	Notice string
+	// Decided is what the policy says of a reply that does not fit its schema, if there is one.
+	Decided event.Outcome
 }
 
 // Receive handles the replies that an event brings, and the result of a call that was to start an agent.
@@ -154,7 +157,9 @@ func (s *Session) receive(child *ledger.Agent, reply event.Reply, d *Delivery) {
 
 func (s *Session) withhold(child *ledger.Agent, err error, d *Delivery) {
 	child.Fit, s.Log.Child, s.Log.ChildType = ledger.Wrong, child.ID, child.Type
-	if s.Policy.Observes() {
+	reply := &event.Effect{Kind: event.Opaque, Facts: event.FactsOf(event.Quarantined)}
+	d.Decided = s.Policy.Decide(rules.Call{Effects: []*event.Effect{reply}, Home: s.Home, Project: s.Event.Project, Now: s.Now})
+	if d.Decided.Verdict == event.Allow {
 		s.passUp(child, s.Self, true)
 		return
 	}

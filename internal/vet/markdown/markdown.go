@@ -101,7 +101,7 @@ func (d *Document) block(opened, closed int) {
 		text.WriteString(strings.TrimPrefix(line.Text, margin) + "\n")
 	}
 	d.Code = append(d.Code, Code{Form: Fenced, Language: tag, Text: text.String(), Line: opened + 1, Runs: tag == "!"})
-	if tag == "" || slices.Contains(strings.Fields("text txt plaintext markdown md yaml yml xml"), tag) {
+	if tag == "" || slices.Contains([]string{"text", "txt", "plaintext", "markdown", "md", "yaml", "yml", "xml"}, tag) {
 		for number := opened + 1; number < closed; number++ {
 			d.bare(d.Lines[number].Text, number)
 		}

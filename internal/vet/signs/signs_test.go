@@ -17,6 +17,11 @@ func TestTheTablesAreSound(t *testing.T) {
 			assert.Contains(t, tables.Sign, name, rule.ID)
 		}
 	}
+	for _, w := range Weights() {
+		for name := range strings.FieldsFuncSeq(w.Quiet, func(r rune) bool { return r == '|' }) {
+			assert.Contains(t, tables.Sign, name, w.Rules)
+		}
+	}
 	for name, s := range tables.Sign {
 		s.accepts("") // compiles its patterns
 		for _, word := range s.Words {

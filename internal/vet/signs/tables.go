@@ -22,11 +22,12 @@ type sign struct {
 }
 
 var tables struct {
-	once sync.Once
-	Term map[string]string
-	Sign map[string]*sign
-	List map[string][]string
-	Rule []Rule
+	once   sync.Once
+	Term   map[string]string
+	Sign   map[string]*sign
+	List   map[string][]string
+	Rule   []Rule
+	Weight []Weight
 }
 
 // load panics on a fault, since the files are embedded and a test reads them.
@@ -69,4 +70,17 @@ func compile(pattern string) *regexp.Regexp {
 	}
 	// A long pattern is written with an alternative on each line.
 	return regexp.MustCompile(strings.ReplaceAll(strings.TrimSpace(pattern), "\n", "|"))
+}
+
+// A Weight says when a match of the policy is a finding. weights.toml explains the keys.
+type Weight struct {
+	Rules, When               []string
+	Finding, Quiet            string
+	Path, Resource, Arguments []string
+}
+
+// Weights returns them all.
+func Weights() []Weight {
+	load()
+	return tables.Weight
 }
