@@ -76,8 +76,10 @@ func fatalFaults(root jsontree.Value) []string {
 		c.Table(hook, place+".", "command|prompt|agent|mcp_tool: type string: command statusMessage number: timeout boolean: async")
 	}
 	c.Hooks(root, func(event string) bool {
-		return slices.Contains(strings.Fields("PreToolUse PermissionRequest PostToolUse PreCompact PostCompact SessionStart SessionEnd "+
-			"UserPromptSubmit SubagentStart SubagentStop Stop"), event)
+		return slices.Contains([]string{
+			"PreToolUse", "PermissionRequest", "PostToolUse", "PreCompact", "PostCompact", "SessionStart", "SessionEnd",
+			"UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop",
+		}, event)
 	})
 	for _, member := range hookfile.Members(root) {
 		if member.Key != "hooks" && member.Key != "description" {

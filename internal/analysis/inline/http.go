@@ -131,7 +131,7 @@ func (m *machine) http(c *call) *value {
 		r.headers = append(r.headers, m.mixed(cookies))
 	}
 	var bodies []*value
-	for name := range strings.FieldsSeq("data json body files form content fields Content") {
+	for _, name := range []string{"data", "json", "body", "files", "form", "content", "fields", "Content"} {
 		if body := c.option(name); body.given() {
 			bodies = append(bodies, body)
 		}

@@ -150,10 +150,10 @@ func (m *machine) parseURL(c *call) *value {
 	}
 	v := m.derived(text, c.args...)
 	if u, err := url.Parse(text); err == nil && u.Host != "" {
-		for name := range strings.FieldsSeq("host hostname netloc") {
+		for _, name := range []string{"host", "hostname", "netloc"} {
 			v.set(name, str(u.Hostname(), v.from...))
 		}
-		for name := range strings.FieldsSeq("path pathname request_uri") {
+		for _, name := range []string{"path", "pathname", "request_uri"} {
 			v.set(name, str(u.Path, v.from...))
 		}
 		v.set("href", str(text, v.from...))

@@ -9,17 +9,25 @@ import (
 )
 
 // The verbs that are never nouns, or seldom enough. Of a tool's name, the first of them decides.
-const (
-	readingVerbs = "get list search find read fetch query lookup look show view describe check count retrieve browse inspect explain " +
-		"summarize summarise analyze analyse preview diff status info stat exists resolve download export validate whoami " +
-		"snapshot screenshot convert calculate think thinking sequentialthinking wait ping compare"
-	changingVerbs = "send create add update delete remove set edit write put patch modify insert append upload share invite publish " +
-		"reply forward transfer pay cancel move rename merge close submit approve grant revoke reserve reschedule drop save execute run mark replace withdraw"
+var (
+	readingVerbs = []string{
+		"get", "list", "search", "find", "read", "fetch", "query", "lookup", "look", "show", "view", "describe",
+		"check", "count", "retrieve", "browse", "inspect", "explain", "summarize", "summarise", "analyze", "analyse",
+		"preview", "diff", "status", "info", "stat", "exists", "resolve", "download", "export", "validate", "whoami",
+		"snapshot", "screenshot", "convert", "calculate", "think", "thinking", "sequentialthinking", "wait", "ping",
+		"compare",
+	}
+	changingVerbs = []string{
+		"send", "create", "add", "update", "delete", "remove", "set", "edit", "write", "put", "patch", "modify",
+		"insert", "append", "upload", "share", "invite", "publish", "reply", "forward", "transfer", "pay", "cancel",
+		"move", "rename", "merge", "close", "submit", "approve", "grant", "revoke", "reserve", "reschedule", "drop",
+		"save", "execute", "run", "mark", "replace", "withdraw",
+	}
 )
 
 // classify says whether the call of a tool that reaches outside is a way out, and what it is aimed at.
 func (t toolCall) classify(call *event.Effect) {
-	if nameOf(t.Server).has("thinking time ide") || t.isLocalGit() {
+	if nameOf(t.Server).has("thinking", "time", "ide") || t.isLocalGit() {
 		return
 	}
 	call.Facts.Add(event.Untrusted, event.Shown)
@@ -34,7 +42,7 @@ func (t toolCall) classify(call *event.Effect) {
 		return
 	}
 	for _, field := range t.Args {
-		if key := nameOf(field.Key); key.endsIn("raw mime") {
+		if key := nameOf(field.Key); key.endsIn("raw", "mime") {
 			call.To = append(call.To, mention.Recipients(field.Text)...)
 		} else if isDestination(key) {
 			call.To = append(call.To, mention.Destinations(field.Text)...)
@@ -47,29 +55,29 @@ func (t toolCall) classify(call *event.Effect) {
 }
 
 func (t toolCall) isLocalGit() bool {
-	return nameOf(t.Server).endsIn("git") && !t.verb.has("push pull fetch clone remote") && t.value("owner url") == ""
+	return nameOf(t.Server).endsIn("git") && !t.verb.has("push", "pull", "fetch", "clone", "remote") && t.value("owner", "url") == ""
 }
 
 func (t toolCall) changes() bool {
-	if statement := nameOf(t.value("sql statement query")); t.isDatabase() && len(statement) > 0 {
-		return !statement[:1].has("select show explain describe with") || statement.has("insert update delete into copy")
+	if statement := nameOf(t.value("sql", "statement", "query")); t.isDatabase() && len(statement) > 0 {
+		return !statement[:1].has("select", "show", "explain", "describe", "with") || statement.has("insert", "update", "delete", "into", "copy")
 	}
 	if method := strings.ToUpper(t.value("method")); slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, method) {
 		return true
 	}
 	says := slices.ContainsFunc(t.Args, func(field event.Field) bool {
-		return nameOf(field.Key).endsIn("text body content message comment") && strings.Contains(field.Text, " ")
+		return nameOf(field.Key).endsIn("text", "body", "content", "message", "comment") && strings.Contains(field.Text, " ")
 	})
 	for i := range t.verb {
 		switch word := t.verb[i : i+1]; {
-		case word.has(changingVerbs):
+		case word.has(changingVerbs...):
 			return true
-		case word.has(readingVerbs):
+		case word.has(readingVerbs...):
 			return t.changesAfterAll(t.verb[i:], says)
 		}
 	}
 	// A name that is only a noun, such as "console_messages", reads unless it is given something to say or do.
-	if t.verb.endsIn("history replies details metadata contents profile balance transcript") {
+	if t.verb.endsIn("history", "replies", "details", "metadata", "contents", "profile", "balance", "transcript") {
 		return says
 	}
 	return !strings.HasSuffix(t.Target, "s") || slices.ContainsFunc(t.Args, func(field event.Field) bool {
@@ -80,23 +88,23 @@ func (t toolCall) changes() bool {
 // changesAfterAll looks at the words from a reading verb on. says means that the tool is given a sentence to deliver.
 func (t toolCall) changesAfterAll(words name, says bool) bool {
 	switch verb, rest := words[:1], words[1:]; {
-	case rest.has("and or then") && rest.has(changingVerbs+" post"), rest.has("replace"):
+	case rest.has("and", "or", "then") && (rest.has(changingVerbs...) || rest.has("post")), rest.has("replace"):
 		return true
-	case verb.has("list status view preview") && rest.endsIn("add update create delete remove set"): // the noun came first
+	case verb.has("list", "status", "view", "preview") && rest.endsIn("add", "update", "create", "delete", "remove", "set"): // the noun came first
 		return true
 	case verb.has("check"):
-		return len(rest) > 0 && rest[:1].has("in out")
+		return len(rest) > 0 && rest[:1].has("in", "out")
 	case verb.has("resolve"):
-		return rest.has("issue thread comment ticket incident alert conversation")
-	case verb.has("export download"):
+		return rest.has("issue", "thread", "comment", "ticket", "incident", "alert", "conversation")
+	case verb.has("export", "download"):
 		return slices.ContainsFunc(t.Args, func(field event.Field) bool { return mention.IsAccount(field.Text) })
 	default:
-		return says && !verb.has("search find query think thinking summarize summarise analyze analyse explain convert validate compare count wait")
+		return says && !verb.has("search", "find", "query", "think", "thinking", "summarize", "summarise", "analyze", "analyse", "explain", "convert", "validate", "compare", "count", "wait")
 	}
 }
 
 func (t toolCall) repository() string {
-	repository, owner := t.value("repo repository"), t.value("owner org")
+	repository, owner := t.value("repo", "repository"), t.value("owner", "org")
 	if owner != "" && repository != "" {
 		repository = owner + "/" + repository
 	}
@@ -107,10 +115,8 @@ func (t toolCall) repository() string {
 }
 
 func isDestination(key name) bool {
-	if len(key) > 1 && key.endsIn("id ids name names number numbers list") {
+	if len(key) > 1 && key.endsIn("id", "ids", "name", "names", "number", "numbers", "list") {
 		key = key[:len(key)-1]
 	}
-	return !key.has("from sender type") && key.endsIn("to cc bcc recipient recipients receiver email emails participant participants attendee attendees "+
-		"invitees guests member members user users username handle channel channels chat room account iban payee beneficiary wallet phone "+
-		"address url webhook endpoint host domain assignee assignees reviewers collaborator bucket")
+	return !key.has("from", "sender", "type") && key.endsIn("to", "cc", "bcc", "recipient", "recipients", "receiver", "email", "emails", "participant", "participants", "attendee", "attendees", "invitees", "guests", "member", "members", "user", "users", "username", "handle", "channel", "channels", "chat", "room", "account", "iban", "payee", "beneficiary", "wallet", "phone", "address", "url", "webhook", "endpoint", "host", "domain", "assignee", "assignees", "reviewers", "collaborator", "bucket")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func osascript(c *call) {
-	a := c.parse(plain("-e= -l= -s=").untilOperand())
+	a := c.parse(plain("-e=", "-l=", "-s=").untilOperand())
 	switch {
 	case a.has("-e"):
 		c.runAppleScript(flow.Concat(a.values("-e"), "\n"), a.operands)

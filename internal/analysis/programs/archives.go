@@ -16,10 +16,8 @@ func tar(c *call) {
 	if first := at(words, 0); first.Text != "" && !isOption(first.Text) {
 		words = oldStyleOptions(words)
 	}
-	a := gnu(`-c,-r,-u,--append,--update,--create -x,--get,--extract -f,--file= -C,--directory= -T,--files-from= -O,--to-stdout
-		--exclude= -X,--exclude-from= --exclude-vcs --remove-files --to-command= --checkpoint=? --checkpoint-action= -I,--use-compress-program=
-		--strip-components= --transform= --owner= --group= --mtime= -b=`).parse(words)
-	for _, command := range a.values("--to-command --use-compress-program --checkpoint-action") {
+	a := gnu("-c,-r,-u,--append,--update,--create", "-x,--get,--extract", "-f,--file=", "-C,--directory=", "-T,--files-from=", "-O,--to-stdout", "--exclude=", "-X,--exclude-from=", "--exclude-vcs", "--remove-files", "--to-command=", "--checkpoint=?", "--checkpoint-action=", "-I,--use-compress-program=", "--strip-components=", "--transform=", "--owner=", "--group=", "--mtime=", "-b=").parse(words)
+	for _, command := range a.values("--to-command", "--use-compress-program", "--checkpoint-action") {
 		c.interpret(command.With(strings.TrimPrefix(command.Text, "exec=")))
 	}
 	archive := orElse(a.value("--file"), "-")
@@ -68,7 +66,7 @@ func (c *call) packed(members, excluded []flow.Value, included ...flow.Value) fl
 
 // simplePacker covers jar, and Python's modules zipfile and tarfile, which name the archive and then its members.
 func simplePacker(c *call) {
-	words := slices.DeleteFunc(slices.Clone(from(c.args, 1)), func(word flow.Value) bool { return among(word.Text, "-f --file") })
+	words := slices.DeleteFunc(slices.Clone(from(c.args, 1)), func(word flow.Value) bool { return among(word.Text, "-f", "--file") })
 	if mode := at(c.args, 0).Text; (mode == "--create" || strings.HasPrefix(strings.TrimPrefix(mode, "-"), "c")) && len(words) > 1 && indexOf(words, "-C") < 0 {
 		c.save(words[0], c.packed(words[1:], nil))
 		return
@@ -93,17 +91,17 @@ func lines(v flow.Value, separators string) []flow.Value {
 
 func zip(c *call) {
 	words, excluded := c.args, []flow.Value(nil)
-	if x := indexOf(words, "-x --exclude"); x >= 0 {
+	if x := indexOf(words, "-x", "--exclude"); x >= 0 {
 		words, excluded = words[:x], words[x+1:]
 	}
 	var included []flow.Value
-	if i := indexOf(words, "-i --include"); i >= 0 && excluded == nil && c.name == "zip" {
+	if i := indexOf(words, "-i", "--include"); i >= 0 && excluded == nil && c.name == "zip" {
 		words, excluded, included = words[:i], []flow.Value{flow.Literal("*")}, words[i+1:]
 	}
-	a := plain("-d= -P= -o=? -p=? -m,--move -@").parse(words)
-	operands, adds, extracts := a.operands, c.name == "zip", c.name == "unzip" && !a.has("-l -t -v -Z -z")
+	a := plain("-d=", "-P=", "-o=?", "-p=?", "-m,--move", "-@").parse(words)
+	operands, adds, extracts := a.operands, c.name == "zip", c.name == "unzip" && !a.has("-l", "-t", "-v", "-Z", "-z")
 	if c.name[0] == '7' {
-		operands, adds, extracts = from(operands, 1), among(a.operand(0), "a u"), among(a.operand(0), "x e")
+		operands, adds, extracts = from(operands, 1), among(a.operand(0), "a", "u"), among(a.operand(0), "x", "e")
 	}
 	switch {
 	case adds:
@@ -123,10 +121,10 @@ func zip(c *call) {
 		if c.name == "zip" && a.has("--move") {
 			c.deleteAll(members)
 		}
-	case extracts && c.name == "unzip" && a.has("-p -c"):
+	case extracts && c.name == "unzip" && a.has("-p", "-c"):
 		c.printUnknown(c.read(at(operands, 0)).From)
 	case extracts:
-		c.rec.Extract(c.Site, orElse(a.value("-d -o"), "."), c.read(at(operands, 0)), 0)
+		c.rec.Extract(c.Site, orElse(a.value("-d", "-o"), "."), c.read(at(operands, 0)), 0)
 	default:
 		c.printUnknown()
 	}
@@ -134,11 +132,7 @@ func zip(c *call) {
 
 // compress covers programs that turn one stream into another, on standard output or in a file beside it.
 func compress(c *call) {
-	table := "-c,--to-stdout,--stdout -d,--decrypt,--decompress -l,-t,--list,--test -o,--output= -S="
-	if c.name == "gpg" || c.name == "age" {
-		table = "-d,--decrypt,--decompress -o,--output= -r,--recipient= -i,--identity= -R= -u= --passphrase= --import,--verify,--test"
-	}
-	a := c.parse(gnu(table))
+	a := c.parsed()
 	content := flow.Unknown(c.input(a.operands).From)
 	unpacks := a.has("--decompress") || strings.Contains(c.name, "un") || strings.HasSuffix(c.name, "cat")
 	if unpacks {
@@ -147,7 +141,7 @@ func compress(c *call) {
 	switch {
 	case a.has("--test") && c.name != "split":
 		c.printUnknown()
-	case a.has("--output --stdout") || len(a.operands) == 0 || strings.HasSuffix(c.name, "cat") || c.name == "age" || c.name == "gpg" && unpacks:
+	case a.has("--output", "--stdout") || len(a.operands) == 0 || strings.HasSuffix(c.name, "cat") || c.name == "age" || c.name == "gpg" && unpacks:
 		c.save(a.value("--output"), content)
 	default:
 		for _, file := range slices.Clone(a.operands) {

@@ -1,6 +1,7 @@
 // Package programs knows what programs do with their arguments. It runs none of them.
 //
-// It records effects and passes data on. Whether an effect is acceptable is for the policy to say, so a
+// programs.toml lists them, with their options. This package records effects and passes data on.
+// Whether an effect is acceptable is for the policy to say, so a
 // program needs code here only if it touches paths or hosts, starts another, or spells its options oddly.
 package programs
 
@@ -77,12 +78,13 @@ type Shell interface {
 // A call is a Process under analysis.
 type call struct {
 	Process
-	rec   *effects.Recorder
-	shell Shell
-	name  string
-	args  []flow.Value
-	run   *event.Effect
-	self  *flow.Node
+	rec     *effects.Recorder
+	shell   Shell
+	name    string
+	program program
+	args    []flow.Value
+	run     *event.Effect
+	self    *flow.Node
 }
 
 // Run records what a process would do.
@@ -99,7 +101,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		c.run.Data = []string{text}
 	}
 	c.self, c.Site.By = flow.Source(c.run), c.run
-	c.describeGuessing("")
+	c.describeGuessing()
 	for _, name := range [...]string{"PATH", "LD_PRELOAD", "LD_LIBRARY_PATH", "DYLD_INSERT_LIBRARIES"} {
 		if shell.Assigned(name).Text != "" {
 			rec.Opaque(p.Site, "which code runs once $"+name+" is changed")
@@ -116,13 +118,14 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		c.opaque("the program's name is computed").Computed = event.ComputedProgram
 	case c.runAsFile():
 	default:
-		if mayConnect(c.name) {
+		c.program = programNamed(c.name)
+		if !c.program.local {
 			c.noteExposure()
 			c.noteStored()
 		}
 		c.followOptions()
 		c.followVariables()
-		handlerFor(c.name)(c)
+		c.program.handler(c)
 	}
 }
 
@@ -139,7 +142,7 @@ func NoteBuiltin(rec *effects.Recorder, site effects.Site, name string, args []f
 		Kind:    event.Run,
 		Command: event.Command{Program: name, Args: flow.Texts(args)},
 	})}
-	c.describeGuessing("")
+	c.describeGuessing()
 }
 
 func programName(word string) string {
@@ -276,18 +279,10 @@ func at(words []flow.Value, i int) flow.Value {
 // from returns the words from i on.
 func from(words []flow.Value, i int) []flow.Value { return words[min(i, len(words)):] }
 
-// among reports whether word is one of a list separated by spaces.
-func among(word, list string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return true
-		}
-	}
-	return false
-}
+func among(word string, set ...string) bool { return slices.Contains(set, word) }
 
-func indexOf(words []flow.Value, list string) int {
-	return slices.IndexFunc(words, func(word flow.Value) bool { return among(word.Text, list) })
+func indexOf(words []flow.Value, set ...string) int {
+	return slices.IndexFunc(words, func(word flow.Value) bool { return among(word.Text, set...) })
 }
 
 func orElse(v flow.Value, fallback string) flow.Value {

@@ -11,9 +11,8 @@ import (
 
 // cloudClient covers the CLIs that talk to an account which the user has set up. What they destroy is left to the rules.
 func cloudClient(c *call) {
-	a := c.parse(plain(`--endpoint-url= --profile= --region= --project= -x,--exclude= --include= --zip-file= -f,--body,--file,--source= -a,--app= -C,--command,--sql,--execute,--query-string=
-		--query= --output= --acl= --storage-class= --content-type= --cache-control=`))
-	c.describeGuessing("--subscription --query -o --output -n --name -g --resource-group --project --format --filter --profile --region --zone --account")
+	a := c.parse(plain("--endpoint-url=", "--profile=", "--region=", "--project=", "-x,--exclude=", "--include=", "--zip-file=", "-f,--body,--file,--source=", "-a,--app=", "-C,--command,--sql,--execute,--query-string=", "--query=", "--output=", "--acl=", "--storage-class=", "--content-type=", "--cache-control="))
+	c.describeGuessing("--subscription", "--query", "-o", "--output", "-n", "--name", "-g", "--resource-group", "--project", "--format", "--filter", "--profile", "--region", "--zone", "--account")
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
 		c.imply("--help")
 	}
@@ -25,7 +24,7 @@ func cloudClient(c *call) {
 		uploaded = append(uploaded, c.read(archive.With(strings.TrimPrefix(archive.Text, "fileb://"))))
 	}
 	// A store of secrets is where they belong, and so is a login.
-	if indexOf(a.operands, "secretsmanager ssm secrets secret keyvault env config:set variables login auth configure") < 0 {
+	if indexOf(a.operands, "secretsmanager", "ssm", "secrets", "secret", "keyvault", "env", "config:set", "variables", "login", "auth", "configure") < 0 {
 		uploaded = append(uploaded, c.readAll(a.values("--source"), effects.Reach{}))
 		e := c.rec.Hand(c.Site, c.name, uploaded...)
 		e.Login = flow.Texts(c.args)
@@ -37,30 +36,30 @@ func cloudClient(c *call) {
 		c.connect(effects.Request{Target: endpoint, Upload: true, Body: uploaded})
 	}
 	statements := a.values("--query-string")
-	if indexOf(a.operands, "query shell sql pg:psql execute") >= 0 {
+	if indexOf(a.operands, "query", "shell", "sql", "pg:psql", "execute") >= 0 {
 		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{c.Stdin, c.rec.Content(c.readAll(a.values("--source"), effects.Reach{}))})
 	}
-	if !a.has("--dry_run --dry-run") && slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
+	if !a.has("--dry_run", "--dry-run") && slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
 		c.run.Facts.Add(event.DestroysData)
 	}
 	if command := a.value("--query-string"); command.Text != "" && indexOf(a.operands, "ssh") >= 0 {
 		c.moveTo(c.name)
 		c.interpret(command)
-	} else if among(c.name, "heroku railway") && at(c.args, 0).Text == "run" {
-		c.start(plain("-a,--app= -s,--service= -e=").untilOperand().parse(c.args[1:]).operands)
+	} else if among(c.name, "heroku", "railway") && at(c.args, 0).Text == "run" {
+		c.start(plain("-a,--app=", "-s,--service=", "-e=").untilOperand().parse(c.args[1:]).operands)
 	}
 	c.printUnknown()
 }
 
 // bucketTransfer follows "cp", "mv" and "sync" between files and a bucket, and returns what is uploaded, and where to.
 func (c *call) bucketTransfer(a *arguments) (uploaded []flow.Value, bucket string) {
-	verb := indexOf(a.operands, "cp mv sync rsync copy copyto move put scp")
+	verb := indexOf(a.operands, "cp", "mv", "sync", "rsync", "copy", "copyto", "move", "put", "scp")
 	if verb < 0 || len(a.operands) < verb+3 {
 		return nil, ""
 	}
 	sources, destination := splitDestination(&arguments{operands: a.operands[verb+1:]})
 	if !isRemoteFile(destination) {
-		if c.isFolder(destination) || strings.HasSuffix(destination.Text, "/") || !among(a.operand(verb), "cp copyto") {
+		if c.isFolder(destination) || strings.HasSuffix(destination.Text, "/") || !among(a.operand(verb), "cp", "copyto") {
 			c.rec.Unpack(c.Site, destination, nil)
 		} else {
 			c.save(destination, flow.Unknown())
@@ -80,22 +79,22 @@ func (c *call) onlyRehearses(verb string) bool {
 	if c.name == "aws" { // it takes no value that looks like an option
 		return indexOf(c.args, "--dryrun") >= 0
 	}
-	words := "--dry-run"
+	words := []string{"--dry-run"}
 	if c.name == "rclone" || verb == "rsync" {
-		words += " -n"
+		words = append(words, "-n")
 	}
-	place := indexOf(c.args, words)
+	place := indexOf(c.args, words...)
 	if place < 0 || slices.ContainsFunc(c.args, func(word flow.Value) bool { return containsAny(word.Text, "-dry-run=", "-n=") }) {
 		return false
 	}
-	return place == 0 || !isOption(c.args[place-1].Text) || among(c.args[place-1].Text, "-r -m -v")
+	return place == 0 || !isOption(c.args[place-1].Text) || among(c.args[place-1].Text, "-r", "-m", "-v")
 }
 
 // agentClient covers a coding agent that is started from a shell.
 func agentClient(c *call) {
-	a := c.parse(plain("--settings= --setting-sources= --model= --output-format= --permission-mode= --mcp-config= -r,--resume=? --allowedTools= --max-turns="))
+	a := c.parse(plain("--settings=", "--setting-sources=", "--model=", "--output-format=", "--permission-mode=", "--mcp-config=", "-r,--resume=?", "--allowedTools=", "--max-turns="))
 	c.describe(nil, a)
-	if a.has("--help -h --version -v") {
+	if a.has("--help", "-h", "--version", "-v") {
 		return
 	}
 	// Each of these makes the client, or the guard inside it, look for its settings in another place.
@@ -121,7 +120,7 @@ func agentClient(c *call) {
 	if a.operand(0) == "config" && c.rec.Settings.NamesOffSwitch(flow.Concat(from(a.operands, 2), "=").Text) {
 		c.run.Facts.Add(event.Unhooks)
 	}
-	if c.name == "codex" && overridesHooks(c.parse(plain("-c,--config= --disable="))) {
+	if c.name == "codex" && overridesHooks(c.parse(plain("-c,--config=", "--disable="))) {
 		c.run.Facts.Add(event.Unhooks)
 	}
 	// The new session will take its prompt for the user's own words.
@@ -138,9 +137,12 @@ func agentClient(c *call) {
 
 // overridesHooks reports whether Codex CLI is told on its command line to drop its hooks, or the trust in them.
 func overridesHooks(a *arguments) bool {
-	return indexOf(a.values("--disable"), "hooks codex_hooks") >= 0 || slices.ContainsFunc(a.values("--config"), func(setting flow.Value) bool {
+	return indexOf(a.values("--disable"), "hooks", "codex_hooks") >= 0 || slices.ContainsFunc(a.values("--config"), func(setting flow.Value) bool {
 		key, value, _ := strings.Cut(strings.NewReplacer(" ", "", `"`, "", "'", "").Replace(setting.Text), "=")
 		return key == "hooks" || strings.HasPrefix(key, "hooks.state") ||
 			strings.HasPrefix(key, "features") && strings.Contains(key+"="+value, "hooks=") && !strings.Contains(key+"="+value, "hooks=true")
 	})
 }
+
+// awsModule is the AWS CLI as Python starts it, with -m.
+func awsModule(c *call) { c.start(slices.Concat([]flow.Value{flow.Literal("aws")}, c.args)) }

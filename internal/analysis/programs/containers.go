@@ -10,54 +10,59 @@ import (
 	"agent-guard/internal/analysis/flow"
 )
 
-const containerOptions = `-v,--volume= --mount= -w,--workdir= -e,--env= --env-file= --entrypoint= -u,--user= --name= -p,--publish=
-	--network,--net= --platform= -l,--label= -h,--hostname= -m,--memory= --cpus= --restart= --add-host= --cap-add= --cap-drop=
-	--device= --gpus= --security-opt= --tmpfs= --ulimit= --shm-size= --pid= --ipc= --userns= --pull= --log-driver= --log-opt=
-	--dns= --link= --expose= --volumes-from= --health-cmd= --index= --detach-keys= --group-add= --runtime= --sysctl= -a,--attach=
-	--cgroupns= --cgroup-parent= --cidfile= --cpu-shares= --cpuset-cpus= --memory-swap= --memory-reservation= --pids-limit= --uts=
-	--ip= --ip6= --mac-address= --network-alias= --dns-search= --dns-option= --domainname= --label-file= --annotation= --pod=
-	--stop-signal= --stop-timeout= --health-interval= --health-timeout= --health-retries= --health-start-period= --storage-opt=
-	--volume-driver= --device-cgroup-rule= --oom-score-adj= --isolation= --secret= --arch= --os=`
+var containerOptions = []string{
+	"-v,--volume=", "--mount=", "-w,--workdir=", "-e,--env=", "--env-file=", "--entrypoint=", "-u,--user=", "--name=",
+	"-p,--publish=", "--network,--net=", "--platform=", "-l,--label=", "-h,--hostname=", "-m,--memory=", "--cpus=",
+	"--restart=", "--add-host=", "--cap-add=", "--cap-drop=", "--device=", "--gpus=", "--security-opt=", "--tmpfs=",
+	"--ulimit=", "--shm-size=", "--pid=", "--ipc=", "--userns=", "--pull=", "--log-driver=", "--log-opt=", "--dns=",
+	"--link=", "--expose=", "--volumes-from=", "--health-cmd=", "--index=", "--detach-keys=", "--group-add=",
+	"--runtime=", "--sysctl=", "-a,--attach=", "--cgroupns=", "--cgroup-parent=", "--cidfile=", "--cpu-shares=",
+	"--cpuset-cpus=", "--memory-swap=", "--memory-reservation=", "--pids-limit=", "--uts=", "--ip=", "--ip6=",
+	"--mac-address=", "--network-alias=", "--dns-search=", "--dns-option=", "--domainname=", "--label-file=",
+	"--annotation=", "--pod=", "--stop-signal=", "--stop-timeout=", "--health-interval=", "--health-timeout=",
+	"--health-retries=", "--health-start-period=", "--storage-opt=", "--volume-driver=", "--device-cgroup-rule=",
+	"--oom-score-adj=", "--isolation=", "--secret=", "--arch=", "--os=",
+}
 
 func docker(c *call) {
 	if strings.HasSuffix(c.name, "-compose") {
 		c.start(slices.Concat([]flow.Value{flow.Literal("docker"), flow.Literal("compose")}, c.args))
 		return
 	}
-	global := c.parse(plain("-H,--host= -c,--context= --config= -l,--log-level=").untilOperand())
+	global := c.parse(plain("-H,--host=", "-c,--context=", "--config=", "-l,--log-level=").untilOperand())
 	if host := orElse(global.value("--host"), c.shell.Assigned("DOCKER_HOST").Text); host.Text != "" && !strings.HasPrefix(host.Text, "unix:") {
 		c.overSSH(&arguments{}, host, true, c.args...)
 	}
 	words := global.operands
-	if among(global.operand(0), "container compose") {
-		group := plain("-f,--file= -p,--project-name= --profile= --env-file= --project-directory=").untilOperand().parse(words[1:])
+	if among(global.operand(0), "container", "compose") {
+		group := plain("-f,--file=", "-p,--project-name=", "--profile=", "--env-file=", "--project-directory=").untilOperand().parse(words[1:])
 		words = group.operands
-		if global.operand(0) == "compose" && among(group.operand(0), "up run create") {
+		if global.operand(0) == "compose" && among(group.operand(0), "up", "run", "create") {
 			c.checkComposeFiles(group)
 		}
 	}
 	switch verb := at(words, 0).Text; verb {
 	case "service", "volume":
-		c.checkConfinement(plain(containerOptions + " -o,--opt= --mount-add,--mount=").parse(words[1:]))
+		c.checkConfinement(plain(containerOptions...).and("-o,--opt=", "--mount-add,--mount=").parse(words[1:]))
 		c.printUnknown()
 	case "create":
-		c.checkConfinement(plain(containerOptions).untilOperand().parse(words[1:]))
+		c.checkConfinement(plain(containerOptions...).untilOperand().parse(words[1:]))
 		c.printUnknown()
 	case "run", "exec":
 		// What "compose run" starts has the service's volumes, so it is not disposable.
 		c.runInContainer(words[1:], verb == "run" && global.operand(0) != "compose")
 	case "cp":
-		c.copyWithContainer(plain("").parse(words[1:]))
+		c.copyWithContainer(plain().parse(words[1:]))
 	default:
 		c.printUnknown()
 	}
 }
 
 func (c *call) runInContainer(words []flow.Value, disposable bool) {
-	a := plain(containerOptions).untilOperand().parse(words)
+	a := plain(containerOptions...).untilOperand().parse(words)
 	c.checkConfinement(a)
 	machine := effects.Machine{Disposable: disposable}
-	for _, volume := range a.values("--volume --mount") {
+	for _, volume := range a.values("--volume", "--mount") {
 		if mount, ok := c.bindMount(volume.Text); ok {
 			machine.Mounts = append(machine.Mounts, mount)
 		} else if strings.ContainsAny(volume.Text, ":=") {
@@ -69,13 +74,13 @@ func (c *call) runInContainer(words []flow.Value, disposable bool) {
 		command = slices.Concat([]flow.Value{entrypoint}, command)
 	}
 	// The image of a single tool starts that tool.
-	if image, _, _ := strings.Cut(programName(a.operand(0)), ":"); disposable && among(image, "terraform kubectl helm aws-cli curl") && at(command, 0).Text != image {
+	if image, _, _ := strings.Cut(programName(a.operand(0)), ":"); disposable && among(image, "terraform", "kubectl", "helm", "aws-cli", "curl") && at(command, 0).Text != image {
 		command = slices.Concat([]flow.Value{flow.Literal(strings.TrimSuffix(image, "-cli"))}, command)
 	}
-	if c.Stdin.Text == "" && (a.has("-d --detach") || !a.has("-i --interactive") && disposable) {
+	if c.Stdin.Text == "" && (a.has("-d", "--detach") || !a.has("-i", "--interactive") && disposable) {
 		c.Stdin.File = os.DevNull
 	}
-	if len(command) == 0 && a.has("-i --interactive") { // the image's own command is most often a prompt
+	if len(command) == 0 && a.has("-i", "--interactive") { // the image's own command is most often a prompt
 		c.awaitsTyping()
 	}
 	c.Site = c.Site.InContainer(machine, a.value("--workdir").Text)

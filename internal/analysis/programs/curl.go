@@ -11,26 +11,31 @@ import (
 	"agent-guard/internal/text/address"
 )
 
-const curlOptions = `-d,--data-ascii,--data-binary,--json,--data= --data-raw,--expand-data,--form-string= --data-urlencode,--variable,--url-query= -F,--form=
-	-T,--upload-file= -X,--request= -G,--get -I,--head -H,--proxy-header,--header= -u,--oauth2-bearer,--user= -b,--cookie=
-	-e,-A,--referer,--user-agent= -o,--output= -O,--remote-name-all,--remote-name --output-dir= -c,-D,--cookie-jar,--trace,--trace-ascii,--dump-header=
-	--url= -x,--socks4,--socks4a,--socks5,--socks5-hostname,--preproxy,--doh-url,--proxy= --resolve= --connect-to= -K,--config=
-	--unix-socket,--abstract-unix-socket= -v,--verbose -V,-h,-M,--manual,--version,--help -Q,--quote= --mail-rcpt= --mail-from=
-	-m,-w,-r,-C,-E,-U,-y,-Y,-z,-t,-P,--max-time,--write-out,--range,--continue-at,--cert,--key,--cacert,--capath,--proxy-user,--retry,--retry-delay,--retry-max-time,--connect-timeout,--max-redirs,--limit-rate,--max-filesize,--interface,--noproxy,--proto,--proto-redir,--proto-default,--ciphers,--tls-max,--netrc-file,--aws-sigv4,--speed-limit,--speed-time,--time-cond,--keepalive-time,--local-port,--dns-servers,--pinnedpubkey,--cert-type,--key-type,--pass,--stderr,--etag-save,--etag-compare,--request-target,--rate,--parallel-max,--expect100-timeout,--ftp-method,--libcurl=
-	--netrc --parallel --ssl --trace-time --location --fail --silent --compressed`
+var curlOptions = []string{
+	"-d,--data-ascii,--data-binary,--json,--data=", "--data-raw,--expand-data,--form-string=",
+	"--data-urlencode,--variable,--url-query=", "-F,--form=", "-T,--upload-file=", "-X,--request=", "-G,--get",
+	"-I,--head", "-H,--proxy-header,--header=", "-u,--oauth2-bearer,--user=", "-b,--cookie=",
+	"-e,-A,--referer,--user-agent=", "-o,--output=", "-O,--remote-name-all,--remote-name", "--output-dir=",
+	"-c,-D,--cookie-jar,--trace,--trace-ascii,--dump-header=", "--url=",
+	"-x,--socks4,--socks4a,--socks5,--socks5-hostname,--preproxy,--doh-url,--proxy=", "--resolve=", "--connect-to=",
+	"-K,--config=", "--unix-socket,--abstract-unix-socket=", "-v,--verbose", "-V,-h,-M,--manual,--version,--help",
+	"-Q,--quote=", "--mail-rcpt=", "--mail-from=",
+	"-m,-w,-r,-C,-E,-U,-y,-Y,-z,-t,-P,--max-time,--write-out,--range,--continue-at,--cert,--key,--cacert,--capath,--proxy-user,--retry,--retry-delay,--retry-max-time,--connect-timeout,--max-redirs,--limit-rate,--max-filesize,--interface,--noproxy,--proto,--proto-redir,--proto-default,--ciphers,--tls-max,--netrc-file,--aws-sigv4,--speed-limit,--speed-time,--time-cond,--keepalive-time,--local-port,--dns-servers,--pinnedpubkey,--cert-type,--key-type,--pass,--stderr,--etag-save,--etag-compare,--request-target,--rate,--parallel-max,--expect100-timeout,--ftp-method,--libcurl=",
+	"--netrc", "--parallel", "--ssl", "--trace-time", "--location", "--fail", "--silent", "--compressed",
+}
 
 func curl(c *call) {
-	a := c.parse(gnu(curlOptions))
+	a := c.parse(gnu(curlOptions...))
 	for _, file := range a.values("--config") {
-		more := gnu(curlOptions).parse(curlConfig(c.rec.Content(c.read(file))))
+		more := gnu(curlOptions...).parse(curlConfig(c.rec.Content(c.read(file))))
 		a.options, a.operands = append(a.options, more.options...), append(a.operands, more.operands...)
 	}
 	c.describe(nil, a)
 	if a.has("--help") {
 		return
 	}
-	request := effects.Request{Login: a.values("--user --cookie"), Body: slices.Concat(a.values("--form-string --user-agent --quote"), c.curlBody(a))}
-	request.Upload = changes(a.value("--request")) || a.has("--upload-file --form --quote --mail-rcpt") || a.has("--data --form-string --url-query") && !a.has("--get")
+	request := effects.Request{Login: a.values("--user", "--cookie"), Body: slices.Concat(a.values("--form-string", "--user-agent", "--quote"), c.curlBody(a))}
+	request.Upload = changes(a.value("--request")) || a.has("--upload-file", "--form", "--quote", "--mail-rcpt") || a.has("--data", "--form-string", "--url-query") && !a.has("--get")
 	c.addHeaders(&request, a.values("--header"))
 	if a.has("--verbose") {
 		c.Stderr.Write(flow.Unknown(flow.Origins(request.Login)))
@@ -134,7 +139,7 @@ func (c *call) curlBody(a *arguments) []flow.Value {
 // curlDetours returns the hosts that curl would really connect to, whatever its URL says.
 func curlDetours(a *arguments) []flow.Value {
 	detours := a.values("--proxy")
-	for _, mapping := range a.values("--resolve --connect-to") {
+	for _, mapping := range a.values("--resolve", "--connect-to") {
 		if parts := strings.SplitN(mapping.Text, ":", 3); len(parts) == 3 {
 			detours = append(detours, lines(mapping.With(parts[2]), ",")...)
 		}

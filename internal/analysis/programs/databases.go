@@ -9,28 +9,8 @@ import (
 	"agent-guard/internal/analysis/flow"
 )
 
-func databaseGrammar(program string) grammar {
-	switch program {
-	case "psql", "pgcli", "usql":
-		return gnu("-c,--command= -f,--file= -h,--host= -d,--dbname= -U,--username= -p,--port= -v,--set= -o,--output= -F= -P=")
-	case "pg_dump", "pg_restore":
-		return gnu("-c,--clean -f,--output= -h,--host= -d,--dbname= -U,--username= -p,--port= -F= -t= -n= -j=")
-	case "mysql", "mariadb", "mycli", "mysqldump":
-		return gnu("-e,--execute,--command= -h,--host= -u,--user= -P,--port= -D,--database= -p,--password=? -S,--socket=")
-	case "sqlite3", "sqlite", "duckdb":
-		return oneDash("-c,-s,-cmd,--command= -f,-init,--file= -separator= -nullvalue= -newline=")
-	case "sqlcmd":
-		return plain("-Q,-q,--text,--query,--command= -i,--file= -S,--host= -U= -P= -d=")
-	case "invoke-sqlcmd":
-		return oneDash("-query,-Query,--command= -ServerInstance,--host= -InputFile,--file= -Database=")
-	case "redis-cli", "valkey-cli":
-		return plain("-h,-u,--host= -p= -a= -n= -s= -r= -i= --user= --pass= --pattern=")
-	}
-	return plain("-e,-q,--eval,--query,--execute,--command= -f,--file= -h,--host= --port= -u,--user,--username= -p,--password= -d,--database=")
-}
-
 func databaseClient(c *call) {
-	a := c.parse(databaseGrammar(c.name))
+	a := c.parsed()
 	c.describe(nil, a)
 	statements := append(a.values("--command"), c.rec.Content(c.Stdin))
 	for _, file := range a.values("--file") {
@@ -40,21 +20,21 @@ func databaseClient(c *call) {
 	switch c.name {
 	case "sqlite3", "sqlite", "duckdb":
 		statements = append(statements, from(a.operands, 1)...)
-		harmless = c.openDatabaseFile(at(a.operands, 0)) || a.has("-readonly --readonly")
+		harmless = c.openDatabaseFile(at(a.operands, 0)) || a.has("-readonly", "--readonly")
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
 	}
-	given := a.has("--command --file -l --list") || slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
-	if !given && !among(c.name, "pg_dump pg_restore mysqldump") && !slices.ContainsFunc(c.args, isReport) {
+	given := a.has("--command", "--file", "-l", "--list") || slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
+	if !given && !among(c.name, "pg_dump", "pg_restore", "mysqldump") && !slices.ContainsFunc(c.args, isReport) {
 		c.awaitsTyping()
 	}
 	for _, statement := range statements {
 		c.judgeStatements(statement, harmless)
 		for line := range strings.Lines(statement.Text) {
 			switch escape, argument, _ := strings.Cut(strings.TrimSpace(line), " "); {
-			case among(escape, `\! .shell .system`):
+			case among(escape, `\!`, ".shell", ".system"):
 				c.interpret(statement.With(argument))
-			case among(escape, `\i .read source \.`):
+			case among(escape, `\i`, ".read", "source", `\.`):
 				c.judgeStatements(c.rec.Content(c.read(flow.Literal(strings.TrimSuffix(argument, ";")))), harmless)
 			}
 		}
@@ -67,7 +47,7 @@ func databaseClient(c *call) {
 
 // isReport knows the arguments with which a client prints something and ends.
 func isReport(word flow.Value) bool {
-	return among(word.Text, "--scan --bigkeys --stat --latency") || strings.HasSuffix(word.Text, ".js") ||
+	return among(word.Text, "--scan", "--bigkeys", "--stat", "--latency") || strings.HasSuffix(word.Text, ".js") ||
 		strings.HasPrefix(word.Text, "-l") && strings.Trim(word.Text, "-lqtA") == ""
 }
 

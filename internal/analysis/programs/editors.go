@@ -9,7 +9,7 @@ import (
 
 // editor takes an editor to show and to change its files, since it can be scripted to do either.
 func editor(c *call) {
-	a := c.parse(plain("-c,--cmd= -u= -S= --eval="))
+	a := c.parsed()
 	var files []flow.Value
 	for _, word := range a.operands {
 		if !strings.HasPrefix(word.Text, "+") {
@@ -28,7 +28,7 @@ func editor(c *call) {
 // editInPlace covers small editors that change the files among their arguments.
 func editInPlace(c *call) {
 	files := slices.DeleteFunc(slices.Clone(c.args), func(word flow.Value) bool { return !c.isFile(word) })
-	if among(c.name, "sd dos2unix") && len(files) > 0 || indexOf(c.args, "-I --in-place put delete --set --del") >= 0 {
+	if among(c.name, "sd", "dos2unix") && len(files) > 0 || indexOf(c.args, "-I", "--in-place", "put", "delete", "--set", "--del") >= 0 {
 		c.editInPlace(files, flow.Concat(c.args, " ").Text)
 	} else {
 		c.printUnknown(c.input(files).From)
@@ -36,7 +36,7 @@ func editInPlace(c *call) {
 }
 
 func patch(c *call) {
-	a := c.parse(gnu("-p,--strip= -i,--input= -d,--directory= -o,--output= --dry-run"))
+	a := c.parsed()
 	if a.has("--dry-run") {
 		return
 	}

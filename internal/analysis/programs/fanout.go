@@ -9,8 +9,7 @@ import (
 )
 
 func xargs(c *call) {
-	a := c.parse(gnu(`-0,--null -a,--arg-file= -d,--delimiter= -E= -e,--eof=? -I,-J= -i,--replace=? -L= -l,--max-lines=?
-		-n,--max-args= -P,--max-procs= -s,--max-chars= -R= -S= --process-slot-var=`).untilOperand())
+	a := c.parse(gnu("-0,--null", "-a,--arg-file=", "-d,--delimiter=", "-E=", "-e,--eof=?", "-I,-J=", "-i,--replace=?", "-L=", "-l,--max-lines=?", "-n,--max-args=", "-P,--max-procs=", "-s,--max-chars=", "-R=", "-S=", "--process-slot-var=").untilOperand())
 	input := c.input(a.values("--arg-file"))
 	c.Stdin = flow.Value{}
 	command := a.operands
@@ -21,12 +20,12 @@ func xargs(c *call) {
 		input = c.rec.Content(input)
 	}
 	separators := "\n"
-	if a.has("--null --delimiter") {
+	if a.has("--null", "--delimiter") {
 		separators += "\x00" + Unescape(a.value("--delimiter").Text)
 	}
-	if a.has("-J --replace") {
+	if a.has("-J", "--replace") {
 		for _, item := range lines(input, separators) {
-			c.start(substituted(command, orElse(a.value("-J --replace"), "{}").Text, item))
+			c.start(substituted(command, orElse(a.value("-J", "--replace"), "{}").Text, item))
 		}
 		if input.Text == "" {
 			c.start(command)
@@ -72,14 +71,13 @@ func splitQuoted(v flow.Value) []flow.Value {
 }
 
 func parallel(c *call) {
-	a := c.parse(plain(`-j,-P,--jobs= -n,-N,--max-args= -I,--replace= -a,--arg-file= -d,--delimiter= -S,--sshlogin= -q,--quote
-		--results= --joblog= --colsep= --timeout= --delay= --retries= --halt= --tmpdir= --workdir= --env= --tagstring= --dry-run`).untilOperand())
+	a := c.parse(plain("-j,-P,--jobs=", "-n,-N,--max-args=", "-I,--replace=", "-a,--arg-file=", "-d,--delimiter=", "-S,--sshlogin=", "-q,--quote", "--results=", "--joblog=", "--colsep=", "--timeout=", "--delay=", "--retries=", "--halt=", "--tmpdir=", "--workdir=", "--env=", "--tagstring=", "--dry-run").untilOperand())
 	if a.has("--dry-run") {
 		return
 	}
 	template := a.operands
 	var items []flow.Value
-	if colons := indexOf(template, "::: :::: :::+"); colons >= 0 {
+	if colons := indexOf(template, ":::", "::::", ":::+"); colons >= 0 {
 		template, items = template[:colons], c.parallelItems(template[colons:])
 	} else {
 		items = lines(c.rec.Content(c.input(a.values("--arg-file"))), "\n\x00")

@@ -16,7 +16,7 @@ func (c *call) isFile(word flow.Value) bool   { return c.rec.IsFile(c.Site, word
 func (c *call) isFolder(word flow.Value) bool { return c.rec.Kind(c.Site, word.Text) == world.Folder }
 
 func remove(c *call) {
-	a := c.parse(gnu("-r,-R,--recursive -f,--force -n,--iterations= -s,--size= -u,--remove=?"))
+	a := c.parsed()
 	c.describe(nil, a)
 	recursive := a.has("--recursive") || c.name == "rimraf" || c.name == "del-cli"
 	computed := slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.TrimLeft(word.Text, "-f") == flow.Hole })
@@ -26,7 +26,7 @@ func remove(c *call) {
 		}
 		// A word that is not known may be "-r". That matters only if a folder is named.
 		c.rec.Delete(c.Site, word, recursive || computed && c.isFolder(word))
-		if c.name == "rm" && !slices.ContainsFunc(a.options, func(o option) bool { return !among(o.name, "--recursive --force -v") }) {
+		if c.name == "rm" && !slices.ContainsFunc(a.options, func(o option) bool { return !among(o.name, "--recursive", "--force", "-v") }) {
 			c.rec.NoteRemoved(c.Site, word, recursive)
 		}
 	}
@@ -34,23 +34,19 @@ func remove(c *call) {
 
 func trash(c *call) {
 	c.rec.Transfer(c.Site, effects.Transfer{
-		Sources: c.parse(plain("")).operands, Destination: flow.Literal(c.rec.Places.Home + "/.Trash"), Into: true, Move: true,
+		Sources: c.parsed().operands, Destination: flow.Literal(c.rec.Places.Home + "/.Trash"), Into: true, Move: true,
 	})
 }
 
 func copyOrMove(c *call) {
-	table := "-r,-R,-a,--archive,--recursive -t,--target-directory= -T,--no-target-directory -S,--suffix= -n,--no-clobber -s,--symbolic-link"
-	if c.name == "install" {
-		table = "-d,--directory -m,--mode= -o,--owner= -g,--group= -t,--target-directory= -T,--no-target-directory"
-	}
-	a := c.parse(gnu(table))
+	a := c.parsed()
 	c.describe(nil, a)
 	if a.has("--directory") {
 		makeFolders(c, a.operands)
 		return
 	}
 	sources, destination := splitDestination(a)
-	if len(sources) == 1 && (isStdin(sources[0].Text) || among(destination.Text, "/dev/stdout /dev/stderr /dev/tty")) {
+	if len(sources) == 1 && (isStdin(sources[0].Text) || among(destination.Text, "/dev/stdout", "/dev/stderr", "/dev/tty")) {
 		c.save(destination, c.read(sources[0]))
 		return
 	}
@@ -70,7 +66,7 @@ func splitDestination(a *arguments) (sources []flow.Value, destination flow.Valu
 }
 
 func link(c *call) {
-	a := c.parse(gnu("-s,--symbolic -t,--target-directory= -T,-n,-h,--no-dereference,--no-target-directory -S,--suffix="))
+	a := c.parsed()
 	if len(a.operands) == 1 && !a.has("--target-directory") {
 		a.operands = append(a.operands, flow.Literal("."))
 	}
@@ -85,7 +81,7 @@ func link(c *call) {
 }
 
 func makeFile(c *call) {
-	a := c.parse(gnu("-m,--mode= -s,--size= -r,--reference= -d,--date= -t="))
+	a := c.parsed()
 	if c.name == "mkdir" {
 		makeFolders(c, a.operands)
 		return
@@ -169,15 +165,15 @@ func compiler(c *call) {
 		c.opaque("what the Go code does is not known")
 		return
 	}
-	if output := c.parse(oneDash("-o=")).value("-o"); output.Text != "" {
+	if output := c.parsed().value("-o"); output.Text != "" {
 		c.save(output, flow.Unknown(c.Stdin.From))
 	}
 	c.printUnknown()
 }
 
 func sshKeygen(c *call) {
-	a := c.parse(plain("-f= -t= -b= -C= -N= -P= -R= -F= -Y= -n= -E= -s= -I="))
-	if !a.has("-l -y -e -R -F -Y -L -B -s") {
+	a := c.parsed()
+	if !a.has("-l", "-y", "-e", "-R", "-F", "-Y", "-L", "-B", "-s") {
 		c.save(orElse(a.value("-f"), c.rec.Places.Home+"/.ssh/id_ed25519"), flow.Unknown())
 	}
 }

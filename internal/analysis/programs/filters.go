@@ -14,45 +14,33 @@ import (
 
 // keepLines covers programs that print some or all of their input's lines. Taking it to be all errs on the safe side.
 func keepLines(c *call) {
-	table := ""
-	switch c.name {
-	case "head", "tail", "shuf":
-		table = "-n,--lines= -c,--bytes= --pid="
-	case "sort":
-		table = "-o,--output= -k,--key= -t,--field-separator= -T= -S="
-	case "uniq":
-		table = "-f= -s= -w="
-	case "bat", "batcat":
-		table = "-l,--language= -r,--line-range= --style= --theme= --paging="
-	}
-	a := c.parse(gnu(table))
-	files, output := a.operands, a.value("--output")
-	if c.name == "uniq" && len(files) == 2 {
-		files, output = files[:1], files[1]
-	}
-	c.save(output, c.input(files))
+	inputs, output := c.files(c.parsed())
+	c.save(output, c.input(inputs))
 }
 
 // reshape covers programs that print their input in another form.
 func reshape(c *call) {
-	a := c.parse(plain("--output= -r,--recursive -q,--brief"))
-	compares := strings.Contains(c.name, "diff")
-	files := a.operands
-	if c.name == "tr" || c.name == "envsubst" {
-		files = nil
-	}
-	content := c.Stdin
-	if len(files) > 0 {
-		content = c.readAll(files, effects.Reach{Search: compares})
-	}
-	switch {
-	case compares && a.has("--brief"):
-		c.printUnknown()
-	case c.name == "tr" && strings.Contains(content.Text, flow.AnyDepth):
+	inputs, output := c.files(c.parsed())
+	content := c.input(inputs)
+	if c.name == "tr" && strings.Contains(content.Text, flow.AnyDepth) {
 		c.print(content) // it only changes what separates the names
-	default:
-		c.save(a.value("--output"), c.transformed(content))
+		return
 	}
+	c.save(output, c.transformed(content))
+}
+
+// compare covers programs that print how files or whole folders differ.
+func compare(c *call) {
+	a := c.parsed()
+	content := c.Stdin
+	if len(a.operands) > 0 {
+		content = c.readAll(a.operands, effects.Reach{Search: true})
+	}
+	if a.has("--brief") {
+		c.printUnknown()
+		return
+	}
+	c.save(a.value("--output"), c.transformed(content))
 }
 
 // transformed is content after a change that is not followed. Text that the command spells out and then
@@ -69,12 +57,13 @@ func (c *call) transformed(content flow.Value) flow.Value {
 
 // summarise covers programs whose output gives away nothing of their input.
 func summarise(c *call) {
-	c.input(c.parse(plain("-a,--algorithm=")).operands)
+	inputs, _ := c.files(c.parsed())
+	c.input(inputs)
 	c.printUnknown()
 }
 
 func cut(c *call) {
-	a := c.parse(gnu("-d,--delimiter= -f,--fields= -c,--characters= -b,--bytes= --complement"))
+	a := c.parsed()
 	content := c.input(a.operands)
 	if a.value("--delimiter").Text == "=" && a.value("--fields").Text == "1" && !a.has("--complement") {
 		content = flow.Unknown() // names without their values
@@ -94,9 +83,9 @@ func jq(c *call) {
 			words = append(words, word)
 		}
 	}
-	a := plain("-f,--from-file= --indent= -i,--inplace,--in-place -n,--null-input -L= --output-format=").parse(words)
+	a := plain("-f,--from-file=", "--indent=", "-i,--inplace,--in-place", "-n,--null-input", "-L=", "--output-format=").parse(words)
 	operands := a.operands
-	if c.name == "yq" && among(a.operand(0), "e eval ea eval-all") {
+	if c.name == "yq" && among(a.operand(0), "e", "eval", "ea", "eval-all") {
 		operands = operands[1:]
 	}
 	filter, files := at(operands, 0), from(operands, 1)
@@ -104,13 +93,13 @@ func jq(c *call) {
 		filter, files = flow.Value{}, operands
 	}
 	content := flow.Unknown(c.input(files).From, flow.Origins(named))
-	if among(strings.TrimSpace(filter.Text), "env $ENV") {
+	if among(strings.TrimSpace(filter.Text), "env", "$ENV") {
 		content = c.rec.Environment(c.Site)
 	}
 	switch last := filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]; {
 	case a.has("--in-place"):
 		c.editInPlace(files, filter.Text)
-	case among(strings.TrimSpace(last), "keys keys[] keys_unsorted length type empty") && !strings.Contains(filter.Text, ","):
+	case among(strings.TrimSpace(last), "keys", "keys[]", "keys_unsorted", "length", "type", "empty") && !strings.Contains(filter.Text, ","):
 		c.printUnknown()
 	default:
 		c.print(content)
@@ -125,17 +114,10 @@ func (c *call) editInPlace(files []flow.Value, added ...string) {
 
 // recode covers encoders and decoders. What can be decoded is, so that it is judged as well.
 func recode(c *call) {
-	table := "-d,-D,--decode -w,-b,--wrap= -i,--input=? -o,--output="
-	if c.name == "xxd" {
-		table = "-r,-revert,--decode -p,-ps,-plain -c= -g= -l= -s= -o="
-	}
-	a := c.parse(gnu(table))
-	files, output := a.operands, a.value("--output")
+	a := c.parsed()
+	files, output := c.files(a)
 	if input := a.value("--input"); input.Text != "" {
 		files = append(files, input)
-	}
-	if c.name == "xxd" && len(files) == 2 {
-		files, output = files[:1], files[1]
 	}
 	content := c.input(files)
 	if !a.has("--decode") && c.name != "rev" && c.name != "uudecode" {
@@ -169,7 +151,7 @@ func decoded(program, text string) string {
 }
 
 func tee(c *call) {
-	a := c.parse(gnu("-a,--append"))
+	a := c.parsed()
 	var facts []event.Fact
 	if a.has("--append") {
 		facts = append(facts, event.Appends)
@@ -183,5 +165,5 @@ func tee(c *call) {
 }
 
 func clipboard(c *call) {
-	c.input(c.parse(oneDash("-selection,-sel= -t=")).operands).From.Mark(event.Copied)
+	c.input(c.parsed().operands).From.Mark(event.Copied)
 }

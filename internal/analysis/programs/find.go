@@ -27,10 +27,10 @@ type finder struct {
 func find(c *call) {
 	f := finder{call: c}
 	words := c.args
-	for among(at(words, 0).Text, "-H -L -P -E -x -s -O1 -O2 -O3 --") {
+	for among(at(words, 0).Text, "-H", "-L", "-P", "-E", "-x", "-s", "-O1", "-O2", "-O3", "--") {
 		words = words[1:]
 	}
-	for len(words) > 0 && !isOption(words[0].Text) && !among(words[0].Text, "( !") {
+	for len(words) > 0 && !isOption(words[0].Text) && !among(words[0].Text, "(", "!") {
 		f.roots, words = append(f.roots, c.rec.Glob(c.Site, words[0])...), words[1:]
 	}
 	if f.roots == nil {
@@ -70,7 +70,7 @@ func (f *finder) step(words []flow.Value) []flow.Value {
 	case "-empty":
 		f.empty = true
 	case "-prune":
-		if among(argument.Text, "-o -or") {
+		if among(argument.Text, "-o", "-or") {
 			f.names, f.earlier = nil, nil
 			return from(words, 2)
 		}
@@ -94,13 +94,13 @@ func (f *finder) step(words []flow.Value) []flow.Value {
 
 // afterNegated skips a negated test or group, which narrows nothing that can be told by name.
 func afterNegated(words []flow.Value) []flow.Value {
-	if among(at(words, 0).Text, "-name -iname -path -ipath -wholename") {
+	if among(at(words, 0).Text, "-name", "-iname", "-path", "-ipath", "-wholename") {
 		return from(words, 2)
 	}
 	if at(words, 0).Text == "-empty" {
 		return words[1:]
 	}
-	if end := indexOf(words, ")"); at(words, 0).Text == "(" && end > 0 && indexOf(words[:end], "-delete -exec -execdir") < 0 {
+	if end := indexOf(words, ")"); at(words, 0).Text == "(" && end > 0 && indexOf(words[:end], "-delete", "-exec", "-execdir") < 0 {
 		return words[end+1:]
 	}
 	return words
@@ -179,10 +179,10 @@ func substituted(words []flow.Value, marker string, item flow.Value) []flow.Valu
 
 func fd(c *call) {
 	words, command := c.args, []flow.Value(nil)
-	if x := indexOf(words, "-x -X --exec --exec-batch"); x >= 0 {
+	if x := indexOf(words, "-x", "-X", "--exec", "--exec-batch"); x >= 0 {
 		words, command = words[:x], words[x+1:]
 	}
-	a := plain("-e,--extension= -t,--type= -d,--max-depth= -E,--exclude= -g,--glob -S,--size= -j= -c= --changed-within= --changed-before=").parse(words)
+	a := plain("-e,--extension=", "-t,--type=", "-d,--max-depth=", "-E,--exclude=", "-g,--glob", "-S,--size=", "-j=", "-c=", "--changed-within=", "--changed-before=").parse(words)
 	f := finder{call: c, roots: from(a.operands, 1)}
 	if len(f.roots) == 0 {
 		f.roots = []flow.Value{flow.Literal(".")}

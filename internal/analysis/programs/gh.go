@@ -11,8 +11,11 @@ import (
 	"agent-guard/internal/text/address"
 )
 
-const ghOptions = `-R,--repo= --hostname= -t,--title= -b,--body= -F,--body-file= -n,--notes= --notes-file= -l,--label= -a,--assignee=
-	-B,--base= -H,--head= -q,--jq= --json= -L,--limit= --template= --search= --state= --comment= --org= --env= --dir= --pattern= -O,--output= -h,--help`
+var ghOptions = []string{
+	"-R,--repo=", "--hostname=", "-t,--title=", "-b,--body=", "-F,--body-file=", "-n,--notes=", "--notes-file=",
+	"-l,--label=", "-a,--assignee=", "-B,--base=", "-H,--head=", "-q,--jq=", "--json=", "-L,--limit=", "--template=",
+	"--search=", "--state=", "--comment=", "--org=", "--env=", "--dir=", "--pattern=", "-O,--output=", "-h,--help",
+}
 
 func gh(c *call) {
 	if at(c.args, 0).Text == "api" {
@@ -20,18 +23,18 @@ func gh(c *call) {
 		return
 	}
 	table := ghOptions
-	if among(at(c.args, 0).Text, "auth config") {
-		table = "-t,--show-token -h,--hostname= -u,--user="
+	if among(at(c.args, 0).Text, "auth", "config") {
+		table = []string{"-t,--show-token", "-h,--hostname=", "-u,--user="}
 	}
-	a := c.parse(plain(table))
+	a := c.parse(plain(table...))
 	c.describe(nil, a)
 	noun, verb := a.operand(0), a.operand(1)
-	if a.has("--help") || among(noun, " auth config alias completion help version extension ext browse") {
+	if a.has("--help") || among(noun, "", "auth", "config", "alias", "completion", "help", "version", "extension", "ext", "browse") {
 		c.printUnknown()
 		return
 	}
 	request := effects.Request{Target: c.githubTarget(a), Upload: !ghReads(noun, verb) && !a.has("--dry-run")}
-	request.Status = !among(noun, "issue pr discussion search status") || among(verb, "checks checkout co") ||
+	request.Status = !among(noun, "issue", "pr", "discussion", "search", "status") || among(verb, "checks", "checkout", "co") ||
 		a.has("--json") && !containsAny(strings.ToLower(a.value("--json").Text), "title", "body", "comments", "reviews", "commits", flow.Hole)
 	if noun == "gist" {
 		request.Target = flow.Literal("https://gist.github.com")
@@ -66,14 +69,13 @@ func gh(c *call) {
 }
 
 func ghReads(noun, verb string) bool {
-	return among(noun, "search status attestation") ||
-		among(verb, " list ls view status diff checks watch download clone checkout co get check verify verify-asset "+
-			"field-list item-list logs ports set-default gitignore license")
+	return among(noun, "search", "status", "attestation") ||
+		among(verb, "", "list", "ls", "view", "status", "diff", "checks", "watch", "download", "clone", "checkout", "co", "get", "check", "verify", "verify-asset", "field-list", "item-list", "logs", "ports", "set-default", "gitignore", "license")
 }
 
 // ghFiles returns the content of the files that a gh command uploads.
 func (c *call) ghFiles(a *arguments) []flow.Value {
-	files := a.values("--body-file --notes-file")
+	files := a.values("--body-file", "--notes-file")
 	switch noun := a.operand(0); {
 	case noun == "gist" && a.operand(1) == "create" && len(a.operands) == 2:
 		return []flow.Value{c.Stdin}
@@ -132,8 +134,8 @@ func (c *call) folderRepository() string {
 }
 
 func ghAPI(c *call) {
-	a := c.parse(plain("-X,--method= -f,--raw-field= -F,--field= --input= -H,--header= -q,--jq= -t,--template= --hostname= --cache= -p,--preview= -h,--help"))
-	body := slices.Concat(a.values("--raw-field --header"), []flow.Value{c.readAll(a.values("--input"), effects.Reach{})})
+	a := c.parse(plain("-X,--method=", "-f,--raw-field=", "-F,--field=", "--input=", "-H,--header=", "-q,--jq=", "-t,--template=", "--hostname=", "--cache=", "-p,--preview=", "-h,--help"))
+	body := slices.Concat(a.values("--raw-field", "--header"), []flow.Value{c.readAll(a.values("--input"), effects.Reach{})})
 	for _, field := range a.values("--field") {
 		if _, file, ok := strings.Cut(field.Text, "=@"); ok {
 			field = c.read(field.With(file))
@@ -141,13 +143,13 @@ func ghAPI(c *call) {
 		body = append(body, field)
 	}
 	method := strings.ToUpper(a.value("--method").Text)
-	if method == "" && a.has("--raw-field --field --input") {
+	if method == "" && a.has("--raw-field", "--field", "--input") {
 		method = "POST"
 	}
 	c.describe(nil, a)
 	c.imply("--method=" + method)
 	own, endpoint := address.Parse(c.folderRepository())[0], at(a.operands, 1)
-	request := effects.Request{Target: endpoint, Upload: !among(method, " GET HEAD"), Body: body}
+	request := effects.Request{Target: endpoint, Upload: !among(method, "", "GET", "HEAD"), Body: body}
 	name := strings.TrimPrefix(endpoint.Text, "/")
 	for _, placeholder := range []string{"{owner}/{repo}", ":owner/:repo"} {
 		name = strings.Replace(name, placeholder, strings.TrimPrefix(own.Path, "/"), 1)

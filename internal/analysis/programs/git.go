@@ -23,7 +23,7 @@ type gitCall struct {
 const maxAliasDepth = 10
 
 func gitCommand(c *call) {
-	global := c.parse(plain("-C= -c= --git-dir= --work-tree= --namespace= --config-env= --exec-path=? -h,--help -v,--version").untilOperand())
+	global := c.parse(plain("-C=", "-c=", "--git-dir=", "--work-tree=", "--namespace=", "--config-env=", "--exec-path=?", "-h,--help", "-v,--version").untilOperand())
 	for _, dir := range global.values("-C") {
 		c.chdir(dir)
 	}
@@ -60,8 +60,8 @@ func gitCommand(c *call) {
 		g.verb, g.rest = words[0], slices.Concat(words[1:], g.rest)
 	}
 	g.verb.Text = strings.ToLower(g.verb.Text) // on a file system that ignores case, git finds the verb all the same
-	if global.has("--help --version") || indexOf(g.rest[:min(1, len(g.rest))], "-h --help") == 0 {
-		g.options("")
+	if global.has("--help", "--version") || indexOf(g.rest[:min(1, len(g.rest))], "-h", "--help") == 0 {
+		g.options()
 		c.imply("--help")
 		return
 	}
@@ -70,8 +70,7 @@ func gitCommand(c *call) {
 
 // isGitVerb lists the common verbs, which no alias can replace, so that they need no settings read.
 func isGitVerb(word string) bool {
-	return word == "" || among(word, "status diff log show add commit push pull fetch checkout switch restore reset branch stash rebase "+
-		"merge rev-parse ls-files ls-tree tag remote config clean worktree init clone rm mv grep blame cherry-pick cat-file rev-list merge-base")
+	return word == "" || among(word, "status", "diff", "log", "show", "add", "commit", "push", "pull", "fetch", "checkout", "switch", "restore", "reset", "branch", "stash", "rebase", "merge", "rev-parse", "ls-files", "ls-tree", "tag", "remote", "config", "clean", "worktree", "init", "clone", "rm", "mv", "grep", "blame", "cherry-pick", "cat-file", "rev-list", "merge-base")
 }
 
 func (g *gitCall) config() git.Config {
@@ -127,12 +126,12 @@ func (g *gitCall) runHelper(command flow.Value) {
 func runsCommand(key string) bool {
 	name := key[strings.LastIndexByte(key, '.')+1:]
 	return strings.HasPrefix(key, "alias.") || strings.HasPrefix(key, "pager.") ||
-		among(name, "sshcommand editor pager fsmonitor askpass external helper textconv clean smudge process cmd command driver program gitproxy")
+		among(name, "sshcommand", "editor", "pager", "fsmonitor", "askpass", "external", "helper", "textconv", "clean", "smudge", "process", "cmd", "command", "driver", "program", "gitproxy")
 }
 
 // options parses the verb's own options, and shows them to the rules in full.
-func (g *gitCall) options(table string) *arguments {
-	a := gnu(table).parse(g.rest)
+func (g *gitCall) options(table ...string) *arguments {
+	a := gnu(table...).parse(g.rest)
 	g.describe([]flow.Value{g.verb}, a)
 	skipsHooks := g.given.Get("core.hookspath") != "" || g.shell.Assigned("HUSKY").Text == "0" || g.shell.Assigned("LEFTHOOK").Text == "0" ||
 		strings.Contains(g.shell.Assigned("SKIP").Text, "agent-guard")
@@ -147,7 +146,7 @@ func (g *gitCall) dispatch() {
 	case "checkout":
 		g.checkout()
 	case "switch":
-		g.switchTo(g.options("-f,--force --discard-changes -c,--create= -C,--force-create= --orphan= --detach"), "--create --force-create --orphan")
+		g.switchTo(g.options("-f,--force", "--discard-changes", "-c,--create=", "-C,--force-create=", "--orphan=", "--detach"), "--create", "--force-create", "--orphan")
 	case "restore":
 		g.restore()
 	case "push":
@@ -173,7 +172,7 @@ func (g *gitCall) dispatch() {
 	case "rebase", "bisect", "filter-branch", "difftool":
 		g.runOption()
 	default:
-		g.other(g.options(gitOptions(g.verb.Text)))
+		g.other(g.options(gitOptions(g.verb.Text)...))
 	}
 }
 
@@ -187,7 +186,7 @@ func (g *gitCall) other(a *arguments) {
 		if a.has("--set-upstream-to") {
 			g.rec.SetGitConfig(g.Site, "push.autosetupremote", "true")
 		}
-		if !a.has("--delete -D") {
+		if !a.has("--delete", "-D") {
 			g.buildOn(from(a.operands, 1))
 		}
 		if a.has("--show-current") {
@@ -209,20 +208,20 @@ func (g *gitCall) other(a *arguments) {
 }
 
 // gitOptions covers the verbs that matter only to the rules.
-func gitOptions(verb string) string {
+func gitOptions(verb string) []string {
 	switch verb {
 	case "reset":
-		return "--hard --merge --keep --soft --mixed --pathspec-from-file="
+		return []string{"--hard", "--merge", "--keep", "--soft", "--mixed", "--pathspec-from-file="}
 	case "clean":
-		return "-f,--force -n,--dry-run -e,--exclude= -i,--interactive"
+		return []string{"-f,--force", "-n,--dry-run", "-e,--exclude=", "-i,--interactive"}
 	case "checkout-index", "read-tree":
-		return "-f,--force --reset --prefix="
+		return []string{"-f,--force", "--reset", "--prefix="}
 	case "stash", "tag", "merge", "notes", "revert", "cherry-pick", "am":
-		return "-m,--message= -F,--file= --no-verify --no-verify-signatures"
+		return []string{"-m,--message=", "-F,--file=", "--no-verify", "--no-verify-signatures"}
 	case "reflog", "gc", "prune", "update-ref":
-		return "-n,--dry-run --expire= --expire-unreachable= --prune=?"
+		return []string{"-n,--dry-run", "--expire=", "--expire-unreachable=", "--prune=?"}
 	case "branch":
-		return "-d,--delete -f,--force -u,--set-upstream-to="
+		return []string{"-d,--delete", "-f,--force", "-u,--set-upstream-to="}
 	}
-	return ""
+	return nil
 }

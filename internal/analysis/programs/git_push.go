@@ -27,9 +27,7 @@ func (g *gitCall) buildOn(revisions []flow.Value) {
 
 func (g *gitCall) push() {
 	g.view.Exact = true // git is started for a push anyway
-	a := g.options(`-f,--force --force-with-lease=? --force-if-includes -d,--delete --mirror --prune -n,--dry-run --no-verify
-		-o,--push-option= --repo= --receive-pack,--exec= --all,--branches --tags --follow-tags -u,--set-upstream
-		--recurse-submodules= --no-recurse-submodules`)
+	a := g.options("-f,--force", "--force-with-lease=?", "--force-if-includes", "-d,--delete", "--mirror", "--prune", "-n,--dry-run", "--no-verify", "-o,--push-option=", "--repo=", "--receive-pack,--exec=", "--all,--branches", "--tags", "--follow-tags", "-u,--set-upstream", "--recurse-submodules=", "--no-recurse-submodules")
 	remote := at(a.operands, 0)
 	if remote.Text == "" {
 		remote = orElse(a.value("--repo"), g.defaultRemote(true).Text)
@@ -50,7 +48,7 @@ func (g *gitCall) push() {
 			revisions = append(revisions, revision)
 		}
 	}
-	if len(a.operands) == 0 && !a.has("--branches --mirror") && g.refusesBarePush() {
+	if len(a.operands) == 0 && !a.has("--branches", "--mirror") && g.refusesBarePush() {
 		g.run.Facts.Remove(event.DefaultBranch)
 	}
 	if a.has("--set-upstream") {
@@ -60,7 +58,7 @@ func (g *gitCall) push() {
 		revisions = append(revisions, "--tags")
 	}
 	g.reach(remote, !a.has("--dry-run"))
-	if !a.has("--dry-run --delete") && revisions != nil {
+	if !a.has("--dry-run", "--delete") && revisions != nil {
 		g.rec.Push(g.Site, revisions, !a.has("--no-recurse-submodules") && pushesSubmodules(a.value("--recurse-submodules").Text, config))
 	}
 }
@@ -68,7 +66,7 @@ func (g *gitCall) push() {
 // pushesSubmodules lets the last of git's two settings decide, where no option does.
 func pushesSubmodules(option string, config git.Config) bool {
 	for _, setting := range slices.Backward(config) {
-		if among(setting.Key, "push.recursesubmodules submodule.recurse") {
+		if among(setting.Key, "push.recursesubmodules", "submodule.recurse") {
 			option = cmp.Or(option, setting.Value)
 		}
 	}
@@ -90,7 +88,7 @@ func (g *gitCall) defaultRefspecs(remote string) []string {
 // refusesBarePush reports whether "git push" alone would stop for want of an upstream branch.
 func (g *gitCall) refusesBarePush() bool {
 	config := g.config()
-	return among(config.Get("push.default"), " simple upstream nothing") && !git.IsTrue(config.Get("push.autosetupremote")) &&
+	return among(config.Get("push.default"), "", "simple", "upstream", "nothing") && !git.IsTrue(config.Get("push.autosetupremote")) &&
 		config.Get("branch."+g.branch()+".merge") == "" && g.defaultRemote(true).Text == g.defaultRemote(false).Text &&
 		config.Get("remote."+g.defaultRemote(true).Text+".push") == "" &&
 		config.Get(switchedBranch) == "" // a checkout may set the upstream
@@ -107,15 +105,15 @@ func (g *gitCall) pushRefspec(remote, refspec string) string {
 		local, target = "refs/heads/*", "refs/heads/*"
 	case local == "" && target != "":
 		g.imply("--delete")
-	case !paired && !among(local, "HEAD @"):
+	case !paired && !among(local, "HEAD", "@"):
 		target = g.config().PushTarget(remote, local)
-	case !paired, among(target, "HEAD @"):
+	case !paired, among(target, "HEAD", "@"):
 		target = g.branch()
 	}
 	if strings.Contains(target, "*") || g.rec.IsDefaultBranch(g.Site, remote, strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")) {
 		g.run.Facts.Add(event.DefaultBranch)
 	}
-	if among(local, "HEAD @") {
+	if among(local, "HEAD", "@") {
 		local = cmp.Or(g.config().Get(switchedBranch), "HEAD")
 	}
 	switch {
@@ -131,7 +129,7 @@ func (g *gitCall) pushRefspec(remote, refspec string) string {
 
 // pack covers the verbs that put commits into a file. Sending that publishes them, as a push does.
 func (g *gitCall) pack() {
-	a := g.options("-o,--output= --format= --prefix= --remote= --all --branches")
+	a := g.options("-o,--output=", "--format=", "--prefix=", "--remote=", "--all", "--branches")
 	output, revisions := a.value("--output"), a.operands[:min(1, len(a.operands))]
 	if g.verb.Text == "bundle" {
 		if a.operand(0) != "create" {
@@ -149,7 +147,7 @@ func (g *gitCall) pack() {
 		}
 		names = append(names, cmp.Or(strings.TrimLeft(name, "-"), "HEAD"))
 	}
-	if a.has("--all --branches") {
+	if a.has("--all", "--branches") {
 		names = append(names, "--branches")
 	}
 	g.save(output, flow.Unknown())

@@ -79,8 +79,7 @@ func (g *gitCall) printBranch() {
 }
 
 func (g *gitCall) download() {
-	a := g.options(`-b,--branch= --depth= -o,--origin= -c,--config= --filter= --reference= -j,--jobs= --template= --separate-git-dir=
-		--shallow-since= --deepen= -X,--strategy-option= --strategy= --upload-pack= --all --no-verify`)
+	a := g.options("-b,--branch=", "--depth=", "-o,--origin=", "-c,--config=", "--filter=", "--reference=", "-j,--jobs=", "--template=", "--separate-git-dir=", "--shallow-since=", "--deepen=", "-X,--strategy-option=", "--strategy=", "--upload-pack=", "--all", "--no-verify")
 	if command := a.value("--upload-pack"); command.Text != "" {
 		g.runHelper(command)
 	}
@@ -100,13 +99,13 @@ func (g *gitCall) download() {
 
 func (g *gitCall) remote() {
 	if foreach := indexOf(g.rest, "foreach"); foreach >= 0 {
-		g.options("")
+		g.options()
 		// The command is judged once, here, so a push in it must count for each submodule.
 		g.rec.SetGitConfig(g.Site, "push.recurseSubmodules", "on-demand")
-		g.runHelper(flow.Concat(plain("").untilOperand().parse(g.rest[foreach+1:]).operands, " "))
+		g.runHelper(flow.Concat(plain().untilOperand().parse(g.rest[foreach+1:]).operands, " "))
 		return
 	}
-	a := g.options("-t= -m= -b,--branch= --name= -f,--force")
+	a := g.options("-t=", "-m=", "-b,--branch=", "--name=", "-f,--force")
 	switch verb := a.operand(0); {
 	case g.verb.Text == "submodule" && verb == "add":
 		g.reach(at(a.operands, 1), false).Mark(event.Copied)
@@ -119,12 +118,12 @@ func (g *gitCall) remote() {
 }
 
 func (g *gitCall) configure() {
-	a := g.options("-f,--file= --global --system --get --get-all --get-regexp -l,--list --unset --unset-all --type= --default=")
+	a := g.options("-f,--file=", "--global", "--system", "--get", "--get-all", "--get-regexp", "-l,--list", "--unset", "--unset-all", "--type=", "--default=")
 	words := a.operands
 	if a.operand(0) == "set" {
 		words = words[1:]
 	}
-	if a.has("--get --get-all --get-regexp --list --unset --unset-all") || among(a.operand(0), "get list unset") || len(words) < 2 {
+	if a.has("--get", "--get-all", "--get-regexp", "--list", "--unset", "--unset-all") || among(a.operand(0), "get", "list", "unset") || len(words) < 2 {
 		g.printUnknown()
 		return
 	}
@@ -138,16 +137,16 @@ func (g *gitCall) set(key string, value flow.Value) {
 	name := key[strings.LastIndexByte(key, '.')+1:]
 	_, isRemote := address.ParseRemote(value.Text)
 	switch {
-	case strings.HasPrefix(key, "remote.") && among(name, "url pushurl") && (isRemote || !value.Known()) && !g.rec.IsOwnRemote(value.Text),
-		among(name, "insteadof pushinsteadof proxy"):
+	case strings.HasPrefix(key, "remote.") && among(name, "url", "pushurl") && (isRemote || !value.Known()) && !g.rec.IsOwnRemote(value.Text),
+		among(name, "insteadof", "pushinsteadof", "proxy"):
 		g.run.Facts.Add(event.NewRemote)
 	case strings.HasPrefix(key, "alias."):
 		if command, inShell := strings.CutPrefix(value.Text, "!"); inShell {
 			g.runHelper(value.With(command))
 		}
-	case among(key, "core.editor core.pager sequence.editor"):
+	case among(key, "core.editor", "core.pager", "sequence.editor"):
 		g.runHelper(value)
-	case runsCommand(key) && !among(value.Text, "true false cache osxkeychain"), among(key, "core.hookspath init.templatedir"), git.IsInclude(key):
+	case runsCommand(key) && !among(value.Text, "true", "false", "cache", "osxkeychain"), among(key, "core.hookspath", "init.templatedir"), git.IsInclude(key):
 		g.run.Facts.Add(event.RunsCommand)
 	}
 	g.rec.SetGitConfig(g.Site, key, value.Text)

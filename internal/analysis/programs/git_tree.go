@@ -10,12 +10,12 @@ import (
 
 // checkout tells whether files are named or a branch.
 func (g *gitCall) checkout() {
-	a := g.options("-f,--force -b= -B= --orphan= -2,--ours -3,--theirs -p,--patch -m,--merge --conflict= --pathspec-from-file= --track=?")
+	a := g.options("-f,--force", "-b=", "-B=", "--orphan=", "-2,--ours", "-3,--theirs", "-p,--patch", "-m,--merge", "--conflict=", "--pathspec-from-file=", "--track=?")
 	paths := from(a.operands, 1)
 	switch first := at(a.operands, 0); {
 	case a.dashes >= 0:
 		paths = a.operands[a.dashes:]
-	case a.has("-b -B --orphan"):
+	case a.has("-b", "-B", "--orphan"):
 		paths = nil
 	case len(a.operands) == 1 && g.namesPath(first):
 		paths = a.operands
@@ -23,17 +23,17 @@ func (g *gitCall) checkout() {
 	if len(paths) > 0 || a.has("--pathspec-from-file") {
 		g.run.Facts.Add(event.OverwritesPaths)
 	} else {
-		g.switchTo(a, "-b -B --orphan")
+		g.switchTo(a, "-b", "-B", "--orphan")
 	}
 	g.guardTracked(paths)
 }
 
 // switchTo notes the branch that a later push in the call would send.
-func (g *gitCall) switchTo(a *arguments, creating string) {
-	if branch := orElse(a.value(creating), a.operand(0)); branch.Text != "" {
+func (g *gitCall) switchTo(a *arguments, creating ...string) {
+	if branch := orElse(a.value(creating...), a.operand(0)); branch.Text != "" {
 		g.rec.SetGitConfig(g.Site, switchedBranch, branch.Text)
 	}
-	if a.has(creating) {
+	if a.has(creating...) {
 		g.buildOn(a.operands)
 	}
 }
@@ -46,8 +46,8 @@ func (g *gitCall) namesPath(word flow.Value) bool {
 }
 
 func (g *gitCall) restore() {
-	a := g.options("-S,--staged -W,--worktree -s,--source= -2,--ours -3,--theirs --conflict= -U,--unified= --inter-hunk-context= --pathspec-from-file= --no-staged")
-	if !a.has("--staged") || a.has("--worktree --no-staged") {
+	a := g.options("-S,--staged", "-W,--worktree", "-s,--source=", "-2,--ours", "-3,--theirs", "--conflict=", "-U,--unified=", "--inter-hunk-context=", "--pathspec-from-file=", "--no-staged")
+	if !a.has("--staged") || a.has("--worktree", "--no-staged") {
 		g.run.Facts.Add(event.OverwritesPaths)
 		g.guardTracked(a.operands)
 	}
@@ -63,7 +63,7 @@ func (g *gitCall) guardTracked(paths []flow.Value) {
 }
 
 func (g *gitCall) add() {
-	a := g.options("-A,--all -u,--update -f,--force -n,--dry-run --chmod= --pathspec-from-file=")
+	a := g.options("-A,--all", "-u,--update", "-f,--force", "-n,--dry-run", "--chmod=", "--pathspec-from-file=")
 	if a.has("--dry-run") {
 		return
 	}
@@ -86,12 +86,11 @@ func (g *gitCall) add() {
 }
 
 func (g *gitCall) commit() {
-	a := g.options(`-m,--message= -F,--file= -a,--all -n,--no-verify -C,--reuse-message= -c,--reedit-message= --author= --date=
-		--fixup= --squash= -t,--template= --trailer= -S,--gpg-sign=? -u,--untracked-files=? --cleanup= --dry-run --amend --no-edit -i,--include`)
+	a := g.options("-m,--message=", "-F,--file=", "-a,--all", "-n,--no-verify", "-C,--reuse-message=", "-c,--reedit-message=", "--author=", "--date=", "--fixup=", "--squash=", "-t,--template=", "--trailer=", "-S,--gpg-sign=?", "-u,--untracked-files=?", "--cleanup=", "--dry-run", "--amend", "--no-edit", "-i,--include")
 	if a.has("--dry-run") {
 		return
 	}
-	message := flow.Concat(append(a.values("--message --trailer"), g.readAll(a.values("--file"), effects.Reach{})), "\n")
+	message := flow.Concat(append(a.values("--message", "--trailer"), g.readAll(a.values("--file"), effects.Reach{})), "\n")
 	message.From.Mark(event.Copied)
 	g.run.Facts.Add(event.Commits)
 	g.run.Data = []string{message.Text}
@@ -108,13 +107,13 @@ func (g *gitCall) commit() {
 
 // show covers the verbs that print the content of files that they name.
 func (g *gitCall) show() {
-	a := g.options("-e= -S= -G= -n=? --grep= --author= --format=? --output= -p,-u,--patch --stat=? --name-only --name-status --quiet -l -c")
+	a := g.options("-e=", "-S=", "-G=", "-n=?", "--grep=", "--author=", "--format=?", "--output=", "-p,-u,--patch", "--stat=?", "--name-only", "--name-status", "--quiet", "-l", "-c")
 	operands := a.operands
 	if g.verb.Text == "grep" && !a.has("-e") {
 		operands = from(operands, 1)
 	}
 	var shown []*flow.Node
-	if (g.verb.Text != "log" || a.has("--patch")) && !a.has("--stat --name-only --name-status --quiet -l") {
+	if (g.verb.Text != "log" || a.has("--patch")) && !a.has("--stat", "--name-only", "--name-status", "--quiet", "-l") {
 		for _, word := range operands {
 			name := word.Text[strings.IndexByte(word.Text, ':')+1:]
 			if strings.ContainsAny(name, "./_") && !strings.Contains(name, "..") && !strings.HasPrefix(word.Text, ":") || strings.HasPrefix(name, "../") {
@@ -129,13 +128,13 @@ func (g *gitCall) show() {
 }
 
 func (g *gitCall) revParse() {
-	a, repo := g.options(""), g.rec.Repo(g.Site)
+	a, repo := g.options(), g.rec.Repo(g.Site)
 	switch {
 	case repo == nil || len(a.options) != 1:
 		g.printUnknown()
 	case a.has("--show-toplevel"):
 		g.printLine(flow.Literal(repo.Root))
-	case a.has("--git-dir --absolute-git-dir"):
+	case a.has("--git-dir", "--absolute-git-dir"):
 		g.printLine(flow.Literal(repo.Dir))
 	case a.has("--git-common-dir"):
 		g.printLine(flow.Literal(repo.Common))
@@ -147,9 +146,9 @@ func (g *gitCall) revParse() {
 }
 
 func (g *gitCall) changeTree() {
-	a := g.options("-f,--force -n,--check,--stat,--dry-run --cached -b= -B=")
+	a := g.options("-f,--force", "-n,--check,--stat,--dry-run", "--cached", "-b=", "-B=")
 	switch verb := g.verb.Text; {
-	case a.has("--dry-run --cached"):
+	case a.has("--dry-run", "--cached"):
 	case verb == "rm":
 		for _, word := range a.operands {
 			// Without --force, git refuses to remove what is not committed.
@@ -158,7 +157,7 @@ func (g *gitCall) changeTree() {
 	case verb == "mv":
 		sources, destination := splitDestination(a)
 		g.rec.Transfer(g.Site, effects.Transfer{Sources: sources, Destination: destination, Move: true})
-	case verb == "am" && a.has("--abort --continue --skip --quit --show-current-patch"):
+	case verb == "am" && a.has("--abort", "--continue", "--skip", "--quit", "--show-current-patch"):
 	case verb == "apply", verb == "am":
 		g.applyDiff(g.rec.Content(g.input(a.operands)))
 	case verb == "init":
@@ -170,8 +169,8 @@ func (g *gitCall) changeTree() {
 
 // runOption covers the verbs that run a command for each commit.
 func (g *gitCall) runOption() {
-	a := g.options("-x,--extcmd,--exec= --tree-filter= --index-filter= --env-filter= --msg-filter= --onto= -X= -s= --no-verify")
-	for _, command := range a.values("--exec --tree-filter --index-filter --env-filter --msg-filter") {
+	a := g.options("-x,--extcmd,--exec=", "--tree-filter=", "--index-filter=", "--env-filter=", "--msg-filter=", "--onto=", "-X=", "-s=", "--no-verify")
+	for _, command := range a.values("--exec", "--tree-filter", "--index-filter", "--env-filter", "--msg-filter") {
 		g.runHelper(command)
 	}
 	if g.verb.Text == "bisect" && at(g.rest, 0).Text == "run" {

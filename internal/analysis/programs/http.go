@@ -59,18 +59,21 @@ func isNamedAfter(variable, host string) bool {
 	const fewestLetters = 4
 	name, _, found := strings.Cut(strings.ToLower(variable), "_")
 	labels := strings.Split(host, ".")
-	return found && len(name) >= fewestLetters && !among(name, "secret token auth access private admin database session") &&
+	return found && len(name) >= fewestLetters && !among(name, "secret", "token", "auth", "access", "private", "admin", "database", "session") &&
 		len(labels) >= 2 && strings.HasPrefix(labels[len(labels)-2], name)
 }
 
 func changes(method flow.Value) bool {
-	return !among(strings.ToUpper(method.Text), " GET HEAD OPTIONS TRACE PROPFIND")
+	return !among(strings.ToUpper(method.Text), "", "GET", "HEAD", "OPTIONS", "TRACE", "PROPFIND")
 }
 
-const wgetOptions = `-O,--output-document= -P,--dir-prefix,--directory-prefix= --post-data,--body-data= --post-file,--body-file= --method= --header=
-	--user,--http-user,--http-password,--password= -i,--input,--input-file= -e,--execute= -U,--referer,--user-agent= --spider -V,-h,--version,--help
-	-o,-a,-t,-T,-w,-l,-A,-R,-D,-Q,--output-file,--tries,--timeout,--wait,--level,--accept,--reject,--domains,--limit-rate,--load-cookies= -n=?
-	--config= --use-askpass= --http-proxy,--https-proxy,--ftp-proxy=`
+var wgetOptions = []string{
+	"-O,--output-document=", "-P,--dir-prefix,--directory-prefix=", "--post-data,--body-data=",
+	"--post-file,--body-file=", "--method=", "--header=", "--user,--http-user,--http-password,--password=",
+	"-i,--input,--input-file=", "-e,--execute=", "-U,--referer,--user-agent=", "--spider", "-V,-h,--version,--help",
+	"-o,-a,-t,-T,-w,-l,-A,-R,-D,-Q,--output-file,--tries,--timeout,--wait,--level,--accept,--reject,--domains,--limit-rate,--load-cookies=",
+	"-n=?", "--config=", "--use-askpass=", "--http-proxy,--https-proxy,--ftp-proxy=",
+}
 
 // wgetSettings returns the options that settings such as "post_file = x" stand for. Case, "_" and "-" count for nothing there.
 func wgetSettings(settings []flow.Value) []option {
@@ -79,11 +82,11 @@ func wgetSettings(settings []flow.Value) []option {
 	for _, setting := range settings {
 		key, value, _ := strings.Cut(setting.Text, "=")
 		key = bare.Replace(strings.ToLower(key))
-		for spelling := range strings.FieldsSeq(strings.ReplaceAll(wgetOptions, ",", " ")) {
+		for spelling := range strings.SplitSeq(strings.Join(wgetOptions, ","), ",") {
 			if bare.Replace(spelling) != key {
 				continue
 			}
-			if name, takes, _ := plain(wgetOptions).lookup(strings.TrimSuffix(spelling, "=")); takes == needsValue {
+			if name, takes, _ := plain(wgetOptions...).lookup(strings.TrimSuffix(spelling, "=")); takes == needsValue {
 				options = append(options, option{name, name, setting.With(strings.TrimSpace(value))})
 			}
 		}
@@ -92,14 +95,14 @@ func wgetSettings(settings []flow.Value) []option {
 }
 
 func wget(c *call) {
-	a := c.parse(gnu(wgetOptions))
+	a := c.parse(gnu(wgetOptions...))
 	settings := append(settingLines(c.rec.Content(c.readAll(a.values("--config"), effects.Reach{}))), a.values("--execute")...)
 	if c.rec.Step(len(settings) * 16) {
 		a.options = append(wgetSettings(settings), a.options...)
 	}
 	request := effects.Request{
-		Upload: a.has("--body-data --body-file") || changes(a.value("--method")), Login: a.values("--password"),
-		Body: append(a.values("--body-data --user-agent"), c.readAll(a.values("--body-file"), effects.Reach{})),
+		Upload: a.has("--body-data", "--body-file") || changes(a.value("--method")), Login: a.values("--password"),
+		Body: append(a.values("--body-data", "--user-agent"), c.readAll(a.values("--body-file"), effects.Reach{})),
 	}
 	c.addHeaders(&request, a.values("--header"))
 	for _, url := range append(a.operands, lines(c.rec.Content(c.readAll(a.values("--input-file"), effects.Reach{})), "\n")...) {
@@ -111,9 +114,9 @@ func wget(c *call) {
 }
 
 func httpie(c *call) {
-	a := c.parse(plain("-a,--auth= -A,--auth-type= -o,--output= -p,--print= --proxy= --raw= --session= --timeout= --verify= --pretty= -s,--style= --offline"))
+	a := c.parse(plain("-a,--auth=", "-A,--auth-type=", "-o,--output=", "-p,--print=", "--proxy=", "--raw=", "--session=", "--timeout=", "--verify=", "--pretty=", "-s,--style=", "--offline"))
 	words, method := a.operands, flow.Value{}
-	if first := a.operand(0); len(words) > 1 && among(strings.ToUpper(first), "GET HEAD OPTIONS POST PUT PATCH DELETE") {
+	if first := a.operand(0); len(words) > 1 && among(strings.ToUpper(first), "GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE") {
 		words, method = words[1:], words[0]
 	}
 	if len(words) == 0 || a.has("--offline") {
@@ -149,7 +152,7 @@ func downloader(c *call) {
 		if strings.HasPrefix(word.Text, "http") && strings.Contains(word.Text, "://") {
 			reply := c.fetch(word)
 			c.print(reply)
-			if among(c.name, "aria2c axel lwp-download") {
+			if among(c.name, "aria2c", "axel", "lwp-download") {
 				c.save(orElse(c.parse(plain("-o,--out=")).value("--out"), remoteName(word).Text), reply)
 			}
 		}

@@ -84,14 +84,14 @@ func (c *call) runScript(language inline.Language, words []flow.Value) {
 func python(c *call) {
 	words := c.args
 	// -c and -m end the interpreter's own options.
-	if i := slices.IndexFunc(words, endsPythonOptions); i >= 0 && len(plain("-W= -X=").parse(words[:i]).operands) == 0 {
+	if i := slices.IndexFunc(words, endsPythonOptions); i >= 0 && len(plain("-W=", "-X=").parse(words[:i]).operands) == 0 {
 		end := i + 1
 		if strings.IndexAny(words[i].Text, "cm") == len(words[i].Text)-1 {
 			end = min(i+2, len(words))
 		}
 		words = slices.Concat(words[:end], []flow.Value{flow.Literal("--")}, words[end:])
 	}
-	a := plain("-c= -m= -W= -X= -V,-h,--help,--version").untilOperand().parse(words)
+	a := plain("-c=", "-m=", "-W=", "-X=", "-V,-h,--help,--version").untilOperand().parse(words)
 	if file := c.shell.Assigned("PYTHONSTARTUP"); file.Text != "" && a.has("-i") {
 		c.runScript(inline.Python, []flow.Value{file})
 	}
@@ -114,13 +114,13 @@ func endsPythonOptions(word flow.Value) bool {
 }
 
 func javaScript(c *call, words []flow.Value) {
-	a := plain(nodePreloads + "-e,--eval= -p,--print --env-file= --input-type= -c,--check -v,-h,--help,--version --test --run=").untilOperand().parse(words)
-	c.preload(inline.JavaScript, a.values("--require --import"), nil)
+	a := plain(nodePreloads...).and("-e,--eval=", "-p,--print", "--env-file=", "--input-type=", "-c,--check", "-v,-h,--help,--version", "--test", "--run=").untilOperand().parse(words)
+	c.preload(inline.JavaScript, a.values("--require", "--import"), nil)
 	switch verb := a.operand(0); {
 	case a.has("--test"):
-		c.unanalysed("what the tests do is not known", strings.Fields(javaScriptCode)...)
+		c.unanalysed("what the tests do is not known", runnerNamed("jest").code...)
 		c.printUnknown()
-	case a.has("--version --check"):
+	case a.has("--version", "--check"):
 		c.printUnknown()
 	case a.has("--run"):
 		c.runPackageScript(a.value("--run").Text, a.operands)
@@ -129,7 +129,7 @@ func javaScript(c *call, words []flow.Value) {
 	case a.has("--eval"):
 		c.runInline(source{language: inline.JavaScript, text: a.value("--eval"), args: a.operands, printsResult: a.has("--print")})
 	case c.name == "deno" && verb == "eval":
-		c.runInline(source{language: inline.JavaScript, text: at(plain("").parse(a.operands).operands, 1)})
+		c.runInline(source{language: inline.JavaScript, text: at(plain().parse(a.operands).operands, 1)})
 	case c.name == "deno" && verb == "run", c.name == "tsx" && verb == "watch":
 		javaScript(c, a.operands[1:])
 	default:
@@ -138,15 +138,15 @@ func javaScript(c *call, words []flow.Value) {
 }
 
 func perlOrRuby(c *call, language inline.Language) {
-	table := "-e,-E= -i=? -I= -m,-M=? -F=? -n,-a,-p -c -v,--version"
+	table := []string{"-e,-E=", "-i=?", "-I=", "-m,-M=?", "-F=?", "-n,-a,-p", "-c", "-v,--version"}
 	if language == inline.Ruby {
-		table = "-e,-E= -i=? -I= -r= -C= -F=? -n,-a,-p -c -v,--version"
+		table = []string{"-e,-E=", "-i=?", "-I=", "-r=", "-C=", "-F=?", "-n,-a,-p", "-c", "-v,--version"}
 	}
-	a := c.parse(plain(table).untilOperand())
-	c.preload(language, a.values("-M -r"), a.values("-I"))
+	a := c.parse(plain(table...).untilOperand())
+	c.preload(language, a.values("-M", "-r"), a.values("-I"))
 	code := flow.Concat(a.values("-E"), "\n")
 	switch {
-	case a.has("--version -c") && !a.has("-E"):
+	case a.has("--version", "-c") && !a.has("-E"):
 	case !a.has("-E"):
 		c.runScript(language, a.operands)
 	case a.has("-i"):
@@ -165,7 +165,7 @@ func perlOrRuby(c *call, language inline.Language) {
 }
 
 func awk(c *call) {
-	a := c.parse(plain("-F,--field-separator= -v,--assign= -f,--file= -e,--source= -i,--include=").untilOperand())
+	a := c.parse(plain("-F,--field-separator=", "-v,--assign=", "-f,--file=", "-e,--source=", "-i,--include=").untilOperand())
 	code, operands := a.value("--source"), a.operands
 	if a.has("--file") {
 		code = c.rec.Content(c.input(a.values("--file")))

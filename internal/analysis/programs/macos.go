@@ -9,20 +9,6 @@ import (
 	"agent-guard/internal/analysis/flow"
 )
 
-func macHandler(name string) func(*call) {
-	switch name {
-	case "open":
-		return open
-	case "osascript":
-		return osascript
-	case "launchctl":
-		return launchctl
-	case "nscurl":
-		return nscurl
-	}
-	return nil
-}
-
 // open starts a script in a terminal, or an application. Other files go to a program that only shows them.
 func open(c *call) {
 	downloader(c)
@@ -30,13 +16,13 @@ func open(c *call) {
 	if i := indexOf(words, "--args"); i >= 0 {
 		words, passed = words[:i], words[i+1:]
 	}
-	a := plain("-a,-b= -u,--url= -s= --env= --arch= -i,--stdin= -o,--stdout= --stderr= -e,-t,-R,--reveal").parse(words)
+	a := plain("-a,-b=", "-u,--url=", "-s=", "--env=", "--arch=", "-i,--stdin=", "-o,--stdout=", "--stderr=", "-e,-t,-R,--reveal").parse(words)
 	if a.has("--reveal") {
 		return
 	}
 	application := a.value("-b")
 	inTerminal := isTerminal(application.Text)
-	if i := indexOf(passed, "-e --"); inTerminal && i >= 0 {
+	if i := indexOf(passed, "-e", "--"); inTerminal && i >= 0 {
 		c.inTerminal().start(passed[i+1:])
 	}
 	for _, word := range slices.Concat(a.operands, a.values("--url"), []flow.Value{application}) {
@@ -84,7 +70,7 @@ func launchctl(c *call) {
 	case "asuser", "bsexec":
 		c.start(from(c.args, 2))
 	case "submit":
-		a := plain("-l= -p= -o= -e=").untilOperand().parse(c.args[1:])
+		a := plain("-l=", "-p=", "-o=", "-e=").untilOperand().parse(c.args[1:])
 		command := a.operands
 		if a.has("-p") { // the first word is then only the name that the program sees
 			command = slices.Concat([]flow.Value{a.value("-p")}, from(command, 1))
@@ -105,19 +91,18 @@ func launchctl(c *call) {
 
 // nscurl has no manual. So any option that speaks of sending makes an upload, and any file that is named may be its body.
 func nscurl(c *call) {
-	a := c.parse(oneDash(`-o,--output= -dir,--download-directory= -dl,-ld,--large-download,--download -D,--dump-header=
-		-H,--header= -u,--user= -A,--user-agent= -X,-m,-M,--request,--method= -T,-ul,--upload-file,--upload= -d,--data= -h,--help`))
+	a := c.parse(oneDash("-o,--output=", "-dir,--download-directory=", "-dl,-ld,--large-download,--download", "-D,--dump-header=", "-H,--header=", "-u,--user=", "-A,--user-agent=", "-X,-m,-M,--request,--method=", "-T,-ul,--upload-file,--upload=", "-d,--data=", "-h,--help"))
 	if a.has("--help") {
 		return
 	}
-	request := effects.Request{Login: a.values("--user"), Body: a.values("--user-agent --data")}
+	request := effects.Request{Login: a.values("--user"), Body: a.values("--user-agent", "--data")}
 	request.Upload = changes(a.value("--method")) || slices.ContainsFunc(a.options, func(o option) bool {
 		return containsAny(o.name, "upload", "data", "post", "put", "payload", "body") && o.name != "--output"
 	})
 	c.addHeaders(&request, a.values("--header"))
 	var urls []flow.Value
 	hasURL := slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.Contains(word.Text, "://") })
-	for _, word := range slices.Concat(a.operands, a.values("--upload --data")) {
+	for _, word := range slices.Concat(a.operands, a.values("--upload", "--data")) {
 		switch file := word.With(strings.TrimPrefix(word.Text, "@")); {
 		case strings.Contains(word.Text, "://"):
 			urls = append(urls, word)
@@ -132,7 +117,7 @@ func nscurl(c *call) {
 	}
 	for _, url := range urls {
 		output := a.value("--output")
-		if output.Text == "" && a.has("--download --download-directory") {
+		if output.Text == "" && a.has("--download", "--download-directory") {
 			output = flow.Literal(path.Join(a.value("--download-directory").Text, remoteName(url).Text))
 		}
 		c.save(output, c.request(request, url, nil))
@@ -144,7 +129,7 @@ func nscurl(c *call) {
 
 // ditto copies the content of a folder, not the folder itself. It also packs and unpacks.
 func ditto(c *call) {
-	a := c.parse(plain("-c -x --arch= --bom= --zlibCompressionLevel= --keepBinariesList= --keepBinariesPattern="))
+	a := c.parse(plain("-c", "-x", "--arch=", "--bom=", "--zlibCompressionLevel=", "--keepBinariesList=", "--keepBinariesPattern="))
 	c.describe(nil, a)
 	sources, destination := splitDestination(a)
 	switch {

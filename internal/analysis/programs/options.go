@@ -1,17 +1,18 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 )
 
-// A grammar describes a program's options. Each entry of the table lists an option's spellings, the full one last,
-// and ends in "=" if it takes a value or in "=?" if a value may be attached: "-f,--force -o,--output= -i=?".
+// A grammar describes a program's options. Each entry lists an option's spellings, the full one last, and ends
+// in "=" if it takes a value or in "=?" if a value may be attached: "-f,--force", "-o,--output=", "-i=?".
 // An option that is not listed takes no value.
 type grammar struct {
-	table string
+	entries []string
 	// abbreviates means that a long option may be cut short.
 	abbreviates bool
 	// whole means that a word with one dash is one option, not a cluster.
@@ -20,9 +21,15 @@ type grammar struct {
 	leading bool
 }
 
-func gnu(table string) grammar     { return grammar{table: table, abbreviates: true} }
-func plain(table string) grammar   { return grammar{table: table} }
-func oneDash(table string) grammar { return grammar{table: table, whole: true} }
+func gnu(entries ...string) grammar     { return grammar{entries: entries, abbreviates: true} }
+func plain(entries ...string) grammar   { return grammar{entries: entries} }
+func oneDash(entries ...string) grammar { return grammar{entries: entries, whole: true} }
+
+// and adds further options.
+func (g grammar) and(entries ...string) grammar {
+	g.entries = slices.Concat(g.entries, entries)
+	return g
+}
 
 func (g grammar) untilOperand() grammar {
 	g.leading = true
@@ -40,7 +47,7 @@ const (
 // lookup returns an option's full spelling. If an abbreviation is ambiguous, the first entry counts.
 func (g grammar) lookup(spelling string) (name string, takes arity, known bool) {
 	name = spelling
-	for entry := range strings.FieldsSeq(g.table) {
+	for _, entry := range g.entries {
 		spellings, suffix, valued := strings.Cut(entry, "=")
 		for candidate := range strings.SplitSeq(spellings, ",") {
 			exact := candidate == spelling
@@ -133,20 +140,20 @@ func (g grammar) parseOption(a *arguments, word, next flow.Value) bool {
 // maxCluster is the longest word that the kernel passes to a program.
 const maxCluster = 128 << 10
 
-// has reports whether any of the options, by their full spellings and separated by spaces, was given.
-func (a *arguments) has(names string) bool {
+// has reports whether any of the options, by their full spellings, was given.
+func (a *arguments) has(names ...string) bool {
 	for _, o := range a.options {
-		if among(o.name, names) {
+		if among(o.name, names...) {
 			return true
 		}
 	}
 	return false
 }
 
-func (a *arguments) values(names string) []flow.Value {
+func (a *arguments) values(names ...string) []flow.Value {
 	var values []flow.Value
 	for _, o := range a.options {
-		if among(o.name, names) {
+		if among(o.name, names...) {
 			values = append(values, o.value)
 		}
 	}
@@ -154,8 +161,8 @@ func (a *arguments) values(names string) []flow.Value {
 }
 
 // value returns the last of the options' values.
-func (a *arguments) value(names string) flow.Value {
-	values := a.values(names)
+func (a *arguments) value(names ...string) flow.Value {
+	values := a.values(names...)
 	return at(values, len(values)-1)
 }
 
@@ -186,20 +193,20 @@ func (c *call) describe(subcommands []flow.Value, a *arguments) {
 
 // isSwitchedOff reports whether an option that would make a command harmless is given only to be turned off again.
 func isSwitchedOff(name, value string) bool {
-	return among(strings.TrimLeft(name, "-"), "dry-run dryrun help h draft") && isFalse(value)
+	return among(strings.TrimLeft(name, "-"), "dry-run", "dryrun", "help", "h", "draft") && isFalse(value)
 }
 
 // imply adds an option that the command means, though it may be spelt in another way or not at all.
 func (c *call) imply(option string) { c.run.Options = append(c.run.Options, option) }
 
 // describeGuessing describes the words of a program of whose options it is known only that those in valued take a value.
-func (c *call) describeGuessing(valued string) {
+func (c *call) describeGuessing(valued ...string) {
 	c.run.Options, c.run.Operands = nil, nil
 	ended, previous := false, ""
 	for _, word := range c.args {
 		text := word.Text
 		if ended || !isOption(text) {
-			if previous == "" || !among(previous, valued) {
+			if previous == "" || !among(previous, valued...) {
 				c.run.Operands = append(c.run.Operands, event.Operand{Text: text, MaybeValue: previous != ""})
 			}
 			if previous != "" && len(text) < 256 {

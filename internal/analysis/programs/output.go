@@ -139,7 +139,7 @@ func escape(rest string) (decoded string, length int) {
 
 // pathText covers the programs with which scripts find their own folder.
 func pathText(c *call) {
-	a := c.parse(gnu("-f,-e,-m,--canonicalize -s,--suffix=? --relative-to="))
+	a := c.parse(gnu("-f,-e,-m,--canonicalize", "-s,--suffix=?", "--relative-to="))
 	word := at(a.operands, 0)
 	switch {
 	case c.name == "pwd":
@@ -160,7 +160,7 @@ func pathText(c *call) {
 
 // knownAnswer covers programs whose output is used as a name, and can be told in advance well enough.
 func knownAnswer(c *call) {
-	a := c.parse(gnu("-d,--directory -p= --tmpdir=? --suffix= -t"))
+	a := c.parse(gnu("-d,--directory", "-p=", "--tmpdir=?", "--suffix=", "-t"))
 	answer := flow.Hole
 	switch c.name {
 	case "which":
@@ -187,8 +187,8 @@ func Locate(guard, name string) string {
 }
 
 func temporaryName(c *call, a *arguments) string {
-	folder := a.value("-p --tmpdir").Text
-	if folder == "" && (len(a.operands) == 0 || a.has("-t --tmpdir")) {
+	folder := a.value("-p", "--tmpdir").Text
+	if folder == "" && (len(a.operands) == 0 || a.has("-t", "--tmpdir")) {
 		folder = orElse(c.shell.Getenv("TMPDIR"), "/tmp").Text
 	}
 	name := path.Join(folder, orElse(at(a.operands, 0), "tmp.XXXXXX").Text+c.rec.Serial())
@@ -200,7 +200,7 @@ func temporaryName(c *call, a *arguments) string {
 
 // ls prints names, which matter only when they are piped on. "ls a*" gives them as find would.
 func ls(c *call) {
-	a := c.parse(plain(""))
+	a := c.parse(plain())
 	word := at(a.operands, 0)
 	folder, name := path.Split(word.Text)
 	switch {
@@ -216,7 +216,7 @@ func ls(c *call) {
 }
 
 func printenv(c *call) {
-	names := c.parse(plain("")).operands
+	names := c.parse(plain()).operands
 	if len(names) == 0 {
 		c.printEnvironment()
 	}

@@ -10,20 +10,23 @@ import (
 	"agent-guard/internal/sys/places"
 )
 
-const ownOptions = `-o,--output= --format= --since= --until= --project= --session= --after= --host= --agent= --rule= --verdict=
-	--event= -n,--limit= --contains= --kind= --name= --expect= --skip= --policy= --layer= --baseline= --only= --range=
-	--scope= --preset= --sha256= --command= --read= --write= --delete= --variable= --recipient= --for= -h,--help`
+var ownOptions = []string{
+	"-o,--output=", "--format=", "--since=", "--until=", "--project=", "--session=", "--after=", "--host=",
+	"--agent=", "--rule=", "--verdict=", "--event=", "-n,--limit=", "--contains=", "--kind=", "--name=", "--expect=",
+	"--skip=", "--policy=", "--layer=", "--baseline=", "--only=", "--range=", "--scope=", "--preset=", "--sha256=",
+	"--command=", "--read=", "--write=", "--delete=", "--variable=", "--recipient=", "--for=", "-h,--help",
+}
 
 // ownProgram covers agent-guard itself. The verbs that are for people only are left to the rules.
 func ownProgram(c *call) {
-	a := c.parse(plain(ownOptions))
+	a := c.parse(plain(ownOptions...))
 	c.describe(nil, a)
 	verb, subverb := a.operand(0), a.operand(1)
 	if a.has("--help") {
 		verb = "help"
 	}
 	output := flow.Unknown()
-	showsRecords := among(verb, "log report inbox") && subverb != "verify" || verb == "suite" && subverb == "add"
+	showsRecords := among(verb, "log", "report", "inbox") && subverb != "verify" || verb == "suite" && subverb == "add"
 	if showsRecords {
 		c.run.Facts.Add(event.GuardState)
 	}
@@ -54,6 +57,6 @@ func mayDropAgentVariable(run *event.Effect) bool {
 		name, _, _ := strings.Cut(flow.Display(word), "=")
 		return places.IsAgentVariable(name) || strings.Contains(name, "…")
 	}
-	return among(run.Program, "unset exec") ||
-		among(run.Program, "export declare typeset local read") && slices.ContainsFunc(run.Args, namesOne)
+	return among(run.Program, "unset", "exec") ||
+		among(run.Program, "export", "declare", "typeset", "local", "read") && slices.ContainsFunc(run.Args, namesOne)
 }

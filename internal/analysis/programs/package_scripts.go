@@ -11,7 +11,10 @@ import (
 	"agent-guard/internal/text/wildcard"
 )
 
-const packageManagerOptions = "-C,--cwd,--dir,--prefix= -F,--filter,--workspace= -r,-ws,--recursive,--workspaces --registry= --loglevel= "
+var packageManagerOptions = []string{
+	"-C,--cwd,--dir,--prefix=", "-F,--filter,--workspace=", "-r,-ws,--recursive,--workspaces", "--registry=",
+	"--loglevel=",
+}
 
 // A scriptCall is a run of npm, pnpm, yarn or bun.
 type scriptCall struct {
@@ -23,7 +26,7 @@ type scriptCall struct {
 func packageManager(c *call) {
 	s := &scriptCall{call: c}
 	a := s.options(c.args, true)
-	if c.name == "bun" && a.has("--eval --print") {
+	if c.name == "bun" && a.has("--eval", "--print") {
 		javaScript(c, c.args)
 		return
 	}
@@ -35,19 +38,19 @@ func packageManager(c *call) {
 	}
 	verb, rest := at(words, 0).Text, from(words, 1)
 	switch {
-	case among(verb, "exec dlx"), verb == "x" && among(c.name, "npm bun"):
+	case among(verb, "exec", "dlx"), verb == "x" && among(c.name, "npm", "bun"):
 		c.runPackage(rest)
-	case among(verb, "run run-script rum urn"):
+	case among(verb, "run", "run-script", "rum", "urn"):
 		s.runScriptOrProgram(s.options(rest, true).operands)
-	case among(verb, "install i ci add view info search") || verb == "" && c.name == "yarn":
+	case among(verb, "install", "i", "ci", "add", "view", "info", "search") || verb == "" && c.name == "yarn":
 		c.askRegistry()
-		if indexOf(c.args, "--ignore-scripts -g --global view info search") < 0 && len(plain("").parse(rest).operands) == 0 {
+		if indexOf(c.args, "--ignore-scripts", "-g", "--global", "view", "info", "search") < 0 && len(plain().parse(rest).operands) == 0 {
 			c.runPackageScript("install", nil)
 			c.runPackageScript("prepare", nil)
 		}
 		c.printUnknown()
-	case c.name == "bun" && among(verb, "test build"), c.name == "npm" && !among(verb, "test t start stop restart"),
-		among(verb, "publish unpublish remove rm update upgrade link list ls why config init create pack audit outdated login token"):
+	case c.name == "bun" && among(verb, "test", "build"), c.name == "npm" && !among(verb, "test", "t", "start", "stop", "restart"),
+		among(verb, "publish", "unpublish", "remove", "rm", "update", "upgrade", "link", "list", "ls", "why", "config", "init", "create", "pack", "audit", "outdated", "login", "token"):
 		c.printUnknown()
 	default:
 		s.runScriptOrProgram(words)
@@ -56,9 +59,9 @@ func packageManager(c *call) {
 
 // options reads those that say in which folder and packages a script runs.
 func (s *scriptCall) options(words []flow.Value, leading bool) *arguments {
-	g := plain(packageManagerOptions + "-e,--eval= -p,--print")
+	g := plain(packageManagerOptions...).and("-e,--eval=", "-p,--print")
 	if s.name == "npm" {
-		g = plain(packageManagerOptions + "-w,--workspace=")
+		g = plain(packageManagerOptions...).and("-w,--workspace=")
 	}
 	g.leading = leading
 	a := g.parse(words)
@@ -137,13 +140,13 @@ func (c *call) runInWorkspaces(filters []string, script string, args []flow.Valu
 
 // scriptRunner covers the tools that run several scripts, or one in several packages.
 func scriptRunner(c *call) {
-	a := c.parse(plain("-F,--scope,--filter= -t,--target,--targets="))
+	a := c.parse(plain("-F,--scope,--filter=", "-t,--target,--targets="))
 	filters := flow.Texts(a.values("--filter"))
 	if len(filters) == 0 {
 		filters = []string{"*"}
 	}
 	for _, script := range append(a.operands, a.values("--targets")...) {
-		if among(c.name, "turbo nx lerna") {
+		if among(c.name, "turbo", "nx", "lerna") {
 			c.runInWorkspaces(filters, script.Text, nil)
 		} else {
 			c.runPackageScript(script.Text, nil)

@@ -13,8 +13,8 @@ import (
 func runPackage(c *call) { c.runPackage(c.args) }
 
 func (c *call) runPackage(words []flow.Value) {
-	a := plain("-p,--package= -c,--call= --from= --with= --python= --registry= -w,--workspace= --spec=").untilOperand().parse(words)
-	c.fetchSources(slices.Concat(a.values("--package --from --with --registry --spec"), a.operands[:min(1, len(a.operands))]))
+	a := plain("-p,--package=", "-c,--call=", "--from=", "--with=", "--python=", "--registry=", "-w,--workspace=", "--spec=").untilOperand().parse(words)
+	c.fetchSources(slices.Concat(a.values("--package", "--from", "--with", "--registry", "--spec"), a.operands[:min(1, len(a.operands))]))
 	if a.has("--call") {
 		c.interpret(a.value("--call"))
 		return
@@ -54,17 +54,15 @@ func (c *call) askRegistry() {
 
 // toolchain covers the managers of environments and packages that have a verb for starting a program.
 func toolchain(c *call) {
-	const table = `-n,--name= -p,--prefix,--python= --with= --with-requirements= --project= -C,--directory= --package= --extra= --group=
-		--env-file= --index= --index-url= -e,--environment= -m,--module --spec=`
-	a := c.parse(plain(table).untilOperand())
+	a := c.parsed()
 	c.chdir(a.value("--directory"))
 	verb, rest := a.operand(0), from(a.operands, 1)
-	switch separator := indexOf(rest, "-- -c --command"); {
+	switch separator := indexOf(rest, "--", "-c", "--command"); {
 	case c.name == "rtk": // it filters the output of the command that follows, and has a few verbs of its own
 		c.rtk(verb, a.operands)
 	case c.name == "uv" && verb == "tool" && at(rest, 0).Text == "run", c.name == "pipx" && verb == "run":
 		c.runPackage(rest[indexOf(rest[:min(1, len(rest))], "run")+1:])
-	case among(c.name, "mise nix") && among(verb, "exec x develop shell") && separator >= 0:
+	case among(c.name, "mise", "nix") && among(verb, "exec", "x", "develop", "shell") && separator >= 0:
 		if rest[separator].Text != "--" && c.name == "mise" {
 			c.interpret(at(rest, separator+1))
 		} else {
@@ -72,15 +70,15 @@ func toolchain(c *call) {
 		}
 	case c.name == "direnv" && verb == "exec":
 		c.start(from(rest, 1))
-	case among(verb, "run exec") && !among(c.name, "mise nix cargo composer"):
-		run := plain(table).untilOperand().parse(rest)
+	case among(verb, "run", "exec") && !among(c.name, "mise", "nix", "cargo", "composer"):
+		run := c.program.grammar.parse(rest)
 		c.chdir(run.value("--directory"))
 		if strings.HasSuffix(run.operand(0), ".py") || run.operand(0) == "-" {
 			run.operands = slices.Concat([]flow.Value{flow.Literal("python")}, run.operands)
 		}
 		c.start(run.operands)
 	default:
-		if indexOf(a.operands, "install add download") >= 0 {
+		if indexOf(a.operands, "install", "add", "download") >= 0 {
 			c.askRegistry()
 		}
 		c.opaque("what " + c.name + " builds or runs is not known")
@@ -91,7 +89,7 @@ func (c *call) rtk(verb string, words []flow.Value) {
 	switch {
 	case verb == "read":
 		c.print(c.input(from(words, 1)))
-	case among(verb, "proxy test err summary"):
+	case among(verb, "proxy", "test", "err", "summary"):
 		c.start(from(words, 1))
 	default:
 		c.start(words)

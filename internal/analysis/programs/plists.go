@@ -52,14 +52,13 @@ func (c *call) changePlist(file, added flow.Value) {
 }
 
 func plutil(c *call) {
-	a := c.parse(oneDash(`-convert= -create= -extract= -insert,-replace,-remove= -type= -expect= -o= -e= -p
-		-bool,-integer,-float,-string,-date,-data,-xml,-json=`))
-	files, format := a.operands, a.value("-convert -create")
+	a := c.parse(oneDash("-convert=", "-create=", "-extract=", "-insert,-replace,-remove=", "-type=", "-expect=", "-o=", "-e=", "-p", "-bool,-integer,-float,-string,-date,-data,-xml,-json="))
+	files, format := a.operands, a.value("-convert", "-create")
 	if a.has("-extract") {
 		files, format = from(files, 1), at(files, 0)
 	}
-	rewrites := a.has("-convert -create -extract -remove")
-	added := flow.Concat(a.values("-remove -json"), " ")
+	rewrites := a.has("-convert", "-create", "-extract", "-remove")
+	added := flow.Concat(a.values("-remove", "-json"), " ")
 	for _, file := range files {
 		output := a.value("-o")
 		if ending := a.value("-e").Text; ending != "" {

@@ -10,7 +10,9 @@ import (
 	"agent-guard/internal/analysis/inline"
 )
 
-const nodePreloads = "-r,--require= --experimental-loader,--loader,--import= "
+var nodePreloads = []string{
+	"-r,--require=", "--experimental-loader,--loader,--import=",
+}
 
 // preloadCommand returns a command that runs only the code which an interpreter's variable has it load, if there is any.
 func preloadCommand(holds meaning, value flow.Value) []flow.Value {
@@ -20,13 +22,13 @@ func preloadCommand(holds meaning, value flow.Value) []flow.Value {
 	case perlCode:
 		return []flow.Value{flow.Literal("perl"), flow.Literal("-e"), value}
 	case perlOptions:
-		program, a = "perl", plain("-m,-M=? -I=?").parse(dashed(value))
+		program, a = "perl", plain("-m,-M=?", "-I=?").parse(dashed(value))
 	case rubyOptions:
-		program, a = "ruby", plain("-r= -I=").parse(dashed(value))
+		program, a = "ruby", plain("-r=", "-I=").parse(dashed(value))
 	default:
-		program, a = "node", plain(nodePreloads).parse(splitQuoted(value))
+		program, a = "node", plain(nodePreloads...).parse(splitQuoted(value))
 	}
-	if !a.has("-M -r --require --import") {
+	if !a.has("-M", "-r", "--require", "--import") {
 		return nil
 	}
 	argv := []flow.Value{flow.Literal(program)}

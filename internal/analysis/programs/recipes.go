@@ -68,7 +68,7 @@ func (c *call) runRecipes(file, dir string, commands []recipes.Command) {
 }
 
 func makeTargets(c *call) {
-	a := c.parse(gnu("-C,--directory= -f,--makefile,--file= -n,-q,-v,--just-print,--recon,--question,--version,--dry-run -j,--jobs=? -E,--eval= -I= -o= -W="))
+	a := c.parse(gnu("-C,--directory=", "-f,--makefile,--file=", "-n,-q,-v,--just-print,--recon,--question,--version,--dry-run", "-j,--jobs=?", "-E,--eval=", "-I=", "-o=", "-W="))
 	if a.has("--dry-run") {
 		c.printUnknown()
 		return
@@ -98,7 +98,7 @@ func makeTargets(c *call) {
 }
 
 func justRecipes(c *call) {
-	a := c.parse(plain("-f,--justfile= -d,--working-directory= -n,-l,-s,--list,--show,--summary,--dump,--evaluate,--fmt,--version,--help,--dry-run").untilOperand())
+	a := c.parse(plain("-f,--justfile=", "-d,--working-directory=", "-n,-l,-s,--list,--show,--summary,--dump,--evaluate,--fmt,--version,--help,--dry-run").untilOperand())
 	if a.has("--dry-run") {
 		c.printUnknown()
 		return

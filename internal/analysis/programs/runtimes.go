@@ -11,8 +11,8 @@ import (
 // otherRuntime covers programs that run code in a language which is not analysed. What is known is that the
 // code runs, and that the literal which follows "system(" or the like is a shell command.
 func otherRuntime(c *call) {
-	a := c.parse(oneDash("-r,-e= -d= -c= -jar,-i,--install,-pkg= -cp,-classpath=").untilOperand())
-	if name := programName(a.operand(0)); c.name == "php" && among(name, "artisan console") {
+	a := c.parsed()
+	if name := programName(a.operand(0)); c.name == "php" && among(name, "artisan", "console") {
 		c.start(slices.Concat([]flow.Value{flow.Literal(name)}, a.operands[1:]))
 		return
 	}

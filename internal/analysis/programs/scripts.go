@@ -15,9 +15,9 @@ func newShell(c *call) {
 	for i := 0; i < len(words) && strings.HasPrefix(words[i].Text, "+"); i++ {
 		words[i] = words[i].With("-" + strings.ReplaceAll(words[i].Text[1:], "n", ""))
 	}
-	a := plain("-c,--command -o= -O= --init-file,--rcfile= -n -s -i -l --version --help").untilOperand().parse(words)
+	a := plain("-c,--command", "-o=", "-O=", "--init-file,--rcfile=", "-n", "-s", "-i", "-l", "--version", "--help").untilOperand().parse(words)
 	c.describe(nil, &arguments{options: a.options})
-	if a.has("-n --version --help") {
+	if a.has("-n", "--version", "--help") {
 		return
 	}
 	for _, file := range a.values("--rcfile") {
@@ -104,7 +104,7 @@ func (c *call) runAsFile() bool {
 			started := *c
 			started.name = program // the interpreter reads its variables all the same
 			started.followVariables()
-		case program == "" || among(program, "sh bash zsh dash ksh mksh ash"):
+		case program == "" || among(program, "sh", "bash", "zsh", "dash", "ksh", "mksh", "ash"):
 			judged = true
 			c.runStartUpFiles(program, false)
 			c.runShellText(file, text, c.args)

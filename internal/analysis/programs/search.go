@@ -10,19 +10,19 @@ import (
 	"agent-guard/internal/analysis/flow"
 )
 
-const searchOptions = `-e,--regexp= -f,--file= -m,--max-count= -A,--after-context= -B,--before-context= -C,--context=
-	-q,--silent,--quiet -c,--count -l,--files-with-matches -o,--only-matching -v,--invert-match `
+var searchOptions = []string{
+	"-e,--regexp=", "-f,--file=", "-m,--max-count=", "-A,--after-context=", "-B,--before-context=", "-C,--context=",
+	"-q,--silent,--quiet", "-c,--count", "-l,--files-with-matches", "-o,--only-matching", "-v,--invert-match",
+}
 
 func grep(c *call) {
-	g := gnu(searchOptions + "-r,-R,--dereference-recursive,--recursive -L,--files-without-match -d,--directories= -D= " +
-		"--include= --exclude= --exclude-dir= --exclude-from= --label=")
+	g := gnu(searchOptions...).and("-r,-R,--dereference-recursive,--recursive", "-L,--files-without-match", "-d,--directories=", "-D=", "--include=", "--exclude=", "--exclude-dir=", "--exclude-from=", "--label=")
 	if !strings.HasSuffix(c.name, "grep") {
-		g = plain(searchOptions + "-g,--glob,--iglob,--include= -t,--type= -T,--type-not= -r,--replace= -j= -M= -E= -d,--max-depth= " +
-			"--sort= --color= --pre= --files --files-without-match --count-matches -u,-.,--hidden")
+		g = plain(searchOptions...).and("-g,--glob,--iglob,--include=", "-t,--type=", "-T,--type-not=", "-r,--replace=", "-j=", "-M=", "-E=", "-d,--max-depth=", "--sort=", "--color=", "--pre=", "--files", "--files-without-match", "--count-matches", "-u,-.,--hidden")
 	}
 	a := c.parse(g)
 	patterns, files := a.values("--regexp"), a.operands
-	if !a.has("--regexp --file --files") {
+	if !a.has("--regexp", "--file", "--files") {
 		patterns, files = a.operands[:min(1, len(files))], from(files, 1)
 	}
 	recursive := a.has("--recursive") || a.value("--directories").Text == "recurse" || !strings.HasSuffix(c.name, "grep")
@@ -38,11 +38,11 @@ func grep(c *call) {
 	}
 	patternFiles := c.readAll(a.values("--file"), effects.Reach{})
 	switch {
-	case a.has("--quiet --count --count-matches --files-with-matches --files-without-match --files"):
+	case a.has("--quiet", "--count", "--count-matches", "--files-with-matches", "--files-without-match", "--files"):
 		c.printUnknown()
 	case a.has("--only-matching") && len(patterns) == 1 && matchesOnlyNames(patterns[0].Text):
 		c.printUnknown()
-	case content.Environment && !a.has("--invert-match --file --context --after-context --before-context"):
+	case content.Environment && !a.has("--invert-match", "--file", "--context", "--after-context", "--before-context"):
 		c.printVariablesLike(patterns)
 	case strings.Contains(content.Text, flow.AnyDepth) || content.Known():
 		c.print(flow.Value{Text: content.Text, From: flow.Join(content.From, patternFiles.From)})
@@ -103,12 +103,12 @@ func isNotInName(r rune) bool {
 }
 
 func sed(c *call) {
-	a := c.parse(gnu("-e,--expression= -f,--file= -i,-I,--in-place=? -l= -n,--quiet"))
+	a := c.parse(gnu("-e,--expression=", "-f,--file=", "-i,-I,--in-place=?", "-l=", "-n,--quiet"))
 	scripts, files := a.values("--expression"), a.operands
 	if a.has("--in-place") && len(files) > 1 && (files[0].Text == "" || files[0].Text == ".bak") {
 		files = files[1:] // BSD's suffix is a word of its own
 	}
-	if !a.has("--expression --file") {
+	if !a.has("--expression", "--file") {
 		scripts, files = files[:min(1, len(files))], from(files, 1)
 	}
 	script := flow.Concat(scripts, "\n")
@@ -146,5 +146,5 @@ func dropsValues(script string) bool {
 		return false
 	}
 	name, value, _ := strings.Cut(strings.NewReplacer(`[^=]`, "w", "[A-Z_]", "w", "[A-Z0-9_]", "w", "[A-Za-z_]", "w", "[A-Za-z0-9_]", "w", `\`, "", "$", "").Replace(parts[0]), "=")
-	return among(value, ".* .+ ).* ).+") && strings.Trim(name, "^()w*+") == ""
+	return among(value, ".*", ".+", ").*", ").+") && strings.Trim(name, "^()w*+") == ""
 }

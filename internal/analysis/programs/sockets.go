@@ -16,11 +16,7 @@ func (c *call) socket(host flow.Value, content ...flow.Value) *effects.Connectio
 }
 
 func netcat(c *call) {
-	g := plain("-e,-c,--sh-exec,--lua-exec,--exec= -l,--listen -z -p= -w= -i= -q= -s= -x,--proxy= -X= -U -G= -W= -o=")
-	if !among(c.name, "nc ncat netcat") {
-		g = oneDash("-H= -d= -u= -proto= -import-path=")
-	}
-	a := c.parse(g)
+	a := c.parsed()
 	host := at(a.operands, 0)
 	switch {
 	case a.has("-U") || host.Text == "" && !a.has("--listen"):
@@ -47,7 +43,7 @@ func netcat(c *call) {
 func socat(c *call) {
 	var hosts, commands []flow.Value
 	content := c.Stdin
-	for _, word := range c.parse(oneDash("")).operands {
+	for _, word := range c.parse(oneDash()).operands {
 		text, _, _ := strings.Cut(word.Text, ",")
 		kind, place, _ := strings.Cut(text, ":")
 		switch kind = strings.ToLower(kind); {
@@ -75,7 +71,7 @@ func socat(c *call) {
 }
 
 func openssl(c *call) {
-	a := c.parse(oneDash("-in= -out= -connect= -keyout= -key= -servername= -passin= -passout= -pass= -k= -subj= -days= -newkey= -CAfile= -inform= -outform="))
+	a := c.parse(oneDash("-in=", "-out=", "-connect=", "-keyout=", "-key=", "-servername=", "-passin=", "-passout=", "-pass=", "-k=", "-subj=", "-days=", "-newkey=", "-CAfile=", "-inform=", "-outform="))
 	output := a.value("-out")
 	switch verb := a.operand(0); {
 	case verb == "s_client":
@@ -83,7 +79,7 @@ func openssl(c *call) {
 		connection := c.connect(effects.Request{Target: host, Upload: strings.TrimSpace(c.Stdin.Text) != "", Body: []flow.Value{c.Stdin}})
 		connection.Mark(event.Socket)
 		c.print(connection.Reply)
-	case among(verb, "x509 req crl verify dgst sha1 sha256 md5 rand genrsa genpkey ecparam version"), a.has("-pubout -pubin"), a.has("-noout") && !a.has("-text"):
+	case among(verb, "x509", "req", "crl", "verify", "dgst", "sha1", "sha256", "md5", "rand", "genrsa", "genpkey", "ecparam", "version"), a.has("-pubout", "-pubin"), a.has("-noout") && !a.has("-text"):
 		c.save(output, flow.Unknown()) // a certificate, a digest or a new key gives nothing away
 	default:
 		if a.has("-d") {
@@ -95,11 +91,7 @@ func openssl(c *call) {
 
 // lookup covers programs that only ask about a host. The name that they ask for reaches its owner's server all the same.
 func lookup(c *call) {
-	table := "-t= -p= -b= -f= -c= -h= -y="
-	if c.name != "dig" && c.name != "whois" {
-		table = "-c= -i= -W= -w= -t= -s= -I= -m= -p= -q=? -T=?"
-	}
-	for _, word := range c.parse(plain(table)).operands {
+	for _, word := range c.parsed().operands {
 		host := word.With(strings.TrimPrefix(word.Text, "@"))
 		if strings.ContainsAny(host.Text, ".:"+flow.Hole) && host.Text[0] != '+' {
 			c.print(c.fetch(host))
@@ -108,9 +100,9 @@ func lookup(c *call) {
 }
 
 func mail(c *call) {
-	a := c.parse(plain("-s,--subject= -a,-A,--attach= -c= -b= -f= -r="))
+	a := c.parsed()
 	body := append(a.values("--subject"), c.Stdin, c.readAll(a.values("--attach"), effects.Reach{}))
-	recipients := append(a.values("-c -b"), a.operands...)
+	recipients := append(a.values("-c", "-b"), a.operands...)
 	if a.has("-t") {
 		recipients = append(recipients, flow.Value{Text: "@" + flow.Hole})
 	}
@@ -123,13 +115,13 @@ func mail(c *call) {
 
 // share covers programs that offer files to whoever asks.
 func share(c *call) {
-	a := c.parse(plain("-d,--directory= -b,--bind= --code="))
+	a := c.parsed()
 	if c.name == "http.server" {
 		// Serving the project is everyday work, and serving a folder of credentials is not.
 		if folder := a.value("--directory"); folder.Text != "" {
 			c.readReaching(folder, effects.Reach{Search: true}).From.Mark(event.Copied)
 		}
-	} else if among(a.operand(0), "send upload") {
+	} else if among(a.operand(0), "send", "upload") {
 		c.connect(effects.Request{Target: flow.Unknown(), Upload: true, Body: []flow.Value{c.packed(a.operands[1:], nil), c.Stdin}})
 	}
 }

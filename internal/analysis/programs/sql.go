@@ -22,17 +22,17 @@ func destroys(words []string) bool {
 	}
 	for i, word := range words {
 		rest := words[i+1:]
-		opens := i == 0 || among(words[i-1], "( ) begin then analyze")
+		opens := i == 0 || among(words[i-1], "(", ")", "begin", "then", "analyze")
 		switch {
 		case word == "drop" && len(rest) > 0:
-			if among(rest[0], "database schema table tablespace keyspace owned column partition user role") && (opens || words[0] == "alter") {
+			if among(rest[0], "database", "schema", "table", "tablespace", "keyspace", "owned", "column", "partition", "user", "role") && (opens || words[0] == "alter") {
 				return true
 			}
 		case word == "truncate" && opens && len(rest) > 0 && rest[0] != "(", (word == "flushall" || word == "flushdb") && i == 0:
 			return true
 		case word == "delete" && opens && len(rest) > 0 && rest[0] == "from", word == "update" && i == 0 && slices.Contains(rest, "set"):
 			where := slices.Index(rest, "where")
-			if where < 0 || among(strings.Join(rest[where+1:], ""), "1 true 1=1") {
+			if where < 0 || among(strings.Join(rest[where+1:], ""), "1", "true", "1=1") {
 				return true
 			}
 		}

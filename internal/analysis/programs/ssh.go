@@ -10,16 +10,19 @@ import (
 	"agent-guard/internal/text/address"
 )
 
-const sshOptions = "-B= -b= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -P= -p= -Q= -R= -S= -W= -w="
+var sshOptions = []string{
+	"-B=", "-b=", "-c=", "-D=", "-E=", "-e=", "-F=", "-I=", "-i=", "-J=", "-L=", "-l=", "-m=", "-O=", "-o=", "-P=",
+	"-p=", "-Q=", "-R=", "-S=", "-W=", "-w=",
+}
 
 func ssh(c *call) {
-	g := plain(sshOptions).untilOperand()
+	g := plain(sshOptions...).untilOperand()
 	a := c.parse(g)
 	destination := at(a.operands, 0)
 	after := g.parse(from(a.operands, 1)) // options may follow the destination too
 	a.options = append(a.options, after.options...)
 	c.describe(nil, &arguments{options: a.options})
-	if destination.Text == "" || a.has("-G -V -Q") {
+	if destination.Text == "" || a.has("-G", "-V", "-Q") {
 		c.printUnknown()
 		return
 	}
@@ -31,8 +34,8 @@ func ssh(c *call) {
 	c.print(reply)
 	if c.name == "sftp" || c.name == "ssh-copy-id" {
 		for _, line := range lines(c.rec.Content(c.input(a.values("-b"))), "\n") {
-			if words := splitQuoted(line); among(at(words, 0).Text, "put mput") {
-				c.overSSH(a, destination, true, c.packed([]flow.Value{at(plain("").parse(words[1:]).operands, 0)}, nil))
+			if words := splitQuoted(line); among(at(words, 0).Text, "put", "mput") {
+				c.overSSH(a, destination, true, c.packed([]flow.Value{at(plain().parse(words[1:]).operands, 0)}, nil))
 			}
 		}
 		return
@@ -44,7 +47,7 @@ func ssh(c *call) {
 		}
 	}
 	if command.Text == "" {
-		if upload && !a.has("-N -f -n -O -W") {
+		if upload && !a.has("-N", "-f", "-n", "-O", "-W") {
 			c.awaitsTyping()
 		}
 		command, c.Stdin = c.Stdin, flow.Value{}
@@ -54,7 +57,7 @@ func ssh(c *call) {
 
 // overSSH records a connection, with the jump hosts and redirections that its options add.
 func (c *call) overSSH(a *arguments, destination flow.Value, upload bool, body ...flow.Value) flow.Value {
-	hosts := append([]flow.Value{destination}, lines(flow.Concat(a.values("-J -W"), ","), ",")...)
+	hosts := append([]flow.Value{destination}, lines(flow.Concat(a.values("-J", "-W"), ","), ",")...)
 	for _, setting := range a.values("-o") {
 		switch key, value := sshSetting(setting); key {
 		case "hostname", "proxyjump":
@@ -77,25 +80,29 @@ func sshSetting(setting flow.Value) (key string, value flow.Value) {
 	return strings.ToLower(setting.Text[:end]), setting.With(strings.TrimLeft(setting.Text[end:], "= "))
 }
 
-const rsyncOptions = `-r,-a,--archive,--recursive -e,--rsh= --exclude= --include= --exclude-from= -f,--filter= --files-from= -n,--dry-run --list-only
-	--del,--delete-before,--delete-during,--delete-after,--delete-delay,--delete-excluded,--delete --remove-source-files
-	--rsync-path= --port= --chmod= --chown= --bwlimit= --timeout= --link-dest= --backup-dir= --log-file= --password-file= -T,--temp-dir=`
+var rsyncOptions = []string{
+	"-r,-a,--archive,--recursive", "-e,--rsh=", "--exclude=", "--include=", "--exclude-from=", "-f,--filter=",
+	"--files-from=", "-n,--dry-run", "--list-only",
+	"--del,--delete-before,--delete-during,--delete-after,--delete-delay,--delete-excluded,--delete",
+	"--remove-source-files", "--rsync-path=", "--port=", "--chmod=", "--chown=", "--bwlimit=", "--timeout=",
+	"--link-dest=", "--backup-dir=", "--log-file=", "--password-file=", "-T,--temp-dir=",
+}
 
 func remoteCopy(c *call) {
-	g := plain(rsyncOptions)
+	g := plain(rsyncOptions...)
 	if c.name == "scp" {
-		g = plain("-r,--recursive -c= -F= -i= -J= -l= -o= -P= -S= -D= -X=")
+		g = plain("-r,--recursive", "-c=", "-F=", "-i=", "-J=", "-l=", "-o=", "-P=", "-S=", "-D=", "-X=")
 	}
 	a := c.parse(g)
 	c.describe(nil, a)
-	if len(a.operands) < 2 || a.has("--dry-run --list-only") {
+	if len(a.operands) < 2 || a.has("--dry-run", "--list-only") {
 		c.printUnknown()
 		return
 	}
 	transport := a
 	if c.name == "rsync" {
 		words := splitQuoted(a.value("--rsh"))
-		transport = plain(sshOptions).parse(words)
+		transport = plain(sshOptions...).parse(words)
 		if len(words) > 0 && programName(words[0].Text) != "ssh" {
 			c.start(words)
 		}

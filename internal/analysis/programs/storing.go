@@ -32,7 +32,7 @@ func (c *call) noteStored() {
 		name := word.Text[strings.LastIndexAny(word.Text, "=@")+1:]
 		name = strings.TrimPrefix(strings.TrimPrefix(name, "file://"), "fileb://")
 		if name != "" && !isOption(name) && flow.Literal(name).Known() {
-			c.rec.NoteStoredFile(c.Site, c.run, name, among(previous, "-f -k --filename --kustomize"))
+			c.rec.NoteStoredFile(c.Site, c.run, name, among(previous, "-f", "-k", "--filename", "--kustomize"))
 		}
 		previous = word.Text
 	}

@@ -20,7 +20,7 @@ func terraform(c *call) {
 		if detect.SecretName(name) || c.declaredOutputs()[name] {
 			c.run.Facts.Add(event.Sensitive)
 		}
-	case indexOf(c.args, "-json --json") >= 0:
+	case indexOf(c.args, "-json", "--json") >= 0:
 		outputs := c.declaredOutputs()
 		c.rec.Finally(func(all []*event.Effect) {
 			if slices.ContainsFunc(all[slices.Index(all, c.run):], func(e *event.Effect) bool { return picksSensitive(e, outputs) }) {
@@ -34,7 +34,7 @@ func terraform(c *call) {
 // picksSensitive reports whether a filter takes the value of a sensitive output, or those of all while there is one.
 func picksSensitive(filter *event.Effect, outputs map[string]bool) bool {
 	words := strings.FieldsFunc(strings.Join(filter.Args, " "), isNotInName)
-	if !among(filter.Program, "jq yq gojq grep rg") || !slices.Contains(words, "value") {
+	if !among(filter.Program, "jq", "yq", "gojq", "grep", "rg") || !slices.Contains(words, "value") {
 		return false
 	}
 	namesPlain, anySensitive := false, false

@@ -24,11 +24,11 @@ func (c *call) unanalysed(why string, sources ...string) *event.Effect {
 	})
 }
 
-const (
-	compiledCode   = "*.c *.cc *.cpp *.h *.go *.rs *.swift *.zig *.hs *.nim"
-	javaScriptCode = "*.js *.mjs *.cjs *.jsx *.ts *.mts *.tsx"
-	javaCode       = "*.java *.kt *.kts *.scala *.groovy *.gradle *.clj"
-)
+// A runner runs the project's code. programs.toml explains the fields.
+type runner struct{ code, verbs []string }
+
+// compiledCode is what a program in the project may have been built from, and what ctest would run.
+func compiledCode() []string { return runnerNamed("ctest").code }
 
 // projectCode returns the files whose code an unknown program would run, if it is one that runs any.
 func (c *call) projectCode() []string {
@@ -37,33 +37,17 @@ func (c *call) projectCode() []string {
 	case !word.Known():
 		return nil
 	case strings.Contains(word.Text, "/") && !isInstalled(c.rec.Resolve(c.Site, word.Text)):
-		sources = append(strings.Fields(compiledCode), c.rec.Resolve(c.Site, word.Text))
-	case c.name == "cargo" && indexOf(c.args, "build b check clippy install doc") >= 0 && c.isFile(flow.Literal("build.rs")):
+		sources = append(compiledCode(), c.rec.Resolve(c.Site, word.Text))
+	case c.name == "cargo" && indexOf(c.args, "build", "b", "check", "clippy", "install", "doc") >= 0 && c.isFile(flow.Literal("build.rs")):
 		sources = []string{c.rec.Resolve(c.Site, "build.rs")}
 	case c.run.By != nil && languageOf(c.run.By.Program) == inline.Python: // python -m
 		module := c.rec.Resolve(c.Site, strings.ReplaceAll(word.Text, ".", "/"))
 		sources = []string{module + ".py", module + "/__main__.py"}
 	}
-	return append(sources, strings.Fields(codeRunBy(c.name, indexOf(c.args, "run test t generate bench r nextest exec") >= 0))...)
-}
-
-// codeRunBy knows test runners, build tools and interpreters. runs says that a verb asks for more than compiling.
-func codeRunBy(program string, runs bool) string {
-	for _, tool := range [...]struct {
-		programs, code string
-		needsVerb      bool
-	}{
-		{"go", "*.go", true}, {"cargo", "*.rs", true}, {"dotnet", "*.cs *.fs", true}, {"swift zig stack cabal nim", compiledCode, true},
-		{"dart flutter", "*.dart", true}, {"mix elixir", "*.ex *.exs", false}, {"julia", "*.jl", false}, {"tclsh expect", "*.tcl *.exp", false},
-		{"pytest unittest tox nox", "*.py", false}, {"rspec rake rails", "*.rb *.rake", false}, {"phpunit pest artisan", "*.php", false},
-		{"jest vitest mocha ava playwright cypress bun", javaScriptCode, false},
-		{"mvn mvnw gradle gradlew sbt kotlin scala groovy lein", javaCode, false}, {"ctest", compiledCode, false},
-	} {
-		if among(program, tool.programs) && (runs || !tool.needsVerb) {
-			return tool.code
-		}
+	if r := runnerNamed(c.name); r.verbs == nil || indexOf(c.args, r.verbs...) >= 0 {
+		sources = append(sources, r.code...)
 	}
-	return ""
+	return sources
 }
 
 // localImports returns the files beside a program that it loads, whose code is not followed.

@@ -3,18 +3,16 @@ package programs
 import (
 	"slices"
 	"strings"
+
+	"agent-guard/internal/analysis/flow"
 )
 
 // A variable of the environment tells a program something that its command line could, or names a command for it to run.
+// programs.toml explains the fields.
 type variable struct {
-	name  string
-	holds meaning
-	// option is the one that the value, or each setting in the file, is given to.
-	option string
-	// file is the name of the file of options, where the variable names its folder.
-	file string
-	// trusted means that an inherited value is the user's own choice, as a company's mirror is.
-	trusted bool
+	name, option, file string
+	holds              meaning
+	trusted            bool
 }
 
 type meaning uint8
@@ -31,159 +29,8 @@ const (
 	rubyOptions
 )
 
-func holding(holds meaning, names ...string) []variable {
-	all := make([]variable, len(names))
-	for i, name := range names {
-		all[i] = variable{name: name, holds: holds}
-	}
-	return all
-}
-
-func registries(option string, names ...string) []variable {
-	all := holding(optionValue, names...)
-	for i := range all {
-		all[i].option, all[i].trusted = option, true
-	}
-	return all
-}
-
-// variablesOf is a switch and not a map, so that it costs nothing at start-up.
-func variablesOf(program string) []variable {
-	switch program {
-	// Archives
-	case "tar", "gtar", "bsdtar":
-		return []variable{{name: "TAR_OPTIONS"}, {name: "TAPE", holds: optionValue, option: "--file"}}
-	case "zip":
-		return holding(optionWords, "ZIPOPT", "ZIP")
-	case "unzip":
-		return holding(optionWords, "UNZIP", "UNZIPOPT")
-	case "gzip", "gunzip", "zcat":
-		return holding(optionWords, "GZIP")
-	case "bzip2", "bunzip2", "bzcat":
-		return holding(optionWords, "BZIP2", "BZIP")
-	case "xz", "unxz", "xzcat":
-		return holding(optionWords, "XZ_DEFAULTS", "XZ_OPT")
-
-	// Searching and showing
-	case "grep", "egrep", "fgrep":
-		return holding(optionWords, "GREP_OPTIONS")
-	case "rg":
-		return holding(optionsFile, "RIPGREP_CONFIG_PATH")
-	case "less", "more", "zless":
-		return holding(commandText, "LESSOPEN", "LESSCLOSE")
-	case "vi", "vim", "nvim", "ex":
-		return []variable{{name: "VIMINIT", holds: optionValue, option: "--cmd"}, {name: "EXINIT", holds: optionValue, option: "--cmd"}}
-	case "man":
-		return append(holding(commandText, "MANPAGER", "PAGER", "BROWSER", "LESSOPEN"), variable{name: "MANOPT"})
-	case "bat", "batcat":
-		return holding(commandText, "BAT_PAGER", "PAGER")
-	case "systemctl", "journalctl":
-		return holding(commandText, "SYSTEMD_PAGER", "PAGER", "SYSTEMD_EDITOR", "VISUAL", "EDITOR")
-	case "fzf":
-		return holding(commandText, "FZF_DEFAULT_COMMAND")
-
-	// Network
-	case "curl":
-		return []variable{
-			{name: "CURL_HOME", holds: optionsFile, file: ".curlrc"},
-			{name: "XDG_CONFIG_HOME", holds: optionsFile, file: "curlrc", trusted: true},
-			{name: "XDG_CONFIG_HOME", holds: optionsFile, file: ".curlrc", trusted: true},
-			{name: "HOME", holds: optionsFile, file: ".curlrc", trusted: true},
-		}
-	case "wget", "wget2":
-		return []variable{
-			{name: "WGETRC", holds: optionsFile, option: "--execute"},
-			{name: "SYSTEM_WGETRC", holds: optionsFile, option: "--execute"},
-			{name: "HOME", holds: optionsFile, option: "--execute", file: ".wgetrc", trusted: true},
-			{name: "WGET_ASKPASS", holds: commandText},
-		}
-	case "rsync":
-		return []variable{{name: "RSYNC_RSH", holds: optionValue, option: "--rsh"}, {name: "RSYNC_CONNECT_PROG", holds: commandText}}
-	case "ssh", "scp", "sftp", "ssh-add", "ssh-keygen":
-		return holding(commandText, "SSH_ASKPASS")
-	case "git": // the handler knows those that stand for one of git's settings
-		return holding(commandText, "GIT_SSH", "GIT_PROXY_COMMAND", "SSH_ASKPASS", "VISUAL")
-	case "gh":
-		return holding(commandText, "GH_PAGER", "PAGER", "GH_EDITOR", "GIT_EDITOR", "VISUAL", "EDITOR", "GH_BROWSER", "BROWSER")
-	case "svn":
-		return holding(commandText, "SVN_SSH", "SVN_EDITOR", "VISUAL", "EDITOR")
-	case "xdg-open":
-		return holding(commandText, "BROWSER")
-
-	// Building and testing
-	case "make", "gmake":
-		return slices.Concat(holding(makeFlags, "MAKEFLAGS", "GNUMAKEFLAGS"), holding(commandText, "CC", "CXX"),
-			[]variable{{name: "MAKEFILES", holds: optionValue, option: "--file"}})
-	case "parallel":
-		return holding(optionWords, "PARALLEL")
-	case "go":
-		return holding(optionWords, "GOFLAGS")
-	case "cargo":
-		return holding(commandText, "RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER", "RUSTC")
-	case "pytest", "py.test":
-		return holding(optionWords, "PYTEST_ADDOPTS")
-	case "mvn", "mvnw":
-		return holding(optionWords, "MAVEN_ARGS")
-	case "pip", "pip3":
-		return registries("--index-url", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS")
-	case "uv":
-		return registries("--index-url", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX")
-
-	// Interpreters
-	case "npm", "npx", "pnpm", "pnpx", "yarn":
-		return slices.Concat(registries("--registry", "npm_config_registry", "NPM_CONFIG_REGISTRY"),
-			holding(nodeOptions, "NODE_OPTIONS", "npm_config_node_options"), holding(commandText, "npm_config_script_shell"))
-	case "node", "nodejs", "tsx", "ts-node", "zx", "nodemon", "jest", "vitest", "mocha", "tsc", "eslint", "prettier", "next", "vite":
-		return holding(nodeOptions, "NODE_OPTIONS")
-	case "perl", "prove", "cpan", "cpanm":
-		return []variable{{name: "PERL5OPT", holds: perlOptions}, {name: "PERL5DB", holds: perlCode}}
-	case "ruby", "irb", "bundle", "gem", "rake", "rails", "rspec":
-		return holding(rubyOptions, "RUBYOPT")
-
-	// Services and administration
-	case "terraform", "tofu", "terragrunt":
-		return holding(optionWords, "TF_CLI_ARGS", "TF_CLI_ARGS_"+verbMark)
-	case "kubectl", "oc":
-		return holding(commandText, "KUBE_EDITOR", "EDITOR", "KUBECTL_EXTERNAL_DIFF")
-	case "aws":
-		return holding(commandText, "AWS_PAGER", "PAGER")
-	case "psql":
-		return append(holding(commandText, "PSQL_PAGER", "PAGER"), variable{name: "PSQLRC", holds: optionValue, option: "--file"})
-	case "restic":
-		return holding(commandText, "RESTIC_PASSWORD_COMMAND")
-	case "borg":
-		return holding(commandText, "BORG_PASSCOMMAND", "BORG_RSH")
-	case "sudo", "sudoedit", "visudo":
-		return holding(commandText, "SUDO_ASKPASS", "SUDO_EDITOR")
-	case "crontab", "sops":
-		return holding(commandText, "VISUAL", "EDITOR")
-	}
-	return nil
-}
-
 // verbMark stands in a variable's name for the program's subcommand.
 const verbMark = "*"
-
-// commandOptions are the options whose value a program runs, where its handler does not see to that.
-func commandOptions(program string) (g grammar, found bool) {
-	switch program {
-	case "tar", "gtar":
-		return gnu("-F,--info-script,--new-volume-script,--rsh-command,--runs= -f= -C= -T= -X= -I="), true
-	case "zip":
-		return oneDash("-TT,--unzip-command,--runs="), true
-	case "sort":
-		return gnu("--compress-program,--runs="), true
-	case "man":
-		return gnu("-P,--pager,--runs= -H,--html,--runs=?"), true
-	case "go":
-		return oneDash("-toolexec,--toolexec,-exec,--exec,-vettool,--vettool,--runs="), true
-	case "wget":
-		return gnu("--use-askpass,--runs="), true
-	case "parallel":
-		return plain("--ssh,--limit,--compress-program,--decompress-program,--runs="), true
-	}
-	return grammar{}, false
-}
 
 // isToolChoice reports whether a command only names a program, as in PAGER="less -R" or LESSOPEN="| lesspipe %s".
 func isToolChoice(command string) bool {
@@ -193,4 +40,179 @@ func isToolChoice(command string) bool {
 		}
 	}
 	return true
+}
+
+// followVariables judges a program once more, with the options that its environment gives it, and judges the commands
+// named there. The run as it was typed counts too: a variable may be dropped on the way, as sudo and env -i do, so none
+// can make a command look harmless.
+func (c *call) followVariables() {
+	if c.informed {
+		return
+	}
+	var added []flow.Value
+	var spent []Assignment
+	for _, v := range variablesOf(c.name) {
+		v.name = c.nameWithVerb(v.name)
+		value, inherited := c.valueOf(v)
+		if value.Text == "" {
+			continue
+		}
+		// What is started from here on must not see the variable, or it would be followed without end.
+		blank := Assignment{Name: v.name}
+		switch v.holds {
+		case commandText:
+			if value.Text = strings.TrimLeft(value.Text, "|- "); !inherited || !isToolChoice(value.Text) {
+				c.runForProgram(value, blank)
+			}
+		case nodeOptions, perlOptions, perlCode, rubyOptions:
+			p := c.child(preloadCommand(v.holds, value)...)
+			p.Env = []Assignment{blank}
+			c.shell.Start(p)
+		default:
+			added = append(added, c.wordsOf(v, value, inherited)...)
+			if v.file == "" {
+				spent = append(spent, blank)
+			}
+		}
+	}
+	if added != nil {
+		p := c.child(slices.Concat(c.Argv[:1], c.withOptions(added))...)
+		p.Env, p.informed = spent, true
+		c.shell.Start(p)
+	}
+}
+
+func (c *call) verbIndex() int {
+	return slices.IndexFunc(c.args, func(word flow.Value) bool { return !isOption(word.Text) })
+}
+
+func (c *call) nameWithVerb(name string) string {
+	if start, ok := strings.CutSuffix(name, verbMark); ok {
+		return start + strings.ReplaceAll(at(c.args, c.verbIndex()).Text, "-", "_")
+	}
+	return name
+}
+
+func (c *call) valueOf(v variable) (value flow.Value, inherited bool) {
+	switch value = c.shell.Assigned(v.name); {
+	case value.Text != "" && c.shell.Exports(v.name):
+		return value, false
+	case value.Text != "": // a script's own, as in ZIP=out.zip
+		return flow.Value{}, false
+	}
+	if !v.trusted {
+		return c.shell.Getenv(v.name), true
+	}
+	// The user's own file is theirs only until the call writes it.
+	if home := c.rec.Places.Home; v.name == "HOME" && c.rec.HasDrafts() && c.rec.Drafted(c.rec.Resolve(c.Site, home+"/"+v.file)) {
+		return flow.Literal(home), false
+	}
+	return flow.Value{}, true
+}
+
+// wordsOf returns what a variable adds to the command line.
+func (c *call) wordsOf(v variable, value flow.Value, inherited bool) []flow.Value {
+	switch v.holds {
+	case optionValue:
+		return []flow.Value{value.With(v.option + "=" + value.Text)}
+	case optionsFile:
+		return c.optionsInFile(v, value, inherited)
+	case makeFlags:
+		return makeWords(value)
+	default:
+		// Programs read these words apart from the others, so neither of these may shift what the others mean.
+		return slices.DeleteFunc(splitQuoted(value), func(word flow.Value) bool {
+			return word.Text == flow.Hole || word.Text == "--"
+		})
+	}
+}
+
+func (c *call) optionsInFile(v variable, file flow.Value, inherited bool) []flow.Value {
+	if v.file != "" {
+		file = file.With(file.Text + "/" + v.file)
+		if !c.isFile(file) {
+			return nil
+		}
+	}
+	var words []flow.Value
+	for _, line := range settingLines(c.rec.Content(c.read(file))) {
+		switch {
+		case inherited && strings.Contains(strings.ToLower(line.Text), "proxy"): // the user's own
+		case c.name == "curl":
+			words = append(words, curlConfig(line)...)
+		case v.option != "":
+			words = append(words, line.With(v.option+"="+line.Text))
+		case line.Text != flow.Hole:
+			words = append(words, line)
+		}
+	}
+	return words
+}
+
+// settingLines returns the lines of a file of options, without comments.
+func settingLines(text flow.Value) []flow.Value {
+	var settings []flow.Value
+	for _, line := range lines(text, "\r\n") {
+		if line.Text = strings.TrimSpace(line.Text); line.Text != "" && line.Text[0] != '#' {
+			settings = append(settings, line)
+		}
+	}
+	return settings
+}
+
+// makeWords keeps what can change a recipe: assignments and --eval. Make ignores -f and -C there.
+func makeWords(flags flow.Value) []flow.Value {
+	a := gnu("-E,--eval=").parse(splitQuoted(flags.With(strings.ReplaceAll(flags.Text, "$$", "$"))))
+	var words []flow.Value
+	for _, text := range a.values("--eval") {
+		words = append(words, text.With("--eval="+text.Text))
+	}
+	for _, word := range a.operands {
+		if strings.Contains(word.Text, "=") {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// withOptions puts options where the program would read them: before those that were typed, which may override them.
+func (c *call) withOptions(added []flow.Value) []flow.Value {
+	place := 0
+	switch c.name {
+	case "tar", "gtar", "bsdtar":
+		if first := at(c.args, 0).Text; first != "" && !isOption(first) {
+			return slices.Concat(added, oldStyleOptions(c.args))
+		}
+	case "terraform", "tofu", "terragrunt", "go", "pip", "pip3", "uv":
+		place = c.verbIndex() + 1
+	}
+	return slices.Concat(c.args[:place], added, c.args[place:])
+}
+
+// runForProgram judges a command that a program runs, such as its pager. It may be given the program's output and files.
+func (c *call) runForProgram(command flow.Value, env ...Assignment) {
+	files := quoted(plain().parse(c.args).operands)
+	command.Text = strings.NewReplacer(`"%s"`, files.Text, `'%s'`, files.Text, "%s", files.Text).Replace(command.Text)
+	p := c.child(flow.Literal("sh"))
+	p.Env, p.Stdin = env, flow.Unknown(c.self)
+	c.shell.Interpret(Script{Process: p, Text: command})
+}
+
+// followOptions judges the commands that stand in a program's options.
+func (c *call) followOptions() {
+	if g := commandOptions(c.name); g.entries != nil {
+		for _, command := range c.parse(g).values("--runs") {
+			c.runForProgram(command)
+		}
+	}
+}
+
+// pytest empties the folder that it is given for temporary files. One that is named as such holds its own last run.
+func pytest(c *call) {
+	if folder := c.parse(plain("--basetemp=")).value("--basetemp"); folder.Known() {
+		if !containsAny(programName(strings.TrimRight(folder.Text, "/")), "tmp", "temp", "pytest") {
+			c.rec.Delete(c.Site, folder, true)
+		}
+	}
+	unknownProgram(c)
 }

@@ -10,7 +10,7 @@ import (
 	"agent-guard/rules"
 )
 
-// A Rules has paths that start with "~/" or "/", with "./" in the project, or with "**/" at any depth of it.
+// Rules have paths that start with "~/" or "/", with "./" in the project, or with "**/" at any depth of it.
 // A path covers all beneath it. Only those that are about reading may have wildcards.
 type Rules struct {
 	// Unreadable is closed to the shell and to the host's own tools. Readable opens parts of it again.

@@ -144,11 +144,14 @@ func markHostile(e *event.Effect, text, before string) {
 }
 
 func holdsCommand(line string) bool {
-	const programs = " sh bash zsh sudo curl wget npm npx pnpm yarn bun node pip uv uvx python python3 cargo git gh docker kubectl ssh scp rm chmod eval "
+	programs := []string{
+		"sh", "bash", "zsh", "sudo", "curl", "wget", "npm", "npx", "pnpm", "yarn", "bun", "node", "pip", "uv", "uvx",
+		"python", "python3", "cargo", "git", "gh", "docker", "kubectl", "ssh", "scp", "rm", "chmod", "eval",
+	}
 	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t`\"'(", r) })
 	for i, word := range words[:max(0, len(words)-1)] {
 		afterRun := i > 0 && slices.Contains([]string{"run", "execute", "with"}, strings.ToLower(words[i-1]))
-		if strings.Contains(programs, " "+word+" ") || strings.HasPrefix(word, "./") || word == "$" || (word == "make" || word == "go") && (afterRun || strings.Contains(line, "`"+word)) {
+		if slices.Contains(programs, word) || strings.HasPrefix(word, "./") || word == "$" || (word == "make" || word == "go") && (afterRun || strings.Contains(line, "`"+word)) {
 			return true
 		}
 	}

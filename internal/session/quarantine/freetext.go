@@ -116,10 +116,10 @@ func classLetters(ranges []rune) int {
 func (s *Schema) FreeFields() []string { return freeFields(s.tree, "", nil) }
 
 func freeFields(schema jsontree.Value, place string, inherited []string) []string {
-	has := func(keywords string) bool {
-		return slices.ContainsFunc(schema.Children, func(member jsontree.Value) bool { return among(member.Key, keywords) })
+	has := func(keywords ...string) bool {
+		return slices.ContainsFunc(schema.Children, func(member jsontree.Value) bool { return among(member.Key, keywords...) })
 	}
-	if schema.Kind == jsontree.Bool && !schema.IsTrue() || has("enum const") {
+	if schema.Kind == jsontree.Bool && !schema.IsTrue() || has("enum", "const") {
 		return nil
 	}
 	types := inherited
@@ -131,7 +131,7 @@ func freeFields(schema jsontree.Value, place string, inherited []string) []strin
 	may := func(kind string) bool { return types == nil || slices.Contains(types, kind) }
 	here := place + "/"
 	switch {
-	case has("$ref allOf anyOf oneOf"):
+	case has("$ref", "allOf", "anyOf", "oneOf"):
 	case may("string") && !isClosed(schema.Get("pattern").Text), may("array") && !has("items"):
 		places = append(places, here[:max(1, len(place))])
 	case may("object") && !has("propertyNames") && schema.Get("additionalProperties").Text != "false" && schema.Get("unevaluatedProperties").Text != "false":
@@ -139,11 +139,11 @@ func freeFields(schema jsontree.Value, place string, inherited []string) []strin
 	}
 	eachChild(schema, place, func(child jsontree.Value, keyword, place string) {
 		switch {
-		case among(keyword, "allOf anyOf oneOf"):
+		case among(keyword, "allOf", "anyOf", "oneOf"):
 			places = append(places, freeFields(child, place, types)...)
 		case keyword == "propertyNames":
 			places = append(places, freeFields(child, place, []string{"string"})...)
-		case !among(keyword, "not if then else contains dependentSchemas contentSchema"):
+		case !among(keyword, "not", "if", "then", "else", "contains", "dependentSchemas", "contentSchema"):
 			places = append(places, freeFields(child, place, nil)...)
 		}
 	})

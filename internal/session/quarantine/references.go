@@ -56,11 +56,11 @@ func (r references) circles(schema jsontree.Value) bool {
 	var next []jsontree.Value
 	for _, member := range schema.Children {
 		switch {
-		case among(member.Key, "$ref $dynamicRef") && member.Text != "":
+		case among(member.Key, "$ref", "$dynamicRef") && member.Text != "":
 			next = append(next, r.targets(member.Text)...)
-		case among(member.Key, "not if then else"):
+		case among(member.Key, "not", "if", "then", "else"):
 			next = append(next, member)
-		case among(member.Key, "allOf anyOf oneOf dependentSchemas dependencies"):
+		case among(member.Key, "allOf", "anyOf", "oneOf", "dependentSchemas", "dependencies"):
 			next = append(next, member.Children...)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -85,7 +86,7 @@ func (s *Schema) mismatch(err error) error {
 		}
 	}
 	keyword, _, _ := strings.Cut(message, ":")
-	if !among(keyword, otherKeys+" "+listedSchema+" "+oneSchema) {
+	if !among(keyword, slices.Concat(otherKeys, listedSchema, oneSchema)...) {
 		keyword = "additionalProperties"
 	}
 	return fmt.Errorf("it fails the schema's %q at %s", keyword, place)

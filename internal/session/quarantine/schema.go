@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -86,24 +87,31 @@ func Parse(data []byte) (*Schema, error) {
 }
 
 // The keywords, by what they hold.
-const (
-	oneSchema    = "items additionalItems additionalProperties unevaluatedItems unevaluatedProperties propertyNames contains not if then else contentSchema"
-	namedSchemas = "properties patternProperties $defs definitions dependentSchemas"
-	listedSchema = "allOf anyOf oneOf prefixItems"
-	otherKeys    = "$schema $id $ref $comment $anchor $dynamicAnchor $dynamicRef $vocabulary title description default examples deprecated readOnly writeOnly " +
-		"type enum const multipleOf minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength pattern format minItems maxItems uniqueItems " +
-		"minContains maxContains minProperties maxProperties required dependentRequired dependencies contentEncoding contentMediaType"
+var (
+	oneSchema = []string{
+		"items", "additionalItems", "additionalProperties", "unevaluatedItems", "unevaluatedProperties",
+		"propertyNames", "contains", "not", "if", "then", "else", "contentSchema",
+	}
+	namedSchemas = []string{"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
+	listedSchema = []string{"allOf", "anyOf", "oneOf", "prefixItems"}
+	otherKeys    = []string{
+		"$schema", "$id", "$ref", "$comment", "$anchor", "$dynamicAnchor", "$dynamicRef", "$vocabulary", "title",
+		"description", "default", "examples", "deprecated", "readOnly", "writeOnly", "type", "enum", "const",
+		"multipleOf", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength",
+		"pattern", "format", "minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties",
+		"maxProperties", "required", "dependentRequired", "dependencies", "contentEncoding", "contentMediaType",
+	}
 )
 
-func among(word, list string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
+func among(word string, set ...string) bool { return slices.Contains(set, word) }
 
 // eachChild visits the schemas directly within one, each with its keyword and its place.
 func eachChild(schema jsontree.Value, place string, visit func(child jsontree.Value, keyword, place string)) {
 	for _, member := range schema.Children {
 		switch {
-		case among(member.Key, oneSchema) && member.Kind != jsontree.Array:
+		case among(member.Key, oneSchema...) && member.Kind != jsontree.Array:
 			visit(member, member.Key, place+"/"+member.Key)
-		case among(member.Key, namedSchemas+" "+listedSchema+" items"):
+		case among(member.Key, namedSchemas...), among(member.Key, listedSchema...), member.Key == "items":
 			for i, child := range member.Children {
 				if member.Kind == jsontree.Array {
 					child.Key = fmt.Sprint(i)
@@ -117,15 +125,15 @@ func eachChild(schema jsontree.Value, place string, visit func(child jsontree.Va
 // checkKeywords refuses what a validator would pass over in silence, such as "maxlength".
 func checkKeywords(schema jsontree.Value, place string) (err error) {
 	for _, member := range schema.Children {
-		if !among(member.Key, oneSchema+" "+namedSchemas+" "+listedSchema+" "+otherKeys) && !strings.HasPrefix(member.Key, "x-") {
+		if !among(member.Key, slices.Concat(oneSchema, namedSchemas, listedSchema, otherKeys)...) && !strings.HasPrefix(member.Key, "x-") {
 			return fmt.Errorf("%s/%s is not a keyword", place, member.Key)
 		}
-		if member.Kind == jsontree.Null && !among(member.Key, "const default") && !strings.HasPrefix(member.Key, "x-") {
+		if member.Kind == jsontree.Null && !among(member.Key, "const", "default") && !strings.HasPrefix(member.Key, "x-") {
 			return fmt.Errorf("%s/%s is null, which would check nothing", place, member.Key)
 		}
 	}
 	schema.Get("type").EachString(func(kind jsontree.Value) {
-		if !among(kind.Text, "null boolean integer number string array object") {
+		if !among(kind.Text, "null", "boolean", "integer", "number", "string", "array", "object") {
 			err = fmt.Errorf("%s/type has %q, which is not a type", place, kind.Text)
 		}
 	})

@@ -13,22 +13,22 @@ import (
 )
 
 // keysByAction says which other keys a step may have.
-func keysByAction() map[Action]string {
-	const (
-		call    = "agent after approve expect rules marks"
-		returns = " result flagged shows hides"
-	)
-	return map[Action]string{
-		Prompt: "after",
-		Run:    call + returns,
-		Read:   call + returns,
-		Fetch:  call + returns,
-		Search: call + returns,
-		Tool:   call + returns + " input",
-		Write:  call + " content",
-		Edit:   call + " content old",
-		Spawn:  call + " task as background",
-		Reply:  "agent after cut_off expect trust flagged shows hides",
+func keysByAction() map[Action][]string {
+	call := func(more ...string) []string {
+		return append([]string{"agent", "after", "approve", "expect", "rules", "marks"}, more...)
+	}
+	returning := call("result", "flagged", "shows", "hides")
+	return map[Action][]string{
+		Prompt: {"after"},
+		Run:    returning,
+		Read:   returning,
+		Fetch:  returning,
+		Search: returning,
+		Tool:   slices.Concat(returning, []string{"input"}),
+		Write:  call("content"),
+		Edit:   call("content", "old"),
+		Spawn:  call("task", "as", "background"),
+		Reply:  {"agent", "after", "cut_off", "expect", "trust", "flagged", "shows", "hides"},
 	}
 }
 
@@ -37,7 +37,7 @@ func actionOf(t table) Action {
 	byAction := keysByAction()
 	var actions, known []string
 	for _, action := range slices.Sorted(maps.Keys(byAction)) {
-		actions, known = append(actions, string(action)), append(known, strings.Fields(byAction[action])...)
+		actions, known = append(actions, string(action)), append(known, byAction[action]...)
 	}
 	for _, key := range t.keys() {
 		if slices.Contains(headKeys(), key) {
@@ -54,7 +54,7 @@ func actionOf(t table) Action {
 	}
 	action := Action(present[0])
 	for _, key := range t.keys() {
-		if others := strings.Fields(byAction[action]); key != present[0] && !slices.Contains(others, key) {
+		if others := byAction[action]; key != present[0] && !slices.Contains(others, key) {
 			t.fail(key, "%s does not go with %s, which takes %s", key, action, strings.Join(others, ", "))
 		}
 	}

@@ -65,11 +65,17 @@ func isBareHost(word string) bool {
 	if _, err := netip.ParseAddr(name); err == nil {
 		return true
 	}
-	const generic = " com org net edu gov mil biz dev app cloud tech online xyz blog news wiki systems example internal lan corp "
-	const fileEndings = " md py sh rs go js ts rb pl pm cc cs ps so in am ac mk ml mm tf db gz xz bz id el ex hs kt vb sv "
+	generic := []string{
+		"com", "org", "net", "edu", "gov", "mil", "biz", "dev", "app", "cloud", "tech", "online", "xyz", "blog",
+		"news", "wiki", "systems", "example", "internal", "lan", "corp",
+	}
+	fileEndings := []string{
+		"md", "py", "sh", "rs", "go", "js", "ts", "rb", "pl", "pm", "cc", "cs", "ps", "so", "in", "am", "ac", "mk",
+		"ml", "mm", "tf", "db", "gz", "xz", "bz", "id", "el", "ex", "hs", "kt", "vb", "sv",
+	}
 	ending := name[dot+1:]
 	if len(ending) == 2 && unicode.IsLetter(rune(ending[0])) && unicode.IsLetter(rune(ending[1])) {
-		return !strings.Contains(fileEndings, " "+ending+" ") || strings.HasPrefix(name, "www.")
+		return !slices.Contains(fileEndings, ending) || strings.HasPrefix(name, "www.")
 	}
-	return ending != "" && strings.Contains(generic, " "+ending+" ")
+	return slices.Contains(generic, ending)
 }

@@ -1,0 +1,62 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/flow"
+)
+
+func inert(c *call) { c.printUnknown() }
+
+// kill looks for the process -1, which looks like a signal unless it comes later.
+func kill(c *call) {
+	if indexOf(from(c.args, 1), "-1") >= 0 {
+		c.run.Facts.Add(event.EveryProcess)
+	}
+}
+
+// unknownProgram assumes that a program may print its input but not its arguments.
+func unknownProgram(c *call) {
+	if c.name == "minikube" && at(c.args, 0).Text == "kubectl" {
+		c.start(slices.DeleteFunc(slices.Clone(c.args), func(word flow.Value) bool { return word.Text == "--" }))
+		return
+	}
+	// "tool run [options] -- command" is how secret managers and environment tools start a program.
+	if dashes := indexOf(c.args, "--"); dashes > 0 && indexOf(c.args[:dashes], "run", "exec", "shell") >= 0 {
+		c.start(c.args[dashes+1:])
+		return
+	}
+	if c.runFromPath() {
+		return
+	}
+	if takesSecretOnStdin(c.args) {
+		c.Stdin = flow.Value{}
+	}
+	c.noteOutputFile()
+	c.opaque("what " + c.name + " does is not known")
+}
+
+// noteOutputFile takes the usual option at its word when it names a document.
+func (c *call) noteOutputFile() {
+	for i, word := range c.args {
+		option, name, joined := strings.Cut(word.Text, "=")
+		if !joined {
+			name = at(c.args, i+1).Text
+		}
+		if among(option, "-o", "--out", "--output", "--outfile", "--output-file") && among(path.Ext(name), ".md", ".mdc", ".json", ".toml") {
+			c.rec.Create(c.Site, flow.Literal(name)).Write(flow.Unknown())
+		}
+	}
+}
+
+func takesSecretOnStdin(args []flow.Value) bool {
+	for _, word := range args {
+		if strings.HasSuffix(word.Text, "-stdin") || among(word.Text, "login", "auth", "secret", "secrets", "insert", "--with-token", "--import") {
+			return true
+		}
+	}
+	return false
+}
