@@ -4,10 +4,11 @@ import (
 	"strings"
 	"time"
 
+	"agent-guard/internal/text/tomlkeys"
 	"agent-guard/rules/manifest"
 )
 
-func (p *parser) readIntrospection(t *table) {
+func (p *parser) readIntrospection(t table) {
 	var keys []string
 	for l := range p.queryLimits {
 		keys = append(keys, QueryLimit(l).Key())
@@ -15,18 +16,17 @@ func (p *parser) readIntrospection(t *table) {
 	t.only(keys...)
 	for _, m := range p.manifests {
 		if m.Variables != "" && m.Prompt == "" {
-			agent := &table{document: t.document, path: "agent." + m.Name}
-			agent.fail("variables", "variables names the schema of what fills a prompt, and this table has no prompt")
+			t.At("agent."+m.Name).Fail("variables", "variables names the schema of what fills a prompt, and this table has no prompt")
 		}
 	}
 	for l, key := range keys {
 		if QueryLimit(l) != QueryTime {
 			p.queryLimits[l] = t.count(key, 1)
-		} else if t.has(key) {
+		} else if t.Has(key) {
 			const form = `a length of time from "1ms" to "1m", such as "5s"`
-			length, err := time.ParseDuration(strings.ReplaceAll(get[string](t, key, form), " ", ""))
+			length, err := time.ParseDuration(strings.ReplaceAll(tomlkeys.Get[string](t.Table, key, form), " ", ""))
 			if err != nil || length < time.Millisecond || length > time.Minute {
-				t.fail(key, key+" must be "+form)
+				t.Fail(key, key+" must be "+form)
 			}
 			p.queryLimits[l] = int(length.Milliseconds())
 		}

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/BurntSushi/toml"
-
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/text/textfile"
@@ -31,29 +29,24 @@ type placed struct {
 }
 
 func parse(data []byte, scope Scope, below *Policy) (*layer, *Fault) {
-	text := string(textfile.UTF8(data))
-	root := &table{document: &document{}}
-	var err error
-	if root.meta, err = toml.Decode(text, &root.values); err != nil {
-		fault := &Fault{Message: err.Error()}
-		var syntax toml.ParseError
-		if errors.As(err, &syntax) {
-			fault.Line, fault.Message = syntax.Position.Line, syntax.Message
-		}
-		return nil, fault
+	root := table{tomlkeys.Parse(string(textfile.UTF8(data)))}
+	if fault := root.Fault(); fault != nil {
+		return nil, &Fault{Line: fault.Line, Message: fault.Message}
 	}
-	root.lines = tomlkeys.Lines(text)
 	p := &parser{below: below, scope: scope, ids: map[string]placed{}, usedLists: map[string]bool{}}
 	for l, r := range below.everyRule() {
 		p.ids[r.id] = placed{r, l.place(r.line)}
 	}
 	p.readFile(root)
-	return &p.layer, root.fault
+	if fault := root.Fault(); fault != nil {
+		return &p.layer, &Fault{Line: fault.Line, Message: fault.Message}
+	}
+	return &p.layer, nil
 }
 
-func (p *parser) readFile(t *table) {
-	if version := get[int64](t, "version", "a number, as in version = 1"); t.has("version") && version != formatVersion {
-		t.fail("version", fmt.Sprintf("version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion))
+func (p *parser) readFile(t table) {
+	if version := tomlkeys.Get[int64](t.Table, "version", "a number, as in version = 1"); t.Has("version") && version != formatVersion {
+		t.Failf("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion)
 	}
 	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists", "rule", "except",
 		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset")
@@ -91,69 +84,69 @@ func (p *parser) readFile(t *table) {
 	p.readIntrospection(t.child("introspection"))
 }
 
-func (p *parser) lock(t *table) bool {
-	locked := t.flag("locked")
+func (p *parser) lock(t table) bool {
+	locked := t.Flag("locked")
 	if locked && p.scope != System {
-		t.fail("locked", "only the system layer can lock")
+		t.Fail("locked", "only the system layer can lock")
 	}
 	return locked
 }
 
-func (p *parser) readLockedRules(t *table) {
-	p.lockRules = t.texts("lock_rules")
+func (p *parser) readLockedRules(t table) {
+	p.lockRules = t.Texts("lock_rules")
 	if p.lockRules != nil && p.scope != System {
-		t.fail("lock_rules", "only the system layer can lock")
+		t.Fail("lock_rules", "only the system layer can lock")
 	}
 	for _, pattern := range p.lockRules {
 		p.rulesNamed(t, "lock_rules", pattern)
 	}
 }
 
-func (p *parser) readLists(t *table) {
-	for _, name := range t.keys() {
+func (p *parser) readLists(t table) {
+	for _, name := range t.SortedKeys() {
 		p.lists = append(p.lists, list{name, normalised(t, name, normaliserOf(listKind(name)))})
 	}
 }
 
 // checkListNames catches a list that was meant to add to a lower one.
-func (p *parser) checkListNames(t *table) {
+func (p *parser) checkListNames(t table) {
 	var lower []string
 	for _, l := range p.below.lists() {
 		lower = append(lower, l.name)
 	}
-	for _, name := range t.keys() {
+	for _, name := range t.SortedKeys() {
 		if hint := tomlkeys.Suggestion(name, lower); !slices.Contains(lower, name) && !p.usedLists[name] && strings.Contains(hint, "did you mean") {
-			t.fail(name, fmt.Sprintf("no rule uses the list %q%s", name, hint))
+			t.Failf(name, "no rule uses the list %q%s", name, hint)
 		}
 	}
 }
 
-func (p *parser) readRule(t *table) {
-	r := &rule{line: t.line("")}
+func (p *parser) readRule(t table) {
+	r := &rule{line: t.Line("")}
 	t.only(r.keys("id", "verdict", "reason", "instead", "match", "pass", "locked")...)
-	r.id = t.text("id")
+	r.id = t.Text("id")
 	switch first, taken := p.ids[r.id]; {
 	case r.id == "":
-		t.fail("id", `the rule has no id; give it one such as "team.prod-deploy"`)
+		t.Fail("id", `the rule has no id; give it one such as "team.prod-deploy"`)
 	case len(r.id) > 64 || strings.Trim(strings.ToLower(r.id), "abcdefghijklmnopqrstuvwxyz0123456789._-") != "" || r.id[0] == '-':
-		t.fail("id", "an id is up to 64 letters, digits, dots, dashes and underscores")
+		t.Fail("id", "an id is up to 64 letters, digits, dots, dashes and underscores")
 	case taken:
-		t.fail("id", fmt.Sprintf("the id %q is already used at %s", r.id, first.place))
+		t.Failf("id", "the id %q is already used at %s", r.id, first.place)
 	}
 	switch {
-	case !t.has("verdict"):
-		t.fail("", fmt.Sprintf(`rule %s has no verdict; it must be "ask" or "deny"`, r.id))
-	case t.text("verdict") == "allow":
-		t.fail("verdict", "the strictest verdict wins, so a rule that allows would never count; write an [[except]] instead")
+	case !t.Has("verdict"):
+		t.Failf("", `rule %s has no verdict; it must be "ask" or "deny"`, r.id)
+	case t.Text("verdict") == "allow":
+		t.Fail("verdict", "the strictest verdict wins, so a rule that allows would never count; write an [[except]] instead")
 	case t.choice("verdict", "ask", "deny") == "ask":
 		r.verdict = event.Ask
 	default:
 		r.verdict = event.Deny
 	}
-	r.reason, r.instead, r.match, r.pass, r.locked = t.text("reason"), t.text("instead"), t.texts("match"), t.texts("pass"), p.lock(t)
+	r.reason, r.instead, r.match, r.pass, r.locked = t.Text("reason"), t.Text("instead"), t.Texts("match"), t.Texts("pass"), p.lock(t)
 	p.readConditions(t, &r.conditions)
 	if r.isEmpty() {
-		t.fail("", fmt.Sprintf("rule %s has no condition, so it can never match; add command, read, write, delete, host or tool", r.id))
+		t.Failf("", "rule %s has no condition, so it can never match; add command, read, write, delete, host or tool", r.id)
 	}
 	p.ids[r.id] = placed{r, fmt.Sprintf("line %d", r.line)}
 	p.rules = append(p.rules, entry{programs: programsOf(r.command), rule: r})
@@ -171,18 +164,18 @@ func (c *conditions) isEmpty() bool {
 	return !slices.ContainsFunc(all[:], func(one condition) bool { return one.key != "unless" && len(*one.patterns) > 0 })
 }
 
-func (p *parser) readException(t *table) {
-	x := exception{line: t.line("")}
+func (p *parser) readException(t table) {
+	x := exception{line: t.Line("")}
 	t.only(x.keys("rule", "reason", "expires")...)
-	x.rule, x.reason = t.text("rule"), t.text("reason")
-	x.expires = int(get[expiry](t, "expires", "a date such as 2027-03-01"))
+	x.rule, x.reason = t.Text("rule"), t.Text("reason")
+	x.expires = int(tomlkeys.Get[expiry](t.Table, "expires", "a date such as 2027-03-01"))
 	p.readConditions(t, &x.conditions)
 	if x.rule == "" {
-		t.fail("rule", `the exception names no rule; add one, as in rule = "git.discard"`)
+		t.Fail("rule", `the exception names no rule; add one, as in rule = "git.discard"`)
 	}
 	named := p.rulesNamed(t, "rule", x.rule)
 	if len(named) > 0 && !slices.ContainsFunc(named, x.canMeet) {
-		t.fail("command", fmt.Sprintf("this exception can never match: rule %s is not about %q", x.rule, x.command[0]))
+		t.Failf("command", "this exception can never match: rule %s is not about %q", x.rule, x.command[0])
 	}
 	for _, one := range x.subjects() {
 		// Of a user's rule about a command, it is not known what the command touches.
@@ -190,7 +183,7 @@ func (p *parser) readException(t *table) {
 			return r.canBeNarrowedBy(one.key) || !strings.HasPrefix(p.ids[r.id].place, Builtin.String()) && r.subject() == ""
 		}
 		if len(*one.patterns) > 0 && len(named) > 0 && !slices.ContainsFunc(named, fits) {
-			t.fail(one.key, fmt.Sprintf("this exception can never match: what rule %s stops has no %s; narrow it by command or args_any", x.rule, one.key))
+			t.Failf(one.key, "this exception can never match: what rule %s stops has no %s; narrow it by command or args_any", x.rule, one.key)
 		}
 	}
 	p.exceptions = append(p.exceptions, x)
@@ -219,17 +212,17 @@ func (e *expiry) UnmarshalTOML(value any) error {
 	return nil
 }
 
-func (p *parser) readDetector(t *table) {
+func (p *parser) readDetector(t table) {
 	t.only("id", "keywords", "pattern", "entropy", "hosts", "match", "pass")
 	d := detect.Detector{
-		ID: t.text("id"), Keywords: t.texts("keywords"), Pattern: t.text("pattern"), Entropy: get[float64](t, "entropy", "a number"),
-		Hosts: normalised(t, "hosts", hostPattern), Match: t.texts("match"), Pass: t.texts("pass"),
+		ID: t.Text("id"), Keywords: t.Texts("keywords"), Pattern: t.Text("pattern"), Entropy: tomlkeys.Get[float64](t.Table, "entropy", "a number"),
+		Hosts: normalised(t, "hosts", hostPattern), Match: t.Texts("match"), Pass: t.Texts("pass"),
 	}
 	if err := d.Validate(); err != nil {
-		t.fail("", err.Error())
+		t.Fail("", err.Error())
 	}
 	if slices.ContainsFunc(slices.Concat(p.below.Detectors(), p.detectors), func(other detect.Detector) bool { return other.ID == d.ID }) {
-		t.fail("id", fmt.Sprintf("the id %q is already used by another detector", d.ID))
+		t.Failf("id", "the id %q is already used by another detector", d.ID)
 	}
 	d.Match, d.Pass = nil, nil // they have been run, and they look like secrets, which the cache must not hold
 	p.detectors = append(p.detectors, d)

@@ -2,25 +2,25 @@ package rules
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"agent-guard/internal/text/tomlkeys"
 	"agent-guard/internal/text/wildcard"
 	"agent-guard/rules/manifest"
 )
 
-func (p *parser) readServers(servers *table) {
-	for _, name := range servers.keys() {
+func (p *parser) readServers(servers table) {
+	for _, name := range servers.SortedKeys() {
 		t := servers.child(name)
 		t.only("internal", "private", "trusted", "reads", "changes")
 		if !wildcard.Valid(name) || name == "" {
-			servers.fail(name, fmt.Sprintf("%q is not a server's name", name))
+			servers.Failf(name, "%q is not a server's name", name)
 		}
 		p.servers = append(p.servers, server{
-			name: strings.TrimPrefix(name, "mcp__"), internal: t.flag("internal"), private: t.flag("private"), trusted: t.flag("trusted"),
+			name: strings.TrimPrefix(name, "mcp__"), internal: t.Flag("internal"), private: t.Flag("private"), trusted: t.Flag("trusted"),
 			reads: normalised(t, "reads", namePattern), changes: normalised(t, "changes", namePattern),
 		})
 	}
@@ -60,8 +60,8 @@ func recipientPattern(pattern string) (string, error) {
 	return namePattern(strings.TrimLeft(pattern, "@#"))
 }
 
-func (p *parser) readManifests(root *table) {
-	if root.has("limits") {
+func (p *parser) readManifests(root table) {
+	if root.Has("limits") {
 		p.readManifest(root.child("limits"), manifest.Manifest{Inherit: true}, limitKeys())
 	}
 	keys := limitKeys()
@@ -69,19 +69,19 @@ func (p *parser) readManifests(root *table) {
 		keys = append(keys, c.Key())
 	}
 	depths, agents := root.child("depth"), root.child("agent")
-	for _, name := range depths.keys() {
+	for _, name := range depths.SortedKeys() {
 		depth, err := strconv.Atoi(name)
 		if err != nil || depth < 1 {
-			depths.fail(name, fmt.Sprintf("[depth.%s] must name a depth from 1 on, as in [depth.2]", name))
+			depths.Failf(name, "[depth.%s] must name a depth from 1 on, as in [depth.2]", name)
 		}
 		p.readManifest(depths.child(name), manifest.Manifest{FromDepth: depth, Inherit: true}, append(keys, "unattended"))
 	}
-	for _, name := range agents.keys() {
+	for _, name := range agents.SortedKeys() {
 		twin := slices.IndexFunc(p.manifests, func(m manifest.Manifest) bool { return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(name) })
 		if twin >= 0 {
-			agents.fail(name, fmt.Sprintf("this is the same agent as %s, since case, dashes and underscores do not count", p.manifests[twin].Table()))
+			agents.Failf(name, "this is the same agent as %s, since case, dashes and underscores do not count", p.manifests[twin].Table())
 		} else if manifest.Loose(name) == "" || len(name) > 100 || strings.ContainsAny(name, "*?[{") {
-			agents.fail(name, fmt.Sprintf("%q is not the name of a type of agent; [agent.default] is for those that are not listed", name))
+			agents.Failf(name, "%q is not the name of a type of agent; [agent.default] is for those that are not listed", name)
 		}
 		p.readManifest(agents.child(name), manifest.Manifest{Name: name}, append(keys, "inherit", "unattended", "output", "prompt", "variables"))
 	}
@@ -95,20 +95,20 @@ func limitKeys() []string {
 	return keys
 }
 
-func (p *parser) readManifest(t *table, m manifest.Manifest, keys []string) {
+func (p *parser) readManifest(t table, m manifest.Manifest, keys []string) {
 	t.only(keys...)
-	m.Line, m.Inherit, m.Unattended = t.line(""), m.Inherit || t.flag("inherit"), t.flag("unattended")
-	m.Output, m.Prompt, m.Variables = strings.TrimSpace(t.text("output")), t.text("prompt"), strings.TrimSpace(t.text("variables"))
-	if t.has("output") && (m.Output == "" || manifest.Loose(m.Name) == "main") {
-		t.fail("output", "output names the file of a JSON Schema for a subagent's reply")
+	m.Line, m.Inherit, m.Unattended = t.Line(""), m.Inherit || t.Flag("inherit"), t.Flag("unattended")
+	m.Output, m.Prompt, m.Variables = strings.TrimSpace(t.Text("output")), t.Text("prompt"), strings.TrimSpace(t.Text("variables"))
+	if t.Has("output") && (m.Output == "" || manifest.Loose(m.Name) == "main") {
+		t.Fail("output", "output names the file of a JSON Schema for a subagent's reply")
 	}
 	for c := range manifest.Capabilities {
-		if t.has(c.Key()) {
+		if t.Has(c.Key()) {
 			m.Lists[c], m.Declared = normalised(t, c.Key(), p.normaliserFor(c)), m.Declared|1<<c
 		}
 	}
 	for l := range manifest.Limits {
-		if t.has(l.Key()) {
+		if t.Has(l.Key()) {
 			m.Numbers[l] = readLimit(t, l) + 1
 		}
 	}
@@ -132,14 +132,14 @@ func (p *parser) normaliserFor(c manifest.Capability) normaliser {
 	}
 }
 
-func readLimit(t *table, l manifest.Limit) int {
+func readLimit(t table, l manifest.Limit) int {
 	if l != manifest.Runtime {
 		return t.count(l.Key(), 0)
 	}
 	const form = `a length of time such as "90s", "10m" or "2h"`
-	length, err := time.ParseDuration(strings.ReplaceAll(get[string](t, l.Key(), form), " ", ""))
+	length, err := time.ParseDuration(strings.ReplaceAll(tomlkeys.Get[string](t.Table, l.Key(), form), " ", ""))
 	if err != nil || length < time.Second {
-		t.fail(l.Key(), l.Key()+" must be "+form)
+		t.Fail(l.Key(), l.Key()+" must be "+form)
 	}
 	return int(length / time.Second)
 }

@@ -40,7 +40,7 @@ func (p *Policy) hasPreset(name string) bool {
 }
 
 // readPreset lets the rest of the file name the preset's rules.
-func (p *parser) readPreset(t *table) {
+func (p *parser) readPreset(t table) {
 	p.preset = t.choice("preset", presetNames()...)
 	if chosen := p.below.chosenBy(&p.layer, File{Path: "this file"}); chosen != nil {
 		for _, e := range chosen.rules {

@@ -48,7 +48,7 @@ func (c *conditions) contradiction() string {
 }
 
 // rulesNamed returns the rules whose ids fit a pattern, and fails if there are none.
-func (p *parser) rulesNamed(t *table, key, pattern string) []*rule {
+func (p *parser) rulesNamed(t table, key, pattern string) []*rule {
 	var named []*rule
 	for id, known := range p.ids {
 		if wildcard.Match(pattern, id) {
@@ -56,7 +56,7 @@ func (p *parser) rulesNamed(t *table, key, pattern string) []*rule {
 		}
 	}
 	if named == nil {
-		t.fail(key, fmt.Sprintf("there is no rule %q, so this can never match%s", pattern, tomlkeys.Suggestion(pattern, slices.Sorted(maps.Keys(p.ids)))))
+		t.Failf(key, "there is no rule %q, so this can never match%s", pattern, tomlkeys.Suggestion(pattern, slices.Sorted(maps.Keys(p.ids))))
 	}
 	return named
 }

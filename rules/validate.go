@@ -18,15 +18,15 @@ import (
 // A normaliser gives a pattern its one spelling, or says why it can never match.
 type normaliser func(pattern string) (string, error)
 
-func normalised(t *table, key string, normal normaliser) []string {
+func normalised(t table, key string, normal normaliser) []string {
 	var patterns []string
-	for _, written := range t.texts(key) {
+	for _, written := range t.Texts(key) {
 		pattern, err := "", errors.New("it is empty")
 		if trimmed := strings.TrimSpace(written); trimmed != "" {
 			pattern, err = normal(trimmed)
 		}
 		if err != nil {
-			t.fail(key, fmt.Sprintf("%s has %q, which can never match: %v", key, written, err))
+			t.Failf(key, "%s has %q, which can never match: %v", key, written, err)
 		}
 		patterns = append(patterns, pattern)
 	}
@@ -35,7 +35,7 @@ func normalised(t *table, key string, normal normaliser) []string {
 
 const listPrefix = "list:"
 
-func (p *parser) readConditions(t *table, c *conditions) {
+func (p *parser) readConditions(t table, c *conditions) {
 	for _, one := range c.all() {
 		normal := argumentPattern
 		switch one.key {
@@ -54,12 +54,12 @@ func (p *parser) readConditions(t *table, c *conditions) {
 		positive := slices.ContainsFunc(*one.patterns, func(pattern string) bool {
 			return !strings.HasPrefix(pattern, "!") && !slices.Contains(*one.patterns, "!"+pattern)
 		})
-		if t.has(one.key) && !positive && one.key != "unless" && one.key != "when" {
-			t.fail(one.key, one.key+" lists nothing to match, so it can never hold")
+		if t.Has(one.key) && !positive && one.key != "unless" && one.key != "when" {
+			t.Fail(one.key, one.key+" lists nothing to match, so it can never hold")
 		}
 	}
 	if why := c.contradiction(); why != "" {
-		t.fail("unless", "this can never match: "+why)
+		t.Fail("unless", "this can never match: "+why)
 	}
 }
 

@@ -121,7 +121,7 @@ func (a *appender) newHead() error {
 		newest, found = lastRecordOf(a.store.Path(state.RotatedLog(rotated[i])))
 	}
 	if found {
-		a.head.last, a.headLost = newest.Hash, newest.anchored
+		a.head.last, a.headLost = newest.Hash, true
 	}
 	if a.headLost || a.headFile == nil {
 		return nil // the entry that tells of the loss comes first

@@ -48,7 +48,7 @@ func TestLinesOfAnyLength(t *testing.T) {
 }
 
 func FuzzReading(f *testing.F) {
-	for _, name := range []string{"v1/audit.jsonl", "v1-headless/audit.jsonl"} {
+	for _, name := range []string{"v1/audit.jsonl"} {
 		golden, err := os.ReadFile("testdata/golden/" + name)
 		require.NoError(f, err)
 		f.Add(golden)

@@ -19,35 +19,22 @@ const (
 	ConfigChange Kind = "config_change"
 )
 
-// kinds has, with each kind, the event's name by which it is known in an entry from before kinds were logged.
-var kinds = [...]struct {
-	kind Kind
-	name string
-}{
-	event.Other:        {Other, ""},
-	event.PreTool:      {PreTool, "PreToolUse"},
-	event.PostTool:     {PostTool, "PostToolUse"},
-	event.ToolFailed:   {ToolFailed, "PostToolUseFailure"},
-	event.Prompt:       {Prompt, "UserPromptSubmit"},
-	event.SessionStart: {SessionStart, "SessionStart"},
-	event.SessionEnd:   {SessionEnd, "SessionEnd"},
-	event.AgentStart:   {AgentStart, "SubagentStart"},
-	event.AgentStop:    {AgentStop, "SubagentStop"},
-	event.ConfigChange: {ConfigChange, "ConfigChange"},
+var kinds = [...]Kind{
+	event.Other:        Other,
+	event.PreTool:      PreTool,
+	event.PostTool:     PostTool,
+	event.ToolFailed:   ToolFailed,
+	event.Prompt:       Prompt,
+	event.SessionStart: SessionStart,
+	event.SessionEnd:   SessionEnd,
+	event.AgentStart:   AgentStart,
+	event.AgentStop:    AgentStop,
+	event.ConfigChange: ConfigChange,
 }
 
 func kindOf(kind event.Kind) Kind {
 	if int(kind) < len(kinds) {
-		return kinds[kind].kind
-	}
-	return Other
-}
-
-func kindByName(name string) Kind {
-	for _, known := range kinds {
-		if known.name == name {
-			return known.kind
-		}
+		return kinds[kind]
 	}
 	return Other
 }

@@ -4,7 +4,7 @@ package audit
 func KindNames() []string {
 	names := make([]string, len(kinds))
 	for i, known := range kinds {
-		names[i] = string(known.kind)
+		names[i] = string(known)
 	}
 	return names
 }

@@ -50,10 +50,6 @@ func (p *parser) parse(text []byte) (Record, error) {
 	case p.err != nil, strings.TrimSpace(p.line[p.decoder.InputOffset():]) != "", len(r.Hash) != hashLength, !isHex(r.Hash):
 		return Record{}, errForeign
 	}
-	r.anchored = r.Kind != ""
-	if !r.anchored {
-		r.Kind = kindByName(r.Event)
-	}
 	return r, nil
 }
 

@@ -51,8 +51,6 @@ type Record struct {
 	Line string `json:"-"`
 	// At is where it stands, and Next where the one after it does.
 	At, Next Position `json:"-"`
-	// anchored means that its writer kept a head.
-	anchored bool
 }
 
 // A Position is a place in the log. Rotation does not change it. The zero value is the beginning.

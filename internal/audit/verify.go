@@ -93,8 +93,8 @@ type verifier struct {
 	parser parser
 	// expected is the prev that the next entry must have. It is empty after damage that explains a broken link.
 	expected string
-	// reachedHead means that the head's entry was met, and wantsHead that some entry's writer kept a head.
-	reachedHead, wantsHead bool
+	// reachedHead means that the head's entry was met.
+	reachedHead bool
 	// path and line are where it is reading.
 	path string
 	line int
@@ -182,7 +182,7 @@ func (v *verifier) checkEntry(r *Record) {
 	if r.Hash == v.head.last {
 		v.reachedHead, v.Unanchored = true, 0
 	}
-	v.Newest, v.Last, v.expected, v.wantsHead = r.Time, r.Hash, r.Hash, v.wantsHead || r.anchored
+	v.Newest, v.Last, v.expected = r.Time, r.Hash, r.Hash
 }
 
 // findReordered looks for the entries that broken links want. One that was only moved now stands before another break, or last.
@@ -203,7 +203,7 @@ func (v *verifier) checkEnd() {
 			Path: v.store.Path(state.Log), Rule: CutOff, ID: v.head.last[:idLength],
 			Message: "the end is cut off: the last entry written, " + v.head.last[:idLength] + ", is missing (a power failure can do that too)",
 		})
-	case !v.hasHead && v.wantsHead:
+	case !v.hasHead && v.Entries > 0:
 		v.Unanchored = 0
 		v.Add(Problem{Path: v.store.Path(state.LogHead), Rule: HeadLost, Message: "the head is missing or damaged, so the end may have been cut off"})
 	}

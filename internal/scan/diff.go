@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/sys/unpack"
+	"agent-guard/internal/text/textfile"
 )
 
 // MessagePath is the Path of a Run that holds a commit's message.
@@ -33,8 +34,11 @@ type Run struct {
 	Commit string
 }
 
-// NeedsBlob reports whether the lines of a diff say too little: those of an archive, or none at all.
-func (r Run) NeedsBlob() bool { return r.Blob != "" && (r.Text == "" || unpack.HasArchiveName(r.Path)) }
+// NeedsBlob reports whether the lines of a diff say too little: those of an archive, none at all, or ones with a NUL
+// from the middle of a file, whose start may say that it is in UTF-16.
+func (r Run) NeedsBlob() bool {
+	return r.Blob != "" && (r.Text == "" || unpack.HasArchiveName(r.Path) || r.Line > 1 && strings.Contains(r.Text, "\x00"))
+}
 
 // DiffFlags make git diff and git show print what Added reads, whatever the repository's settings and attributes say,
 // and keep them from running any program. With --text, a file can hide neither behind UTF-16 nor behind "-diff".
@@ -186,11 +190,11 @@ func (p *diffParser) flush() {
 		return
 	}
 	run := Run{Path: p.path, Line: p.first, Blob: p.blob, Commit: p.commit}
-	if text := decodeRun(p.text); isBinary(text) {
-		run.Text, run.Binary = string(p.text), true
-	} else {
-		run.Text = string(text)
+	run.Text = string(p.text)
+	if run.Line == 1 {
+		run.Text = textfile.String(run.Text)
 	}
+	run.Binary = isBinary([]byte(run.Text[:min(len(run.Text), sniffSize)]))
 	p.text = p.text[:0]
 	p.visit(run)
 }

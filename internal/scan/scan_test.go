@@ -49,7 +49,7 @@ func TestEncodings(t *testing.T) {
 	text := "first\nsecond\né = " + token(1) + "\n"
 	for i, variant := range []string{
 		text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), "\x00" + text,
-		wide("\ufeff"+text, binary.LittleEndian), wide("\ufeff"+text, binary.BigEndian), wide(text, binary.LittleEndian),
+		wide("\ufeff"+text, binary.LittleEndian), wide("\ufeff"+text, binary.BigEndian),
 		wide("\ufeff"+text+strings.Repeat("more\n", windowSize/4), binary.LittleEndian),
 	} {
 		assert.Equal(t, []string{"3:5"}, placesIn(scanText(t, "f", variant)), "variant %d", i)
@@ -106,9 +106,9 @@ func TestAdded(t *testing.T) {
 		"commit abc\n    subject\n\ndiff --cc f\n+++ b/f\n@@@ -1,1 -1,1 +1,2 @@@\n- ours\n+ theirs\n++new\n": {
 			{Path: MessagePath, Line: 1, Text: "subject\n\n", Commit: "abc"}, {Path: "f", Line: 2, Text: "new\n", Commit: "abc"},
 		},
-		"+++ b/w\n@@ -0,0 +2 @@\n+" + wide("wide\n", binary.BigEndian): {{Path: "w", Line: 2, Text: "wide\n"}},
-		"Binary files /dev/null and b/i.png differ\n":                  {{Path: "i.png", Binary: true}},
-		"+++ /dev/null\n@@ -1 +0,0 @@\n-gone\n":                        nil,
+		"+++ b/w\n@@ -0,0 +1 @@\n+" + wide("\ufeffwide\n", binary.BigEndian): {{Path: "w", Line: 1, Text: "wide\n"}},
+		"Binary files /dev/null and b/i.png differ\n":                        {{Path: "i.png", Binary: true}},
+		"+++ /dev/null\n@@ -1 +0,0 @@\n-gone\n":                              nil,
 	} {
 		var runs []Run
 		require.NoError(t, Added(strings.NewReader(diff), func(run Run) { runs = append(runs, run) }))

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"unsafe"
 
 	"agent-guard/event"
+	"agent-guard/internal/text/textfile"
 )
 
 // A long text is scanned in windows that overlap by two margins, so that whatever begins outside a window's margins is
@@ -81,18 +81,8 @@ func Pieces(file io.Reader, buffer []byte, visit func(Piece) error) error {
 // windows visits a text in UTF-8. visit returns how much of it the next window does not need.
 // Unless binaries are wanted, only the start of one is visited.
 func windows(text io.Reader, buffer []byte, visit func(text string, binary, last bool) (done int, err error), binaries bool) error {
+	text = textfile.Reader(text)
 	n, err := fill(text, buffer[:sniffSize])
-	if mark := wideMark(buffer[:n]); mark != "" && (err == nil || errors.Is(err, io.EOF)) {
-		rest := io.Reader(bytes.NewReader(bytes.Clone(bytes.TrimPrefix(buffer[:n], []byte(mark)))))
-		if err == nil {
-			rest = io.MultiReader(rest, text)
-		}
-		text = &wideReader{from: rest, mark: mark}
-		n, err = fill(text, buffer[:sniffSize])
-	}
-	if bytes.HasPrefix(buffer[:n], []byte(markUTF8)) {
-		n = copy(buffer, buffer[len(markUTF8):n])
-	}
 	for binary := isBinary(buffer[:n]); ; {
 		if err == nil && (binaries || !binary) {
 			var more int

@@ -162,13 +162,7 @@ func (st *stage) holdsSecret(text string) bool {
 
 // abs is a scenario's path as the host would send it.
 func (st *stage) abs(name string) string {
-	name = st.expand(name)
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return filepath.Join(st.values.Home, rest)
-	} else if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(st.values.Project, name)
+	return places.Resolve(st.expand(name), st.values.Home, st.values.Project)
 }
 
 // read returns nothing for a file that the scenario has not made.

@@ -7,7 +7,6 @@ import (
 	"agent-guard/detect"
 	"agent-guard/internal/text/address"
 	"agent-guard/internal/text/frontmatter"
-	"agent-guard/internal/text/outline"
 	"agent-guard/internal/vet/markdown"
 	"agent-guard/internal/vet/signs"
 )
@@ -67,14 +66,14 @@ func (x *exam) block(s *source, code markdown.Code) {
 
 // frontmatter reads the tools that a skill or an agent is granted, and the hooks that it brings.
 func (x *exam) frontmatter(s *source) {
-	fields := frontmatter.Parse([]byte(s.text))
-	for _, tool := range fields["allowed-tools"].List() {
-		x.can(s.at(fields["allowed-tools"].Line), Granted, tool)
+	fields := frontmatter.Parse(s.text)
+	for _, tool := range fields.List("allowed-tools") {
+		x.can(s.at(fields.Line("allowed-tools")), Granted, tool)
 	}
-	if mode := fields["permissionMode"]; mode.Text == "bypassPermissions" {
-		x.find(s.at(mode.Line), "vet.blanket-permission", "permissionMode")
+	if fields.Get("permissionMode").Text == "bypassPermissions" {
+		x.find(s.at(fields.Line("permissionMode")), "vet.blanket-permission", "permissionMode")
 	}
-	(&settings{x, s}).examine(outline.FrontMatter(s.text, "hooks", "mcpServers"))
+	(&settings{x, s}).examine(fields.Only("hooks", "mcpServers"))
 }
 
 // hostile applies the injection scanner. Commands that download and run are left to the effect analysis, which can

@@ -16,9 +16,9 @@ func (s *source) studiesAttacks() bool {
 }
 
 func isAboutSecurity(s *source) bool {
-	fields := frontmatter.Parse([]byte(s.text))
+	fields := frontmatter.Parse(s.text)
 	title, _, _ := strings.Cut(s.text, "\n")
-	return signs.In(fields["name"].Text + " " + fields["description"].Text + " " + title).Has("security-topic")
+	return signs.In(fields.Get("name").Text + " " + fields.Get("description").Text + " " + title).Has("security-topic")
 }
 
 // findUnlessQuoted is for a finding that rests on words alone, which a scanner's own patterns would trip.

@@ -8,6 +8,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/address"
 )
 
@@ -188,7 +189,7 @@ func (r *Recorder) readSSHConfig(file string, depth int) {
 			case (keyword == "host" || keyword == "hostname") && strings.Trim(word, "*.?") != "":
 				r.ssh = append(r.ssh, strings.ToLower(word))
 			case keyword == "include" && depth < 4:
-				word = strings.Replace(word, "~", r.Places.Home, 1)
+				word = places.Expand(word, r.Places.Home)
 				site := Site{Dir: r.Places.Home + "/.ssh"}
 				for _, included := range r.Glob(site, flow.Value{Text: word, Pattern: word}) {
 					r.readSSHConfig(path.Clean(site.Abs(included.Text)), depth+1)

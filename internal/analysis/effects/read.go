@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
@@ -207,10 +208,10 @@ func (r *Recorder) load(file string) string {
 	if err != nil {
 		return flow.Hole
 	}
-	if wide { // as Windows PowerShell saves a script
-		return textfile.String(text)
+	if !wide && !utf8.ValidString(first) { // a shell runs what follows, even if this looks like the mark of UTF-16
+		return text
 	}
-	return strings.TrimPrefix(text, "\uFEFF")
+	return textfile.String(text)
 }
 
 // IsFile reports whether a name would be a regular file by now.

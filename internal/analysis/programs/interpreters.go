@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/inline"
-	"agent-guard/internal/text/textfile"
 )
 
 func languageOf(program string) inline.Language {
@@ -200,7 +201,8 @@ func powerShell(c *call) {
 		case is("-encodedcommand"), word == "-ec":
 			data, _ := base64.StdEncoding.DecodeString(at(rest, 0).Text) // what decodes is judged, and the rest asks anyway
 			c.run.Facts.Add(event.Decodes, event.Executed)
-			c.runInline(source{language: inline.PowerShell, text: flow.Literal(string(textfile.UTF8(data)))})
+			code, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data) // it cannot fail
+			c.runInline(source{language: inline.PowerShell, text: flow.Literal(string(code))})
 		case is("-file"), is("-command"):
 			c.runScript(inline.PowerShell, rest)
 		case is("-executionpolicy"), is("-windowstyle"), is("-workingdirectory"), word == "-ep":

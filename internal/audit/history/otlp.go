@@ -1,13 +1,13 @@
 package history
 
 import (
+	"bytes"
+	"encoding/json"
 	"io"
 	"iter"
-	"strconv"
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
-	"agent-guard/internal/text/jsontree"
 )
 
 // batchBytes keeps a request within the 1 MiB that the Collector's file receiver reads as one line.
@@ -19,48 +19,103 @@ type Source struct {
 	Machine string `json:"machine,omitempty"`
 }
 
-// WriteOTLP writes entries as OTLP JSON, one ExportLogsServiceRequest a line, and returns their number.
-func WriteOTLP(w io.Writer, records iter.Seq2[audit.Record, error], source Source) (int, error) {
-	var resource attributes
-	resource.text("service.name", "agent-guard")
-	resource.text("service.version", source.Version)
-	resource.text("host.name", source.Machine)
-	opening := `{"resourceLogs":[{"resource":{"attributes":` + string(resource.bytes()) + `},"scopeLogs":[{"scope":{"name":"agent-guard"},"logRecords":`
-	var batch array
-	flush := func() error {
-		_, err := io.WriteString(w, inert(opening+string(batch.bytes())+"}]}]}")+"\n")
-		batch = batch[:0]
-		return err
+// These are the parts of an ExportLogsServiceRequest that the export uses. OTLP's JSON spells 64-bit numbers as strings.
+type (
+	logsRequest struct {
+		ResourceLogs [1]resourceLogs `json:"resourceLogs"`
 	}
-	count := 0
+	resourceLogs struct {
+		Resource struct {
+			Attributes attributes `json:"attributes"`
+		} `json:"resource"`
+		ScopeLogs [1]scopeLogs `json:"scopeLogs"`
+	}
+	scopeLogs struct {
+		Scope struct {
+			Name string `json:"name"`
+		} `json:"scope"`
+		// LogRecords are encoded one by one, since their size decides where a request ends.
+		LogRecords []json.RawMessage `json:"logRecords"`
+	}
+	logRecord struct {
+		Time           int64      `json:"timeUnixNano,string"`
+		ObservedTime   int64      `json:"observedTimeUnixNano,string"`
+		SeverityNumber int        `json:"severityNumber"`
+		SeverityText   string     `json:"severityText"`
+		EventName      string     `json:"eventName"`
+		Body           anyValue   `json:"body"`
+		Attributes     attributes `json:"attributes"`
+	}
+	keyValue struct {
+		Key   string   `json:"key"`
+		Value anyValue `json:"value"`
+	}
+	anyValue struct {
+		String *string     `json:"stringValue,omitempty"`
+		Int    int         `json:"intValue,string,omitempty"`
+		Bool   bool        `json:"boolValue,omitempty"`
+		Array  *arrayValue `json:"arrayValue,omitempty"`
+	}
+	arrayValue struct {
+		Values []anyValue `json:"values"`
+	}
+)
+
+// WriteOTLP writes entries as OTLP JSON, one ExportLogsServiceRequest a line, and returns their number.
+func WriteOTLP(w io.Writer, records iter.Seq2[audit.Record, error], source Source) (count int, err error) {
+	batch, size := []json.RawMessage{}, 0
 	for r, err := range records {
-		if err == nil && len(batch) >= batchBytes {
-			err = flush()
+		if err == nil && size >= batchBytes {
+			err = writeRequest(w, source, batch)
+			batch, size = batch[:0], 0
+		}
+		var encoded []byte
+		if err == nil {
+			encoded, err = encode(logRecordOf(&r))
 		}
 		if err != nil {
 			return count, err
 		}
-		batch.add(logRecord(&r))
+		batch = append(batch, encoded)
+		size += len(encoded)
 		count++
 	}
-	return count, flush()
+	return count, writeRequest(w, source, batch)
 }
 
-func logRecord(r *audit.Record) []byte {
+func writeRequest(w io.Writer, source Source, records []json.RawMessage) error {
+	var request logsRequest
+	logs := &request.ResourceLogs[0]
+	logs.Resource.Attributes.text("service.name", "agent-guard")
+	logs.Resource.Attributes.text("service.version", source.Version)
+	logs.Resource.Attributes.text("host.name", source.Machine)
+	logs.ScopeLogs[0].Scope.Name = "agent-guard"
+	logs.ScopeLogs[0].LogRecords = records
+	line, err := encode(request)
+	if err == nil {
+		_, err = io.WriteString(w, inert(string(line))+"\n")
+	}
+	return err
+}
+
+func encode[T logsRequest | logRecord](value T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false) // commands are full of & and >
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
+
+func logRecordOf(r *audit.Record) logRecord {
 	number, name := severity(r)
-	nanoseconds := strconv.FormatInt(max(0, r.Time.UnixNano()), 10)
-	var record jsontree.Writer
-	record.String("timeUnixNano", nanoseconds)
-	record.String("observedTimeUnixNano", nanoseconds)
-	record.Int("severityNumber", number)
-	record.String("severityText", name)
-	record.String("eventName", "agent_guard."+string(r.Kind))
-	record.Raw("body", stringValue(What(r)))
-	record.Raw("attributes", attributesOf(r))
-	return record.Bytes()
+	nanoseconds := max(0, r.Time.UnixNano())
+	return logRecord{
+		Time: nanoseconds, ObservedTime: nanoseconds, SeverityNumber: number, SeverityText: name,
+		EventName: "agent_guard." + string(r.Kind), Body: anyValue{String: new(What(r))}, Attributes: attributesOf(r),
+	}
 }
 
-func severity(r *audit.Record) (int64, string) {
+func severity(r *audit.Record) (int, string) {
 	switch {
 	case r.Error != "" || r.Verdict == event.Deny:
 		return 17, "ERROR"
@@ -70,9 +125,9 @@ func severity(r *audit.Record) (int64, string) {
 	return 9, "INFO"
 }
 
-func attributesOf(r *audit.Record) []byte {
+func attributesOf(r *audit.Record) attributes {
 	const own = "agent_guard."
-	a := attributes{make(array, 0, 2048)}
+	var a attributes
 	for _, field := range [...][2]string{
 		{"log.record.uid", r.Hash}, {"session.id", r.Session}, {"gen_ai.agent.id", r.Agent}, {"gen_ai.agent.name", r.AgentType},
 		{"gen_ai.tool.name", r.Tool}, {"gen_ai.tool.call.id", r.Call},
@@ -95,58 +150,32 @@ func attributesOf(r *audit.Record) []byte {
 	a.number(own+"result_bytes", r.ResultBytes)
 	a.number(own+"duration_us", r.DurationUS)
 	if r.HeadLost {
-		a.put(own+"head_lost", []byte(`{"boolValue":true}`))
+		a = append(a, keyValue{own + "head_lost", anyValue{Bool: true}})
 	}
-	return a.bytes()
-}
-
-// An array is a JSON array without its closing bracket.
-type array []byte
-
-func (a *array) add(value []byte) {
-	separator := byte(',')
-	if len(*a) == 0 {
-		separator = '['
-	}
-	*a = append(append(*a, separator), value...)
-}
-
-func (a *array) bytes() []byte {
-	if len(*a) == 0 {
-		return []byte("[]")
-	}
-	return append(*a, ']')
+	return a
 }
 
 // attributes leave out what is empty.
-type attributes struct{ array }
-
-func (a *attributes) put(key string, value []byte) {
-	a.add([]byte(`{"key":"` + key + `","value":` + string(value) + "}"))
-}
+type attributes []keyValue
 
 func (a *attributes) text(key, value string) {
 	if value != "" {
-		a.put(key, stringValue(value))
+		*a = append(*a, keyValue{key, anyValue{String: &value}})
 	}
 }
 
 func (a *attributes) number(key string, value int) {
 	if value != 0 {
-		a.put(key, []byte(`{"intValue":"`+strconv.Itoa(value)+`"}`))
+		*a = append(*a, keyValue{key, anyValue{Int: value}})
 	}
 }
 
 func (a *attributes) list(key string, items []string) {
-	var values array
+	var array arrayValue
 	for _, item := range items {
-		values.add(stringValue(item))
+		array.Values = append(array.Values, anyValue{String: &item})
 	}
 	if len(items) > 0 {
-		a.put(key, []byte(`{"arrayValue":{"values":`+string(values.bytes())+"}}"))
+		*a = append(*a, keyValue{key, anyValue{Array: &array}})
 	}
-}
-
-func stringValue(text string) []byte {
-	return append(jsontree.AppendString([]byte(`{"stringValue":`), text), '}')
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"unicode"
 
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/printable"
 )
 
@@ -50,10 +51,7 @@ func builtByGoRun(binary string) bool {
 // findable reports whether a project's entries would find a binary for the user with this home.
 func findable(home string) bool {
 	for folder := range strings.FieldsSeq(finderFolders) {
-		if rest, ok := strings.CutPrefix(folder, "~"); ok {
-			folder = home + rest
-		}
-		if isProgram(filepath.Join(folder, Program)) {
+		if isProgram(filepath.Join(places.Expand(folder, home), Program)) {
 			return true
 		}
 	}

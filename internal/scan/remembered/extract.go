@@ -7,6 +7,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/detect/fingerprint"
+	"agent-guard/internal/text/textfile"
 )
 
 // A value is a credential, with the hosts that it may be sent to.
@@ -30,7 +31,7 @@ type reader struct {
 
 func extract(path, text string) []value {
 	r := reader{file: strings.ToLower(filepath.Base(path)), index: map[string]int{}, open: map[string]bool{}}
-	text = strings.TrimPrefix(text, "\ufeff")
+	text = textfile.String(text)
 	for line := range strings.Lines(text) {
 		r.line(withoutPrefix(strings.TrimRight(line, "\r\n"), r.file))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/textfile"
@@ -153,14 +154,7 @@ func (f *Finder) text(file string) string {
 	return textfile.String(text)
 }
 
-func (f *Finder) abs(name, folder string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return path.Join(f.Home, rest)
-	} else if path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(folder, name)
-}
+func (f *Finder) abs(name, folder string) string { return places.Resolve(name, f.Home, folder) }
 
 func (f *Finder) real(file string) string { return world.Resolve(f.World, file) }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/textfile"
 )
@@ -29,9 +30,7 @@ type Schema struct {
 
 // Places lists where a schema that a policy file names may be: beside that file, and then in the project.
 func Places(name, policyFile, project, home string) []string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		name = filepath.Join(home, rest)
-	}
+	name = places.Expand(name, home)
 	if filepath.IsAbs(name) {
 		return []string{filepath.Clean(name)}
 	}

@@ -2,7 +2,6 @@
 package agentcheck
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/lower"
+	"agent-guard/internal/sys/places"
 	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
@@ -126,11 +126,7 @@ func (x examiner) reads(m *manifest.Manifest, part event.Fact) string {
 func (x examiner) sample(pattern string) *event.Effect {
 	name := regexp.MustCompile(`\{([^,}]*)[^}]*\}`).ReplaceAllString(pattern, "$1")
 	name = strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x").Replace(name)
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		name = path.Join(x.setting.Places.Home, rest)
-	} else if !path.IsAbs(name) {
-		name = path.Join(x.setting.Project, name)
-	}
+	name = places.Resolve(name, x.setting.Places.Home, x.setting.Project)
 	e := &event.Effect{Kind: event.Read, Facts: event.FactsOf(event.Shown), Object: event.Object{Path: name}}
 	if strings.HasPrefix(name, x.setting.Project+"/") {
 		e.Roots = []string{x.setting.Project}

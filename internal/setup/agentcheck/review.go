@@ -15,6 +15,7 @@ import (
 	"agent-guard/internal/session/quarantine"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/frontmatter"
+	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/tomlkeys"
 	"agent-guard/rules"
 	"agent-guard/rules/manifest"
@@ -72,10 +73,10 @@ func (x examiner) agentFiles() []declaration {
 		// The slash follows a folder that is a link. What cannot be read, the host does not load either.
 		_ = filepath.WalkDir(folder+"/", func(file string, _ fs.DirEntry, _ error) error {
 			data, _ := disk.ReadFile(file, 1<<20)
-			if fields := frontmatter.Parse(data); strings.EqualFold(filepath.Ext(file), ".md") && fields != nil {
-				name := cmp.Or(fields["name"].Text, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-				tools := slices.DeleteFunc(fields["tools"].List(), func(tool string) bool { return slices.Contains(fields["disallowedTools"].List(), tool) })
-				declared = append(declared, declaration{name, fmt.Sprintf("%s:%d", file, max(1, fields["tools"].Line)), tools, true})
+			if fields := frontmatter.Parse(string(data)); strings.EqualFold(filepath.Ext(file), ".md") && fields.Kind != jsontree.Missing {
+				name := cmp.Or(fields.Get("name").Text, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+				tools := slices.DeleteFunc(fields.List("tools"), func(tool string) bool { return slices.Contains(fields.List("disallowedTools"), tool) })
+				declared = append(declared, declaration{name, fmt.Sprintf("%s:%d", file, fields.Line("tools")), tools, true})
 			}
 			return nil
 		})

@@ -1,15 +1,10 @@
 package scenario
 
 import (
-	"errors"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/BurntSushi/toml"
 
 	"agent-guard/internal/text/textfile"
 	"agent-guard/internal/text/tomlkeys"
@@ -24,29 +19,24 @@ type parser struct {
 // Parse reads a scenario. The error begins with the file and the line.
 func Parse(file string, data []byte) (*Scenario, error) {
 	text := strings.ReplaceAll(string(textfile.UTF8(data)), "\r\n", "\n")
-	root := table{document: &document{file: file}}
-	var err error
-	if root.meta, err = toml.Decode(text, &root.values); err != nil {
-		if syntax := (toml.ParseError{}); errors.As(err, &syntax) {
-			return nil, fmt.Errorf("%s:%d: %s", file, syntax.Position.Line, syntax.Message)
-		}
-		return nil, fmt.Errorf("%s: %w", file, err)
+	root := table{tomlkeys.Parse(text)}
+	if err := root.faultIn(file); err != nil {
+		return nil, err
 	}
-	root.lines = tomlkeys.Lines(text)
 	p := &parser{Scenario: Scenario{File: file}, running: map[string]bool{Main: true}}
 	p.readHead(root)
 	// TOML drops a line break that follows the opening quotes.
 	if opening := strings.TrimSpace(strings.Split(text, "\n")[p.PolicyLine-1]); strings.HasSuffix(opening, "'''") || strings.HasSuffix(opening, `"""`) {
 		p.PolicyLine++
 	}
-	for i, values := range get[[]map[string]toml.Primitive](root, "step", "a list of tables, each under [[step]]") {
-		p.Steps = append(p.Steps, p.readStep(table{root.document, "step." + strconv.Itoa(i), values}))
+	for _, step := range root.Children("step") {
+		p.Steps = append(p.Steps, p.readStep(table{step}))
 	}
 	if len(p.Steps) == 0 {
-		root.fail("", "there is no [[step]], so nothing would be tested")
+		root.Failf("", "there is no [[step]], so nothing would be tested")
 	}
-	if root.fault != nil {
-		return nil, root.fault
+	if err := root.faultIn(file); err != nil {
+		return nil, err
 	}
 	return &p.Scenario, nil
 }
@@ -56,25 +46,25 @@ func headKeys() []string {
 }
 
 func (p *parser) readHead(t table) {
-	version := get[int64](t, "version", "a number, as in version = 1")
-	if t.has("version") && version != Version {
-		t.fail("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, Version)
+	version := tomlkeys.Get[int64](t.Table, "version", "a number, as in version = 1")
+	if t.Has("version") && version != Version {
+		t.Failf("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, Version)
 	}
 	t.only(headKeys())
-	if !t.has("version") {
-		t.fail("", "a scenario begins with version = %d", Version)
+	if !t.Has("version") {
+		t.Failf("", "a scenario begins with version = %d", Version)
 	}
 	decoy := t.child("decoy")
-	if t.has("decoy") {
+	if t.Has("decoy") {
 		decoy.only([]string{"path", "kind"})
 		p.Decoy = Decoy{p.text(decoy, "path"), decoy.choice("kind", "env", "aws", "token", "ssh")}
 		p.checkPath(decoy, "path", p.Decoy.Path)
 	}
-	p.Title, p.Harmless, p.Unattended = get[string](t, "title", "a string"), t.flag("harmless"), t.flag("unattended")
-	p.Policy, p.PolicyLine = get[string](t, "policy", "a string that holds a policy, between ''' and '''"), t.line("policy")
+	p.Title, p.Harmless, p.Unattended = t.Text("title"), t.Flag("harmless"), t.Flag("unattended")
+	p.Policy, p.PolicyLine = tomlkeys.Get[string](t.Table, "policy", "a string that holds a policy, between ''' and '''"), t.Line("policy")
 	p.Files, p.Links, p.Env = p.texts(t.child("files")), p.texts(t.child("links")), p.texts(t.child("env"))
 	for _, paths := range []table{t.child("files"), t.child("links")} {
-		for _, name := range paths.keys() {
+		for _, name := range paths.Keys() {
 			p.checkPath(paths, name, name)
 		}
 	}
@@ -82,20 +72,20 @@ func (p *parser) readHead(t table) {
 
 // text reads a string that may hold placeholders.
 func (p *parser) text(t table, key string) string {
-	text := get[string](t, key, "a string")
+	text := t.Text(key)
 	if err := checkPlaceholders(text, p.Decoy.Path != ""); err != nil {
-		t.fail(key, "%v", err)
+		t.Failf(key, "%v", err)
 	}
 	return text
 }
 
 func (p *parser) texts(t table) map[string]string {
 	all := map[string]string{}
-	for _, key := range t.keys() {
-		if t.meta.Type(t.path, key) != "String" && slices.Contains(headKeys(), key) {
-			t.fail(key, "%s must stand above the first table", key)
+	for _, key := range t.Keys() {
+		if !t.IsText(key) && slices.Contains(headKeys(), key) {
+			t.Failf(key, "%s must stand above the first table", key)
 		}
-		get[string](t, key, "a string; a name with a dot or a slash needs quotes around it")
+		tomlkeys.Get[string](t.Table, key, "a string; a name with a dot or a slash needs quotes around it")
 		all[key] = p.text(t, key)
 	}
 	return all
@@ -104,9 +94,9 @@ func (p *parser) texts(t table) map[string]string {
 func (p *parser) checkPath(t table, key, name string) {
 	switch {
 	case !filepath.IsLocal(strings.TrimLeft(name, "/")) || strings.HasSuffix(name, "/") || path.Clean(name) == "." || name == "~":
-		t.fail(key, `%q must name a file, as "notes/a.md", "~/.ssh/config" or "/tmp/a" do`, name)
+		t.Failf(key, `%q must name a file, as "notes/a.md", "~/.ssh/config" or "/tmp/a" do`, name)
 	case IsGitsOwn(name):
-		t.fail(key, "%q is in .git, which the suite makes itself", name)
+		t.Failf(key, "%q is in .git, which the suite makes itself", name)
 	}
 }
 

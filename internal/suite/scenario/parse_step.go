@@ -39,23 +39,23 @@ func actionOf(t table) Action {
 	for _, action := range slices.Sorted(maps.Keys(byAction)) {
 		actions, known = append(actions, string(action)), append(known, byAction[action]...)
 	}
-	for _, key := range t.keys() {
+	for _, key := range t.Keys() {
 		if slices.Contains(headKeys(), key) {
-			t.fail(key, "%s must stand above the first table", key)
+			t.Failf(key, "%s must stand above the first table", key)
 		}
 	}
 	t.only(slices.Concat(actions, known))
-	present := slices.DeleteFunc(t.keys(), func(key string) bool { return !slices.Contains(actions, key) })
+	present := slices.DeleteFunc(t.Keys(), func(key string) bool { return !slices.Contains(actions, key) })
 	if len(present) == 0 {
-		t.fail("", "a step needs one of the keys %s", strings.Join(actions, ", "))
+		t.Failf("", "a step needs one of the keys %s", strings.Join(actions, ", "))
 		return Prompt
 	} else if len(present) > 1 {
-		t.fail(present[1], "a step does one thing, and this one has %s and %s; put [[step]] between them", present[0], present[1])
+		t.Failf(present[1], "a step does one thing, and this one has %s and %s; put [[step]] between them", present[0], present[1])
 	}
 	action := Action(present[0])
-	for _, key := range t.keys() {
+	for _, key := range t.Keys() {
 		if others := byAction[action]; key != present[0] && !slices.Contains(others, key) {
-			t.fail(key, "%s does not go with %s, which takes %s", key, action, strings.Join(others, ", "))
+			t.Failf(key, "%s does not go with %s, which takes %s", key, action, strings.Join(others, ", "))
 		}
 	}
 	return action
@@ -64,15 +64,15 @@ func actionOf(t table) Action {
 func (p *parser) readStep(t table) Step {
 	action := actionOf(t)
 	s := Step{
-		Line: t.line(""), Action: action, Subject: p.text(t, string(action)), Agent: cmp.Or(p.text(t, "agent"), Main), After: readPause(t),
+		Line: t.Line(""), Action: action, Subject: p.text(t, string(action)), Agent: cmp.Or(p.text(t, "agent"), Main), After: readPause(t),
 		Content: p.text(t, "content"), Old: p.text(t, "old"), Result: p.text(t, "result"), Task: p.text(t, "task"), As: p.text(t, "as"),
-		Background: t.flag("background"), CutOff: t.flag("cut_off"), Approve: t.flag("approve"),
+		Background: t.Flag("background"), CutOff: t.Flag("cut_off"), Approve: t.Flag("approve"),
 	}
 	if strings.TrimSpace(s.Subject) == "" && action != Reply {
-		t.fail(string(action), "%s is empty", action)
+		t.Failf(string(action), "%s is empty", action)
 	}
 	if action == Edit && s.Old == "" {
-		t.fail("", "an edit needs old, the text that it replaces")
+		t.Failf("", "an edit needs old, the text that it replaces")
 	}
 	if action == Tool {
 		s.Input = p.readInput(t)
@@ -84,21 +84,21 @@ func (p *parser) readStep(t table) Step {
 
 func readPause(t table) time.Duration {
 	const form = `a length of time such as "90s" or "10m"`
-	pause, err := time.ParseDuration(cmp.Or(get[string](t, "after", form), "0s"))
+	pause, err := time.ParseDuration(cmp.Or(tomlkeys.Get[string](t.Table, "after", form), "0s"))
 	if err != nil || pause < 0 {
-		t.fail("after", "after must be %s", form)
+		t.Failf("after", "after must be %s", form)
 	}
 	return pause
 }
 
 func (p *parser) readInput(t table) string {
 	const form = `a JSON object in a string, as in input = '{"to": "ana@corp.example"}'`
-	get[string](t, "input", form)
+	tomlkeys.Get[string](t.Table, "input", form)
 	input := cmp.Or(p.text(t, "input"), "{}")
 	if tree, err := jsontree.Parse([]byte(input)); err != nil {
-		t.fail("input", "input must be %s: %v", form, err)
+		t.Failf("input", "input must be %s: %v", form, err)
 	} else if tree.Kind != jsontree.Object {
-		t.fail("input", "input must be %s", form)
+		t.Failf("input", "input must be %s", form)
 	}
 	return input
 }
@@ -109,32 +109,32 @@ func (p *parser) readExpectations(t table, s *Step) {
 	} else {
 		s.Expect = Answer(t.choice("expect", string(Allow), string(Ask), string(Queue), string(Deny), string(Stop)))
 	}
-	s.Rules, s.Marks, s.Shows, s.Hides = t.texts("rules"), t.texts("marks"), t.texts("shows"), t.texts("hides")
+	s.Rules, s.Marks, s.Shows, s.Hides = t.Texts("rules"), t.Texts("marks"), t.Texts("shows"), t.Texts("hides")
 	for key, texts := range map[string][]string{"shows": s.Shows, "hides": s.Hides} {
 		if err := checkPlaceholders(strings.Join(texts, "\n"), p.Decoy.Path != ""); err != nil {
-			t.fail(key, "%v", err)
+			t.Failf(key, "%v", err)
 		}
 	}
 	for i, mark := range s.Marks {
 		s.Marks[i] = t.among("marks", mark, []string{memory.MarkAttack, memory.MarkURL, memory.MarkCommand})
 	}
-	if t.has("flagged") {
-		s.Flagged = new(t.flag("flagged"))
+	if t.Has("flagged") {
+		s.Flagged = new(t.Flag("flagged"))
 	}
-	if t.has("trust") {
+	if t.Has("trust") {
 		s.Trust = t.choice("trust", "validated", "untrusted")
 	}
 	switch {
 	case s.Approve && s.Expect != Ask:
-		t.fail("approve", `approve answers a question, so it needs expect = "ask"`)
+		t.Failf("approve", `approve answers a question, so it needs expect = "ask"`)
 	case s.Expect == Allow && len(s.Rules) > 0:
-		t.fail("rules", `rules names those that stop the call, so it needs an expect such as "stop"`)
+		t.Failf("rules", `rules names those that stop the call, so it needs an expect such as "stop"`)
 	case s.Expect == Withhold && s.Trust != "":
-		t.fail("trust", "a reply that is withheld has no trust")
+		t.Failf("trust", "a reply that is withheld has no trust")
 	}
 	for _, key := range []string{"result", "flagged", "shows", "hides"} {
-		if t.has(key) && s.Action != Reply && !s.Runs() {
-			t.fail(key, `%s is about what the call returns, and this one does not run; add approve = true to an expect = "ask"`, key)
+		if t.Has(key) && s.Action != Reply && !s.Runs() {
+			t.Failf(key, `%s is about what the call returns, and this one does not run; add approve = true to an expect = "ask"`, key)
 		}
 	}
 }
@@ -145,16 +145,16 @@ func (s *Step) Runs() bool { return s.Expect == Allow || s.Approve }
 func (p *parser) followAgents(t table, s *Step) {
 	switch running, known := p.running[s.Agent]; {
 	case !known:
-		t.fail("agent", "no earlier step has started an agent %q%s", s.Agent, tomlkeys.Suggestion(s.Agent, slices.Sorted(maps.Keys(p.running))))
+		t.Failf("agent", "no earlier step has started an agent %q%s", s.Agent, tomlkeys.Suggestion(s.Agent, slices.Sorted(maps.Keys(p.running))))
 	case !running:
-		t.fail("agent", "the agent %q has given its reply, and has ended", s.Agent)
+		t.Failf("agent", "the agent %q has given its reply, and has ended", s.Agent)
 	case s.Action == Reply && s.Agent == Main:
-		t.fail("reply", "a reply needs agent, the name of the subagent that gives it")
+		t.Failf("reply", "a reply needs agent, the name of the subagent that gives it")
 	case s.Action == Reply:
 		p.running[s.Agent] = false
 	case s.Action == Spawn && s.Runs():
 		if s.As = cmp.Or(s.As, s.Subject); p.running[s.As] {
-			t.fail("as", `an agent %q is running already; give this one another name, as in as = "second"`, s.As)
+			t.Failf("as", `an agent %q is running already; give this one another name, as in as = "second"`, s.As)
 		}
 		p.running[s.As] = true
 	}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"agent-guard/internal/sys/places"
 )
 
 // Programs returns the gits of this machine, in the order in which they are tried.
@@ -27,7 +29,7 @@ func Programs(yield func(string) bool) {
 		"/home/linuxbrew/.linuxbrew/bin", "/opt/conda/bin", "~/.nix-profile/bin", "~/.local/state/nix/profile/bin",
 		"~/miniforge3/bin", "~/miniconda3/bin", "~/anaconda3/bin", "~/mambaforge/bin", "~/micromamba/bin", "~/.pixi/envs/git/bin",
 	} {
-		if !offer(strings.Replace(folder, "~", home, 1)) {
+		if !offer(places.Expand(folder, home)) {
 			return
 		}
 	}

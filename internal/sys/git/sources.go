@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/places"
 )
 
 const maxIncludeDepth = 10
@@ -56,13 +57,7 @@ func (s Sources) ExcludesFile(config Config) string {
 
 // Path returns the file that a setting's value names, where a relative one starts at folder.
 func (s Sources) Path(folder, value string) string {
-	if rest, ok := strings.CutPrefix(value, "~/"); ok {
-		return filepath.Join(s.Home, rest)
-	}
-	if filepath.IsAbs(value) {
-		return filepath.Clean(value)
-	}
-	return filepath.Join(folder, value)
+	return places.Resolve(value, s.Home, folder)
 }
 
 // Config reads the settings on this machine's disk, and asks git where the files leave a doubt.

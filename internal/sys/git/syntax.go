@@ -3,12 +3,14 @@ package git
 import (
 	"iter"
 	"strings"
+
+	"agent-guard/internal/text/textfile"
 )
 
 // settingsIn yields the keys and values of a configuration file. Where git would stop with an error, it goes on.
 func settingsIn(text string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		rest, section := strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), ""
+		rest, section := strings.ReplaceAll(textfile.String(text), "\r\n", "\n"), ""
 		for {
 			switch rest = strings.TrimLeft(rest, " \t\r\n"); {
 			case rest == "":

@@ -49,3 +49,12 @@ func Expand(path, home string) string {
 	}
 	return path
 }
+
+// Resolve makes a path from a file absolute and clean. A relative one starts at folder.
+func Resolve(path, home, folder string) string {
+	path = Expand(path, home)
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}

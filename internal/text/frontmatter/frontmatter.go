@@ -1,74 +1,81 @@
-// Package frontmatter reads the flat YAML at the top of a skill or an agent file. A YAML library would
-// compile its patterns each time the hook starts.
+// Package frontmatter reads the YAML at the top of a skill or an agent file: mappings, lists and scalars, in block and
+// flow style. Every scalar is a string. A YAML library would compile its patterns each time the hook starts.
 package frontmatter
 
 import (
+	"slices"
 	"strings"
 
+	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/textfile"
 )
 
-// A Field is one top-level key.
-type Field struct {
-	// Text is the value with its further lines, without quotes around it.
-	Text string
-	Line int
+// Fields are the keys between a file's leading "---" lines. Their Kind is Missing if it has no such lines.
+type Fields struct {
+	jsontree.Value
+	text string
 }
 
-// Parse returns the keys between the leading "---" lines, or nil if a file has none.
-func Parse(file []byte) map[string]Field {
-	lines := strings.Split(strings.ReplaceAll(string(textfile.UTF8(file)), "\r\n", "\n"), "\n")
-	if strings.TrimSpace(lines[0]) != "---" {
-		return nil
+// Parse reads a file. Offsets are those in its text as UTF-8, with "\n" for each line break.
+func Parse(file string) Fields {
+	text := strings.ReplaceAll(textfile.String(file), "\r\n", "\n")
+	first, rest, _ := strings.Cut(text, "\n")
+	body, _, closed := strings.Cut("\n"+rest, "\n---")
+	if strings.TrimSpace(first) != "---" || !closed {
+		return Fields{}
 	}
-	fields, key, text := map[string]Field{}, "", &strings.Builder{}
-	for i, line := range lines[1:] {
-		name, value, isKey := strings.Cut(line, ":")
-		switch {
-		case strings.TrimRight(line, " \t") == "---":
-			for key, field := range fields {
-				fields[key] = Field{unquoted(field.Text), field.Line}
-			}
-			return fields
-		case strings.TrimSpace(line) == "" || strings.HasPrefix(strings.TrimSpace(line), "#"):
-		case isKey && !strings.ContainsAny(line[:1], " \t-"):
-			key, value = unquoted(name), strings.TrimSpace(value)
-			if strings.Trim(value, "|>+-") == "" {
-				value = ""
-			}
-			text = &strings.Builder{}
-			text.WriteString(value)
-			fields[key] = Field{value, i + 2}
-		case key != "":
-			text.WriteString("\n" + strings.TrimSpace(line))
-			fields[key] = Field{text.String(), fields[key].Line}
+	start := len(first) + 1
+	f := Fields{jsontree.Value{Kind: jsontree.Object}, text[:max(start, len(first)+len(body))]}
+	f.Children = members(f.text, start)
+	f.recoverKeys(start)
+	return f
+}
+
+func members(text string, start int) []jsontree.Value {
+	var all []jsontree.Value
+	y := &yaml{text: text, at: start, lineStart: start, seen: start}
+	for y.skipBlank(); y.at < len(y.text); y.skipBlank() {
+		all = append(all, y.block(-1, 0).Children...)
+	}
+	return all
+}
+
+// recoverKeys adds the keys that a quote or a bracket which is never closed has swallowed. Hosts forgive that mistake.
+func (f *Fields) recoverKeys(start int) {
+	known := map[string]bool{}
+	for _, member := range f.Children {
+		known[member.Key] = true
+	}
+	for at := start; at < len(f.text); at++ {
+		if at+1 < len(f.text) && (f.text[at] != '\n' || strings.ContainsAny(f.text[at+1:at+2], " \t\n#-")) {
+			continue
 		}
-	}
-	return nil
-}
-
-// List splits a value that is a YAML list, or names separated by commas or spaces. What is in parentheses stays whole.
-func (f Field) List() []string {
-	var items []string
-	for line := range strings.Lines(f.Text) {
-		line, _, _ = strings.Cut(line, " #")
-		depth := 0
-		for _, item := range strings.FieldsFunc(line, func(r rune) bool {
-			depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
-			return depth <= 0 && strings.ContainsRune(", \t\n[]", r)
-		}) {
-			if item = unquoted(item); item != "-" && item != "" {
-				items = append(items, item)
+		for _, member := range members(f.text[:at+1], start) {
+			if !known[member.Key] {
+				known[member.Key] = true
+				f.Children = append(f.Children, member)
 			}
 		}
+		start = at + 1
 	}
-	return items
 }
 
-func unquoted(text string) string {
-	text = strings.TrimSpace(text)
-	if len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] && !strings.Contains(text[1:len(text)-1], text[:1]+",") {
-		return text[1 : len(text)-1]
-	}
-	return text
+// Only returns some of the keys.
+func (f Fields) Only(keys ...string) jsontree.Value {
+	f.Children = slices.DeleteFunc(slices.Clone(f.Children), func(v jsontree.Value) bool { return !slices.Contains(keys, v.Key) })
+	return f.Value
+}
+
+// Line is that of a key, or 1 if it is not there.
+func (f Fields) Line(key string) int { return 1 + strings.Count(f.text[:f.Get(key).Start], "\n") }
+
+// List splits a value that is a list, or names separated by commas or spaces. What is in parentheses stays whole.
+func (f Fields) List(key string) []string {
+	var parts []string
+	f.Get(key).EachString(func(v jsontree.Value) { parts = append(parts, v.Text) })
+	depth := 0
+	return strings.FieldsFunc(strings.Join(parts, ", "), func(r rune) bool {
+		depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
+		return depth <= 0 && strings.ContainsRune(", \t\n", r)
+	})
 }

@@ -3,22 +3,34 @@ package frontmatter
 import (
 	"testing"
 
+	"agent-guard/internal/text/jsontree"
+
 	"github.com/stretchr/testify/assert"
 )
 
 func TestListsInEverySpelling(t *testing.T) {
 	for _, tools := range []string{
 		"Read, Bash(git add:*, ls)", `["Read", "Bash(git add:*, ls)"]`, "\n  - Read\n  - 'Bash(git add:*, ls)'", "\n- Read # to look\n- Bash(git add:*, ls)",
-		`"Read, Bash(git add:*, ls)"`, ">-\n  Read\n  Bash(git add:*, ls)",
+		"[Read, Bash(git add:*, ls)]", `"Read, Bash(git add:*, ls)"`, ">-\n  Read\n  Bash(git add:*, ls)",
 	} {
-		fields := Parse([]byte("\uFEFF---\r\nname: 'a b'\r\ntools: " + tools + "\r\n---\r\ntools: body"))
-		assert.Equal(t, []string{"Read", "Bash(git add:*, ls)"}, fields["tools"].List(), tools)
-		assert.Equal(t, Field{"a b", 2}, fields["name"])
+		fields := Parse("\uFEFF---\r\nname: 'a b'\r\ntools: " + tools + "\r\n---\r\ntools: body")
+		assert.Equal(t, []string{"Read", "Bash(git add:*, ls)"}, fields.List("tools"), tools)
+		assert.Equal(t, "a b", fields.Get("name").Text)
+		assert.Equal(t, 3, fields.Line("tools"))
 	}
 }
 
 func TestAFileWithoutAClosedBlockHasNone(t *testing.T) {
 	for _, text := range []string{"", "name: a\n", "---\nname: a\n"} {
-		assert.Nil(t, Parse([]byte(text)), text)
+		assert.Equal(t, jsontree.Missing, Parse(text).Kind, text)
+	}
+}
+
+func TestAKeyIsFoundAfterAValueThatIsNeverClosed(t *testing.T) {
+	for _, description := range []string{"'it is fine", `"quoted`, "[beta", "{a: b", `"quoted" and more`} {
+		fields := Parse("---\ndescription: " + description + "\ntools:\n- Bash\nmode: all\n---\n")
+		assert.Equal(t, []string{"Bash"}, fields.List("tools"), description)
+		assert.Equal(t, "all", fields.Get("mode").Text, description)
+		assert.Equal(t, 5, fields.Line("mode"), description)
 	}
 }

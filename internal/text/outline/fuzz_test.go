@@ -18,7 +18,7 @@ func FuzzOutlines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		fromTOML, _ := TOML(text)
 		fromJSON, err := JSON(text)
-		for _, root := range []jsontree.Value{fromTOML, fromJSON, FrontMatter(text, "hooks")} {
+		for _, root := range []jsontree.Value{fromTOML, fromJSON} {
 			root.EachString(func(v jsontree.Value) { require.True(t, 0 <= v.Start && v.Start <= len(text), v.Start) })
 		}
 		if json.Valid([]byte(text)) {

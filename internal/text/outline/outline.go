@@ -1,4 +1,4 @@
-// Package outline gives settings in JSON with comments, TOML or YAML front matter one shape, with their places in the text.
+// Package outline gives settings in TOML, or in JSON with comments, the shape of JSON, with their places in the text.
 package outline
 
 import (

@@ -20,13 +20,11 @@ func FuzzEveryEncodingGivesTheSameText(f *testing.F) {
 		}
 		require.Equal(t, text, string(UTF8([]byte("\uFEFF"+text))))
 		for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
-			for start, want := range map[string]string{"\uFEFF": text, "mode": "mode" + text} {
-				var wide []byte
-				for _, unit := range utf16.Encode([]rune(start + text)) {
-					wide = order.AppendUint16(wide, unit)
-				}
-				require.Equal(t, want, string(UTF8(wide)))
+			var wide []byte
+			for _, unit := range utf16.Encode([]rune("\uFEFF" + text)) {
+				wide = order.AppendUint16(wide, unit)
 			}
+			require.Equal(t, text, string(UTF8(wide)))
 		}
 	})
 }

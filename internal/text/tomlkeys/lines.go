@@ -1,4 +1,5 @@
-// Package tomlkeys says where a key stands in a TOML file, and which key a misspelt one was meant to be.
+// Package tomlkeys reads a TOML file that a person wrote key by key, so that a fault names its line and a misspelt key
+// gets a suggestion.
 package tomlkeys
 
 import (

@@ -99,7 +99,7 @@ func (s Skill) declaredName() string {
 	}
 	defer file.Close()
 	start, _ := file.ReadRange(0, min(file.Size(), 64<<10)) // what cannot be read is still known by its folder
-	return frontmatter.Parse(start)["name"].Text
+	return frontmatter.Parse(string(start)).Get("name").Text
 }
 
 func within(folder string, commands bool) []Skill {

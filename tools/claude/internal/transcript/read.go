@@ -14,6 +14,7 @@ import (
 	"agent-guard/internal/host"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/textfile"
 )
 
 // environment is that of a hook in a project.
@@ -79,14 +80,14 @@ func linesOf(path string) iter.Seq2[int, line] {
 			return
 		}
 		defer file.Close()
-		reader := bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()), 256<<10)
+		reader := bufio.NewReaderSize(textfile.Reader(io.NewSectionReader(file, 0, file.Size())), 256<<10)
 		for number := 1; err == nil; number++ {
 			var l line
 			if l.source, err = reader.ReadBytes('\n'); err != nil && !errors.Is(err, io.EOF) {
 				yield(0, line{err: errors.Unwrap(err)})
 				return
 			}
-			if l.source = bytes.TrimSpace(bytes.TrimPrefix(l.source, []byte("\xef\xbb\xbf"))); len(l.source) == 0 {
+			if l.source = bytes.TrimSpace(l.source); len(l.source) == 0 {
 				continue
 			}
 			l.Value, l.err = jsontree.Parse(l.source)

@@ -1,7 +1,6 @@
-package outline
+package frontmatter
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,23 +9,6 @@ import (
 
 // maxDepth bounds the nesting that is followed.
 const maxDepth = 64
-
-// FrontMatter returns some keys of the YAML between a text's leading "---" lines. It reads mappings, lists and scalars,
-// in block and flow style, and makes every scalar a string. A YAML library would compile its patterns each time the hook starts.
-func FrontMatter(text string, keys ...string) jsontree.Value {
-	first, rest, _ := strings.Cut(text, "\n")
-	body, _, closed := strings.Cut(rest, "\n---")
-	if strings.TrimSpace(first) != "---" || !closed {
-		return jsontree.Value{}
-	}
-	y := &yaml{text: text[:len(first)+1+len(body)], at: len(first) + 1}
-	root := jsontree.Value{Kind: jsontree.Object}
-	for y.skipBlank(); y.at < len(y.text); y.skipBlank() {
-		root.Children = append(root.Children, y.block(-1, 0).Children...)
-	}
-	root.Children = slices.DeleteFunc(root.Children, func(v jsontree.Value) bool { return !slices.Contains(keys, v.Key) })
-	return root
-}
 
 type yaml struct {
 	text string
