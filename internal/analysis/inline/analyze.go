@@ -35,7 +35,7 @@ func (l *limit) reach(value int, unit string) {
 }
 
 // Analyze lists what p would do, in order. Every branch counts, and so do functions that nothing is seen to call.
-// Syntax that it does not know is skipped. The only error is ErrLimit, which comes with the Ops found so far.
+// Syntax that it does not know gives one Skipped Op. The only error is ErrLimit, which comes with the Ops found so far.
 func Analyze(p Program) ([]Op, error) {
 	m := newMachine(p)
 	if len(p.Source) > MaxSource {
@@ -47,6 +47,9 @@ func Analyze(p Program) ([]Op, error) {
 		m.show(result)
 	}
 	m.runUncalled()
+	if m.skipped > 0 {
+		m.ops = append(m.ops, Op{Kind: Skipped, Line: m.skipped})
+	}
 	if m.limited.value > 0 {
 		return m.finish(), fmt.Errorf("the program is %w, with more than %d %s", ErrLimit, m.limited.value, m.limited.unit)
 	}
@@ -76,6 +79,7 @@ type machine struct {
 
 	line, depth, evalDepth, calls, steps int
 	limited                              limit
+	skipped                              int // the first line with syntax that is not known
 }
 
 func newMachine(p Program) *machine {
@@ -92,7 +96,7 @@ func (m *machine) parse(source string) *node {
 		m.limited.reach(flow.MaxTokens, flow.TokenUnit)
 		source = ""
 	}
-	in := &reader{src: source, lang: m.Language, line: 1, limited: &m.limited}
+	in := &reader{src: source, lang: m.Language, line: 1, limited: &m.limited, skipped: &m.skipped}
 	m.spend(len(source))
 	return in.program()
 }

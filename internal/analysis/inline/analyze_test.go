@@ -14,7 +14,7 @@ type example struct{ source, want string }
 
 // describe writes an Op as its kind and fields. "?" is Unknown, "<" leads From, "^" leads Auth and "!" is Printed.
 func describe(op Op) string {
-	kinds := strings.Fields("- shell exec chdir read write delete copy move chmod fetch send getenv stdin decode evaluate attach sql")
+	kinds := strings.Fields("- shell exec chdir read write delete copy move chmod fetch send getenv stdin decode evaluate attach sql skipped")
 	words := []string{kinds[op.Kind]}
 	add := func(when bool, word string) {
 		if when {
@@ -66,6 +66,21 @@ func TestLines(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, ops, 1, source)
 		assert.Equal(t, 3, ops[0].Line, source)
+	}
+}
+
+func TestSyntaxThatIsSkippedIsReportedOnce(t *testing.T) {
+	for language, source := range map[Language]string{
+		Python:     "x = 1\n? ?\nos.remove('x')\n?",
+		JavaScript: "let x\n) )\nfs.rmSync('x')",
+		Perl:       "1;\n];\nunlink 'x';",
+		Ruby:       "x = 1\n}\nFile.delete 'x'",
+		PowerShell: "$x = 1\n)\nrm x",
+	} {
+		ops, err := Analyze(Program{Language: language, Source: source})
+		require.NoError(t, err)
+		require.Equal(t, "delete x | skipped", summary(ops), source)
+		assert.Equal(t, 2, ops[1].Line, source)
 	}
 }
 

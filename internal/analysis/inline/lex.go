@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -40,6 +41,7 @@ type reader struct {
 	noRegexBefore int // a search for a closing slash failed up to here
 	heredocs      []heredoc
 	limited       *limit
+	skipped       *int
 }
 
 func (r *reader) program() *node {
@@ -51,8 +53,10 @@ func (r *reader) program() *node {
 
 // sub reads text that was cut out of the source, and starts on the given line.
 func (r *reader) sub(text string, line int) *reader {
-	return &reader{src: text, lang: r.lang, line: line, depth: r.depth + MaxNesting/10, limited: r.limited}
+	return &reader{src: text, lang: r.lang, line: line, depth: r.depth + MaxNesting/10, limited: r.limited, skipped: r.skipped}
 }
+
+func (r *reader) skip(line int) { *r.skipped = cmp.Or(*r.skipped, line) }
 
 func (r *reader) more() bool { return r.pos < len(r.src) }
 
@@ -151,6 +155,7 @@ func (r *reader) tokens(open byte) []token {
 			if open != 0 {
 				return out
 			}
+			r.skip(r.lineNumber())
 			continue
 		}
 		t := token{spaced: r.pos > start, line: int32(r.lineNumber()), indent: last(out).indent}

@@ -57,6 +57,7 @@ const (
 	Evaluate                   // runs what flows into it as code
 	Attach                     // joins a shell or another process to the connection to Target
 	SQL                        // sends the statement Text to a database
+	Skipped                    // stands for syntax that was not understood, from Line on
 )
 
 // An Op is one thing that a program does. Any of its strings may hold Unknown.

@@ -2,7 +2,7 @@ package inline
 
 import "strings"
 
-// A parser reads the tokens of one group. It never fails: a token that fits nowhere is skipped.
+// A parser reads the tokens of one group. It never fails: a token that fits nowhere is noted and skipped.
 type parser struct {
 	*reader // for the language and the depth
 	rest    []token
@@ -196,7 +196,7 @@ func (p *parser) items() []*node {
 		}
 		item := p.item(precWord)
 		if len(p.rest) == before {
-			p.next()
+			p.skip(int(p.next().line))
 			continue
 		}
 		if p.lang == Python && (p.peek().is("for") || p.peek().is("async")) {

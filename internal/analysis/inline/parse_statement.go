@@ -18,7 +18,7 @@ func (p *parser) statements(stop func() bool) *node {
 		before := len(p.rest)
 		n := p.statement()
 		if len(p.rest) == before {
-			p.next()
+			p.skip(int(p.next().line))
 			continue
 		}
 		block.kids = append(block.kids, n)

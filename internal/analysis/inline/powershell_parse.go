@@ -38,6 +38,9 @@ func (r *reader) psBlock(nested bool) *node {
 		if !among(r.at(0), ";|)}") && !r.take("&&") {
 			block.kids = append(block.kids, r.psStatement())
 		}
+		if r.pos == start && !among(r.at(0), ";|") {
+			r.skip(r.lineNumber())
+		}
 		r.pos = max(r.pos, start+1)
 	}
 }

@@ -52,7 +52,7 @@ func pythonExamples() []example {
 		{"d = ''\nif x: d = 'a'\nshutil.rmtree(d)", "delete -r a"},
 		{"d = '/'\ndef pick():\n  global d\n  d = 'a'\npick(); shutil.rmtree(d)", "delete -r a"},
 		{"c = ['git', 'clean']\nif x: c.append('-n')\nsubprocess.call(c)", "exec git,clean ! | exec git,clean,-n !"},
-		{"match x:\n  case 1: os.remove('a')", "delete a"},
+		{"match x:\n  case 1: os.remove('a')", "delete a | skipped"},
 		{"def f():\n  print x if y: pass\n  p = 'a'\n  p = 'b'\n  os.remove(p)", "delete b"},
 		// Writing.
 		{`open('a', 'w'); open('b', mode='a').write('x')`, "write a | write -a b x"},

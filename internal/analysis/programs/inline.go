@@ -109,6 +109,8 @@ func (r *inlineRun) apply(op inline.Op) flow.Value {
 	case inline.Evaluate:
 		r.inputs(op.From).Mark(event.Executed)
 		r.unanalysed("code that is computed").Computed = event.ComputedCode
+	case inline.Skipped:
+		r.rec.Opaque(r.Site, "syntax that the analysis does not know")
 	case inline.SQL:
 		if r.file == "" && DestroysData(op.Text) && !strings.Contains(r.text.Text, ":memory:") {
 			r.rec.Opaque(r.Site, "a statement that drops or empties data", event.DestroysData)

@@ -120,12 +120,12 @@ func TestEveryRenderingIsAValidSkillThatPassesVet(t *testing.T) {
 			assert.Less(t, strings.Count(text, "\n"), 150)
 			assert.Less(t, len(text), 24<<10)
 
-			fields := frontmatter.Parse([]byte(text))
-			assert.Equal(t, Name, fields["name"].Text)
-			assert.Regexp(t, `^[A-Z][^#\n]{20,1000}$`, fields["description"].Text)
-			assert.NotContains(t, fields["description"].Text, ": ", "it would not be a plain YAML string")
-			for key := range fields {
-				assert.Contains(t, []string{"name", "description", "license", "compatibility", "metadata"}, key)
+			fields := frontmatter.Parse(text)
+			assert.Equal(t, Name, fields.Get("name").Text)
+			assert.Regexp(t, `^[A-Z][^#\n]{20,1000}$`, fields.Get("description").Text)
+			assert.NotContains(t, fields.Get("description").Text, ": ", "it would not be a plain YAML string")
+			for _, field := range fields.Children {
+				assert.Contains(t, []string{"name", "description", "license", "compatibility", "metadata"}, field.Key)
 			}
 
 			folder := filepath.Join(t.TempDir(), Name)
