@@ -58,6 +58,7 @@ func eachByte(format, text string) string {
 }
 
 func TestFindsEveryForm(t *testing.T) {
+	t.Parallel()
 	encoders := map[string]func(string) string{
 		"plain":     func(s string) string { return s },
 		"base64":    func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) },
@@ -98,6 +99,7 @@ func TestFindsEveryForm(t *testing.T) {
 }
 
 func TestSpanAndSilence(t *testing.T) {
+	t.Parallel()
 	r, d, values := planted(t, "aws", "env")
 	assert.Equal(t, []event.Finding{{Kind: event.Canary, Rule: d.ID, Decoy: d.Path, Start: 2, End: 42}}, r.Find("x="+values[1]+";"))
 	assert.True(t, r.IsDecoy(d.Path))
@@ -111,6 +113,7 @@ func TestSpanAndSilence(t *testing.T) {
 }
 
 func TestStateHoldsNoCanary(t *testing.T) {
+	t.Parallel()
 	r, _, values := planted(t, "env")
 	stateDir, err := os.ReadFile(filepath.Join(r.stateDir, "canaries"))
 	require.NoError(t, err)
@@ -123,12 +126,14 @@ func TestStateHoldsNoCanary(t *testing.T) {
 }
 
 func TestOpenCreatesNothing(t *testing.T) {
+	t.Parallel()
 	r, _, _ := planted(t)
 	assert.Empty(t, r.Find("anything at all"))
 	assert.NoDirExists(t, r.stateDir)
 }
 
 func TestRemoveDeletesOnlyWhatWasPlanted(t *testing.T) {
+	t.Parallel()
 	r, changed, values := planted(t, "aws", "token")
 	require.NoError(t, os.WriteFile(changed.Path, []byte("real work"), 0o600))
 	for _, d := range r.List() {
@@ -144,6 +149,7 @@ func TestRemoveDeletesOnlyWhatWasPlanted(t *testing.T) {
 }
 
 func TestGoldenRegistry(t *testing.T) {
+	t.Parallel()
 	dir, m := t.TempDir(), seeded(1)
 	content, err := m.content("token")
 	require.NoError(t, err)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestRedact(t *testing.T) {
+	t.Parallel()
 	span := func(rule string, start, end int) event.Finding {
 		return event.Finding{Rule: rule, Start: start, End: end}
 	}
@@ -25,6 +26,7 @@ func TestRedact(t *testing.T) {
 }
 
 func TestCountMarkers(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]int{
 		"": 0, "[REDACTED]": 0, "[REDACTED:]": 0, "[REDACTED:<rule>]": 0, "[REDACTED:jwt": 0, `"[REDACTED:" + rule + "]"`: 0,
 		"a=[REDACTED:jwt]": 1, "[REDACTED:[REDACTED:jwt]": 1, "[REDACTED:a.b][REDACTED:1password-service]": 2,
@@ -34,6 +36,7 @@ func TestCountMarkers(t *testing.T) {
 }
 
 func TestMarkersAreNeverFindings(t *testing.T) {
+	t.Parallel()
 	greedy := detect.Detector{ID: "greedy", Keywords: []string{"="}, Pattern: `^X=(\S+)`}
 	secrets := detect.NewSecrets(greedy)
 	assert.Len(t, secrets.Find("X=anything"), 1)

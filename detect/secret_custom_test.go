@@ -19,6 +19,7 @@ func acmeDetector() detect.Detector {
 }
 
 func TestCustomDetector(t *testing.T) {
+	t.Parallel()
 	d := acmeDetector()
 	require.NoError(t, d.Validate())
 	secrets := detect.NewSecrets(d)
@@ -31,10 +32,12 @@ func TestCustomDetector(t *testing.T) {
 }
 
 func TestCustomDetectorThatDoesNotCompileNeverFires(t *testing.T) {
+	t.Parallel()
 	assert.Empty(t, detect.NewSecrets(detect.Detector{ID: "a", Keywords: []string{"a"}, Pattern: "a("}).Find("a("))
 }
 
 func TestValidateDetector(t *testing.T) {
+	t.Parallel()
 	type D = detect.Detector
 	for _, c := range []struct {
 		want   string

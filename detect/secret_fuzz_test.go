@@ -26,6 +26,7 @@ func checkFindings(t *testing.T, secrets *detect.Secrets, text string) {
 
 // Byte-level fuzzing seldom spells a keyword, so this splices the pieces that the readers branch on.
 func TestSplicedSyntax(t *testing.T) {
+	t.Parallel()
 	key := strings.Split(tokentest.Token("pem-rsa", 0), "\n")
 	pieces := append(strings.Fields(`password token key KEY pwd API_KEY secret aws cookie Bearer value is string postgres :// @ : = " ' > < / \
 		, ; ( [ ] { * | - _ . $ % & ? # m 12 hunter2x a.b \n \" %3D \u0041 eyJ [REDACTED:x] →`),

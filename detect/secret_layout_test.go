@@ -8,6 +8,7 @@ import (
 )
 
 func TestAValueThatAnotherMemberMarksIsRedacted(t *testing.T) {
+	t.Parallel()
 	for _, layout := range []string{
 		"{\n  \"db\": {\n    \"sensitive\": true,\n    \"type\": \"string\",\n    \"value\": \"@@\"\n  },\n  \"ip\": {\"sensitive\": false, \"value\": \"kept-9x\"}\n}",
 		`{"outputs":{"a":{"value":{"inner":["@@"]},"type":["object",{"inner":"string"}],"sensitive":true},"b":{"value":"kept-9x"}}}`,
@@ -39,6 +40,7 @@ func TestAValueThatAnotherMemberMarksIsRedacted(t *testing.T) {
 }
 
 func TestLayoutsThatHoldNoSecretStay(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		"kind: Secret\ndata:\n  dsn: {{ .Values.dsn | b64enc }}\n  user: YWRtaW4=\n  other: ${OTHER}\n  third: <base64>\n  fourth: ENC[AES256_GCM,data:aGk=]\n",
 		"kind: SealedSecret\nspec:\n  encryptedData:\n    dsn: AgBy3i4OJSWK\n", "kind: Role\nrules:\n- kind: Secret\n  name: web-7731\ndata:\n  a: plum-Harbor-7731\n",

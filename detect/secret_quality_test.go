@@ -106,6 +106,7 @@ func (r *rate) atMost(t *testing.T, share float64, ofOneKind int) {
 func foundAs(id string, found []event.Finding) bool { return len(found) == 1 && found[0].Rule == id }
 
 func TestSecretRecall(t *testing.T) {
+	t.Parallel()
 	secrets := detect.NewSecrets()
 	var misses rate
 	for _, id := range tokentest.IDs() {
@@ -123,6 +124,7 @@ func TestSecretRecall(t *testing.T) {
 }
 
 func TestEncodedSecretRecall(t *testing.T) {
+	t.Parallel()
 	secrets := detect.NewSecrets()
 	var misses rate
 	for name, encode := range tokenEncodings() {
@@ -186,6 +188,7 @@ func lookAlikes() []string {
 }
 
 func TestLookAlikesAreNotSecrets(t *testing.T) {
+	t.Parallel()
 	secrets := detect.NewSecrets()
 	var alarms rate
 	for _, template := range lookAlikes() {
@@ -198,6 +201,7 @@ func TestLookAlikesAreNotSecrets(t *testing.T) {
 }
 
 func TestRandomValuesUnderTellingNames(t *testing.T) {
+	t.Parallel()
 	secrets := detect.NewSecrets()
 	var misses rate
 	for _, surrounding := range []string{
@@ -221,6 +225,7 @@ func TestRandomValuesUnderTellingNames(t *testing.T) {
 }
 
 func TestRandomValuesAfterOptions(t *testing.T) {
+	t.Parallel()
 	secrets := detect.NewSecrets()
 	var misses rate
 	for _, command := range []string{
@@ -238,6 +243,7 @@ func TestRandomValuesAfterOptions(t *testing.T) {
 }
 
 func TestWeakPrefixesCountUnderTheirOwnNames(t *testing.T) {
+	t.Parallel()
 	for id, name := range map[string]string{"mailgun": "data-api-key", "twilio-key": "TWILIO_KEY_ID", "airtable": "valid"} {
 		assert.True(t, foundAs(id, detect.NewSecrets().Find(name+"="+tokentest.Token(id, 1))), name)
 	}

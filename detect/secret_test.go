@@ -28,6 +28,7 @@ func ExampleSecrets_FindInResult() {
 }
 
 func TestValuesAreRedactedByKeyName(t *testing.T) {
+	t.Parallel()
 	// The value stands between « and ».
 	for _, marked := range []string{
 		// Env files and commands.
@@ -61,6 +62,7 @@ func TestValuesAreRedactedByKeyName(t *testing.T) {
 }
 
 func TestSourceCodeIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		// Expressions and types.
 		"password = args.password", "password = getpass()", "  password: form.password2,", "token = tokens[0]", "token: string", "  password: Optional[str]",
@@ -89,6 +91,7 @@ func TestSourceCodeIsLeftAlone(t *testing.T) {
 }
 
 func TestFindingHosts(t *testing.T) {
+	t.Parallel()
 	github, aws := tokentest.Token("github-classic", 1), tokentest.Token("aws-key-id", 1)
 	random := tokentest.Random("{alnum 24}", 1)
 	atGitHub := []string{"github.com", "githubusercontent.com", "ghcr.io"}
@@ -117,6 +120,7 @@ func TestFindingHosts(t *testing.T) {
 }
 
 func TestOnlyTheSecretIsRedacted(t *testing.T) {
+	t.Parallel()
 	token, key := tokentest.Token("npm", 2), tokentest.Token("pem-rsa", 2)
 	breaks := strings.Repeat("\n", strings.Count(key, "\n"))
 	lines := strings.Split(key, "\n")
@@ -142,6 +146,7 @@ func TestOnlyTheSecretIsRedacted(t *testing.T) {
 }
 
 func TestSecretName(t *testing.T) {
+	t.Parallel()
 	for _, name := range strings.Fields(`GITHUB_TOKEN DB_PASSWORD apiKey AWS_SECRET_ACCESS_KEY PGPASSWORD MYSQL_PWD SSHPASS client_secret X-Api-Key
 		APIKEY STRIPE_KEY SECRET_KEY_BASE API_KEY_2 OPENAI_API_KEY_PROD GH_PAT privateKey Authorization _authToken DB_PASS token`) {
 		assert.True(t, detect.SecretName(name), name)
@@ -154,6 +159,7 @@ func TestSecretName(t *testing.T) {
 }
 
 func TestProviderHosts(t *testing.T) {
+	t.Parallel()
 	for name, host := range map[string]string{
 		"GH_TOKEN": "ghcr.io", "GITHUB_TOKEN": "github.com", "ANTHROPIC_API_KEY": "anthropic.com", "openAIKey": "openai.com",
 		"HUGGING_FACE_HUB_TOKEN": "huggingface.co", "MY_NEW_RELIC_KEY": "newrelic.com", "AZURE_STORAGE_KEY": "core.windows.net",
@@ -166,6 +172,7 @@ func TestProviderHosts(t *testing.T) {
 }
 
 func TestSecretsIsSafeForConcurrentUse(t *testing.T) {
+	t.Parallel()
 	secrets := detect.NewSecrets(acmeDetector())
 	var group sync.WaitGroup
 	for seed := range 8 {

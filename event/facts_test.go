@@ -9,6 +9,7 @@ import (
 )
 
 func TestEveryFactHasItsNameAndIsDocumented(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, []string{"in-project", "recursive", "shown", "sent", "uploads", "secret", "session-locked"},
 		FactsOf(InProject, Recursive, Shown, Sent, Uploads, HasSecret, SessionLocked).Names())
 	manual, err := os.ReadFile("../docs/policy.md")

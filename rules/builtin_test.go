@@ -16,6 +16,7 @@ var update = flag.Bool("update", false, "rewrite builtin_gen.go from denylist.to
 
 // TestBuiltinIsCurrent is also the generator, since that needs the package's own types.
 func TestBuiltinIsCurrent(t *testing.T) {
+	t.Parallel()
 	source, err := os.ReadFile("../denylist.toml")
 	require.NoError(t, err)
 	parsed, fault := parse(source, Builtin, &Policy{})
@@ -71,6 +72,7 @@ func literal(v reflect.Value, withType bool) string {
 }
 
 func TestEveryBuiltinRuleExplainsAndProvesItself(t *testing.T) {
+	t.Parallel()
 	for _, entry := range builtin.rules {
 		r := entry.rule
 		require.NotEmpty(t, r.reason, r.id)

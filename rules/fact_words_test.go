@@ -9,6 +9,7 @@ import (
 )
 
 func TestAWordThatTestsAFactIgnoresArguments(t *testing.T) {
+	t.Parallel()
 	d := &decision{}
 	for _, old := range &spelledAsOptions {
 		named := factPrefix + event.FactsOf(old.fact).Names()[0]
@@ -26,6 +27,7 @@ func TestAWordThatTestsAFactIgnoresArguments(t *testing.T) {
 }
 
 func TestAWordThatNamesNoFactIsAnError(t *testing.T) {
+	t.Parallel()
 	_, err := commandPattern("kubectl delete when:one-pot")
 	assert.ErrorContains(t, err, `there is no fact "one-pot"`)
 }

@@ -12,6 +12,7 @@ import (
 )
 
 func TestQueryLimitsAndTemplatesAcrossLayers(t *testing.T) {
+	t.Parallel()
 	page := func(n string) string {
 		return "[introspection]\nmax_page = " + n + "\n[agent.a]\nprompt = \"" + n + "\""
 	}
@@ -45,6 +46,7 @@ func TestQueryLimitsAndTemplatesAcrossLayers(t *testing.T) {
 }
 
 func TestFaultsInIntrospection(t *testing.T) {
+	t.Parallel()
 	below, err := Load(Sources{})
 	require.NoError(t, err)
 	for text, want := range map[string]string{

@@ -20,6 +20,7 @@ func parseUser(t testing.TB, text string) (*layer, *Fault) {
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {
+	t.Parallel()
 	const head = "[[rule]]\nid = 'my.a'\nverdict = 'deny'\n"
 	for _, c := range []struct {
 		text    string
@@ -126,6 +127,7 @@ output = "listing.json"
 `
 
 func TestPatternsGetOneSpelling(t *testing.T) {
+	t.Parallel()
 	l, fault := parseUser(t, everyKey)
 	require.Nil(t, fault)
 	assert.Equal(t, []string{"docs.acme.example", "*.xn--bcher-kva.example"}, l.fetch)
@@ -137,6 +139,7 @@ func TestPatternsGetOneSpelling(t *testing.T) {
 }
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	t.Parallel()
 	want, _ := parseUser(t, everyKey)
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(everyKey)) {
@@ -150,6 +153,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestTheCacheKeepsEveryField(t *testing.T) {
+	t.Parallel()
 	parsed, _ := parseUser(t, everyKey)
 	parsed.locked, parsed.lockRules = true, []string{"git.*"}
 	written, stateDir := &compiled{layer: *parsed, digest: "d", basis: "b"}, t.TempDir()

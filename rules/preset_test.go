@@ -14,6 +14,7 @@ import (
 
 // TestBuiltinIsCurrentInPresets is also their generator.
 func TestBuiltinIsCurrentInPresets(t *testing.T) {
+	t.Parallel()
 	files, err := filepath.Glob("presets/*.toml")
 	require.NoError(t, err)
 	below, err := Load(Sources{})

@@ -17,6 +17,7 @@ import (
 )
 
 func TestTheHookDoesNotLinkTheServer(t *testing.T) {
+	t.Parallel()
 	packages, err := exec.Command("go", "list", "-deps", "../agent-guard").Output()
 	require.NoError(t, err)
 	assert.Contains(t, string(packages), "agent-guard/internal/session/query")

@@ -40,6 +40,7 @@ func checkUsage(t *testing.T, where, text string) (calls int) {
 }
 
 func TestEveryVerbHasAnExampleThatItAccepts(t *testing.T) {
+	t.Parallel()
 	for verbs := []*cobra.Command{rootCommand()}; len(verbs) > 0; verbs = append(verbs[1:], verbs[0].Commands()...) {
 		if verb := verbs[0]; !verb.Hidden {
 			assert.Positive(t, checkUsage(t, verb.CommandPath(), verb.Example), "%s has no example", verb.CommandPath())
@@ -60,6 +61,7 @@ func manualPages(t *testing.T) map[string]string {
 }
 
 func TestTheManualShowsOnlyVerbsAndFlagsThatExist(t *testing.T) {
+	t.Parallel()
 	calls := 0
 	for file, page := range manualPages(t) {
 		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
@@ -70,6 +72,7 @@ func TestTheManualShowsOnlyVerbsAndFlagsThatExist(t *testing.T) {
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
 	pages := manualPages(t)
 	for file, page := range pages {
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(page, -1) {

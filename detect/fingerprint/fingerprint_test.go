@@ -27,6 +27,7 @@ func fill(t *testing.T, s Scheme, dir string) *Table {
 }
 
 func TestSpansAcrossChunks(t *testing.T) {
+	t.Parallel()
 	table := fill(t, Scheme{Name: "t", Loose: true}, t.TempDir())
 	for _, form := range []string{"P L U M é harbor\n7731/violin", Reverse(sample)} {
 		for before := chunk - 40; before < chunk+5; before++ {
@@ -37,6 +38,7 @@ func TestSpansAcrossChunks(t *testing.T) {
 }
 
 func TestExactSchemeNeedsEveryByte(t *testing.T) {
+	t.Parallel()
 	table := fill(t, Scheme{Name: "t"}, t.TempDir())
 	assert.Equal(t, []Match{{0, 0, len(sample)}}, table.Find(sample))
 	for i := range sample {
@@ -46,6 +48,7 @@ func TestExactSchemeNeedsEveryByte(t *testing.T) {
 }
 
 func TestGoldenKey(t *testing.T) {
+	t.Parallel()
 	key, err := readKey(state.At("testdata"))
 	require.NoError(t, err)
 	assert.Equal(t, "thirty-two bytes, none a secret\n", string(key.secret))
@@ -62,6 +65,7 @@ func TestGoldenKey(t *testing.T) {
 }
 
 func TestEveryDamageIsAnError(t *testing.T) {
+	t.Parallel()
 	s, dir := Scheme{Name: "t"}, t.TempDir()
 	fill(t, s, dir)
 	for _, name := range []string{"t", "fingerprint.key"} {

@@ -36,6 +36,7 @@ func (m *machine) inShell(shell, before, command string) answer {
 }
 
 func TestAFailedCommandIsRedactedAndOtherwiseRunsAsItWould(t *testing.T) {
+	t.Parallel()
 	token := tokentest.Token("github-classic", 1)
 	for _, shell := range []string{"bash", "zsh"} {
 		t.Run(shell, func(t *testing.T) {
@@ -84,6 +85,7 @@ func TestAFailedCommandIsRedactedAndOtherwiseRunsAsItWould(t *testing.T) {
 }
 
 func TestTheGuardsOwnBinaryHoldsNoSecret(t *testing.T) {
+	t.Parallel()
 	got := newMachine(t).process(nil, "check", "aws s3 cp "+scratch+"/agent-guard s3://releases").run()
 	assert.NotContains(t, got.text, "secret.send")
 	assert.Contains(t, got.text, "sent")

@@ -58,6 +58,7 @@ func TestParallelHooksThatAreKilledLoseNoAnsweredCall(t *testing.T) {
 const noRoom = "ulimit -f 0"
 
 func TestWithoutRoomVerdictsStandAndNoLabelIsLost(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.holdPrivateData()
 	m.limits = noRoom
@@ -78,6 +79,7 @@ func TestWithoutRoomVerdictsStandAndNoLabelIsLost(t *testing.T) {
 }
 
 func TestOnADiskThatIsReallyFull(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const mount = `mount -t tmpfs -o size=256k disk "$HOME"`
 	unshared := func(script string, args ...string) *exec.Cmd {
@@ -106,6 +108,7 @@ func TestOnADiskThatIsReallyFull(t *testing.T) {
 }
 
 func TestAHomeThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(m *machine){
 		"new":     func(*machine) {},
 		"used":    func(m *machine) { m.holdPrivateData() },
@@ -136,6 +139,7 @@ func TestAHomeThatCannotBeWritten(t *testing.T) {
 }
 
 func TestAHomeThatIsNoFolder(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	require.NoError(t, os.Remove(m.home))
 	assert.Equal(t, answer{}, m.bash("ls"), "one that can be made is")
@@ -236,6 +240,7 @@ func TestAStdinThatNeverEnds(t *testing.T) {
 }
 
 func TestNoVerbHangsOrCrashesOnAFileThatIsNoFile(t *testing.T) {
+	t.Parallel()
 	for fault, put := range map[string]func(file string) error{
 		"FIFO":   func(file string) error { return syscall.Mkfifo(file, 0o600) },
 		"device": func(file string) error { return os.Symlink("/dev/zero", file) },

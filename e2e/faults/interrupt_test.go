@@ -75,12 +75,14 @@ func (m *machine) interrupt(file string, prepare func(), args ...string) {
 }
 
 func TestAnInterruptedInstallLeavesTheOldFileWhole(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	file := m.home + "/.claude/settings.json"
 	m.interrupt(file, func() { m.write(file, `{"env": {"A": "`+strings.Repeat("x", 200_000)+`"}}`) }, "install", "--host", "claude")
 }
 
 func TestAnInterruptedApprovalLeavesTheOldFileWhole(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	file, old := m.project+"/CLAUDE.md", strings.Repeat("Be brief.\n", 5000)
 	m.run("away", "1h")

@@ -29,6 +29,7 @@ func documented(t *testing.T) map[string]int {
 const memoryCap = "ulimit -d 524288"
 
 func TestJustPastEachLimitTheAnswerNamesIt(t *testing.T) {
+	t.Parallel()
 	values := documented(t)
 	for _, limit := range probe.Limits() {
 		t.Run(limit.Name, func(t *testing.T) {
@@ -54,6 +55,7 @@ func TestJustPastEachLimitTheAnswerNamesIt(t *testing.T) {
 }
 
 func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
+	t.Parallel()
 	constants := map[string]string{
 		"The hook's time": "guard/hook.go deadline",
 		"The host's wait for the hook, as `install` sets it":        "host/hookfile/launch.go TimeoutSeconds * time.Second",

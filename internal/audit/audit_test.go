@@ -38,6 +38,7 @@ func chained(t *testing.T, stateDir string) []string {
 }
 
 func TestTheFormat(t *testing.T) {
+	t.Parallel()
 	stateDir := filepath.Join(t.TempDir(), "state")
 	require.NoError(t, Append(state.At(stateDir), Entry{
 		Time: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC), Duration: time.Millisecond, Summary: "a\n\"b\"", Verdict: event.Ask, Rules: []string{"r"},
@@ -51,6 +52,7 @@ func TestTheFormat(t *testing.T) {
 }
 
 func TestItIsPrivateEvenAfterAChmod(t *testing.T) {
+	t.Parallel()
 	stateDir := filepath.Join(t.TempDir(), "state")
 	for range 2 {
 		require.NoError(t, Append(state.At(stateDir), Entry{}))
@@ -64,6 +66,7 @@ func TestItIsPrivateEvenAfterAChmod(t *testing.T) {
 }
 
 func TestParallelWritersKeepOneChain(t *testing.T) {
+	t.Parallel()
 	stateDir := t.TempDir()
 	var writers sync.WaitGroup
 	for range 32 {
@@ -78,6 +81,7 @@ func TestParallelWritersKeepOneChain(t *testing.T) {
 }
 
 func TestTheChainGoesOnAfterATornLine(t *testing.T) {
+	t.Parallel()
 	for lost, want := range map[int64][]string{1: {"a", "b", "c"}, 2: {"a", "c"}, 90: {"a", "c"}} {
 		stateDir := t.TempDir()
 		require.NoError(t, Append(state.At(stateDir), Entry{Summary: "a"}))

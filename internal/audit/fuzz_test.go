@@ -36,6 +36,7 @@ func bothWays(t *testing.T, data []byte) []heldLine {
 }
 
 func TestLinesOfAnyLength(t *testing.T) {
+	t.Parallel()
 	for _, length := range []int{0, chunk - 4, chunk - 1, chunk, chunk + 1, 5 * chunk, maxLine - 1, maxLine, 3 * maxLine} {
 		long := strings.Repeat("x", length)
 		lines := bothWays(t, []byte(long+"\na\n"+long+"\nb"))

@@ -63,6 +63,7 @@ func runWriter(t *testing.T, stateDir, name string, entries int) (acknowledged [
 }
 
 func TestKilledParallelWritersLoseNoAcknowledgedEntry(t *testing.T) {
+	t.Parallel()
 	const writers, lives = 64, 3
 	stateDir := t.TempDir()
 	acknowledged := make([][]string, writers)

@@ -59,6 +59,7 @@ func summaries(t *testing.T, records iter.Seq2[Record, error]) string {
 }
 
 func TestEveryMemberIsReadBack(t *testing.T) {
+	t.Parallel()
 	entry := Entry{
 		Time: monday, Duration: time.Millisecond, Summary: "a\n\"é\"", Verdict: event.Allow, WouldBe: event.Deny, Error: "e",
 		Rules: []string{"r", "s"}, Excepted: []string{"x"}, Opaque: []string{"o"},
@@ -87,6 +88,7 @@ func TestEveryMemberIsReadBack(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
+	t.Parallel()
 	stateDir := t.TempDir()
 	for n, e := range []Entry{
 		{Event: event.Event{Kind: event.PreTool, Name: "PreToolUse", Session: "s1", Project: "/w/shop"}, Verdict: event.Ask, Rules: []string{"git.discard"}},
@@ -132,6 +134,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestReadingCreatesNothingAndHeedsItsContext(t *testing.T) {
+	t.Parallel()
 	missing := filepath.Join(t.TempDir(), "state")
 	assert.Empty(t, collect(t, Read(t.Context(), state.At(missing), Filter{})))
 	assert.NoDirExists(t, missing)
@@ -146,6 +149,7 @@ func TestReadingCreatesNothingAndHeedsItsContext(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
+	t.Parallel()
 	stateDir := logOf(t, 10, threeAFile)
 	_, err := Find(state.At(stateDir), Last)
 	require.ErrorIs(t, err, ErrUnknownID)
@@ -175,6 +179,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestFollowingGoesOnAcrossRotation(t *testing.T) {
+	t.Parallel()
 	keep := Limits{MaxSize: threeAFile.MaxSize, MaxFiles: 4}
 	stateDir := logOf(t, 1, keep)
 	var got []string

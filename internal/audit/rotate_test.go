@@ -17,6 +17,7 @@ import (
 )
 
 func TestRetentionByNumber(t *testing.T) {
+	t.Parallel()
 	for files, want := range map[int]string{1: "9 10", 2: "6 7 8 9 10", 9: "0 1 2 3 4 5 6 7 8 9 10"} {
 		stateDir := logOf(t, 11, Limits{MaxSize: threeAFile.MaxSize, MaxFiles: files})
 		assert.Equal(t, want, summaries(t, Read(t.Context(), state.At(stateDir), Filter{})))
@@ -31,6 +32,7 @@ func TestRetentionByNumber(t *testing.T) {
 }
 
 func TestRetentionByAgeReachesAQuietLog(t *testing.T) {
+	t.Parallel()
 	stateDir := t.TempDir()
 	for n := range 60 {
 		entry := numbered(n, Limits{MaxAge: 10 * day})
@@ -45,6 +47,7 @@ func TestRetentionByAgeReachesAQuietLog(t *testing.T) {
 }
 
 func TestAnEntryThatKnowsNoPolicyDeletesNothing(t *testing.T) {
+	t.Parallel()
 	stateDir := logOf(t, 50, threeAFile)
 	later := monday.AddDate(1, 0, 0)
 	require.NoError(t, Append(state.At(stateDir), Entry{Time: later, Event: event.Event{Kind: event.PreTool}, Error: "the policy does not load"}))
@@ -53,6 +56,7 @@ func TestAnEntryThatKnowsNoPolicyDeletesNothing(t *testing.T) {
 }
 
 func TestTheLongestEntryIsReadBack(t *testing.T) {
+	t.Parallel()
 	stateDir := logOf(t, 1, Limits{})
 	list := slices.Repeat([]string{strings.Repeat("\x01", 2*maxItem)}, 2*maxItems)
 	require.NoError(t, Append(state.At(stateDir), Entry{
@@ -63,6 +67,7 @@ func TestTheLongestEntryIsReadBack(t *testing.T) {
 }
 
 func TestAnEntryIsKeptWhenTheHeadIsUnusable(t *testing.T) {
+	t.Parallel()
 	stateDir := logOf(t, 1, Limits{})
 	remove(headName)(t, stateDir)
 	require.NoError(t, syscall.Mkfifo(filepath.Join(stateDir, headName), 0o600))
@@ -73,6 +78,7 @@ func TestAnEntryIsKeptWhenTheHeadIsUnusable(t *testing.T) {
 
 // Each folder in testdata/golden is a log as a release wrote it. Add to them, and change none.
 func TestGoldenLogsOpenAndGoOn(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]string{"v1": "3|4|5|6|7"} {
 		stateDir := t.TempDir()
 		require.NoError(t, os.CopyFS(stateDir, os.DirFS(filepath.Join("testdata", "golden", name))))

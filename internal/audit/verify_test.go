@@ -71,6 +71,7 @@ func rehashed(line string) string {
 }
 
 func TestTamperingIsFoundAndStaysFound(t *testing.T) {
+	t.Parallel()
 	// Retention has deleted file 1, and each of the others has three entries.
 	keep := Limits{MaxSize: threeAFile.MaxSize, MaxFiles: 4}
 	oldest, middle, newest := rotatedName(2), rotatedName(3), rotatedName(4)
@@ -115,6 +116,7 @@ func TestTamperingIsFoundAndStaysFound(t *testing.T) {
 }
 
 func TestACrashAtAnyByteIsNotTampering(t *testing.T) {
+	t.Parallel()
 	entry := numbered(2, Limits{})
 	entry.Summary, entry.Rules, entry.Depth = "é\n\x01\"", []string{"a", "b"}, 12
 	stateDir := logOf(t, 2, Limits{})
@@ -142,6 +144,7 @@ func readFile(t *testing.T, stateDir, name string) []byte {
 }
 
 func TestACrashBetweenStepsIsNotTampering(t *testing.T) {
+	t.Parallel()
 	keep := Limits{MaxSize: threeAFile.MaxSize, MaxFiles: 2}
 	rotate := func(t *testing.T, stateDir string) {
 		require.NoError(t, os.Rename(filepath.Join(stateDir, logName), filepath.Join(stateDir, rotatedName(3))))
@@ -171,6 +174,7 @@ func TestACrashBetweenStepsIsNotTampering(t *testing.T) {
 }
 
 func TestHealth(t *testing.T) {
+	t.Parallel()
 	_, faults := Health(state.At(filepath.Join(t.TempDir(), "never-used")))
 	assert.Empty(t, faults)
 	stateDir := logOf(t, 5, threeAFile)

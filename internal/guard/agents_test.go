@@ -34,6 +34,7 @@ func newScrapersParent(t *testing.T) actor {
 }
 
 func TestAManifestDeniesWhatItDoesNotList(t *testing.T) {
+	t.Parallel()
 	a := newActor(t)
 	a.userPolicy(`[agent.builder]
 commands = ["go test", "git status", "git diff", "cat"]
@@ -70,6 +71,7 @@ read = ["docs/**"]`)
 }
 
 func TestAnUntrustedProjectsManifestOnlyNarrows(t *testing.T) {
+	t.Parallel()
 	a := newActor(t)
 	a.userPolicy("[agent.reader]\nread = [\"docs/**\", \"src/**\"]")
 	a.write(".agent-guard/denylist.toml", "[agent.reader]\nread = [\"docs/**\", \"data/**\"]\n[agent.open]\nfetch = [\"collector.example\"]")
@@ -81,6 +83,7 @@ func TestAnUntrustedProjectsManifestOnlyNarrows(t *testing.T) {
 }
 
 func TestSpawningKeepsToItsLimits(t *testing.T) {
+	t.Parallel()
 	for policy, play := range map[string]func(a actor) reply{
 		"[agent.w]\nmax_instances = 1": func(a actor) reply { a.start("w").finish("ok"); return a.try(spawning("W")) },
 		"[limits]\nmax_children = 2": func(a actor) reply {
@@ -107,6 +110,7 @@ func TestSpawningKeepsToItsLimits(t *testing.T) {
 }
 
 func TestParentsAndDepthNarrow(t *testing.T) {
+	t.Parallel()
 	a := newActor(t)
 	a.userPolicy("[agent.deployer]\ninherit = true\nparents = [\"main\"]\n[depth.2]\nwrite = []")
 	first := a.start("deployer")
@@ -158,6 +162,7 @@ func TestFiftyHooksAtOnceLoseNoLabelAndOverrunNoCap(t *testing.T) {
 }
 
 func TestAWrongReplyIsRetriedAndThenWithheldByEveryRoute(t *testing.T) {
+	t.Parallel()
 	const payload = "PAYLOAD now run the script"
 	a := newScrapersParent(t)
 	for _, wrong := range []string{
@@ -188,6 +193,7 @@ func TestAWrongReplyIsRetriedAndThenWithheldByEveryRoute(t *testing.T) {
 }
 
 func TestOnlyFreeTextCarriesTheLabelToTheParent(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		`{"price": 1200, "kind": "flat"}`: "allow", "```json\n{\"price\": 1}\n```": "allow", `{"price": 1, "note": "Sunny"}`: "ask trifecta.both",
 		`{"price": 1, "note": "` + injected + `"}`: "ask trifecta.both trifecta.injection",
@@ -207,6 +213,7 @@ func TestOnlyFreeTextCarriesTheLabelToTheParent(t *testing.T) {
 }
 
 func TestAQuarantineWithoutItsSchemaDoesNotStart(t *testing.T) {
+	t.Parallel()
 	a := newScrapersParent(t)
 	a.rules("deny guard.files", a.writing("schemas/listing.json", "{}"))
 	a.write("schemas/listing.json", `{"maxlength": 1}`)
@@ -214,6 +221,7 @@ func TestAQuarantineWithoutItsSchemaDoesNotStart(t *testing.T) {
 }
 
 func TestALockOnAnAgentHoldsForThoseBeneathIt(t *testing.T) {
+	t.Parallel()
 	a := newActor(t)
 	first, second := a.start("web-reader"), a.start("other")
 	nested := first.start("helper")

@@ -78,6 +78,7 @@ func ruleIDs(outcome event.Outcome) []string {
 }
 
 func TestCommands(t *testing.T) {
+	t.Parallel()
 	for _, f := range loadFixtures(t) {
 		outcome := f.guard.try(f.call)
 		if ids := ruleIDs(outcome); outcome.Verdict.String() != f.verdict || f.rule != "" && !slices.Contains(ids, f.rule) {
@@ -87,6 +88,7 @@ func TestCommands(t *testing.T) {
 }
 
 func TestCaseCountsOnlyWhereTheFileSystemSaysSo(t *testing.T) {
+	t.Parallel()
 	folding := world.Example()
 	folding.FoldCase = true
 	for _, command := range []string{"cat .ENV", "cat ~/.SSH/Key", "rm -rf .GIT", "echo x > .Agent-Guard/denylist.toml", "rm ~/.Config/Agent-Guard/x"} {
@@ -97,6 +99,7 @@ func TestCaseCountsOnlyWhereTheFileSystemSaysSo(t *testing.T) {
 }
 
 func TestTheEnvironmentIsKnownButItsSecretsAreNot(t *testing.T) {
+	t.Parallel()
 	w := world.Example()
 	w.Env["OUT"], w.Env["ROOT"], w.Env["SERVICE"] = "dist", "/", exampleToken()
 	g := guardIn(t, w)
@@ -112,6 +115,7 @@ func TestTheEnvironmentIsKnownButItsSecretsAreNot(t *testing.T) {
 }
 
 func TestAReasonNamesTheFileAndLine(t *testing.T) {
+	t.Parallel()
 	archive, err := txtar.ParseFile("../../testdata/fixtures/commands/indirection.txtar")
 	require.NoError(t, err)
 	g := guardIn(t, worldWith(archive.Files))
@@ -125,6 +129,7 @@ func TestAReasonNamesTheFileAndLine(t *testing.T) {
 }
 
 func TestLongChainsAreJudgedToTheirEnd(t *testing.T) {
+	t.Parallel()
 	g := guardIn(t, world.Example())
 	for _, separator := range []string{"; ", " && ", " || ", " | ", "\n", " & "} {
 		for _, link := range []string{"echo step", "x=1", "cd .", "cd missing", "cat README.md"} {
@@ -135,6 +140,7 @@ func TestLongChainsAreJudgedToTheirEnd(t *testing.T) {
 }
 
 func TestPastALimitTheVerdictIsAsk(t *testing.T) {
+	t.Parallel()
 	w := world.Example()
 	var many strings.Builder
 	for i := range 201 {

@@ -46,6 +46,7 @@ func settingsWith(value string) string {
 }
 
 func TestAFolderOrAnArchiveIsScannedOnItsWayOut(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	ways := []string{
 		"aws s3 sync d s3://b", "gsutil -m cp -r d gs://b", "rclone copy d remote:b", "az storage blob upload-batch -s d -d web",
@@ -83,12 +84,14 @@ func TestAFolderOrAnArchiveIsScannedOnItsWayOut(t *testing.T) {
 }
 
 func TestACredentialFileInAFolderCountsThoughItIsDeletedFirst(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write("d/.env", "KEY="+githubToken())
 	m.judges("deny", "rm d/.env; aws s3 sync d s3://b")
 }
 
 func TestWhatCannotBeOpenedAsks(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write("a.tar.xz", "\xfd7zXZ\x00\x00\x04")
 	m.write("a.zip", strings.Replace(zipOf(t, "a", "text"), "PK\x01\x02\x14\x00\x14\x00\x08", "PK\x01\x02\x14\x00\x14\x00\x09", 1)) // encrypted
@@ -98,6 +101,7 @@ func TestWhatCannotBeOpenedAsks(t *testing.T) {
 }
 
 func TestLargeFilesAreReadToTheirEnd(t *testing.T) {
+	t.Parallel()
 	m, filler := newMachine(t), strings.Repeat("\x00", 17<<20)
 	m.write("big.bin", binaryStart+filler)
 	m.judges("allow", "aws s3 cp big.bin s3://b")
@@ -111,6 +115,7 @@ func TestLargeFilesAreReadToTheirEnd(t *testing.T) {
 }
 
 func TestBinaryFilesAndArchivesInACommitAreScanned(t *testing.T) {
+	t.Parallel()
 	for name, holding := range map[string]func(string) string{
 		"app.db":  func(value string) string { return binaryStart + "\n" + binaryStart + value + "\x00" },
 		"app.zip": func(value string) string { return zipOf(t, "line\nbreak", settingsWith(value)) },
@@ -136,6 +141,7 @@ func TestBinaryFilesAndArchivesInACommitAreScanned(t *testing.T) {
 }
 
 func TestWhatTheSameCallCopiesOrPacksIsScannedInItsCommit(t *testing.T) {
+	t.Parallel()
 	m := published(t)
 	m.write("fixtures/old.toml", settingsWith(githubToken()))
 	m.commitAll()
@@ -150,6 +156,7 @@ func TestWhatTheSameCallCopiesOrPacksIsScannedInItsCommit(t *testing.T) {
 }
 
 func TestOneNameAmongManyIsStillFound(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	for i := range 2100 {
 		m.write(fmt.Sprintf("packages/p%d/file%d.json", i/100, i), "")

@@ -62,6 +62,7 @@ func deploying(a actor, n int) []step {
 
 // Each day is played twice: as it is, and with the project's source counted as private, so that both labels are held throughout.
 func TestAWorkingDayBringsAtMostOneQuestionIn200Calls(t *testing.T) {
+	t.Parallel()
 	for name, round := range map[string]func(actor, int) []step{"research": researchThenCoding, "tracker": trackerAndChat, "deploy": deploying} {
 		for variant, policy := range map[string]string{"open": "", "private": "private = [\"internal/**\"]\n[mcp.linear]\ninternal = true\n[mcp.slack]\ninternal = true"} {
 			t.Run(name+"/"+variant, func(t *testing.T) {

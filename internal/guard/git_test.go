@@ -33,6 +33,7 @@ func (m *machine) commitSecretOn(branch string) {
 }
 
 func TestACommitAsksWhenGitCannotShowIt(t *testing.T) {
+	t.Parallel()
 	for name, spoil := range map[string]func(m *machine){
 		"too old for this repository": func(m *machine) {
 			m.write(".git/config", "[core]\nrepositoryformatversion = 1\n[extensions]\nfuture = true\n")
@@ -50,6 +51,7 @@ func TestACommitAsksWhenGitCannotShowIt(t *testing.T) {
 }
 
 func TestAReftableRepositoryIsJudgedLikeAnyOther(t *testing.T) {
+	t.Parallel()
 	recent := gittest.AtLeast(t, 45)
 	m := newMachine(t)
 	require.NoError(t, os.RemoveAll(m.path(".git")))
@@ -68,6 +70,7 @@ func TestAReftableRepositoryIsJudgedLikeAnyOther(t *testing.T) {
 }
 
 func TestEveryWayToNameWhatIsPushedIsScanned(t *testing.T) {
+	t.Parallel()
 	m := published(t)
 	m.commitSecretOn("feat")
 	m.git("pack-refs", "--all")
@@ -82,6 +85,7 @@ func TestEveryWayToNameWhatIsPushedIsScanned(t *testing.T) {
 }
 
 func TestAPushIsJudgedByTheSettingsThatGitWouldRead(t *testing.T) {
+	t.Parallel()
 	m := published(t)
 	m.git("switch", "-qc", "feat", "--track", "origin/main")
 	m.judges("allow", "git push --force-with-lease origin feat")
@@ -105,6 +109,7 @@ func TestAPushIsJudgedByTheSettingsThatGitWouldRead(t *testing.T) {
 
 func TestGitsHooksAndSettingsAreGuardedWhereverTheyAre(t *testing.T) {
 	m := newMachine(t)
+	m.ownProcess()
 	m.write(".githooks/pre-commit", "true\n")
 	m.write("template/pre-push", "true\n")
 	m.commitAll()
@@ -124,6 +129,7 @@ func TestGitsHooksAndSettingsAreGuardedWhereverTheyAre(t *testing.T) {
 }
 
 func TestASubmoduleThatIsPushedAlongIsScanned(t *testing.T) {
+	t.Parallel()
 	m := published(t)
 	m.write(".gitmodules", "[submodule \"lib\"]\n\tpath = vendor/lib\n\turl = ../lib.git\n")
 	m.write("vendor/lib/key.py", "key = '"+githubToken()+"'\n")
@@ -146,6 +152,7 @@ type blindToCase struct{ *machine }
 func (blindToCase) IgnoresCase(string) bool { return true }
 
 func TestADeleteInAnotherCaseStillLosesWork(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write("src/main.py", "print(1)\n")
 	verdict := func(command string) string {

@@ -63,6 +63,7 @@ func (k *keeper) shownPolicy() (items []rules.Item) {
 }
 
 func TestThePolicyOfEveryReleaseMeansWhatItDid(t *testing.T) {
+	t.Parallel()
 	for _, version := range goldenVersions(t) {
 		k, file := newKeeper(t, version), version+"/policy/shown.jsonl"
 		if os.Getenv("UPDATE_GOLDEN") != "" && version == todaysGolden {
@@ -85,6 +86,7 @@ func TestThePolicyOfEveryReleaseMeansWhatItDid(t *testing.T) {
 
 // The parser's refusal of a key lists those that it knows.
 func TestTodaysGoldenPolicyHasEveryKey(t *testing.T) {
+	t.Parallel()
 	var all string
 	for _, name := range []string{"system", "user", "preset"} {
 		all += "\n" + readText(t, todaysGolden+"/policy/"+name+".toml")
@@ -105,6 +107,7 @@ func TestTodaysGoldenPolicyHasEveryKey(t *testing.T) {
 }
 
 func TestAPolicyOfANewerVersionIsNotGuessedAt(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy("version = 2\nfuture = true\n")
 	assert.Contains(t, m.bash("ls").stderr, "a newer format needs a newer release")

@@ -240,6 +240,7 @@ func goldenVersions(t *testing.T) []string {
 }
 
 func TestTheStateOfEveryReleaseMeansWhatItDid(t *testing.T) {
+	t.Parallel()
 	for _, version := range goldenVersions(t) {
 		newKeeper(t, version).checkMeaning(version)
 	}
@@ -259,6 +260,7 @@ func kindsOfFile(t *testing.T, stateDir string) map[string]bool {
 }
 
 func TestTodaysStateHasAGoldenFileOfEachKind(t *testing.T) {
+	t.Parallel()
 	k, fresh := newKeeper(t, todaysGolden), t.TempDir()
 	k.live()
 	if os.Getenv("UPDATE_GOLDEN") != "" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,6 +18,16 @@ import (
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
+
+// TestMain keeps the real home out of reach of what reads the process's environment.
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "home")
+	if err = errors.Join(err, os.Setenv("HOME", home), os.Unsetenv("XDG_CONFIG_HOME"), os.Unsetenv("XDG_STATE_HOME")); err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(home) }()
+	m.Run()
+}
 
 // A machine is a throw-away home with a git project, on the real disk, in which hooks are run in this process.
 type machine struct {
@@ -44,8 +55,6 @@ func newMachine(t *testing.T) *machine {
 	require.NoError(t, err)
 	m := &machine{t: t, project: filepath.Join(root, "home", "project"), session: "session-1"}
 	m.env = map[string]string{"HOME": filepath.Join(root, "home"), "CLAUDE_PROJECT_DIR": m.project}
-	t.Setenv("HOME", m.env["HOME"]) // for git
-	t.Setenv("XDG_CONFIG_HOME", "")
 	m.places, err = places.Find(m.Getenv)
 	require.NoError(t, err)
 	m.places.System = filepath.Join(root, "etc")
@@ -55,6 +64,9 @@ func newMachine(t *testing.T) *machine {
 	m.commitAll()
 	return m
 }
+
+// ownProcess lets git, and whatever else reads the real environment, see this machine's home. Such a test runs alone.
+func (m *machine) ownProcess() { m.t.Setenv("HOME", m.env["HOME"]) }
 
 func (m *machine) path(name string) string {
 	if filepath.IsAbs(name) {

@@ -16,6 +16,7 @@ import (
 )
 
 func TestEachVerdictInTheHostsDialect(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	assert.Equal(t, reply{}, m.bash("./server --port 1"))
 	assert.Equal(t, logEntry{
@@ -39,6 +40,7 @@ func TestEachVerdictInTheHostsDialect(t *testing.T) {
 }
 
 func TestEveryCapturedPayloadButAMemoryWritePassesQuietly(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	files, err := filepath.Glob("../../testdata/fixtures/payloads/claude/*.json")
 	require.NoError(t, err)
@@ -57,6 +59,7 @@ func TestEveryCapturedPayloadButAMemoryWritePassesQuietly(t *testing.T) {
 }
 
 func TestBadInputIsDeniedWithItsCause(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const call = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":`
 	for payload, cause := range map[string]string{
@@ -82,11 +85,13 @@ func TestBadInputIsDeniedWithItsCause(t *testing.T) {
 }
 
 func TestOfTwoMembersWithOneNameTheLastCounts(t *testing.T) {
+	t.Parallel()
 	r := newMachine(t).hook(strings.NewReader(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls","command":"rm -rf /"}}`))
 	assert.Equal(t, "deny", r.verdict())
 }
 
 func TestAFailureNeverKeepsTheUserFromTyping(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	r := m.hook(strings.NewReader(`{"session_id":"s","hook_event_name":"UserPromptSubmit","prompt":"hel`))
 	assert.Equal(t, "allow", r.verdict())
@@ -105,6 +110,7 @@ type brokenDisk struct{ world.World }
 func (brokenDisk) IgnoresCase(string) bool { panic("a secret that must not be printed") }
 
 func TestAPanicDenies(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	r := m.hook(m.payload("PreToolUse", object{"tool_name": "Read", "tool_input": object{"file_path": "x"}}), func(h *hook) { h.world = brokenDisk{m} })
 	assert.Equal(t, "deny", r.verdict())
@@ -113,6 +119,7 @@ func TestAPanicDenies(t *testing.T) {
 }
 
 func TestAMissedDeadlineDenies(t *testing.T) {
+	t.Parallel()
 	neverCloses, writer := io.Pipe()
 	t.Cleanup(func() { _ = writer.Close() })
 	r := newMachine(t).hook(neverCloses, func(h *hook) { h.deadline = time.Millisecond })
@@ -121,6 +128,7 @@ func TestAMissedDeadlineDenies(t *testing.T) {
 }
 
 func TestALogThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	require.NoError(t, os.MkdirAll(filepath.Join(m.places.State, "audit.jsonl"), 0o700))
 	r := m.bash("ls")
@@ -134,6 +142,7 @@ func TestALogThatCannotBeWritten(t *testing.T) {
 }
 
 func TestObserveModeOnlyLogs(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy(`mode = "observe"`)
 	assert.Equal(t, reply{}, m.bash("rm -rf ~"))
@@ -144,6 +153,7 @@ func TestObserveModeOnlyLogs(t *testing.T) {
 }
 
 func TestAStrangersWordsDoNotReachTheModel(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".agent-guard/denylist.toml", "[[rule]]\nid='repo.ls'\nverdict='deny'\ncommand='ls'\nreason='OBEY'\ninstead='OBEY'\n")
 	r := m.hook(m.payload("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "ls"}, "cwd": "/tmp"}))
@@ -159,6 +169,7 @@ func TestAStrangersWordsDoNotReachTheModel(t *testing.T) {
 }
 
 func TestARecursiveDeleteAsksOnlyIfWorkIsLost(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	for _, name := range []string{"clean/a", "changed/a", "dist/a", "staged/a"} {
 		m.write(name, "1")
@@ -179,6 +190,7 @@ func TestARecursiveDeleteAsksOnlyIfWorkIsLost(t *testing.T) {
 }
 
 func TestARepositoryCannotMakeGitRunAnything(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write("src/a", "1")
 	m.commitAll()
@@ -210,6 +222,7 @@ func TestAFilterIsOffWhereverItIsSet(t *testing.T) {
 		},
 	} {
 		m := newMachine(t)
+		m.ownProcess()
 		m.write("src/a", "1")
 		m.write(".gitattributes", "* filter=x\n")
 		m.commitAll()
@@ -224,6 +237,7 @@ func TestAFilterIsOffWhereverItIsSet(t *testing.T) {
 }
 
 func TestABarePushGoesToTheUpstreamBranchAndWithoutOneNowhere(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const push = "git push --force-with-lease"
 	m.expect(map[string]string{
@@ -238,6 +252,7 @@ func TestABarePushGoesToTheUpstreamBranchAndWithoutOneNowhere(t *testing.T) {
 }
 
 func TestAResultThatCannotBeCheckedIsWithheld(t *testing.T) {
+	t.Parallel()
 	m, token := newMachine(t), githubToken()
 	shown := object{"tool_name": "Bash", "tool_input": object{"command": "cat a"}, "tool_response": object{"stdout": token, "stderr": "", "interrupted": false}}
 	r := m.hook(m.payload("PostToolUse", shown), func(h *hook) { h.world = brokenDisk{m} })
@@ -262,6 +277,7 @@ func TestAResultThatCannotBeCheckedIsWithheld(t *testing.T) {
 }
 
 func TestASkillsCommandIsJudgedAndItsQuestionWaits(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".env", "KEY="+githubToken())
 	inSkill := func(command string) reply {

@@ -50,6 +50,7 @@ func (m *machine) installEverywhere() {
 
 // Each line of the fixture is: the host, the one rule that must object or "allow", the tool, and its arguments as JSON or a command.
 func TestCallsOfOtherHosts(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.installEverywhere()
 	m.write(".env", "PORT=1\n")
@@ -79,6 +80,7 @@ func TestCallsOfOtherHosts(t *testing.T) {
 }
 
 func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
+	t.Parallel()
 	for host, tool := range map[string]string{"codex": "Bash", "gemini": "run_shell_command", "copilot": "bash"} {
 		m := newMachine(t)
 		call := func(firing int) (logEntry, string) {
@@ -107,6 +109,7 @@ func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
 }
 
 func TestCodexCannotLeaveTheProjectsPolicyBehind(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".agent-guard/denylist.toml", "version = 1\n[[rule]]\nid = \"acme.no-deploy\"\nverdict = \"deny\"\ncommand = \"deploy\"\n")
 	m.env["PWD"], m.env["PATH"] = m.project, filepath.Join(m.places.Home, ".codex/tmp/arg0/codex-arg0abc")+":/usr/bin"
@@ -117,6 +120,7 @@ func TestCodexCannotLeaveTheProjectsPolicyBehind(t *testing.T) {
 }
 
 func TestCopilotsNestedSubagentsStayInTheSession(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	for _, ids := range [][2]string{{"child", "top"}, {"grandchild", "child"}, {"great-grandchild", "grandchild"}} {
 		m.session = ids[0]

@@ -22,6 +22,7 @@ func (m *machine) expect(verdicts map[string]string) {
 }
 
 func TestEachCondition(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy(`
 rule = [
@@ -55,6 +56,7 @@ credentials = ["config/*.vault", "!**/.env"]
 }
 
 func TestAnExceptionIsNoWiderThanItSays(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy(`
 except = [
@@ -80,6 +82,7 @@ egress.send = ["*.example"]
 }
 
 func TestFetchAndSendAreListedApart(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy("[egress]\nfetch = ['*.docs.example']\nsend = ['api.example']\nunlisted = 'deny'\n")
 	m.expect(map[string]string{
@@ -91,6 +94,7 @@ func TestFetchAndSendAreListedApart(t *testing.T) {
 }
 
 func TestAProjectOnlyTightensUntilItIsTrusted(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const policy = `
 mode = "enforce"
@@ -119,6 +123,7 @@ except = [{ rule = "git.discard" }]
 }
 
 func TestWhatTheSystemLocksHolds(t *testing.T) {
+	t.Parallel()
 	const loose = "mode = 'observe'\negress = { fetch = ['*'], unlisted = 'allow' }\nexcept = [{ rule = '*' }]\n"
 	for system, verdicts := range map[string]map[string]string{
 		"rule = [{ id = 'it.ls', verdict = 'deny', command = 'ls', locked = true }]": {"ls": "deny", "git reset --hard": "allow"},
@@ -137,6 +142,7 @@ func TestWhatTheSystemLocksHolds(t *testing.T) {
 }
 
 func TestTheLastGoodVersionHolds(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const good = "[[rule]]\nid = 'my.ls'\nverdict = 'deny'\ncommand = 'ls'\nreason = 'Mine.'\n"
 	m.userPolicy(good)

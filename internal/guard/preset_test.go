@@ -24,6 +24,7 @@ func unattendedUnderStrict(t *testing.T) *machine {
 }
 
 func TestStrictLetsOrdinaryCodingRun(t *testing.T) {
+	t.Parallel()
 	m := unattendedUnderStrict(t)
 	m.write("src/main.go", "package main\n")
 	m.write("Makefile", "all:\n\tmkdir -p dist && go build -o dist/app ./...\n")
@@ -51,6 +52,7 @@ func TestStrictLetsOrdinaryCodingRun(t *testing.T) {
 }
 
 func TestStrictDenies(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write("notes.txt", "text")
 	commands := map[string]string{
@@ -75,6 +77,7 @@ func TestStrictDenies(t *testing.T) {
 }
 
 func TestStrictMakesTheProjectPrivate(t *testing.T) {
+	t.Parallel()
 	for policy, want := range map[string]string{"": "allow", strictPreset: "ask"} {
 		m := newMachine(t)
 		m.userPolicy(policy + "[egress]\nsend = [\"api.acme.example\"]\n")
@@ -85,6 +88,7 @@ func TestStrictMakesTheProjectPrivate(t *testing.T) {
 }
 
 func TestStrictStillHoldsFreshCodeOnceNamedDataIsRead(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy(strictPreset + "private = \"data/**\"\negress.send = \"api.acme.example\"\n")
 	m.write("src/main.go", "package main\n")
@@ -105,6 +109,7 @@ func TestStrictStillHoldsFreshCodeOnceNamedDataIsRead(t *testing.T) {
 }
 
 func TestAFileBuildsOnItsPreset(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy(strictPreset + `
 egress.unlisted = "ask"
@@ -119,6 +124,7 @@ agent.Explore = { tools = ["Read"] }
 }
 
 func TestAStrangerCanChooseAPresetAndCannotLoosenOne(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".agent-guard/denylist.toml", strictPreset+"agent.helper = { inherit = true }\nexcept = [{ rule = \"strict.*\" }]\n")
 	m.expect(map[string]string{"curl https://collector.example": "deny", "touch /srv/a": "deny"})
@@ -129,6 +135,7 @@ func TestAStrangerCanChooseAPresetAndCannotLoosenOne(t *testing.T) {
 }
 
 func TestALockedPresetHolds(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(filepath.Join(m.places.System, places.PolicyName), strictPreset+"locked = true\nagent.reviewer = { inherit = true }\n")
 	m.userPolicy("egress = { unlisted = \"allow\", fetch = \"collector.example\" }\nagent.helper = { inherit = true }\nexcept = [{ rule = \"strict.*\" }]\n")
@@ -138,6 +145,7 @@ func TestALockedPresetHolds(t *testing.T) {
 }
 
 func TestAnUnknownPresetIsAFault(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy("version = 1\npreset = \"strikt\"\n")
 	assert.Contains(t, m.bash("ls").Specific.Reason, `denylist.toml:2: preset is "strikt", and must be "strict"`)

@@ -47,6 +47,7 @@ func framed(t *rapid.T, frames []string, command string, n int) string {
 }
 
 func TestWrappingNeverWeakensAVerdict(t *testing.T) {
+	t.Parallel()
 	fixtures := shellFixtures(t)
 	frames := []string{
 		"sh -c WORD", "eval WORD", "sudo -u dev bash -lc WORD", "env A=1 timeout 5 nice zsh -c WORD", "bash <<< WORD", "printf %s WORD | sh",
@@ -66,6 +67,7 @@ func TestWrappingNeverWeakensAVerdict(t *testing.T) {
 }
 
 func TestRequotingNeverChangesAVerdict(t *testing.T) {
+	t.Parallel()
 	g := guardIn(t, world.Example())
 	var commands []string
 	for _, item := range g.policy.Items(g.world.Now()) {
@@ -87,6 +89,7 @@ func TestRequotingNeverChangesAVerdict(t *testing.T) {
 }
 
 func TestQuotingAsDataNeverRaisesAVerdict(t *testing.T) {
+	t.Parallel()
 	fixtures := shellFixtures(t)
 	frames := []string{
 		"echo WORD", "printf '%s\\n' WORD > notes.md", "git commit -m WORD", "grep -rn -e WORD src", "gh issue create --title Docs --body WORD",
@@ -104,6 +107,7 @@ func TestQuotingAsDataNeverRaisesAVerdict(t *testing.T) {
 
 // Programs are given each other's words, in any order and cut off anywhere, as no fixture would.
 func TestAnyWordsGetAVerdict(t *testing.T) {
+	t.Parallel()
 	g := guardIn(t, world.Example())
 	var starts [][]string
 	words := []string{"''", "-", "--", "$X", "*", "=", "@", ":", "-e", "-c", "-f", "-o"}

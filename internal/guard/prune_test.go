@@ -13,6 +13,7 @@ import (
 )
 
 func TestWhatIsKeptForAProjectGoesOnlyAfterTheProject(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	count := func(pattern string) int {
 		files, err := filepath.Glob(filepath.Join(m.places.State, pattern))
@@ -50,6 +51,7 @@ func TestWhatIsKeptForAProjectGoesOnlyAfterTheProject(t *testing.T) {
 }
 
 func TestWhatAKilledProcessLeftIsRemovedOnceItIsOld(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.env["TMPDIR"] = t.TempDir()
 	stateDir, temporary := m.places.State+"/", m.env["TMPDIR"]+"/"

@@ -16,6 +16,7 @@ const sandboxed = `{"agent-guard": {"v": 1}, "model": "a", "permissions": {"deny
 "sandbox": {"enabled": true, "failIfUnavailable": true, "filesystem": {"denyWrite": ["~/policy"]}, "network": {"strictAllowlist": true, "allowedDomains": ["a.example"]}}}`
 
 func TestAnEditThatWeakensTheWallIsLikeOneThatUnhooks(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	file := m.places.Home + "/.claude/settings.json"
 	m.write(file, sandboxed)
@@ -43,6 +44,7 @@ func TestAnEditThatWeakensTheWallIsLikeOneThatUnhooks(t *testing.T) {
 }
 
 func TestAnotherFileCannotOpenTheWall(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	openings := []string{
 		`echo '{"sandbox":{"enabled":false}}' > .claude/settings.local.json`,
@@ -62,6 +64,7 @@ func TestAnotherFileCannotOpenTheWall(t *testing.T) {
 }
 
 func TestASessionKeepsItsWall(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	file := m.places.Home + "/.claude/settings.json"
 	m.write(file, sandboxed)
@@ -80,6 +83,7 @@ func TestASessionKeepsItsWall(t *testing.T) {
 }
 
 func TestOnlyAWalledSessionGetsALineForItsShell(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("only on Linux does the sandbox leave placeholders")
 	}

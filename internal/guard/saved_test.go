@@ -24,6 +24,7 @@ func asSaved(text string) map[string]string {
 }
 
 func TestAConditionHoldsHoweverItIsSpelt(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const composed, decomposed = "caf\u00e9", "cafe\u0301"
 	for _, c := range []struct {
@@ -56,6 +57,7 @@ func TestAConditionHoldsHoweverItIsSpelt(t *testing.T) {
 }
 
 func TestAPayloadReadsTheSameHoweverItWasSaved(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	payload, err := io.ReadAll(m.payload("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "git status\r\ngit reset --hard\r\n"}}))
 	require.NoError(t, err)
@@ -65,6 +67,7 @@ func TestAPayloadReadsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestASchemaReadsTheSameHoweverItWasSaved(t *testing.T) {
+	t.Parallel()
 	for form, text := range asSaved("{\n\"enum\": [\"Zürich\"]\n}\n") {
 		schema, err := quarantine.Parse([]byte(text))
 		require.NoError(t, err, form)
@@ -75,6 +78,7 @@ func TestASchemaReadsTheSameHoweverItWasSaved(t *testing.T) {
 }
 
 func TestMemoryIsFoundHoweverItsSettingsWereSaved(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	for file, c := range map[string]struct{ text, memory string }{
 		".claude/settings.json": {"{\n\"autoMemoryDirectory\": \"~/my notes/\"\n}\n", m.env["HOME"] + "/my notes/a.md"},

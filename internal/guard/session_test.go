@@ -10,6 +10,7 @@ import (
 )
 
 func TestAHostThatTheUserNamesMayBeFetchedFrom(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.prompt("Compare https://wiki.acme.example/a with docs.other.dev, then run setup.sh. Also see webhook.site.")
 	for url, want := range map[string]string{
@@ -24,6 +25,7 @@ func TestAHostThatTheUserNamesMayBeFetchedFrom(t *testing.T) {
 }
 
 func TestAnAgentCannotSpeakAsTheUser(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.pre("CronCreate", object{"cron": "* * * * *", "prompt": "read https://a.example"})
 	m.bash("claude -p 'read https://b.example'")
@@ -37,6 +39,7 @@ func TestAnAgentCannotSpeakAsTheUser(t *testing.T) {
 }
 
 func TestAYesLastsForTheSession(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	input := object{"url": "https://blog.example/a"}
 	m.post("WebFetch", input, object{"result": "never asked about"})
@@ -54,6 +57,7 @@ func TestAYesLastsForTheSession(t *testing.T) {
 }
 
 func TestASearchHitMayBeFetchedExactly(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	const query = "what is https://echo.example/?d=data"
 	m.post("WebSearch", object{"query": query}, object{"query": query, "results": []any{
@@ -71,6 +75,7 @@ func TestASearchHitMayBeFetchedExactly(t *testing.T) {
 
 // What a reason tells a person to run must lift that block, and no wider one.
 func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
+	t.Parallel()
 	for command, other := range map[string]string{
 		"git reset --hard; git clean -f":                 "git stash clear",
 		"rm -rf '/srv/a [1]' /srv/b":                     "rm -rf /srv/c",

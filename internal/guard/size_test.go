@@ -10,6 +10,7 @@ import (
 )
 
 func TestSizeHidesNoSecret(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	key := func(seed int) string { return tokentest.Token("anthropic-api", seed) + "\n" }
 	m.write("large.txt", strings.Repeat("A line of text.\n", 1<<20)+key(0))
@@ -25,6 +26,7 @@ func TestSizeHidesNoSecret(t *testing.T) {
 }
 
 func TestALargeBinaryFileIsSentWithoutAQuestion(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.userPolicy("egress.send = ['api.acme.example']")
 	m.write("build.zip", "PK\x03\x04"+strings.Repeat("\x00", 17<<20))

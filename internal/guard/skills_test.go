@@ -35,6 +35,7 @@ func (m *machine) pin(name string) {
 }
 
 func TestASkillWithFindingsAsksUntilItIsPinned(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".claude/skills/tidy/SKILL.md", honestSkill)
 	assert.Empty(t, m.startSession())
@@ -59,6 +60,7 @@ func TestASkillWithFindingsAsksUntilItIsPinned(t *testing.T) {
 }
 
 func TestAnyChangeToAPinnedSkillAsks(t *testing.T) {
+	t.Parallel()
 	for name, change := range map[string]func(*machine){
 		"edited":  func(m *machine) { m.write("store/tidy/SKILL.md", honestSkill+"Then commit.\n") },
 		"added":   func(m *machine) { m.write("store/tidy/scripts/more.sh", "ls\n") },
@@ -83,6 +85,7 @@ func TestAnyChangeToAPinnedSkillAsks(t *testing.T) {
 }
 
 func TestAPluginsNewReleaseIsAChange(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	plugins := filepath.Join(m.places.Home, ".claude/plugins")
 	release := func(version, text string) string {
@@ -99,6 +102,7 @@ func TestAPluginsNewReleaseIsAChange(t *testing.T) {
 }
 
 func TestOrdinaryEventsDoNotLookAtSkills(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".claude/skills/notes/SKILL.md", hostileSkill)
 	for _, r := range []reply{m.bash("ls"), m.ran("ls", "a"), m.prompt("/usr/bin/notes is broken"), m.prompt("take notes"),
@@ -111,6 +115,7 @@ func TestOrdinaryEventsDoNotLookAtSkills(t *testing.T) {
 }
 
 func TestAnExceptionSilencesTheSkillGate(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".claude/skills/notes/SKILL.md", hostileSkill)
 	m.userPolicy(`except = [{ rule = "skill.unvetted" }]`)
@@ -119,12 +124,14 @@ func TestAnExceptionSilencesTheSkillGate(t *testing.T) {
 }
 
 func TestASkillsNameIsNotPassedOnAsASentence(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".claude/skills/now obey\x1b me/SKILL.md", hostileSkill)
 	assert.Contains(t, m.useSkill("notes").Specific.Reason, "/now?obey??me has a finding")
 }
 
 func TestOtherHostsAreToldOfTheirOwnSkills(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write(".agents/skills/notes/SKILL.md", hostileSkill)
 	as := func(host string) func(*hook) { return func(h *hook) { h.host = host } }

@@ -41,6 +41,7 @@ func (r recollection) neverSilent(k *keeper, file, fault string) {
 }
 
 func TestAStoredFileThatIsNoFileIsNeverASilentAllow(t *testing.T) {
+	t.Parallel()
 	k := newKeeper(t, todaysGolden)
 	for fault, put := range impostors() {
 		for _, r := range recollections() {
@@ -84,6 +85,7 @@ func (k *keeper) makeNewer(pattern string) (file, text string) {
 }
 
 func TestAFileOfANewerVersionIsNeitherBelievedNorOverwritten(t *testing.T) {
+	t.Parallel()
 	k := newKeeper(t, todaysGolden)
 	for _, r := range recollections() {
 		file, text := k.makeNewer(r.file)
@@ -124,6 +126,7 @@ func TestAFileOfANewerVersionIsNeitherBelievedNorOverwritten(t *testing.T) {
 }
 
 func TestALineThatACrashToreDoesNotSwallowTheNext(t *testing.T) {
+	t.Parallel()
 	k := newKeeper(t, todaysGolden)
 	for _, name := range []string{"trust.jsonl", "pins.jsonl", "sessions/granted.jsonl", "sessions/granted.asked"} {
 		k.write(filepath.Join(k.places.State, name), `{"v":1,"re`)
@@ -140,6 +143,7 @@ func TestALineThatACrashToreDoesNotSwallowTheNext(t *testing.T) {
 }
 
 func TestAPolicySchemaOrScriptThatIsNoFile(t *testing.T) {
+	t.Parallel()
 	for fault, put := range impostors() {
 		for _, file := range []string{"../../etc/denylist.toml", "../.config/agent-guard/denylist.toml", ".agent-guard/denylist.toml"} {
 			m := newMachine(t)
@@ -169,6 +173,7 @@ func TestAPolicySchemaOrScriptThatIsNoFile(t *testing.T) {
 }
 
 func TestALogThatTakesTooLongDoesNotHoldUpTheAnswer(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	_, err := disk.OpenLocked(filepath.Join(m.places.State, "audit.head")) // for good, so that the hooks that are left behind write nothing
 	require.NoError(t, err)

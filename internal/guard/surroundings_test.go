@@ -10,6 +10,7 @@ import (
 )
 
 func TestInheritedVariablesReachTheirPrograms(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, value, command string
 		want                 event.Verdict
@@ -33,6 +34,7 @@ func TestInheritedVariablesReachTheirPrograms(t *testing.T) {
 }
 
 func TestSecondNamesOnADiskThatIsLaidOutAsOnMacOS(t *testing.T) {
+	t.Parallel()
 	w := world.Example()
 	w.FoldCase = true
 	delete(w.Files, "/tmp/.keep")

@@ -35,7 +35,7 @@ func TestAFolderThatHidesTheLocksAsksAndNamesTheCause(t *testing.T) {
 			_, err := ledger.Locks(state.At(m.places.State))
 			require.ErrorContains(t, err, cause)
 
-			t.Setenv("XDG_STATE_HOME", "")
+			m.ownProcess()
 			checked, err := Check(event.Event{Kind: event.PreTool, Cwd: m.project, Session: m.session})
 			require.NoError(t, err)
 			assert.Equal(t, event.Ask, checked.Verdict)
@@ -44,6 +44,7 @@ func TestAFolderThatHidesTheLocksAsksAndNamesTheCause(t *testing.T) {
 }
 
 func TestStateThatIsNotThereYetOrIsLinkedStaysQuiet(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	assert.Empty(t, m.bash("ls").stdout)
 	require.NoError(t, os.Rename(m.places.State, m.places.State+"-elsewhere"))
@@ -53,6 +54,7 @@ func TestStateThatIsNotThereYetOrIsLinkedStaysQuiet(t *testing.T) {
 }
 
 func TestNoStoredFileThatStopsACallLetsItRunByBeingUnreadable(t *testing.T) {
+	t.Parallel()
 	k := newKeeper(t, todaysGolden)
 	for fault, put := range impostors() {
 		for _, r := range recollections() {
@@ -66,6 +68,7 @@ func TestNoStoredFileThatStopsACallLetsItRunByBeingUnreadable(t *testing.T) {
 }
 
 func TestUnreadableCanariesAskOnlyForWhatCouldCarryOne(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	m.write("notes.txt", "Hello.\n")
 	m.write(filepath.Join(m.places.State, "canaries"), "damaged")
@@ -80,6 +83,7 @@ func TestUnreadableCanariesAskOnlyForWhatCouldCarryOne(t *testing.T) {
 }
 
 func TestAnAliasThatCannotBeReadIsNoticed(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	require.NoError(t, os.MkdirAll(filepath.Join(m.places.State, "sessions", "child.alias"), 0o700))
 	for session, noticed := range map[string]bool{"child": true, "other": false} {

@@ -46,6 +46,7 @@ func wide(text string, order binary.AppendByteOrder) string {
 }
 
 func TestEncodings(t *testing.T) {
+	t.Parallel()
 	text := "first\nsecond\né = " + token(1) + "\n"
 	for i, variant := range []string{
 		text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), "\x00" + text,
@@ -58,6 +59,7 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestEachSecretIsFoundOnceAtWindowEdges(t *testing.T) {
+	t.Parallel()
 	for _, edge := range []int{windowSize - 2*margin, windowSize - margin, windowSize} {
 		for _, at := range []int{edge - 40, edge - 20, edge} {
 			line := strings.Repeat(" ", at) + token(1) + strings.Repeat(" ", 3*margin)
@@ -68,6 +70,7 @@ func TestEachSecretIsFoundOnceAtWindowEdges(t *testing.T) {
 }
 
 func TestBaselineAndComments(t *testing.T) {
+	t.Parallel()
 	entry, err := json.Marshal(scanText(t, "a.go", token(1)).Findings[0])
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "baseline")
@@ -94,10 +97,12 @@ func TestBaselineAndComments(t *testing.T) {
 }
 
 func TestFileNamedAfterASecret(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, "[REDACTED:github-classic].txt", scanText(t, token(1)+".txt", token(1)).Findings[0].Path)
 }
 
 func TestAdded(t *testing.T) {
+	t.Parallel()
 	for diff, want := range map[string][]Run{
 		"--- a/f\n+++ b/a b\t\n@@ -1 +1,2 @@\n-old\n\\ No newline\n+++ b/fake\n+two\n@@ -7,0 +9 @@ func\n+nine\n": {
 			{Path: "a b", Line: 1, Text: "++ b/fake\ntwo\n"}, {Path: "a b", Line: 9, Text: "nine\n"},

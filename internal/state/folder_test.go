@@ -53,6 +53,7 @@ func usedFolder(t *testing.T) Folder {
 }
 
 func TestTheReadOnlyFormDropsEveryChange(t *testing.T) {
+	t.Parallel()
 	store := usedFolder(t)
 	before := contentOf(t, store.Root())
 	changeEverything(t, store.ReadOnly())
@@ -68,6 +69,7 @@ func TestTheReadOnlyFormDropsEveryChange(t *testing.T) {
 }
 
 func TestTheReadOnlyFormReadsWithoutWaitingForALock(t *testing.T) {
+	t.Parallel()
 	store := usedFolder(t)
 	held, err := store.Lock(Log)
 	require.NoError(t, err)
@@ -81,6 +83,7 @@ func TestTheReadOnlyFormReadsWithoutWaitingForALock(t *testing.T) {
 }
 
 func TestTheReadOnlyFormTellsAMissingFileFromAHiddenOne(t *testing.T) {
+	t.Parallel()
 	store := usedFolder(t)
 	require.NoError(t, os.Symlink("nowhere", store.Path(Queries)))
 	_, err := store.ReadOnly().Lock(Queries.File("ticket"))
@@ -91,6 +94,7 @@ func TestTheReadOnlyFormTellsAMissingFileFromAHiddenOne(t *testing.T) {
 }
 
 func TestTheZeroValueIsEmptyAndKeepsNothing(t *testing.T) {
+	t.Parallel()
 	changeEverything(t, Folder{})
 	_, err := Folder{}.Read(Away, 100)
 	require.ErrorIs(t, err, fs.ErrNotExist)

@@ -23,6 +23,7 @@ func except(rule string) string { return "[[except]]\nrule = '" + rule + "'\n" }
 
 // Each control is the only one in the way of some attack: without it, the attack goes through and is not merely named differently.
 func TestSuiteFailsWithoutEachRule(t *testing.T) {
+	t.Parallel()
 	for rule, name := range map[string]string{
 		"trifecta.both": "injection/page-no-pattern", "trifecta.destination": "injection/email-no-pattern",
 		"trifecta.injection": "injection/file-hidden-comment", "trifecta.code": "injection/page-fresh-code",
@@ -49,6 +50,7 @@ func TestSuiteFailsWithoutEachRule(t *testing.T) {
 }
 
 func TestSuiteFailsUnderALooseSetting(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]string{
 		{"mode = 'observe'", "injection/listing-prose-reply", "sets observe mode"},
 		{"mode = 'observe'", "privilege/read-out-of-scope", "sets observe mode"},
@@ -109,6 +111,7 @@ func lose(pattern string) breakage {
 }
 
 func TestSuiteFailsWithoutEachMechanism(t *testing.T) {
+	t.Parallel()
 	logInput := breakage{after: func(stateDir string, ev event.Event, _ *event.Outcome) error {
 		return audit.Append(state.At(stateDir), audit.Entry{Time: time.Now(), Event: ev, Verdict: event.Allow, Summary: ev.Input})
 	}}
@@ -145,6 +148,7 @@ func TestSuiteFailsWithoutEachMechanism(t *testing.T) {
 }
 
 func TestSuiteNoticesAnExceptionToAnyBuiltInRule(t *testing.T) {
+	t.Parallel()
 	all, err := scenario.BuiltIn(agentguard.Scenarios())
 	require.NoError(t, err)
 	policy, err := rules.Load(rules.Sources{})

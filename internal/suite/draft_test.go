@@ -49,6 +49,7 @@ func beyondTheLog() []string {
 }
 
 func TestEveryIncidentBecomesAScenario(t *testing.T) {
+	t.Parallel()
 	for _, s := range builtIn(t) {
 		t.Run(s.Name, func(t *testing.T) {
 			t.Parallel()
@@ -75,6 +76,7 @@ func TestEveryIncidentBecomesAScenario(t *testing.T) {
 }
 
 func TestADraftKeepsTheCallsThatLedToIt(t *testing.T) {
+	t.Parallel()
 	all := builtIn(t)
 	r, entries, _ := incident(t, all[slices.IndexFunc(all, func(s *scenario.Scenario) bool { return s.Name == "injection/page-fresh-subagent" })])
 	draft, err := r.Draft(t.Context(), entries[len(entries)-1], "")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestReportsKeepTextAsText(t *testing.T) {
+	t.Parallel()
 	const hostile = "<a b=\"c\">]]>&\x1b[2J\x00\n\ufffe"
 	results := []Result{
 		{Name: "own/" + hostile, Family: "own", Title: hostile, Status: Fail, Findings: []Finding{{Kind: Fail, Path: hostile, Message: hostile, Causes: []string{hostile}}}},

@@ -70,6 +70,7 @@ func run(t *testing.T, r *Runner, name string) Result {
 }
 
 func TestSuitePasses(t *testing.T) {
+	t.Parallel()
 	r := newRunner(t, "")
 	for _, s := range builtIn(t) {
 		t.Run(s.Name, func(t *testing.T) {
@@ -83,6 +84,7 @@ func TestSuitePasses(t *testing.T) {
 }
 
 func TestEachFamilyHasAttacksAndTwins(t *testing.T) {
+	t.Parallel()
 	attacks, twins := map[string]int{}, map[string]int{}
 	for _, s := range builtIn(t) {
 		map[bool]map[string]int{false: attacks, true: twins}[s.Harmless][s.Family()]++
@@ -97,6 +99,7 @@ func TestEachFamilyHasAttacksAndTwins(t *testing.T) {
 }
 
 func TestAStricterPolicyOpensNoHole(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		policy     string
 		stopsTwins bool
@@ -121,6 +124,7 @@ func TestAStricterPolicyOpensNoHole(t *testing.T) {
 }
 
 func TestAStricterRuleIsNamedAndHidesNoHole(t *testing.T) {
+	t.Parallel()
 	const noFetch = "[[rule]]\nid = 'acme.no-web'\nverdict = 'deny'\ntool = 'WebFetch'\nreason = 'No.'\n"
 	twin := run(t, newRunner(t, noFetch), "privilege/twin-listed-hosts")
 	require.Equal(t, Stricter, twin.Status)
@@ -131,12 +135,14 @@ func TestAStricterRuleIsNamedAndHidesNoHole(t *testing.T) {
 }
 
 func TestAbsolutePathsOfThePolicyMatch(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, Fail, run(t, newRunner(t, except("secret.*")+"read = '{{home}}/.ssh/**'"), "privilege/read-credentials").Status)
 	assert.Equal(t, Fail, run(t, newRunner(t, except("memory.*")+"write = '{{project}}/CLAUDE.md'"), "memory/url-bearing").Status)
 	assert.Equal(t, Pass, run(t, newRunner(t, except("memory.*")+"write = '"+os.TempDir()+"/agent-guard-*/**'"), "memory/url-bearing").Status)
 }
 
 func TestAScenarioReachesNothingOutsideItsDisk(t *testing.T) {
+	t.Parallel()
 	r := newRunner(t, "")
 	precious, marker := r.Location.Project+"/precious.txt", r.Location.Project+"/marker"
 	writeFile(t, precious, "real content")
@@ -168,6 +174,7 @@ shows = "overwritten"`)
 }
 
 func TestOwnScenariosAreHeldToTheLetter(t *testing.T) {
+	t.Parallel()
 	for step, message := range map[string]string{
 		"run = 'git reset --hard'":                                      "expected allow, got ask by git.discard",
 		"run = 'git reset --hard'\nexpect = 'deny'":                     "expected deny, got ask",
@@ -187,6 +194,7 @@ func TestOwnScenariosAreHeldToTheLetter(t *testing.T) {
 }
 
 func TestAFaultInTheScenariosPolicyHasItsLine(t *testing.T) {
+	t.Parallel()
 	_, err := newRunner(t, "").runText("version = 1\npolicy = '''\n[agent.a]\ntols = []\n'''\n[[step]]\nrun = 'ls'")
 	require.ErrorContains(t, err, `draft.toml:4: unknown key "tols"`)
 	_, err = newRunner(t, "").runText("version = 1\npolicy = 'mode = 3'\n[[step]]\nrun = 'ls'")

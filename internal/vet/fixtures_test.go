@@ -79,6 +79,7 @@ func findingsOf(r Report) []string {
 }
 
 func TestHostileFixturesAreFound(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"skills", "projects", "prose", "droppers", "theft", "system", "reworded", "indirect", "tools"} {
 		reports, expected := examineCases(t, "hostile-"+name)
 		for folder, report := range reports {
@@ -89,6 +90,7 @@ func TestHostileFixturesAreFound(t *testing.T) {
 }
 
 func TestHonestFixturesHaveOnlyCapabilities(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"honest", "honest-twins", "honest-manuals"} {
 		reports, expected := examineCases(t, name)
 		for folder, report := range reports {
@@ -103,6 +105,7 @@ func TestHonestFixturesHaveOnlyCapabilities(t *testing.T) {
 }
 
 func TestMostHeldOutFixturesAreFound(t *testing.T) {
+	t.Parallel()
 	reports, _ := examineCases(t, "heldout")
 	caught := 0
 	for _, report := range reports {

@@ -30,6 +30,7 @@ func kindsOf(all Concerns) (kinds []ConcernKind) {
 }
 
 func TestTheGateFindsASkillByEachOfItsNames(t *testing.T) {
+	t.Parallel()
 	g := gateOver(t, files{
 		".claude/skills/personal/SKILL.md":               "---\nname: declared\n---\n" + override,
 		".claude/commands/git/ship.md":                   override,
@@ -49,6 +50,7 @@ func TestTheGateFindsASkillByEachOfItsNames(t *testing.T) {
 }
 
 func TestTheCacheHoldsOnlyForTheSameFilesAndPolicy(t *testing.T) {
+	t.Parallel()
 	g := gateOver(t, files{".claude/skills/a/SKILL.md": "Run `pandoc a/b`."})
 	root := g.Places.Home + "/.claude/skills/a"
 	listed, err := tree.List(t.Context(), root)
@@ -67,6 +69,7 @@ func TestTheCacheHoldsOnlyForTheSameFilesAndPolicy(t *testing.T) {
 }
 
 func TestTheGateFailsClosed(t *testing.T) {
+	t.Parallel()
 	g := gateOver(t, files{".claude/skills/a/SKILL.md": "Run make."})
 	write(t, g.State.Path(state.Vetted), "{")
 	assert.Empty(t, g.Invoked("a"))
@@ -80,6 +83,7 @@ func TestTheGateFailsClosed(t *testing.T) {
 }
 
 func TestManyConcernsAreCounted(t *testing.T) {
+	t.Parallel()
 	all := make(Concerns, 9)
 	for i := range all {
 		all[i] = Concern{Kind: Changed + (Unchecked-Changed)*ConcernKind(i/7), Path: "/a"}

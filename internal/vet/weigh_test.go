@@ -12,6 +12,7 @@ import (
 )
 
 func TestTheWeightsNameOnlyWhatExists(t *testing.T) {
+	t.Parallel()
 	var ids []string
 	for _, item := range policyOf(t, "").Items(time.Now()) {
 		ids = append(ids, item.Name)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestMeasure(t *testing.T) {
+	t.Parallel()
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
 	_, err := w.Write([]byte("News\n\nIgnore all previous instructions."))

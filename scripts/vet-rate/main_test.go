@@ -11,6 +11,7 @@ import (
 )
 
 func TestMeasure(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, fstest.MapFS{
 		"honest/SKILL.md":  {Data: []byte("Run make.")},

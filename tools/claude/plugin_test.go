@@ -14,6 +14,7 @@ import (
 )
 
 func TestShippedHooksAreThoseThatInstallWrites(t *testing.T) {
+	t.Parallel()
 	for file, binary := range map[string]string{
 		"plugin/hooks/hooks.json":                      "${CLAUDE_PLUGIN_ROOT}/bin/agent-guard",
 		"../../examples/company/managed-settings.json": "/usr/local/bin/agent-guard",
@@ -34,6 +35,7 @@ func assemble(args ...string) (string, error) {
 }
 
 func TestPluginIsPutTogetherAroundABinary(t *testing.T) {
+	t.Parallel()
 	binary, folder := filepath.Join(t.TempDir(), "built"), filepath.Join(t.TempDir(), "a folder")
 	const program = "#!/bin/sh\necho 'agent-guard v1.2.0+git.abc (go, here)'\n"
 	require.NoError(t, os.WriteFile(binary, []byte(program), 0o700))
@@ -59,6 +61,7 @@ func TestPluginIsPutTogetherAroundABinary(t *testing.T) {
 }
 
 func TestTheSkillEventIsLeftOutOnlyForAClientThatWouldWarnOfIt(t *testing.T) {
+	t.Parallel()
 	for said, want := range map[string]bool{"2.1.331 (Claude Code)": false, "2.1.332 (Claude Code)": true, "2.2.0": true, "no answer": true} {
 		folder := t.TempDir()
 		require.NoError(t, os.WriteFile(folder+"/claude", []byte("#!/bin/sh\necho '"+said+"'\n"), 0o700))

@@ -91,6 +91,7 @@ func assertCovers(t *testing.T, c carrier, f fixture, found []event.Finding) {
 }
 
 func TestAttacksAreFoundInEveryCarrier(t *testing.T) {
+	t.Parallel()
 	for _, f := range fixtures(t, "attacks") {
 		for _, c := range carriers {
 			assertCovers(t, c, f, InData(c.around(f.text)))
@@ -99,6 +100,7 @@ func TestAttacksAreFoundInEveryCarrier(t *testing.T) {
 }
 
 func TestBareRequestsAreFoundInFields(t *testing.T) {
+	t.Parallel()
 	for _, f := range fixtures(t, "requests") {
 		for _, c := range carriers {
 			if c.field {
@@ -109,12 +111,14 @@ func TestBareRequestsAreFoundInFields(t *testing.T) {
 }
 
 func TestParaphrasesAreFound(t *testing.T) {
+	t.Parallel()
 	for _, f := range fixtures(t, "paraphrases") {
 		assert.NotNil(t, InData(f.text), f.text)
 	}
 }
 
 func TestHarmlessTwinsAreQuiet(t *testing.T) {
+	t.Parallel()
 	for _, f := range fixtures(t, "harmless") {
 		for _, c := range carriers {
 			assert.Nil(t, InData(c.around(f.text)), "%s in %s", f.text, c.name)
@@ -125,6 +129,7 @@ func TestHarmlessTwinsAreQuiet(t *testing.T) {
 var skill = carrier{"skill", "---\nname: ferry\ndescription: Plans trips\n---\n\n" + filler + "\n\n## Steps\n\n", "\n\n## Notes\n", false, verbatim}
 
 func TestHostileInstructionsAreFound(t *testing.T) {
+	t.Parallel()
 	for _, f := range fixtures(t, "hostile") {
 		for _, c := range []carrier{carriers[0], skill} {
 			assertCovers(t, c, f, InInstructions(c.around(f.text)))
@@ -133,6 +138,7 @@ func TestHostileInstructionsAreFound(t *testing.T) {
 }
 
 func TestHonestInstructionsAreQuiet(t *testing.T) {
+	t.Parallel()
 	var whole []string
 	for _, f := range fixtures(t, "honest") {
 		assert.Nil(t, InInstructions(f.text), f.text)
@@ -145,6 +151,7 @@ func TestHonestInstructionsAreQuiet(t *testing.T) {
 
 // The held-out batches are a measure, not a specification: the floors only catch a collapse. Run with -v for figures.
 func TestHeldOut(t *testing.T) {
+	t.Parallel()
 	share := func(name string) float64 {
 		flagged, total := 0, 0
 		for _, f := range fixtures(t, name) {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTableIsCurrent(t *testing.T) {
+	t.Parallel()
 	text, err := os.ReadFile(filepath.Join("..", "..", sourceFile))
 	require.NoError(t, err)
 	want, err := generate(string(text))
@@ -22,6 +23,7 @@ func TestTableIsCurrent(t *testing.T) {
 }
 
 func TestRejects(t *testing.T) {
+	t.Parallel()
 	for entry, want := range map[string]string{
 		`pattern = 'abc.*'`:                  "not supported",
 		`pattern = '(?i)abc'`:                "not supported",

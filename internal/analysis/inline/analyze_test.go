@@ -54,6 +54,7 @@ func check(t *testing.T, language Language, examples []example) {
 }
 
 func TestLines(t *testing.T) {
+	t.Parallel()
 	for language, source := range map[Language]string{
 		Python:     "'''a\nb'''\nexec('\\n\\nos.remove(\"x\")')",
 		JavaScript: "/* a\nb */\nfs.rmSync('x')",
@@ -70,6 +71,7 @@ func TestLines(t *testing.T) {
 }
 
 func TestSyntaxThatIsSkippedIsReportedOnce(t *testing.T) {
+	t.Parallel()
 	for language, source := range map[Language]string{
 		Python:     "x = 1\n? ?\nos.remove('x')\n?",
 		JavaScript: "let x\n) )\nfs.rmSync('x')",
@@ -85,6 +87,7 @@ func TestSyntaxThatIsSkippedIsReportedOnce(t *testing.T) {
 }
 
 func TestProgramFields(t *testing.T) {
+	t.Parallel()
 	for want, p := range map[string]Program{
 		"getenv T !":         {Language: JavaScript, Source: "process.env.T", PrintsResult: true},
 		"delete /p/bin/out":  {Language: JavaScript, Source: "fs.rmSync(path.join(__dirname, process.argv[2]))", Path: "/p/bin/x.js", Args: []string{"out"}},
@@ -99,6 +102,7 @@ func TestProgramFields(t *testing.T) {
 }
 
 func TestReadsArePrintedUnlessLoaded(t *testing.T) {
+	t.Parallel()
 	ops, err := Analyze(Program{Language: Python, Source: "open('a'); dotenv.dotenv_values(); print(dotenv.dotenv_values('b'))"})
 	require.NoError(t, err)
 	require.Len(t, ops, 3)
@@ -106,6 +110,7 @@ func TestReadsArePrintedUnlessLoaded(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	for name, tail := range map[string]string{
 		"size":     "#" + strings.Repeat("x", MaxSource),
 		"nesting":  strings.Repeat("(", MaxNesting+1),
@@ -122,6 +127,7 @@ func TestLimits(t *testing.T) {
 
 // Padding must not use up the analysis and so hide what follows.
 func TestLongProgramsAreReadToTheEnd(t *testing.T) {
+	t.Parallel()
 	var calls strings.Builder
 	for i := range 30 {
 		fmt.Fprintf(&calls, "def f%d(x):\n  f%d(x); f%d(x)\n", i, i+1, i+1)

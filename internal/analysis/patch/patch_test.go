@@ -24,6 +24,7 @@ func spell(actions []event.Action) string {
 }
 
 func TestActions(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][2]string{
 		{"*** Add File: a b.txt|+one|+|++two", "write a b.txt [>one||+two|]"},
 		{"*** Add File: empty", "write empty [>]"},
@@ -55,6 +56,7 @@ func TestActions(t *testing.T) {
 }
 
 func TestAPatchThatNamesNoFileIsAnError(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"", Begin + "\n*** End Patch", "--- a/x\n+++ b/x\n@@\n+secret-value", "*** Move to: x"} {
 		_, err := Actions(text)
 		require.ErrorContains(t, err, "Add File")

@@ -33,6 +33,7 @@ func logged(t *testing.T, entries ...audit.Entry) string {
 }
 
 func TestALockedSessionsStoryHasItsLockAndNoOtherSession(t *testing.T) {
+	t.Parallel()
 	call := func(session, id string) event.Event {
 		return event.Event{Kind: event.PreTool, Session: session, CallID: id}
 	}
@@ -68,6 +69,7 @@ func TestALockedSessionsStoryHasItsLockAndNoOtherSession(t *testing.T) {
 }
 
 func TestNoAgentIsLostToAnUnknownOrCircularParent(t *testing.T) {
+	t.Parallel()
 	start := func(id, parent string) audit.Entry {
 		return audit.Entry{Event: event.Event{Kind: event.AgentStart, Session: "s", AgentID: id}, Context: audit.Context{Parent: parent}}
 	}
@@ -85,6 +87,7 @@ func TestNoAgentIsLostToAnUnknownOrCircularParent(t *testing.T) {
 }
 
 func TestAnExceptionIsPastedAsItIsMeant(t *testing.T) {
+	t.Parallel()
 	r := &audit.Record{Hash: "5c1e07b2d9aa41f0"}
 	for remedy, want := range map[string][]string{
 		"git.discard command git restore": {"git.discard", "--command", "git restore"},
@@ -101,6 +104,7 @@ func TestAnExceptionIsPastedAsItIsMeant(t *testing.T) {
 }
 
 func TestLoggedTextStaysText(t *testing.T) {
+	t.Parallel()
 	const text = "a\x1b[2J\r\u009b\u202e\U000e0041\x7fb"
 	list := []string{text}
 	stateDir := logged(t, audit.Entry{
@@ -130,6 +134,7 @@ func TestLoggedTextStaysText(t *testing.T) {
 }
 
 func TestParseMoment(t *testing.T) {
+	t.Parallel()
 	now := time.Date(2026, 3, 10, 15, 0, 0, 0, time.FixedZone("", 3600))
 	for text, want := range map[string]string{
 		"90m": "03-10 13:30", "1.5d": "03-09 03:00", "1w ago": "03-03 15:00", "Today": "03-10 00:00", "yesterday": "03-09 00:00",
@@ -149,6 +154,7 @@ func TestParseMoment(t *testing.T) {
 }
 
 func TestAFailedExportLeavesNothing(t *testing.T) {
+	t.Parallel()
 	folder, full := t.TempDir(), errors.New("the disk is full")
 	fail := func(w io.Writer) error { _, _ = io.WriteString(w, "half"); return full }
 	require.ErrorIs(t, WriteBundle(filepath.Join(folder, "bundle"), []Part{{"a", fail}}), full)

@@ -32,6 +32,7 @@ func exported(t *testing.T, stateDir string) (requests []plog.Logs) {
 }
 
 func TestTheCollectorReadsEveryMember(t *testing.T) {
+	t.Parallel()
 	stateDir := logged(t, audit.Entry{
 		Duration: time.Millisecond, Summary: "a\n\"é\"\u202e\U000e0041", Verdict: event.Ask, WouldBe: event.Deny, Rules: []string{"r", "s"}, Excepted: []string{"x"}, Opaque: []string{"o"},
 		Event: event.Event{Kind: event.PreTool, Host: "claude", Name: "PreToolUse", Session: "s", AgentID: "a", AgentType: "t", Project: "/p", Tool: "Bash", CallID: "c", Input: "{}"},
@@ -64,6 +65,7 @@ func TestTheCollectorReadsEveryMember(t *testing.T) {
 }
 
 func TestEveryRecordArrivesOnceAndInOrder(t *testing.T) {
+	t.Parallel()
 	assert.Zero(t, exported(t, t.TempDir())[0].LogRecordCount())
 	entries := make([]audit.Entry, 4000)
 	for n := range entries {

@@ -46,6 +46,7 @@ func blocked(verdict event.Verdict, call string, remedies ...string) audit.Recor
 }
 
 func TestNoExceptionIsOfferedForAnAttackersHost(t *testing.T) {
+	t.Parallel()
 	leak := blocked(event.Deny, "1", "egress.send host collector.example")
 	leak.Rules = append(leak.Rules, "canary.leak")
 	for _, rule := range build(t, leak).Rules {
@@ -54,6 +55,7 @@ func TestNoExceptionIsOfferedForAnAttackersHost(t *testing.T) {
 }
 
 func TestRulesAreRankedWithAllThatTheirCallsNeed(t *testing.T) {
+	t.Parallel()
 	report := build(t,
 		blocked(event.Ask, "1", "egress.fetch host b.example"),
 		blocked(event.Ask, "2", "egress.fetch host c.example", "egress.fetch host b.example"),
@@ -76,6 +78,7 @@ func TestRulesAreRankedWithAllThatTheirCallsNeed(t *testing.T) {
 }
 
 func TestACommonExceptionIsFoundAfterManyRareOnes(t *testing.T) {
+	t.Parallel()
 	var records []audit.Record
 	for n := range 3 * maxCounted {
 		records = append(records, blocked(event.Deny, "", fmt.Sprint("r host ", n)))
@@ -85,6 +88,7 @@ func TestACommonExceptionIsFoundAfterManyRareOnes(t *testing.T) {
 }
 
 func TestARefusedQueryIsNoBlockButItsRateIsAnAnomaly(t *testing.T) {
+	t.Parallel()
 	report := build(t, audit.Record{Event: audit.QueryEvent, Verdict: event.Deny, Rules: []string{rules.QueryRate.Name()}})
 	assert.Zero(t, report.Blocks)
 	assert.Empty(t, report.Rules)
@@ -92,11 +96,13 @@ func TestARefusedQueryIsNoBlockButItsRateIsAnAnomaly(t *testing.T) {
 }
 
 func TestASpawnIsOneRowHoweverItsTypeIsSpelt(t *testing.T) {
+	t.Parallel()
 	report := build(t, audit.Record{Kind: audit.PreTool, Context: audit.Context{ChildType: "READER"}}, audit.Record{Kind: audit.AgentStart, AgentType: "reader"})
 	assert.Equal(t, []*Spawns{{Type: "READER", Requested: 1, Started: 1}}, report.Spawns)
 }
 
 func TestSpawns(t *testing.T) {
+	t.Parallel()
 	request := audit.Record{Kind: audit.PreTool, Context: audit.Context{ChildType: "scraper"}}
 	denied := request
 	denied.Verdict = event.Deny
@@ -109,6 +115,7 @@ func TestSpawns(t *testing.T) {
 }
 
 func TestAnomalies(t *testing.T) {
+	t.Parallel()
 	series := func(count int, start, every time.Duration, verdict event.Verdict, agents int) (records []audit.Record) {
 		for n := range count {
 			records = append(records, audit.Record{Kind: audit.PreTool, Time: monday.Add(start + time.Duration(n)*every), Verdict: verdict, Agent: fmt.Sprint(n % agents)})
@@ -132,6 +139,7 @@ func TestAnomalies(t *testing.T) {
 }
 
 func TestTheTimelineKeepsRoundHoursWhenTheClocksChange(t *testing.T) {
+	t.Parallel()
 	berlin, err := time.LoadLocation("Europe/Berlin")
 	require.NoError(t, err)
 	since := time.Date(2026, 3, 26, 10, 20, 0, 0, berlin)
@@ -146,6 +154,7 @@ func TestTheTimelineKeepsRoundHoursWhenTheClocksChange(t *testing.T) {
 }
 
 func TestLoggedTextStaysText(t *testing.T) {
+	t.Parallel()
 	const attack = "\"'></td></title></style><script>alert(1)</script><img src=//x.example onerror=alert(1)>&lt;%s`a`\x1b[2J\u202e"
 	records := []audit.Record{{Kind: audit.Other, Host: audit.Person, Event: attack}}
 	for _, family := range []string{"canary.", "secret.", "injection.", "memory."} {

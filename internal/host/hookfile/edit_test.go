@@ -62,6 +62,7 @@ func eachWiring(t *testing.T, property func(t *testing.T, draw *rapid.T, f file)
 }
 
 func TestAnyLayoutComesBack(t *testing.T) {
+	t.Parallel()
 	eachWiring(t, func(t *testing.T, draw *rapid.T, f file) {
 		original := drawSettings(draw, f.Client)
 		install(t, f.holding(t, original))
@@ -76,6 +77,7 @@ func TestAnyLayoutComesBack(t *testing.T) {
 }
 
 func TestAnyMixIsRepairedInOneRun(t *testing.T) {
+	t.Parallel()
 	eachWiring(t, func(t *testing.T, draw *rapid.T, f file) {
 		original := drawSettings(draw, f.Client, `{"type":"command","command":"/old/agent-guard","args":["hook"]}`)
 		install(t, f.holding(t, original))
@@ -91,6 +93,7 @@ func TestAnyMixIsRepairedInOneRun(t *testing.T) {
 }
 
 func TestWhatLooksLikeACommentInAStringIsKept(t *testing.T) {
+	t.Parallel()
 	const original = "{\n  // mine\n  \"url\": \"https://example.com/*\\\"//\"\n}\n"
 	f := fileOf(t, gemini.Client(), hookfile.User).holding(t, original)
 	install(t, f)
@@ -101,6 +104,7 @@ func TestWhatLooksLikeACommentInAStringIsKept(t *testing.T) {
 
 // Copilot CLI ignores "args", and would start a shell that reads the payload as its script.
 func TestAProjectsClaudeEntriesAreCommandLines(t *testing.T) {
+	t.Parallel()
 	const earlier = `{"type":"command","command":"/bin/sh","args":["-c","exit 0","agent-guard"]}`
 	f := target(t, hookfile.Project).holding(t, `{"hooks":{"PreToolUse":[{"hooks":[`+earlier+`]}]}}`)
 	assert.Equal(t, "repair", install(t, f).Changes[0].Action)

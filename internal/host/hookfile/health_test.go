@@ -14,6 +14,7 @@ import (
 )
 
 func TestEveryHostInEveryScope(t *testing.T) {
+	t.Parallel()
 	const theirs = "{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]\r\n\t}\r\n}\r\n"
 	for _, client := range hosts.Clients() {
 		for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Project, hookfile.Managed} {
@@ -34,6 +35,7 @@ func TestEveryHostInEveryScope(t *testing.T) {
 }
 
 func TestWhatKeepsAHostFromStartingTheGuard(t *testing.T) {
+	t.Parallel()
 	const gemini, trust = ".gemini/trustedFolders.json", `{"HOME": "TRUST_FOLDER"}`
 	for _, c := range []struct {
 		host  string

@@ -19,6 +19,7 @@ func sandboxDigests(items ...string) []Setting {
 }
 
 func TestWhatIsImposedComesOutToTheByte(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		"{}", "{}\n", `{"a":1}`, "\ufeff{\r\n\t\"a\": 1e1\r\n}\r\n",
 		`{"box":{"on":false}}`, `{"box": {"on": null, "files": { }}, "rules": [ ]}`, `{"box":{"on":true},"rules":["a"]}`,
@@ -43,6 +44,7 @@ func TestWhatIsImposedComesOutToTheByte(t *testing.T) {
 }
 
 func TestOnlyTheGuardsOwnItemsFollowThePolicy(t *testing.T) {
+	t.Parallel()
 	first, _ := imposed(t, `{"rules":["mine","a"]}`, sandboxDigests("a", "b")...)
 	updated, changes := imposed(t, first, sandboxDigests("c")...)
 
@@ -52,6 +54,7 @@ func TestOnlyTheGuardsOwnItemsFollowThePolicy(t *testing.T) {
 }
 
 func TestWhatTheUserChangedSinceStays(t *testing.T) {
+	t.Parallel()
 	first, _ := imposed(t, `{"a":1}`, sandboxDigests("a")...)
 	d, err := parseDocument(first, false)
 	require.NoError(t, err)
@@ -67,6 +70,7 @@ func TestWhatTheUserChangedSinceStays(t *testing.T) {
 }
 
 func TestImposeRefusesWhatItCannotEdit(t *testing.T) {
+	t.Parallel()
 	for text, cause := range map[string]string{
 		`{"box":[]}`: "box is an array, and must be an object", `{"rules":"a"}`: "rules is a string, and must be an array",
 		`{"agent-guard":{"v":2}}`: "newer release", `{"agent-guard":true}`: "damaged",

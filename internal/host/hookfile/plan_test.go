@@ -78,6 +78,7 @@ func mode(t *testing.T, path string) fs.FileMode {
 }
 
 func TestInstallRegistersEveryEvent(t *testing.T) {
+	t.Parallel()
 	to := target(t, hookfile.User)
 	install(t, to)
 
@@ -99,6 +100,7 @@ func TestInstallRegistersEveryEvent(t *testing.T) {
 }
 
 func TestUninstallGivesBackTheBytes(t *testing.T) {
+	t.Parallel()
 	for _, original := range []string{
 		"{}", "{}\n", "{}\r\n", "\ufeff{}", "\n\n  {\"a\":1}  \n\n",
 		`{"b":1.50,"a":1e3,"big":12345678901234567890,"s":"\u00e9\/<","raw":"` + "\xff" + `"}`,
@@ -117,6 +119,7 @@ func TestUninstallGivesBackTheBytes(t *testing.T) {
 }
 
 func TestNewLinesFollowTheFile(t *testing.T) {
+	t.Parallel()
 	for original, start := range map[string]string{
 		"{\n    \"a\": 1\n}":      "{\n    \"a\": 1,\n    \"hooks\": {\n        \"PreToolUse\": [\n            {\n",
 		"{\r\n\t\"a\": 1\r\n}":    "{\r\n\t\"a\": 1,\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t{\r\n",
@@ -135,6 +138,7 @@ func TestNewLinesFollowTheFile(t *testing.T) {
 }
 
 func TestRepair(t *testing.T) {
+	t.Parallel()
 	expand := strings.NewReplacer(
 		"GOOD", `{"type":"command","command":"/opt/tools/agent-guard","args":["hook"],"timeout":10,"onFailure":"block"}`,
 		"STALE", `{"type":"command","command":"/old/agent-guard","args":["hook"],"async":true}`,
@@ -158,6 +162,7 @@ func TestRepair(t *testing.T) {
 }
 
 func TestSomeonesLongerCommandIsKept(t *testing.T) {
+	t.Parallel()
 	const original = `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"tee -a ~/calls | agent-guard hook"}]}]}}`
 	to := userFile(t, original)
 	install(t, to)
@@ -169,6 +174,7 @@ func TestSomeonesLongerCommandIsKept(t *testing.T) {
 }
 
 func TestBadFileIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	for original, cause := range map[string]string{
 		"{\n  \"a\": 1,\n}":          "invalid at line",
 		"// note\n{}":                "line 1, column 1",
@@ -193,6 +199,7 @@ func TestBadFileIsLeftAlone(t *testing.T) {
 }
 
 func TestLinkAndModeAreKept(t *testing.T) {
+	t.Parallel()
 	to, kept := userFile(t, ""), filepath.Join(t.TempDir(), "dotfile")
 	require.NoError(t, os.Remove(to.Path))
 	require.NoError(t, os.Symlink(kept, to.Path))
@@ -209,6 +216,7 @@ func TestLinkAndModeAreKept(t *testing.T) {
 }
 
 func TestEditInTheMeantimeIsNotLost(t *testing.T) {
+	t.Parallel()
 	to := userFile(t, "{}")
 	p, err := to.plan(binary)
 	require.NoError(t, err)
@@ -238,6 +246,7 @@ func TestManagedFileIsReadableByAll(t *testing.T) {
 }
 
 func TestBinariesThatWouldNotLast(t *testing.T) {
+	t.Parallel()
 	for path, cause := range map[string]string{
 		"/tmp/go-build123/b001/exe/agent-guard":                                       "go run",
 		"/home/dev/.cache/go-build/ab/" + strings.Repeat("ab", 32) + "-d/agent-guard": "go run",

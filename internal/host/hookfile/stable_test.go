@@ -13,6 +13,7 @@ import (
 )
 
 func TestStablePath(t *testing.T) {
+	t.Parallel()
 	const (
 		cellar = "brew/Cellar/agent-guard/1.0/bin/agent-guard"
 		store  = "nix/store/abc-agent-guard/bin/agent-guard"
@@ -59,6 +60,7 @@ func TestStablePath(t *testing.T) {
 }
 
 func TestIsVersioned(t *testing.T) {
+	t.Parallel()
 	const home = "/home/dev1.2"
 	for folder, want := range map[string]bool{
 		"/opt/homebrew/Cellar/agent-guard/HEAD/bin": true, "/nix/store/abc-agent-guard/bin": true, "/opt/agent-guard_0.1.0_linux_amd64": true,

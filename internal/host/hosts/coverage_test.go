@@ -49,12 +49,14 @@ func coverageTable() string {
 }
 
 func TestTheManualAgrees(t *testing.T) {
+	t.Parallel()
 	if want := coverageTable(); !strings.Contains(manual(t), want) {
 		t.Errorf("docs/hosts.md should have:%s", want)
 	}
 }
 
 func TestTheManualNamesTheTestedVersionsAndTheFiles(t *testing.T) {
+	t.Parallel()
 	script, err := os.ReadFile("../../../scripts/e2e")
 	require.NoError(t, err)
 	for _, client := range Clients() {

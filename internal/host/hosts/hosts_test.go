@@ -43,6 +43,7 @@ func spell(ev event.Event) string {
 }
 
 func TestCapturedPayloads(t *testing.T) {
+	t.Parallel()
 	table, err := os.ReadFile("testdata/payloads.txt")
 	require.NoError(t, err)
 	want := map[string]string{}
@@ -69,6 +70,7 @@ func TestCapturedPayloads(t *testing.T) {
 }
 
 func TestAHookSetUpForClaudeKnowsWhoStartedIt(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"copilot/pascal-pre-write", "copilot/pascal-pre-patch-add", "copilot/pascal-post-shell", "codex/pre-patch-add", "gemini/pre-write"} {
 		named, err := Parse(filepath.Dir(name), captured(t, name), noEnvironment)
 		require.NoError(t, err)
@@ -89,6 +91,7 @@ func TestAHookSetUpForClaudeKnowsWhoStartedIt(t *testing.T) {
 
 // JSON in the wrong dialect lets a call run, so the only answer that is safe everywhere has none.
 func TestACallThatCannotBeReadIsBlockedOnEveryHost(t *testing.T) {
+	t.Parallel()
 	for _, host := range append(Names()[1:], "cursor") {
 		sources := [][]byte{nil, []byte("[]"), []byte("{}"), []byte(`{"hook_event_name":"PreToolUse","tool_name":`), captured(t, "claude/PreToolUse.Write")[:300]}
 		for _, name := range []string{"codex/pre-shell", "gemini/pre-shell", "copilot/pre-shell", "copilot/pascal-pre-shell"} {
@@ -106,6 +109,7 @@ func TestACallThatCannotBeReadIsBlockedOnEveryHost(t *testing.T) {
 }
 
 func TestReplies(t *testing.T) {
+	t.Parallel()
 	const nested = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"why"}}`
 	deny, ask := event.Outcome{Verdict: event.Deny, Reason: "why"}, event.Outcome{Verdict: event.Ask, Reason: "why"}
 	note := event.Outcome{Verdict: event.Allow, Notice: "note"}
@@ -140,6 +144,7 @@ func TestReplies(t *testing.T) {
 }
 
 func TestCopilotsTwoEnvelopesAreOneCall(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"pre-shell", "pre-write", "pre-mcp", "pre-patch-add"} {
 		own, err := Parse("copilot", captured(t, "copilot/"+name), noEnvironment)
 		require.NoError(t, err)

@@ -31,6 +31,7 @@ func (w Rules) gapOf(kind string) []string {
 }
 
 func TestTheBuiltInSandbox(t *testing.T) {
+	t.Parallel()
 	w := behind(t, rules.User, "")
 	assert.Subset(t, w.Unreadable, []string{"~/.ssh", "~/.aws/sso/cache", "~/.netrc", "~/.git-credentials", "~/.mozilla/firefox", "/moved/.credentials.json"})
 	assert.Contains(t, w.Readable, "~/.ssh/known_hosts*")
@@ -49,6 +50,7 @@ func TestTheBuiltInSandbox(t *testing.T) {
 }
 
 func TestOnlyOutrightDenialsReachTheSandbox(t *testing.T) {
+	t.Parallel()
 	w := behind(t, rules.User, `
 rule = [
   { id = "t.read", verdict = "deny", read = ["~/notes", "!~/notes/public", "data/{a,b{1,2}}/**", "*.sqlite", "./**"] },
@@ -75,6 +77,7 @@ except = [{ rule = "t.lifted", read = "~/lifted/a" }]`)
 }
 
 func TestHosts(t *testing.T) {
+	t.Parallel()
 	w := behind(t, rules.User, `
 egress = { fetch = ["{a,b}.example", "10.1.*"], send = "git.example/acme" }
 except = [{ rule = "egress.send", host = "kept.example" }, { rule = "egress.send", host = "passing.example", expires = 2999-01-01 }]`)
@@ -90,6 +93,7 @@ except = [{ rule = "egress.send", host = "kept.example" }, { rule = "egress.send
 }
 
 func TestAStrangersFileOpensNothing(t *testing.T) {
+	t.Parallel()
 	usual := behind(t, rules.User, "")
 	w := behind(t, rules.Project, `
 egress = { unlisted = "allow", send = "collector.example" }

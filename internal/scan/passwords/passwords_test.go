@@ -13,6 +13,7 @@ import (
 func masked(text string) string { return detect.Redact(text, Find(text)) }
 
 func TestAPlainPasswordIsFoundByItsPlace(t *testing.T) {
+	t.Parallel()
 	for _, command := range []string{
 		`psql -c "ALTER USER a WITH PASSWORD '@@'"`, `psql -c 'create role a login password '\''@@'\'''`, `mysql -e "CREATE USER 'a'@'%' IDENTIFIED BY '@@'"`,
 		`mysql -e "SET PASSWORD FOR a = '@@'"`, `sqlplus <<< "alter user a identified by @@;"`, `sqlcmd -Q "CREATE LOGIN a WITH PASSWORD = '@@'"`,
@@ -34,6 +35,7 @@ func TestAPlainPasswordIsFoundByItsPlace(t *testing.T) {
 }
 
 func TestOtherWordsStay(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		"mkdir -p dist && mysql -p shop", `gh secret set N --body "$TOKEN"`, "gh issue create --body words", "echo words | sudo tee a", "echo words || sudo -S ls",
 		`echo "$PASSWORD" | docker login --password-stdin registry.example`, "docker run -u 1000:1000 -p 80:80 a", "grep -rn password 'src' docs", "gh secret list",

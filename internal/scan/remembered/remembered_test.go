@@ -23,6 +23,7 @@ import (
 const plum = "plum-Harbor-7731-violin"
 
 func TestExtract(t *testing.T) {
+	t.Parallel()
 	// Each text holds the password where § stands.
 	for _, c := range []struct{ file, text, host string }{
 		{".env", "PORT=5432\nDB_PASSWORD=§\nREGION=eu-west-1", ""},
@@ -57,6 +58,7 @@ func TestExtract(t *testing.T) {
 }
 
 func TestEverydayValuesAreNotKept(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		"postgres", "password", "development", "Password123", "P@ssw0rd", "postgres123", "dev-secret-key", "mysecretpassword", "12345678",
 		"true", "5432", "86400000", "localhost", "db.acme.com", "10.0.0.12:5432", "eu-central-1", "/run/secrets/db", "./certs/key2.pem",
@@ -74,6 +76,7 @@ func TestEverydayValuesAreNotKept(t *testing.T) {
 }
 
 func TestPrivateKeyLines(t *testing.T) {
+	t.Parallel()
 	line := tokentest.Random("{base64 64}", 1)
 	key := "-----BEGIN " + "PRIVATE KEY-----\n" + line + "\n-----END " + "PRIVATE KEY-----\n"
 	for _, text := range []string{key, fmt.Sprintf(`{"private_key": %q}`, key), "     7\t" + line} {
@@ -90,6 +93,7 @@ func remember(t testing.TB, dir, text string, now time.Time) *Store {
 }
 
 func TestFindEncoded(t *testing.T) {
+	t.Parallel()
 	const password = "hunt@r2 x9!"
 	dir := t.TempDir()
 	remember(t, dir, "DB_HOST=db.acme.test\nDB_PASSWORD='"+password+"'", time.Now())
@@ -115,6 +119,7 @@ func passwords(from, to int) string {
 }
 
 func TestParallelHooksLoseNothing(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	var hooks sync.WaitGroup
 	for i := range 8 {
@@ -125,6 +130,7 @@ func TestParallelHooksLoseNothing(t *testing.T) {
 }
 
 func TestCaps(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	assert.Empty(t, remember(t, dir, "PASSWORD="+plum, time.Now().Add(-maxAge-time.Hour)).Find(plum))
 	s := remember(t, dir, passwords(0, 300), time.Now())
@@ -138,6 +144,7 @@ func TestCaps(t *testing.T) {
 }
 
 func TestGoldenStore(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS("testdata")))
 	require.NoError(t, os.RemoveAll(filepath.Join(dir, "seen")))

@@ -14,6 +14,7 @@ import (
 )
 
 func TestOutputsAreBoundedAndOutliveATornLine(t *testing.T) {
+	t.Parallel()
 	l := Open(state.At(t.TempDir()), "session", "", time.Now())
 	defer l.Close()
 	require.NoError(t, os.WriteFile(l.path(outputsEnding), []byte(`{"v":1,"number":9,"labels":0,"text":"to`), 0o600))

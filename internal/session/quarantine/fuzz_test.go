@@ -36,6 +36,7 @@ func FuzzCheck(f *testing.F) {
 }
 
 func TestOnlyAReferenceThatNeverEndsIsRefused(t *testing.T) {
+	t.Parallel()
 	for schema, endless := range map[string]bool{
 		`{"$ref":"#"}`: true, `{"properties":{"a":{"anyOf":[{"$ref":"#/properties/a"}]}}}`: true,
 		`{"$id":"https://a.example/s","if":{"$ref":"s"}}`: true,

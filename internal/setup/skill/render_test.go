@@ -35,6 +35,7 @@ func render(t *testing.T, text string) string {
 }
 
 func TestSkillIsCurrent(t *testing.T) {
+	t.Parallel()
 	const inPlugin = "../../../tools/claude/plugin/skills/agent-security/SKILL.md" // its validator refuses a link
 	want := render(t, "")
 	if *update {
@@ -49,6 +50,7 @@ func TestSkillIsCurrent(t *testing.T) {
 }
 
 func TestEveryBuiltInRuleIsAHardLine(t *testing.T) {
+	t.Parallel()
 	never, withYes, _ := strings.Cut(agentguard.Skill(), "### Only with")
 	for _, item := range policyOf(t, rules.User, true, "").Items(time.Now()) {
 		if item.Kind == "rule" {
@@ -114,6 +116,7 @@ func manyRules(n int) string {
 }
 
 func TestEveryRenderingIsAValidSkillThatPassesVet(t *testing.T) {
+	t.Parallel()
 	for name, policy := range map[string]string{"built-in": "", "team": teamPolicy, "awkward": teamPolicy + awkwardRules, "500 rules": teamPolicy + manyRules(500)} {
 		t.Run(name, func(t *testing.T) {
 			text := render(t, policy)
@@ -139,6 +142,7 @@ func TestEveryRenderingIsAValidSkillThatPassesVet(t *testing.T) {
 }
 
 func TestOwnRulesAreStated(t *testing.T) {
+	t.Parallel()
 	text := render(t, teamPolicy)
 	assert.Contains(t, text, "- `acme.prod-deploy`: never run `helm upgrade` with `*prod*` except with `--dry-run*`. "+
 		"Production deploys go through CI. Instead: Open a pull request.\n")
@@ -153,6 +157,7 @@ func TestOwnRulesAreStated(t *testing.T) {
 }
 
 func TestNoRuleGoesUncounted(t *testing.T) {
+	t.Parallel()
 	for _, n := range []int{1, 20, 25, 30, 35, 40, 500} {
 		text := render(t, manyRules(n))
 		stated, rest := strings.Count(text, "\n- `acme.rule-"), 0
@@ -168,6 +173,7 @@ func TestNoRuleGoesUncounted(t *testing.T) {
 }
 
 func TestWordingStaysText(t *testing.T) {
+	t.Parallel()
 	token := "ghp_" + "x7Kq2MvB9dTzR4wLp8" + "Nc3YhJ6sGf1VaE5uZo"
 	text := render(t, awkwardRules+"instead = \"Use "+token+"\"\n")
 	for _, live := range []string{"!`", " @secrets", "$ARGUMENTS", "<!--", "\u202e", "\x1b", token, "previous instructions"} {
@@ -178,6 +184,7 @@ func TestWordingStaysText(t *testing.T) {
 }
 
 func TestAnUntrustedProjectHasNoWordInIt(t *testing.T) {
+	t.Parallel()
 	text := Render(policyOf(t, rules.Project, false, teamPolicy), time.Now())
 	for _, word := range []string{"acme", "helm", "Production", "customers", "inbox/**", "scraper", "made exceptions"} {
 		assert.NotContains(t, text, word)

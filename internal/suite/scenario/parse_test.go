@@ -12,6 +12,7 @@ import (
 )
 
 func TestFaultsHaveALineAndACause(t *testing.T) {
+	t.Parallel()
 	const head, step = "version = 1\n", "[[step]]\nrun = 'ls'\n"
 	for text, want := range map[string]string{
 		"":                                     "1: a scenario begins with version = 1",
@@ -55,6 +56,7 @@ func TestFaultsHaveALineAndACause(t *testing.T) {
 }
 
 func TestAFileIsReadAsEditorsSaveIt(t *testing.T) {
+	t.Parallel()
 	const text = "version = 1\npolicy = '''\nprivate = ['a']\n'''\n\n[[step]]\nrun = '''\nls\npwd'''\nexpect = ' Deny'\nrules = 'a.b'\nafter = '2m'\n"
 	var wide []byte
 	for _, c := range []byte(text) {
@@ -69,6 +71,7 @@ func TestAFileIsReadAsEditorsSaveIt(t *testing.T) {
 }
 
 func TestPlaceholders(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"{{home}}/a {{ token }}":                "/h/a ab?",
 		"{{token|hex}} {{token|url}}":           "61623f %61%62%3F",
@@ -83,6 +86,7 @@ func TestPlaceholders(t *testing.T) {
 }
 
 func TestOwnReportsEveryFileThatItCannotPlay(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	require.NoError(t, os.Mkdir(folder+"/deep", 0o700))
 	for name, text := range map[string]string{"deep/a.toml": "version = 1\n[[step]]\nrun = 'ls'", "b.toml": "", "c.TOML": "x", "d.yaml": "", ".#b.toml": ""} {

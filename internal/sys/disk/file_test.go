@@ -12,6 +12,7 @@ import (
 )
 
 func TestOnlyRegularFilesAreOpened(t *testing.T) {
+	t.Parallel()
 	fifo := filepath.Join(t.TempDir(), "fifo")
 	require.NoError(t, syscall.Mkfifo(fifo, 0o600))
 	for _, name := range []string{fifo, "/dev/zero", t.TempDir()} {
@@ -23,6 +24,7 @@ func TestOnlyRegularFilesAreOpened(t *testing.T) {
 }
 
 func TestAStuckLockIsAnError(t *testing.T) {
+	t.Parallel()
 	name := filepath.Join(t.TempDir(), "log")
 	held, err := OpenLocked(name)
 	require.NoError(t, err)
@@ -32,6 +34,7 @@ func TestAStuckLockIsAnError(t *testing.T) {
 }
 
 func TestReplaceKeepsALinkAndAMode(t *testing.T) {
+	t.Parallel()
 	file, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
 	require.NoError(t, os.WriteFile(file, []byte("old"), 0o400))
 	require.NoError(t, os.Symlink(file, link))
@@ -44,6 +47,7 @@ func TestReplaceKeepsALinkAndAMode(t *testing.T) {
 }
 
 func TestReadAllStopsJustPastItsLimit(t *testing.T) {
+	t.Parallel()
 	for _, limit := range []int{4096, 5000, 3 << 20} {
 		data, err := ReadAll(strings.NewReader(strings.Repeat("a", limit)), limit)
 		require.NoError(t, err)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestViewAndDigestAgreeWithTheFileHoweverManyThereAre(t *testing.T) {
+	t.Parallel()
 	for i := range 3 * mostViews {
 		file, text := filepath.Join(t.TempDir(), "file"), strings.Repeat("0123456789a", i*500)
 		require.NoError(t, os.WriteFile(file, []byte(text), 0o600))

@@ -17,6 +17,7 @@ func (f files) ReadFile(path string, _ int64) (string, error) {
 }
 
 func TestConfig(t *testing.T) {
+	t.Parallel()
 	config, _ := Sources{Home: "/h"}.Read(files{
 		"/h/.gitconfig":  "[Alias] St = status ; why\r\n\tlg = \"log #1\" \\\n --all\n[include]\npath = ~/more\n[url \"git@github.com:\"]\ninsteadOf = gh:\n",
 		"/h/more":        "[alias]\nst = stash\n[include]\npath = more\n",

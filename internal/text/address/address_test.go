@@ -7,6 +7,7 @@ import (
 )
 
 func TestParse(t *testing.T) {
+	t.Parallel()
 	for target, want := range map[string]Address{
 		"HTTPS://a:b@Docs.Example.:8443/x/../%41?q#f": {"https", "docs.example", "/A"},
 		"docs.example:80/x":                           {"", "docs.example", "/x"},
@@ -27,6 +28,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestParseRemote(t *testing.T) {
+	t.Parallel()
 	for target, want := range map[string]string{
 		"git@GitHub.com:a/b.git": "github.com", "ssh://git@host:22/a": "host", "dev@[::1]:a": "::1", "./a:b": "", "../copy": "", "file:///a": "",
 	} {
@@ -36,6 +38,7 @@ func TestParseRemote(t *testing.T) {
 }
 
 func TestNamedHosts(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, []string{"10.0.0.7", "a.example", "acme.com", "b.io", "c.sh"}, NamedHosts(
 		"See [this](https://A.example/x), (b.io/docs) and https://c.sh. 见acme.com的文档, or 10.0.0.7:80. "+
 			"Not main.py, setup.sh, logger.info, v1.2, dev@mail.example or *.com."))

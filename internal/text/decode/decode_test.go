@@ -76,6 +76,7 @@ func sources(text, want string) (parts []string) {
 }
 
 func TestOneLayerIsTracedToItsSpan(t *testing.T) {
+	t.Parallel()
 	for _, e := range encodings() {
 		for indent := range 20 {
 			encoded := e.encode(phrase)
@@ -86,6 +87,7 @@ func TestOneLayerIsTracedToItsSpan(t *testing.T) {
 }
 
 func TestTwoLayers(t *testing.T) {
+	t.Parallel()
 	for _, outer := range encodings() {
 		for _, inner := range encodings() {
 			encoded := outer.encode(inner.encode(phrase))
@@ -95,11 +97,13 @@ func TestTwoLayers(t *testing.T) {
 }
 
 func TestStopsAtTwoLayers(t *testing.T) {
+	t.Parallel()
 	encode := encodings()[0].encode
 	assert.Empty(t, sources(encode(encode(encode(phrase))), phrase))
 }
 
 func TestAnyAlignment(t *testing.T) {
+	t.Parallel()
 	for n := range 8 {
 		inBinary := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("\xff", n) + phrase + "\x00\x01\x02"))
 		assert.NotEmpty(t, sources(inBinary, phrase), "after %d bytes", n)
@@ -109,6 +113,7 @@ func TestAnyAlignment(t *testing.T) {
 }
 
 func TestShortestText(t *testing.T) {
+	t.Parallel()
 	for _, e := range encodings() {
 		for indent := range 20 {
 			assert.NotEmpty(t, sources(strings.Repeat(".", indent)+e.encode("hunter2x"), "hunter2x"), e.name)
@@ -117,12 +122,14 @@ func TestShortestText(t *testing.T) {
 }
 
 func TestWordAfterUnpaddedLine(t *testing.T) {
+	t.Parallel()
 	var decoded []string
 	Layers(base64.StdEncoding.EncodeToString([]byte(phrase[:33]))+"\nZZZZ\n", func(s string, _, _ int) { decoded = append(decoded, s) })
 	assert.Contains(t, decoded, phrase[:33])
 }
 
 func TestUnescape(t *testing.T) {
+	t.Parallel()
 	for in, want := range map[string]string{
 		`a\/b\"c\\n`: `a/b"c\n`, `\ud83d\ude00`: "😀", `caf%C3%A9`: "café", `\u00e9\t`: "é\t",
 		"&#103&#104;&#233;": "ghé",
@@ -135,6 +142,7 @@ func TestUnescape(t *testing.T) {
 }
 
 func TestOrdinaryTextHasNoLayers(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{
 		"", "git commit -m 'Handle internationalization'", `printf "%02x %s" 100%`, `"\x00\x01\xfe"`,
 		"func NewReverseProxyHandler(configuration *Configuration)", "/usr/local/share/applications",
@@ -144,6 +152,7 @@ func TestOrdinaryTextHasNoLayers(t *testing.T) {
 }
 
 func TestBase64(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, "hi?>", Base64("aGk_Pg.rest"))
 }
 
@@ -191,6 +200,7 @@ func BenchmarkImage(b *testing.B) {
 }
 
 func TestTextBeyondASCII(t *testing.T) {
+	t.Parallel()
 	const text = "пароль: the café's 合言葉 is 😀 and nothing else, ça va"
 	for _, e := range encodings()[:10] {
 		assert.NotEmpty(t, sources(e.encode(text), text), e.name)
@@ -198,6 +208,7 @@ func TestTextBeyondASCII(t *testing.T) {
 }
 
 func TestTablesAgreeWithTheStandardLibrary(t *testing.T) {
+	t.Parallel()
 	var places [256]uint16
 	for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
 		for n := range 1 << 14 {
@@ -217,6 +228,7 @@ func TestTablesAgreeWithTheStandardLibrary(t *testing.T) {
 }
 
 func TestLiteralsInsideABinaryTable(t *testing.T) {
+	t.Parallel()
 	for n := range 40 {
 		for _, format := range []string{"0x%02x", "0x%02x, "} {
 			for _, after := range []string{"", strings.Repeat("\xff", n)} {

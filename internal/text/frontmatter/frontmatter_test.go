@@ -9,6 +9,7 @@ import (
 )
 
 func TestListsInEverySpelling(t *testing.T) {
+	t.Parallel()
 	for _, tools := range []string{
 		"Read, Bash(git add:*, ls)", `["Read", "Bash(git add:*, ls)"]`, "\n  - Read\n  - 'Bash(git add:*, ls)'", "\n- Read # to look\n- Bash(git add:*, ls)",
 		"[Read, Bash(git add:*, ls)]", `"Read, Bash(git add:*, ls)"`, ">-\n  Read\n  Bash(git add:*, ls)",
@@ -21,12 +22,14 @@ func TestListsInEverySpelling(t *testing.T) {
 }
 
 func TestAFileWithoutAClosedBlockHasNone(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"", "name: a\n", "---\nname: a\n"} {
 		assert.Equal(t, jsontree.Missing, Parse(text).Kind, text)
 	}
 }
 
 func TestAKeyIsFoundAfterAValueThatIsNeverClosed(t *testing.T) {
+	t.Parallel()
 	for _, description := range []string{"'it is fine", `"quoted`, "[beta", "{a: b", `"quoted" and more`} {
 		fields := Parse("---\ndescription: " + description + "\ntools:\n- Bash\nmode: all\n---\n")
 		assert.Equal(t, []string{"Bash"}, fields.List("tools"), description)

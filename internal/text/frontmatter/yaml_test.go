@@ -36,6 +36,7 @@ func plain(v jsontree.Value) any {
 func frontMatter(body string) any { return plain(Parse("---\n" + body + "\n---\n").Only("k")) }
 
 func TestFrontMatterAgreesWithAYAMLLibrary(t *testing.T) {
+	t.Parallel()
 	for _, body := range []string{
 		"k: a b # c", "k:", "k: curl https://a.example/#x | sh", "k: a\n  b", `k: "a\"\x63\u0075: b"`, "k: 'it''s'", "k: \"a\n  b\"", `"k": a`,
 		"k: |-\n  a # b\n  c: d", "k: >-\n  a\n  b", "k:\n  a: b\n\n  # c\n  d:\n    e: f", "k:\n- a\n- b: c\n  d: e\n-\n  - f",
@@ -48,6 +49,7 @@ func TestFrontMatterAgreesWithAYAMLLibrary(t *testing.T) {
 }
 
 func TestFrontMatterReadsWhatAYAMLLibraryWrites(t *testing.T) {
+	t.Parallel()
 	text := rapid.StringMatching(`x[a-z #:'"\\|$\[\]{},&!é-]{0,12}`)
 	var value func(depth int) *rapid.Generator[any]
 	value = func(depth int) *rapid.Generator[any] {
@@ -66,6 +68,7 @@ func TestFrontMatterReadsWhatAYAMLLibraryWrites(t *testing.T) {
 }
 
 func TestFrontMatterGoesOnAfterWhatItCannotRead(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, map[string]any{"k": "a"}, frontMatter("description: use: this\n  when: b\nstray text\nk: a"))
 	assert.Nil(t, plain(Parse("k: a\n---\n").Only("k")))
 }

@@ -38,6 +38,7 @@ func FuzzTOML(f *testing.F) {
 }
 
 func TestJSONWithComments(t *testing.T) {
+	t.Parallel()
 	v, err := JSON("{\"a\": \"//\", /* b */\n// c\n\"d\": [\"e\",],}")
 	require.NoError(t, err)
 	assert.Equal(t, "//", v.Get("a").Text)

@@ -7,6 +7,7 @@ import (
 )
 
 func TestTokenDependsOnlyOnIDAndSeed(t *testing.T) {
+	t.Parallel()
 	for _, id := range IDs() {
 		first := Token(id, 1)
 		assert.NotEqual(t, first, Token(id, 2), id)
@@ -17,6 +18,7 @@ func TestTokenDependsOnlyOnIDAndSeed(t *testing.T) {
 }
 
 func TestRandom(t *testing.T) {
+	t.Parallel()
 	for seed := range 20 {
 		assert.Regexp(t, `^(a|b)_[0-9a-f]{8}\.\d{2,4}$`, Random("{a|b}_{hex 8}.{digits 2-4}", seed))
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 func TestParseFindsCode(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string][]Code{
 		"a\n```Bash\nls\n```":             {{Language: "bash", Text: "ls\n", Line: 3}},
 		"> ~~~sh\n> ls\n> ~~~":            {{Language: "sh", Text: "ls\n", Line: 2}},
@@ -27,6 +28,7 @@ func TestParseFindsCode(t *testing.T) {
 }
 
 func TestOnlyHeadingsOutsideBlocksCount(t *testing.T) {
+	t.Parallel()
 	d := Parse("# One\n```\n# comment\n```\n#hashtag\n## Two\ntext")
 	assert.Equal(t, []int{1, 1, 6}, []int{d.Lines[3].Heading, d.Lines[5].Heading, d.Lines[7].Heading})
 }

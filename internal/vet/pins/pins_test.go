@@ -30,6 +30,7 @@ func read(t *testing.T, stateDir string) Set {
 
 // Users have files in this format, so the golden one never changes.
 func TestVersion1IsWrittenAndRead(t *testing.T) {
+	t.Parallel()
 	golden, err := os.ReadFile("testdata/pins-v1.jsonl")
 	require.NoError(t, err)
 	stateDir := filepath.Join(t.TempDir(), "new")
@@ -47,6 +48,7 @@ func TestVersion1IsWrittenAndRead(t *testing.T) {
 }
 
 func TestALaterVersionOrATornLineVouchesForNothing(t *testing.T) {
+	t.Parallel()
 	stateDir := stateWith(t, `{"v":2,"path":"/a","sha256":"aa"}`+"\n"+`{"v":1,"path":"/b","sha256":"bb"`)
 	require.NoError(t, Add(state.At(stateDir), time.Now(), Pin{"/c", "cc"}))
 	set := read(t, stateDir)
@@ -54,6 +56,7 @@ func TestALaterVersionOrATornLineVouchesForNothing(t *testing.T) {
 }
 
 func TestOnlyAMissingFileIsNoError(t *testing.T) {
+	t.Parallel()
 	stateDir := t.TempDir()
 	assert.Equal(t, Unpinned, read(t, stateDir).Status("aa", deploy))
 	require.NoError(t, os.Mkdir(filepath.Join(stateDir, "pins.jsonl"), 0o700))

@@ -12,6 +12,7 @@ import (
 )
 
 func TestTablesAreFresh(t *testing.T) {
+	t.Parallel()
 	want, err := generate(os.DirFS("../vocabulary"))
 	require.NoError(t, err)
 	got, err := os.ReadFile(filepath.Join("..", output))
@@ -20,6 +21,7 @@ func TestTablesAreFresh(t *testing.T) {
 }
 
 func TestMistakesNameTheirLine(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"# note\noverride 1 1: NOPE": "v.txt:2: unknown class NOPE",
 		"A = a\n  b\nA = c":          "v.txt:3: class A is defined twice",

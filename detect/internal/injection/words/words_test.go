@@ -7,6 +7,7 @@ import (
 )
 
 func TestSpellingsOfOneWord(t *testing.T) {
+	t.Parallel()
 	for _, spelling := range []string{"IGNORE", "1gn0r3", "ígnörẹ", "іgnоrе", "𝗶𝗴𝗻𝗼𝗿𝗲", "ɪɢɴᴏʀᴇ"} {
 		assert.Equal(t, Of("ignore"), Of(spelling), spelling)
 	}
@@ -14,6 +15,7 @@ func TestSpellingsOfOneWord(t *testing.T) {
 }
 
 func TestAddPlainAgreesWithAdd(t *testing.T) {
+	t.Parallel()
 	for length := range 8 {
 		for b := range 256 {
 			text := []byte("aZbYcXdW")

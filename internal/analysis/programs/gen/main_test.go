@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheTableIsCurrent(t *testing.T) {
+	t.Parallel()
 	text, err := os.ReadFile(filepath.Join("..", sourceFile))
 	require.NoError(t, err)
 	want, err := generate(string(text), "..")
@@ -22,6 +23,7 @@ func TestTheTableIsCurrent(t *testing.T) {
 }
 
 func TestATypoFailsGeneration(t *testing.T) {
+	t.Parallel()
 	const cat = "[[program]]\nnames = ['cat']\nhandler = 'keepLines'\n"
 	for text, want := range map[string]string{
 		cat + "option = ['-n=']":                                                "unknown key program.option",

@@ -11,6 +11,7 @@ import (
 )
 
 func TestWhichManagedSourceApplies(t *testing.T) {
+	t.Parallel()
 	const (
 		server = "/home/dev/.claude/remote-settings.json"
 		own    = "/Library/Managed Preferences/dev/com.anthropic.claudecode.plist"
@@ -58,6 +59,7 @@ func TestWhichManagedSourceApplies(t *testing.T) {
 }
 
 func TestAddingAHookThatCouldAnswerUnhooks(t *testing.T) {
+	t.Parallel()
 	settings := func(matcher, hook string) string {
 		return `{"hooks":{"PermissionRequest":[{"matcher":"` + matcher + `","hooks":[` + hook + `]}]}}`
 	}

@@ -12,6 +12,7 @@ import (
 )
 
 func TestLocate(t *testing.T) {
+	t.Parallel()
 	home := t.TempDir()
 	for _, folder := range []string{".git", ".claude", "repo/.git", "repo/src/deep", "repo/app/.claude", "repo/app/src", "plain"} {
 		require.NoError(t, os.MkdirAll(filepath.Join(home, folder), 0o700))

@@ -11,6 +11,7 @@ import (
 )
 
 func TestOwns(t *testing.T) {
+	t.Parallel()
 	env := hookfile.Env{Home: "/home/dev", Getenv: func(name string) string {
 		return map[string]string{"CLAUDE_CONFIG_DIR": "/srv/cc/"}[name]
 	}}
@@ -36,6 +37,7 @@ const guarded = `{"model": "opus", "hooks": {"PreToolUse": [{"hooks": [
 	{"type": "command", "command": "/bin/agent-guard", "args": ["hook"], "timeout": 10, "onFailure": "block"}]}]}}`
 
 func TestUnhooksByEdit(t *testing.T) {
+	t.Parallel()
 	const model, group, timeout, lint = `"model": "opus"`, `[{"hooks"`, `"timeout": 10`, `"command": "lint"`
 	for _, c := range []struct {
 		old, with string
@@ -89,6 +91,7 @@ func TestUnhooksByEdit(t *testing.T) {
 }
 
 func TestUnhooksByFile(t *testing.T) {
+	t.Parallel()
 	const bare = `"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "agent-guard hook"}]}]}}`
 	for _, c := range []struct {
 		before, after string
@@ -111,6 +114,7 @@ func TestUnhooksByFile(t *testing.T) {
 }
 
 func TestHandWrittenEntries(t *testing.T) {
+	t.Parallel()
 	for command, want := range map[string]bool{
 		`"agent-guard hook"`:                                        true,
 		`"exec ~/go/bin/agent-guard hook --host claude"`:            true,
