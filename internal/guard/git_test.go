@@ -85,8 +85,8 @@ func TestEveryWayToNameWhatIsPushedIsScanned(t *testing.T) {
 }
 
 func TestAPushIsJudgedByTheSettingsThatGitWouldRead(t *testing.T) {
-	t.Parallel()
 	m := published(t)
+	m.ownProcess()
 	m.git("switch", "-qc", "feat", "--track", "origin/main")
 	m.judges("allow", "git push --force-with-lease origin feat")
 	m.git("config", "push.default", "upstream")

@@ -64,7 +64,7 @@ func (s *Shell) setsState(name string, args []flow.Value) bool {
 		s.setList(positional, items[max(0, min(count, len(items))):])
 	case "unset":
 		for _, word := range operands(args) {
-			s.setValue(word.Text, flow.Value{})
+			s.setList(word.Text, nil)
 			s.put(functionPrefix+word.Text, nil)
 		}
 	case "alias":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -100,9 +101,11 @@ func (s *Shell) number(expression syntax.ArithmExpr) (int, bool) {
 // addFallback covers ${a:-b}, ${a:=b} and ${a:+b}, and reports whether it has added the result.
 func (b *builder) addFallback(p *syntax.ParamExp, items []flow.Value, quoted bool) bool {
 	s, value := b.shell, flow.Concat(items, " ")
+	// Without the colon, a variable that is set to nothing counts as set.
+	hasColon := p.Exp.Op != syntax.AssignUnset && p.Exp.Op != syntax.DefaultUnset && p.Exp.Op != syntax.AlternateUnset
+	lacking := len(items) == 0 || value.Text == "" && hasColon
 	// A variable that is not in the environment is taken to be unset, since the command has planned for that.
-	absent := p.Param != nil && syntax.ValidName(p.Param.Value) && s.lookup(p.Param.Value) == nil && s.Getenv(p.Param.Value).Text == "" && value.Text == flow.Hole
-	unset := absent || value.Text == ""
+	unset := lacking || value.Text == flow.Hole && p.Param != nil && s.isAbsent(p.Param.Value)
 	switch p.Exp.Op {
 	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if unset && p.Param != nil {
@@ -117,22 +120,36 @@ func (b *builder) addFallback(p *syntax.ParamExp, items []flow.Value, quoted boo
 			return false
 		}
 		b.from = flow.Join(b.from, value.From)
+		b.addOperand(p.Exp.Word, quoted)
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
-		if value.Text == "" {
-			return true
+		if lacking {
+			b.addOperand(nil, quoted)
+		} else {
+			b.addOperand(p.Exp.Word, quoted)
 		}
 	default:
 		return false
 	}
-	switch word := p.Exp.Word; {
-	case word == nil:
-		b.add(flow.Value{}, quoted)
-	case quoted:
-		b.addParts(word.Parts, true)
-	default:
-		b.addExpanded(s.text(word), false)
-	}
 	return true
+}
+
+func (s *Shell) isAbsent(name string) bool {
+	return syntax.ValidName(name) && s.lookup(name) == nil && s.Getenv(name).Text == ""
+}
+
+// addOperand adds the b of ${a:-b}. Outside quotes, even its plain text is split.
+func (b *builder) addOperand(word *syntax.Word, quoted bool) {
+	b.add(flow.Value{}, quoted)
+	if word == nil {
+		return
+	}
+	for _, part := range word.Parts {
+		if _, isPlain := part.(*syntax.Lit); isPlain && !quoted {
+			b.addExpanded(b.shell.text(&syntax.Word{Parts: []syntax.WordPart{part}}), false)
+		} else {
+			b.addParts([]syntax.WordPart{part}, quoted)
+		}
+	}
 }
 
 // shortPrefix is how much of a secret may be shown to tell which one it is.
@@ -201,13 +218,17 @@ func (s *Shell) trimmedOrCased(e *syntax.Expansion, v flow.Value) flow.Value {
 		return v.With(strings.ToUpper(v.Text))
 	case syntax.LowerAll:
 		return v.With(strings.ToLower(v.Text))
+	case syntax.UpperFirst:
+		return v.With(withFirst(v.Text, strings.ToUpper))
+	case syntax.LowerFirst:
+		return v.With(withFirst(v.Text, strings.ToLower))
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 	default:
 		s.text(e.Word)
 		return v
 	}
 	pattern := s.pattern(e.Word)
-	if len(v.Text) > maxTrimmed || !v.Known() && strings.Contains(pattern, "*") || !s.rec.Step(len(v.Text)/64) {
+	if len(v.Text) > maxTrimmed || !v.Known() && strings.ContainsAny(pattern, "*?") || !s.rec.Step(len(v.Text)/64) {
 		return flow.Unknown(v.From)
 	}
 	fromStart := e.Op == syntax.RemSmallPrefix || e.Op == syntax.RemLargePrefix
@@ -227,4 +248,9 @@ func (s *Shell) trimmedOrCased(e *syntax.Expansion, v flow.Value) flow.Value {
 		}
 	}
 	return v
+}
+
+func withFirst(text string, change func(string) string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return change(text[:size]) + text[size:]
 }

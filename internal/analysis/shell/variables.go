@@ -224,6 +224,7 @@ func (s *Shell) declare(clause *syntax.DeclClause) {
 	var all []flow.Value
 	for _, a := range clause.Args {
 		var words []flow.Value
+		a = asOrdinaryWord(a)
 		if a.Name == nil {
 			words = s.fields(a.Value)
 		} else {
@@ -246,6 +247,25 @@ func (s *Shell) declare(clause *syntax.DeclClause) {
 	if !named && !strings.ContainsAny(options, "fF") && clause.Variant.Value != "local" {
 		s.printEnvironment()
 	}
+}
+
+// asOrdinaryWord undoes an assignment with braces to expand, which a declaration takes for a word like any other.
+func asOrdinaryWord(a *syntax.Assign) *syntax.Assign {
+	if a.Name == nil || a.Value == nil || a.Append || a.Index != nil {
+		return a
+	}
+	split := syntax.Word{Parts: slices.Clone(a.Value.Parts)}
+	syntax.SplitBraces(&split)
+	if !slices.ContainsFunc(split.Parts, isBraceExpansion) {
+		return a
+	}
+	name := &syntax.Lit{Value: a.Name.Value + "="}
+	return &syntax.Assign{Naked: true, Value: &syntax.Word{Parts: append([]syntax.WordPart{name}, a.Value.Parts...)}}
+}
+
+func isBraceExpansion(part syntax.WordPart) bool {
+	_, is := part.(*syntax.BraceExp)
+	return is
 }
 
 func (s *Shell) declareOne(variant, options string, a *syntax.Assign, word flow.Value) {
