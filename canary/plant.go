@@ -35,18 +35,19 @@ func (r *Registry) plant(path, kind string, m *mint, now time.Time) (Decoy, erro
 	}
 	d := record{Decoy: Decoy{ID: "decoy-" + m.text(hexDigits, 8), Kind: kind, Path: path, Planted: now.UTC().Truncate(time.Second)}}
 	created := false
-	table, err := scheme().Update(state.At(r.stateDir), func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
-		var err error
-		// Git is told first: there is no moment at which `git add -A` would take the file.
-		if d.exclusion, err = exclude(path); err != nil {
-			return nil, false, err
-		}
-		if err = create(path, content); err != nil {
-			return nil, false, err
-		}
-		created, d.contentSum = true, contentSum(key, content)
-		return append(entries, fingerprint.Entry{Note: d.note(), Prints: prints(key, m.values)}), true, nil
-	})
+	table, err := scheme().Update(state.At(r.stateDir),
+		func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
+			var err error
+			// Git is told first: there is no moment at which `git add -A` would take the file.
+			if d.exclusion, err = exclude(path); err != nil {
+				return nil, false, err
+			}
+			if err = create(path, content); err != nil {
+				return nil, false, err
+			}
+			created, d.contentSum = true, contentSum(key, content)
+			return append(entries, fingerprint.Entry{Note: d.note(), Prints: prints(key, m.values)}), true, nil
+		})
 	if err != nil {
 		if created {
 			err = errors.Join(err, os.Remove(path))
@@ -112,15 +113,16 @@ func contentSum(key *fingerprint.Key, content string) string {
 // Remove forgets the decoy with an id, and deletes its file if that is still exactly what was planted.
 // It reports whether something else was found at the path and kept; that stays out of git too.
 func (r *Registry) Remove(id string) (kept bool, err error) {
-	table, err := scheme().Update(state.At(r.stateDir), func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
-		i := slices.IndexFunc(entries, func(e fingerprint.Entry) bool { return parseNote(e.Note).ID == id })
-		if i < 0 {
-			return nil, false, fmt.Errorf("no decoy has the id %q", id)
-		}
-		var err error
-		kept, err = parseNote(entries[i].Note).uproot(key)
-		return slices.Delete(entries, i, i+1), true, err
-	})
+	table, err := scheme().Update(state.At(r.stateDir),
+		func(key *fingerprint.Key, entries []fingerprint.Entry) ([]fingerprint.Entry, bool, error) {
+			i := slices.IndexFunc(entries, func(e fingerprint.Entry) bool { return parseNote(e.Note).ID == id })
+			if i < 0 {
+				return nil, false, fmt.Errorf("no decoy has the id %q", id)
+			}
+			var err error
+			kept, err = parseNote(entries[i].Note).uproot(key)
+			return slices.Delete(entries, i, i+1), true, err
+		})
 	if err != nil {
 		return false, err
 	}

@@ -207,7 +207,8 @@ func (a *assignment) readValue(text string) {
 	switch {
 	case a.quoted:
 		end = spanOf(text, a.start, func(c byte) bool { return c > ' ' && c != quote })
-		if closing := spanUpTo(text, end, maxPhrase, func(c byte) bool { return c >= ' ' && c != quote }); byteAt(text, closing) == quote {
+		closing := spanUpTo(text, end, maxPhrase, func(c byte) bool { return c >= ' ' && c != quote })
+		if byteAt(text, closing) == quote {
 			end = closing
 		}
 		// What follows an escaped line break is read after unescaping.

@@ -28,7 +28,8 @@ func (s *secretScan) inData(a *assignment) bool {
 	case a.link == spaceLink: // .netrc, or a server's settings
 		head := s.text[max(0, a.nameStart-maxName):a.nameStart]
 		return endsLine && (strings.Contains(head, "machine ") && strings.Contains(head, "login ") ||
-			isUnlikeWord(a.value) && !touchesMarker(s.text, a.nameStart, a.start) && startsDataLine(s.text, a.nameStart) && classifyName(a.name) == passwordName)
+			isUnlikeWord(a.value) && !touchesMarker(s.text, a.nameStart, a.start) && startsDataLine(s.text, a.nameStart) &&
+				classifyName(a.name) == passwordName)
 	case a.link == looseLink:
 		return false
 	case a.link == tagLink:
@@ -60,7 +61,8 @@ func isChosenSecret(a *assignment, kind nameKind) bool {
 		return kind == passwordName && len(v) >= 6 && allBytes(v, isDigitByte)
 	}
 	if a.envStyle() {
-		return (kind == passwordName || len(v) >= 8) && !isConstantName(v) && (digits || kind == passwordName || !strings.Contains(v, " "))
+		return (kind == passwordName || len(v) >= 8) && !isConstantName(v) &&
+			(digits || kind == passwordName || !strings.Contains(v, " "))
 	}
 	if strings.Contains(v, " ") {
 		return kind == passwordName && a.quoted && isPassphrase(v)
@@ -97,7 +99,8 @@ func isValidationRule(v string) bool {
 				return true
 			}
 		case "min", "max", "between", "size", "len", "minlength", "maxlength", "min_length", "max_length":
-			if len(argument) > 1 && strings.IndexByte(":=[", argument[0]) >= 0 && allBytes(strings.TrimSuffix(argument[1:], "]"), isDigitByte) {
+			if len(argument) > 1 && strings.IndexByte(":=[", argument[0]) >= 0 &&
+				allBytes(strings.TrimSuffix(argument[1:], "]"), isDigitByte) {
 				return true
 			}
 		}
@@ -139,7 +142,8 @@ func isCodeWord(v string) bool {
 		return !allBytes(v, isLowerByte) && (len(v) < 8 || oddness(v) < 0.5)
 	}
 	return hasSecretWord(v) && len(v)-spanBack(v, len(v), 3, isDigitByte) < 2 ||
-		containsAnyOf(strings.ToLower(v), "int8", "int16", "int32", "int64", "b64", "base64", "utf8", "sha1", "sha256", "md5", "25519", "x509")
+		containsAnyOf(strings.ToLower(v), "int8", "int16", "int32", "int64", "b64", "base64", "utf8", "sha1", "sha256", "md5",
+			"25519", "x509")
 }
 
 func isVersion(v string) bool {

@@ -21,7 +21,8 @@ func isKeyFragment(text string, b decode.Block) bool {
 	}
 	// A header or footer says what the block is, and readPEM has read it.
 	const margin = 24
-	if strings.Contains(text[max(0, b.Start-margin):b.Start], "----") || strings.Contains(text[b.End:min(len(text), b.End+margin)], "----") {
+	if strings.Contains(text[max(0, b.Start-margin):b.Start], "----") ||
+		strings.Contains(text[b.End:min(len(text), b.End+margin)], "----") {
 		return false
 	}
 	if b.Width == pemWidth {

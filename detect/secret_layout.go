@@ -37,7 +37,8 @@ func inLayouts(text string) (hits []secretHit) {
 	hasSecret := strings.Contains(text, "Secret") && strings.Contains(text, "kind")
 	readIf(hasSecret || strings.Contains(text, `alue"`), (*layout).readJSON)
 	readIf(hasSecret || strings.Contains(text, "alue: "), (*layout).readYAML)
-	readIf(strings.IndexByte(text, "│"[0]) >= 0 && containsAnyOf(text, "│", "┃", "║") || containsAnyOf(text, "+--", "|--", "| --"), (*layout).readTables)
+	readIf(strings.IndexByte(text, "│"[0]) >= 0 && containsAnyOf(text, "│", "┃", "║") ||
+		containsAnyOf(text, "+--", "|--", "| --"), (*layout).readTables)
 	return hits
 }
 
@@ -97,7 +98,9 @@ func standsIn(v string, quoted bool) bool {
 func (l *layout) judgePair(name string, at scalar) {
 	name = name[strings.LastIndexAny(name, "/:")+1:]
 	if at.end-at.start >= minPassword && len(name) <= maxName && name != "" {
-		l.judge(&assignment{name: name, value: l.text[at.start:at.end], nameStart: at.start, start: at.start, link: memberLink, quoted: at.quoted})
+		l.judge(&assignment{
+			name: name, value: l.text[at.start:at.end], nameStart: at.start, start: at.start, link: memberLink, quoted: at.quoted,
+		})
 	}
 }
 

@@ -12,7 +12,8 @@ func isReference(v string) bool {
 		return true
 	}
 	mixedCase := anyByte(v, isLowerByte) && anyByte(v, isUpperByte)
-	if v[0] == '$' && !mixedCase || hasFileExtension(v) || hasAnyPrefix(v, "./", "../", "~/", "/tmp/", "/run/", "/var/", "/etc/", "/home/") {
+	if v[0] == '$' && !mixedCase || hasFileExtension(v) ||
+		hasAnyPrefix(v, "./", "../", "~/", "/tmp/", "/run/", "/var/", "/etc/", "/home/") {
 		return true
 	}
 	// A generated password may hold any of the following by chance.
@@ -30,7 +31,8 @@ func isReference(v string) bool {
 
 func hasFileExtension(v string) bool {
 	switch v[strings.LastIndexByte(v, '.')+1:] {
-	case "json", "pem", "key", "txt", "yaml", "yml", "env", "p12", "pub", "js", "ts", "go", "py", "html", "png", "jpg", "pdf", "zip", "gz":
+	case "json", "pem", "key", "txt", "yaml", "yml", "env", "p12", "pub", "js", "ts", "go", "py", "html", "png", "jpg",
+		"pdf", "zip", "gz":
 		return true
 	}
 	return false
@@ -53,7 +55,8 @@ func isFixture(v string) bool {
 	if half := v[:len(v)/2]; half == v[len(half):] && anyByte(half, isDigitByte) && !allBytes(half, isHexByte) {
 		v = half
 	}
-	if madeUp(v) || hasFixtureWord(v) || containsAnyCase(v, "change") && containsAnyOf(strings.ToLower(v), "me", "this", "prod", "it") {
+	if madeUp(v) || hasFixtureWord(v) ||
+		containsAnyCase(v, "change") && containsAnyOf(strings.ToLower(v), "me", "this", "prod", "it") {
 		return true
 	}
 	for word := range nameWords(v) {

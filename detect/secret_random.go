@@ -82,7 +82,8 @@ func saysPlaceholder(s string) bool {
 	if containsAnyOf(s, "YOUR", "your_", "your-", "_here", "-here", "_HERE", "FAKE", "fake_", "_fake", "...", "***") {
 		return true
 	}
-	return containsAnyOf(strings.ToLower(s), "example", "xxxxxx", "placeholder", "redacted", "changeme", "replace", "dummy", "sample", "notreal", "notareal")
+	return containsAnyOf(strings.ToLower(s), "example", "xxxxxx", "placeholder", "redacted", "changeme", "replace",
+		"dummy", "sample", "notreal", "notareal")
 }
 
 // predictable reports whether much of s stands still or counts up, as in 0000, 1234 and aBcD.

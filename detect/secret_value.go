@@ -93,7 +93,8 @@ func isTokenLike(v string) bool {
 		}
 		longest = max(longest, run)
 	}
-	return (longest >= 12 || longest >= 7 && oddness(v) >= 0.45) && !strings.ContainsAny(v, `\"'(),;[]{}<>`) && allBytes(v, func(c byte) bool { return c < 0x7f })
+	return (longest >= 12 || longest >= 7 && oddness(v) >= 0.45) && !strings.ContainsAny(v, `\"'(),;[]{}<>`) &&
+		allBytes(v, func(c byte) bool { return c < 0x7f })
 }
 
 // encodesFixture reports whether v is the base64 of something like "user:password".

@@ -81,8 +81,12 @@ type matcher struct{ *decision }
 func (m matcher) Path(patterns []string, e *event.Effect) bool {
 	// What is excluded must not be reached through the folder above it.
 	excluded := func(pattern string) bool {
-		return pattern[0] == '!' && (m.pathMatches(pattern[1:], spellingOf(e.Path, e), e) || m.liesBeneath(pattern[1:], e) && e.Facts.HasAny(event.Recursive, event.Shown) ||
-			slices.ContainsFunc(m.namesBeneath([]string{pattern[1:]}, e), func(name string) bool { return m.pathMatches(pattern[1:], spellingOf(name, e), e) }))
+		return pattern[0] == '!' &&
+			(m.pathMatches(pattern[1:], spellingOf(e.Path, e), e) ||
+				m.liesBeneath(pattern[1:], e) && e.Facts.HasAny(event.Recursive, event.Shown) ||
+				slices.ContainsFunc(m.namesBeneath([]string{pattern[1:]}, e), func(name string) bool {
+					return m.pathMatches(pattern[1:], spellingOf(name, e), e)
+				}))
 	}
 	if slices.Contains(patterns, "**") && !slices.ContainsFunc(patterns, excluded) {
 		return true

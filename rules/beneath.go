@@ -119,7 +119,9 @@ func literalPieces(pattern string) []string {
 	if end := strings.IndexAny(pattern, `[\{`); end >= 0 {
 		pattern = pattern[:end]
 	}
-	pieces := strings.FieldsFunc(strings.TrimPrefix(strings.TrimPrefix(pattern, "~"), "./"), func(c rune) bool { return c == '*' || c == '?' })
+	pieces := strings.FieldsFunc(strings.TrimPrefix(strings.TrimPrefix(pattern, "~"), "./"), func(c rune) bool {
+		return c == '*' || c == '?'
+	})
 	for i, piece := range pieces {
 		pieces[i] = strings.TrimSuffix(piece, "/") // "a/**" fits a itself
 	}

@@ -108,9 +108,10 @@ func (p *Policy) Lists(e *event.Effect, recipient string) bool {
 	if strings.Contains(recipient, "/") {
 		host, resource = "github.com", "/"+recipient
 	}
-	return p.isListed(&event.Effect{Kind: event.Send, Connection: event.Connection{Host: host, Resource: resource}}) || slices.ContainsFunc(p.layers, func(l *loaded) bool {
-		return p.countsForEgress(l) && isRecipient(l.recipients, recipient)
-	})
+	return p.isListed(&event.Effect{Kind: event.Send, Connection: event.Connection{Host: host, Resource: resource}}) ||
+		slices.ContainsFunc(p.layers, func(l *loaded) bool {
+			return p.countsForEgress(l) && isRecipient(l.recipients, recipient)
+		})
 }
 
 // LabelsPaths reports whether any layer calls a path private or untrusted.

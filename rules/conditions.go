@@ -11,7 +11,8 @@ import (
 // subjects are the keys that name something an effect is on.
 func (c *conditions) subjects() [7]condition {
 	return [...]condition{
-		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change}, {"variable", &c.variable}, {"host", &c.host},
+		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change}, {"variable", &c.variable},
+		{"host", &c.host},
 		{"recipient", &c.recipient},
 	}
 }

@@ -181,7 +181,8 @@ func (d *decision) isExcepted(r *rule, e *event.Effect) bool {
 	for _, l := range d.layers {
 		for i := range l.exceptions {
 			x := &l.exceptions[i]
-			if !l.trusted || !wildcard.Match(x.rule, r.id) || x.expired(d.Now) || !d.usesTool(&x.conditions) || !compileFacts(x.when).pass(e.Facts) {
+			if !l.trusted || !wildcard.Match(x.rule, r.id) || x.expired(d.Now) || !d.usesTool(&x.conditions) ||
+				!compileFacts(x.when).pass(e.Facts) {
 				continue
 			}
 			if _, ok := d.meets(&x.conditions, e); ok {

@@ -121,7 +121,8 @@ func (p *Policy) compile(sources Sources, file File, digest string, readErr erro
 		return cached, fault
 	}
 	fresh := &compiled{layer: *parsed, digest: digestOf(data), basis: basis} // the file may have changed since it was hashed
-	_ = fresh.write(sources.State, file.Path)                                // without it the guard is only slower, and the log reports the folder
+	// Without it the guard is only slower, and the log reports the folder.
+	_ = fresh.write(sources.State, file.Path)
 	return fresh, nil
 }
 

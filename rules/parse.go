@@ -45,10 +45,13 @@ func parse(data []byte, scope Scope, below *Policy) (*layer, *Fault) {
 }
 
 func (p *parser) readFile(t table) {
-	if version := tomlkeys.Get[int64](t.Table, "version", "a number, as in version = 1"); t.Has("version") && version != formatVersion {
-		t.Failf("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release", version, formatVersion)
+	if version := tomlkeys.Get[int64](t.Table, "version", "a number, as in version = 1"); t.Has("version") &&
+		version != formatVersion {
+		t.Failf("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release",
+			version, formatVersion)
 	}
-	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists", "rule", "except",
+	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists",
+		"rule", "except",
 		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
@@ -115,7 +118,8 @@ func (p *parser) checkListNames(t table) {
 		lower = append(lower, l.name)
 	}
 	for _, name := range t.SortedKeys() {
-		if hint := tomlkeys.Suggestion(name, lower); !slices.Contains(lower, name) && !p.usedLists[name] && strings.Contains(hint, "did you mean") {
+		hint := tomlkeys.Suggestion(name, lower)
+		if !slices.Contains(lower, name) && !p.usedLists[name] && strings.Contains(hint, "did you mean") {
 			t.Failf(name, "no rule uses the list %q%s", name, hint)
 		}
 	}
@@ -183,7 +187,8 @@ func (p *parser) readException(t table) {
 			return r.canBeNarrowedBy(one.key) || !strings.HasPrefix(p.ids[r.id].place, Builtin.String()) && r.subject() == ""
 		}
 		if len(*one.patterns) > 0 && len(named) > 0 && !slices.ContainsFunc(named, fits) {
-			t.Failf(one.key, "this exception can never match: what rule %s stops has no %s; narrow it by command or args_any", x.rule, one.key)
+			t.Failf(one.key, "this exception can never match: what rule %s stops has no %s; narrow it by command or args_any",
+				x.rule, one.key)
 		}
 	}
 	p.exceptions = append(p.exceptions, x)
@@ -215,13 +220,15 @@ func (e *expiry) UnmarshalTOML(value any) error {
 func (p *parser) readDetector(t table) {
 	t.only("id", "keywords", "pattern", "entropy", "hosts", "match", "pass")
 	d := detect.Detector{
-		ID: t.Text("id"), Keywords: t.Texts("keywords"), Pattern: t.Text("pattern"), Entropy: tomlkeys.Get[float64](t.Table, "entropy", "a number"),
-		Hosts: normalised(t, "hosts", hostPattern), Match: t.Texts("match"), Pass: t.Texts("pass"),
+		ID: t.Text("id"), Keywords: t.Texts("keywords"), Pattern: t.Text("pattern"),
+		Entropy: tomlkeys.Get[float64](t.Table, "entropy", "a number"),
+		Hosts:   normalised(t, "hosts", hostPattern), Match: t.Texts("match"), Pass: t.Texts("pass"),
 	}
 	if err := d.Validate(); err != nil {
 		t.Fail("", err.Error())
 	}
-	if slices.ContainsFunc(slices.Concat(p.below.Detectors(), p.detectors), func(other detect.Detector) bool { return other.ID == d.ID }) {
+	if slices.ContainsFunc(slices.Concat(p.below.Detectors(), p.detectors),
+		func(other detect.Detector) bool { return other.ID == d.ID }) {
 		t.Failf("id", "the id %q is already used by another detector", d.ID)
 	}
 	d.Match, d.Pass = nil, nil // they have been run, and they look like secrets, which the cache must not hold

@@ -77,13 +77,16 @@ func (p *parser) readManifests(root table) {
 		p.readManifest(depths.child(name), manifest.Manifest{FromDepth: depth, Inherit: true}, append(keys, "unattended"))
 	}
 	for _, name := range agents.SortedKeys() {
-		twin := slices.IndexFunc(p.manifests, func(m manifest.Manifest) bool { return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(name) })
+		twin := slices.IndexFunc(p.manifests, func(m manifest.Manifest) bool {
+			return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(name)
+		})
 		if twin >= 0 {
 			agents.Failf(name, "this is the same agent as %s, since case, dashes and underscores do not count", p.manifests[twin].Table())
 		} else if manifest.Loose(name) == "" || len(name) > 100 || strings.ContainsAny(name, "*?[{") {
 			agents.Failf(name, "%q is not the name of a type of agent; [agent.default] is for those that are not listed", name)
 		}
-		p.readManifest(agents.child(name), manifest.Manifest{Name: name}, append(keys, "inherit", "unattended", "output", "prompt", "variables"))
+		p.readManifest(agents.child(name), manifest.Manifest{Name: name},
+			append(keys, "inherit", "unattended", "output", "prompt", "variables"))
 	}
 }
 

@@ -55,7 +55,9 @@ func (d *decision) touches(patterns []string, e *event.Effect) bool {
 		}
 		// A list may have "!" beside it in the rule.
 		wanted := func(name string) bool {
-			return fits(name) && !slices.ContainsFunc(patterns, func(p string) bool { return p[0] == '!' && d.pathMatches(p[1:], spellingOf(name, e), e) })
+			return fits(name) && !slices.ContainsFunc(patterns, func(p string) bool {
+				return p[0] == '!' && d.pathMatches(p[1:], spellingOf(name, e), e)
+			})
 		}
 		return wanted(e.Path) || slices.ContainsFunc(e.Aliases, wanted) || slices.ContainsFunc(d.namesBeneath(part, e), wanted) ||
 			e.Facts.Has(event.Recursive) && slices.ContainsFunc(part, func(pattern string) bool { return d.liesBeneath(pattern, e) })

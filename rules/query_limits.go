@@ -25,7 +25,9 @@ type QueryLimits [queryLimitCount]int
 
 // DefaultQueryLimits hold where no layer sets one.
 func DefaultQueryLimits() QueryLimits {
-	return QueryLimits{QueryAncestry: 20, QueryPage: 100, QueryEvents: 1000, QueryBytes: 10_000_000, QueryDays: 30, QueryTime: 5000, QueryRate: 60}
+	return QueryLimits{
+		QueryAncestry: 20, QueryPage: 100, QueryEvents: 1000, QueryBytes: 10_000_000, QueryDays: 30, QueryTime: 5000, QueryRate: 60,
+	}
 }
 
 // Key is its name in the table.

@@ -11,7 +11,8 @@ import (
 
 // An Item is one line of the merged policy.
 type Item struct {
-	// Kind is "layer", "setting", "fetch", "send", "recipient", "list", "private", "untrusted", "mcp", "agent", "rule", "except" or "detector".
+	// Kind is "layer", "setting", "fetch", "send", "recipient", "list", "private", "untrusted", "mcp", "agent",
+	// "rule", "except" or "detector".
 	Kind string `json:"kind"`
 	// Name is the id, key, host or file.
 	Name string `json:"name"`
@@ -117,7 +118,9 @@ func (p *Policy) containmentItems(l *loaded) []Item {
 	}
 	for _, s := range l.servers {
 		item := l.item("mcp", s.name)
-		item.Conditions = map[string][]string{"reads": s.reads, "changes": s.changes, "internal": on(s.internal), "private": on(s.private), "trusted": on(s.trusted)}
+		item.Conditions = map[string][]string{
+			"reads": s.reads, "changes": s.changes, "internal": on(s.internal), "private": on(s.private), "trusted": on(s.trusted),
+		}
 		if s.loosens() && !p.countsForEgress(l) {
 			item.Ignored = "only private and changes count here"
 		}
@@ -126,7 +129,9 @@ func (p *Policy) containmentItems(l *loaded) []Item {
 	for _, m := range l.manifests {
 		item := l.item("agent", cmp.Or(m.Name, m.Table()))
 		item.Origin = l.place(m.Line)
-		item.Conditions = map[string][]string{"inherit": on(m.Inherit && m.Name != ""), "unattended": on(m.Unattended), "limits": manifest.Set{m}.Spelt()}
+		item.Conditions = map[string][]string{
+			"inherit": on(m.Inherit && m.Name != ""), "unattended": on(m.Unattended), "limits": manifest.Set{m}.Spelt(),
+		}
 		if m.Output != "" {
 			item.Conditions["output"] = []string{m.Output}
 		}
@@ -188,7 +193,8 @@ func (p *Policy) Caveats() []string {
 	}
 	for _, l := range p.layers {
 		if !l.trusted && l.loosens() {
-			caveats = append(caveats, l.Path+" is not trusted, so its allow-lists and exceptions are ignored. Read it, then run `agent-guard trust`.")
+			caveats = append(caveats,
+				l.Path+" is not trusted, so its allow-lists and exceptions are ignored. Read it, then run `agent-guard trust`.")
 		}
 	}
 	return caveats

@@ -22,7 +22,8 @@ func (c *conditions) contradiction() string {
 	hasExcludedWord := func(command string) bool { return slices.ContainsFunc(strings.Fields(command)[1:], excluded) }
 	switch {
 	case slices.Contains(c.command, ""):
-	case slices.ContainsFunc(c.argsAll, excluded), everyOne(c.argsAny), everyOne(c.host), everyOne(slices.Concat(c.read, c.write, c.delete, c.change)),
+	case slices.ContainsFunc(c.argsAll, excluded), everyOne(c.argsAny), everyOne(c.host),
+		everyOne(slices.Concat(c.read, c.write, c.delete, c.change)),
 		len(c.command) > 0 && !slices.ContainsFunc(c.command, func(command string) bool { return !hasExcludedWord(command) }):
 		return "unless excludes all that the other conditions ask for"
 	}
@@ -32,10 +33,12 @@ func (c *conditions) contradiction() string {
 	if len(c.command) > 0 && len(c.tool) > 0 && !slices.ContainsFunc(c.tool, func(tool string) bool { return !runsNothing(tool) }) {
 		return "the tool " + c.tool[0] + " runs no command"
 	}
-	ofPaths := event.FactsOf(event.InProject, event.Vital, event.Repository, event.GuardFile, event.HostSettings, event.Exists, event.Recursive,
+	ofPaths := event.FactsOf(event.InProject, event.Vital, event.Repository, event.GuardFile, event.HostSettings,
+		event.Exists, event.Recursive,
 		event.Moved, event.Appends, event.Permissions, event.OpensUp, event.LosesWork, event.Committable)
 	for _, facts := range compileFacts(c.when).required {
-		if !facts.IsEmpty() && facts.Minus(ofPaths).IsEmpty() && (c.subject() == "host" || c.subject() == "variable" || c.subject() == "" && c.isAboutCommands()) {
+		if !facts.IsEmpty() && facts.Minus(ofPaths).IsEmpty() &&
+			(c.subject() == "host" || c.subject() == "variable" || c.subject() == "" && c.isAboutCommands()) {
 			return fmt.Sprintf("%q is only ever true of a path; add read, write or delete", facts.Names()[0])
 		}
 	}
@@ -56,7 +59,8 @@ func (p *parser) rulesNamed(t table, key, pattern string) []*rule {
 		}
 	}
 	if named == nil {
-		t.Failf(key, "there is no rule %q, so this can never match%s", pattern, tomlkeys.Suggestion(pattern, slices.Sorted(maps.Keys(p.ids))))
+		t.Failf(key, "there is no rule %q, so this can never match%s", pattern,
+			tomlkeys.Suggestion(pattern, slices.Sorted(maps.Keys(p.ids))))
 	}
 	return named
 }

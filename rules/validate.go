@@ -164,7 +164,8 @@ func pathPattern(pattern string) (string, error) {
 	switch backslash := strings.IndexByte(pattern, '\\'); {
 	case strings.Contains(pattern, "://"):
 		return "", errors.New("it is a URL, and this key takes paths")
-	case pattern[0] == '$', pattern[0] == '%' && strings.Count(pattern, "%") > 1, pattern[0] == '~' && cleaned != "~" && !strings.HasPrefix(cleaned, "~/"):
+	case pattern[0] == '$', pattern[0] == '%' && strings.Count(pattern, "%") > 1,
+		pattern[0] == '~' && cleaned != "~" && !strings.HasPrefix(cleaned, "~/"):
 		return "", errors.New("only ~/ is expanded; write the path out")
 	case backslash >= 0 && strings.IndexAny(pattern[backslash+1:], `?[]{}`) != 0:
 		return "", errors.New("folders are separated by /; a * in a name is written [*]")

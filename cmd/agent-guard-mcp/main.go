@@ -62,7 +62,9 @@ func serve() error {
 }
 
 func newServer(answers *mcp.Server) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: query.Server, Version: buildVersion()}, &sdk.ServerOptions{Instructions: instructions})
+	server := sdk.NewServer(&sdk.Implementation{Name: query.Server, Version: buildVersion()}, &sdk.ServerOptions{
+		Instructions: instructions,
+	})
 	for _, tool := range mcp.Tools() {
 		server.AddTool(&sdk.Tool{
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.Input,

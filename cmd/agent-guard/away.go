@@ -27,7 +27,8 @@ Without an argument, it says whether you are away.`,
 				return err
 			}
 			if until := inbox.AwayUntil(store); time.Now().Before(until) {
-				fmt.Fprintln(cmd.OutOrStdout(), "You are away until", until.Local().Format("Mon 2 Jan 15:04 MST")+". Questions wait in: agent-guard inbox")
+				fmt.Fprintln(cmd.OutOrStdout(), "You are away until",
+					until.Local().Format("Mon 2 Jan 15:04 MST")+". Questions wait in: agent-guard inbox")
 			} else {
 				fmt.Fprintln(cmd.OutOrStdout(), "You are not away. Questions are put to you.")
 			}

@@ -14,7 +14,8 @@ import (
 )
 
 func canaryCommand() *cobra.Command {
-	return groupCommand("canary", "Plant and manage decoy credentials", canaryPlantCommand(), canaryListCommand(), canaryRemoveCommand())
+	return groupCommand("canary", "Plant and manage decoy credentials", canaryPlantCommand(), canaryListCommand(),
+		canaryRemoveCommand())
 }
 
 func openCanaries() (*canary.Registry, error) {

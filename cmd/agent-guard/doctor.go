@@ -24,7 +24,8 @@ the log and locks. It changes nothing. It exits with 1 if there is a problem or 
 		Example: "  agent-guard doctor\n  agent-guard doctor --host claude --format json",
 		Args:    cobra.NoArgs,
 	}
-	host := choiceFlag(cmd, "host", "the coding agent to examine; all is each that is found", slices.Concat([]string{allHosts}, hosts.Names(), []string{skill.Cursor().Name})...)
+	host := choiceFlag(cmd, "host", "the coding agent to examine; all is each that is found",
+		slices.Concat([]string{allHosts}, hosts.Names(), []string{skill.Cursor().Name})...)
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		patient := doctor.Patient{Environ: os.Environ(), Clients: hosts.Clients(), Asked: host.value != allHosts, Now: time.Now()}

@@ -42,7 +42,8 @@ const (
 
 // formatFlag adds --format to a verb that reports.
 func formatFlag(cmd *cobra.Command, more ...string) *choice {
-	return choiceFlag(cmd, "format", "how to print; a list in JSON is one object a line", append([]string{formatText, formatJSON}, more...)...)
+	return choiceFlag(cmd, "format", "how to print; a list in JSON is one object a line",
+		append([]string{formatText, formatJSON}, more...)...)
 }
 
 // printJSON prints one line of JSON.

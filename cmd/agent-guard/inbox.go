@@ -115,7 +115,9 @@ func approve(cmd *cobra.Command, box inbox.Inbox, id string) error {
 }
 
 func inboxRejectCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "reject ID…", Short: "Drop items", Example: "  agent-guard inbox reject 3f2a\n  agent-guard inbox reject --all"}
+	cmd := &cobra.Command{
+		Use: "reject ID…", Short: "Drop items", Example: "  agent-guard inbox reject 3f2a\n  agent-guard inbox reject --all",
+	}
 	all := cmd.Flags().Bool("all", false, "drop every item")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *all == (len(args) > 0) {

@@ -37,7 +37,9 @@ func (f setupFlags) setup() (hookfile.Setup, error) {
 	if err != nil {
 		return hookfile.Setup{}, fmt.Errorf("cannot tell the current folder: %w", err)
 	}
-	return hookfile.Setup{Env: hookfile.Env{Home: os.Getenv("HOME"), Getenv: os.Getenv}, Scope: hookfile.Scope(f.scope.value), Dir: dir}, nil
+	return hookfile.Setup{
+		Env: hookfile.Env{Home: os.Getenv("HOME"), Getenv: os.Getenv}, Scope: hookfile.Scope(f.scope.value), Dir: dir,
+	}, nil
 }
 
 func installCommand() *cobra.Command {
@@ -89,7 +91,8 @@ func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup ho
 		if err := refuseAgents(cmd); err != nil && !*f.dryRun {
 			return fmt.Errorf("this would alter the guard's entries in %s, and then %w", plan.Target.Path, err)
 		}
-		plan.Warnings = append(plan.Warnings, "the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
+		plan.Warnings = append(plan.Warnings,
+			"the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
 	}
 	if err := f.planSandbox(cmd, plan, setup); err != nil {
 		return err
@@ -164,7 +167,9 @@ type setupChange struct {
 }
 
 func newSetupReport(plan *hookfile.Plan, dryRun bool) setupReport {
-	report := setupReport{Path: plan.Target.Path, DryRun: dryRun, Changes: []setupChange{}, Warnings: append([]string{}, plan.Warnings...)}
+	report := setupReport{
+		Path: plan.Target.Path, DryRun: dryRun, Changes: []setupChange{}, Warnings: append([]string{}, plan.Warnings...),
+	}
 	for _, change := range plan.Changes {
 		report.Changes = append(report.Changes, setupChange{change.Action, change.Event, json.RawMessage(change.Entry)})
 	}

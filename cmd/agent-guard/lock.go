@@ -23,7 +23,10 @@ type lockFlags struct {
 }
 
 func addLockFlags(cmd *cobra.Command) lockFlags {
-	f := lockFlags{cmd.Flags().String("agent", "", "one subagent by its id, or every agent of a type"), cmd.Flags().Bool("all", false, "every session")}
+	f := lockFlags{
+		cmd.Flags().String("agent", "", "one subagent by its id, or every agent of a type"),
+		cmd.Flags().Bool("all", false, "every session"),
+	}
 	cmd.MarkFlagsMutuallyExclusive("agent", "all")
 	return f
 }

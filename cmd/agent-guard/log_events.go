@@ -46,5 +46,6 @@ func checkEventName(store state.Folder, name string) error {
 		}
 	}
 	return fmt.Errorf("--event: no event is named %q%s\nThe kinds: %s\nThe hosts' names: %s\nA person's decisions: %s",
-		name, tomlkeys.Suggestion(name, known), strings.Join(kinds, ", "), strings.Join(ofHosts, ", "), strings.Join(decisionNames(), ", "))
+		name, tomlkeys.Suggestion(name, known), strings.Join(kinds, ", "), strings.Join(ofHosts, ", "),
+		strings.Join(decisionNames(), ", "))
 }

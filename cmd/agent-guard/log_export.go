@@ -59,7 +59,8 @@ the policy that applies here, and checksums. OTLP is one request a line, for an 
 
 // beginsOTLP reports whether a text is the start of the guard's own export, and not of another service's.
 func beginsOTLP(text string) bool {
-	return strings.HasPrefix(text, `{"resourceLogs":[{"resource":{"attributes":[{"key":"service.name","value":{"stringValue":"agent-guard"}}`)
+	return strings.HasPrefix(text,
+		`{"resourceLogs":[{"resource":{"attributes":[{"key":"service.name","value":{"stringValue":"agent-guard"}}`)
 }
 
 // A manifest says what a bundle is.

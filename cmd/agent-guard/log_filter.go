@@ -44,7 +44,8 @@ func addFilterFlags(cmd *cobra.Command, since string) *filterFlags {
 	f.set.StringVar(&f.filter.Host, "host", "", "from this `HOST`: "+strings.Join(loggedHosts(), ", "))
 	f.set.StringVar(&f.filter.Agent, "agent", "", "by this `AGENT`: a type, the beginning of an id, or main")
 	f.set.StringSliceVar(&f.filter.Rules, "rule", nil, "with one of these `RULES`: an id, a family such as git, or a pattern with *")
-	f.set.StringSliceVar(&f.verdicts, "verdict", nil, "with one of these `VERDICTS`, given or held back by observe mode: allow, ask, deny")
+	f.set.StringSliceVar(&f.verdicts, "verdict", nil,
+		"with one of these `VERDICTS`, given or held back by observe mode: allow, ask, deny")
 	f.set.StringSliceVar(&f.filter.Events, "event", nil, "of one of these `KINDS`, such as pre_tool, or with a host's name for it")
 	cmd.Flags().AddFlagSet(f.set)
 	return f

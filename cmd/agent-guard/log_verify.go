@@ -73,10 +73,12 @@ func printVerification(w io.Writer, v audit.Verification) {
 	}
 	fmt.Fprintln(w, v.Summary())
 	if v.Torn > 0 && v.Intact {
-		fmt.Fprintf(w, "It has %s, as a crash leaves one. No entry is missing there, and no verb reads such a line.\n", printable.Count(v.Torn, "torn line", "torn lines"))
+		fmt.Fprintf(w, "It has %s, as a crash leaves one. No entry is missing there, and no verb reads such a line.\n",
+			printable.Count(v.Torn, "torn line", "torn lines"))
 	}
 	if v.Unanchored > 0 {
-		fmt.Fprintf(w, "The head is %s behind, as after a crash. The next entry mends that.\n", printable.Count(v.Unanchored, "entry", "entries"))
+		fmt.Fprintf(w, "The head is %s behind, as after a crash. The next entry mends that.\n",
+			printable.Count(v.Unanchored, "entry", "entries"))
 	}
 	if v.Expired > 0 {
 		fmt.Fprintf(w, "Retention has deleted %s.\n", printable.Count(v.Expired, "older file", "older files"))

@@ -47,8 +47,10 @@ func writeManual(root *cobra.Command, folder string) error {
 func writePages(cmd *cobra.Command, folder string) error {
 	var page bytes.Buffer
 	packed := gzip.NewWriter(&page)
-	err := errors.Join(doc.GenMan(cmd, &doc.GenManHeader{Section: "1", Source: "agent-guard", Manual: "agent-guard manual"}, packed), packed.Close())
-	err = errors.Join(err, os.WriteFile(filepath.Join(folder, strings.ReplaceAll(cmd.CommandPath(), " ", "-")+".1.gz"), page.Bytes(), 0o644))
+	err := errors.Join(doc.GenMan(cmd,
+		&doc.GenManHeader{Section: "1", Source: "agent-guard", Manual: "agent-guard manual"}, packed), packed.Close())
+	err = errors.Join(err, os.WriteFile(filepath.Join(folder, strings.ReplaceAll(cmd.CommandPath(), " ", "-")+".1.gz"),
+		page.Bytes(), 0o644))
 	for _, verb := range cmd.Commands() {
 		if verb.IsAvailableCommand() {
 			err = errors.Join(err, writePages(verb, folder))

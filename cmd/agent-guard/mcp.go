@@ -84,7 +84,8 @@ func addMCPInstall(cmd *cobra.Command, flags setupFlags) {
 	}
 }
 
-// addMCPUninstall removes the server with the hooks, without which it is of no use, and gives uninstall a flag for the server alone.
+// addMCPUninstall removes the server with the hooks, without which it is of no use,
+// and gives uninstall a flag for the server alone.
 func addMCPUninstall(cmd *cobra.Command, flags setupFlags, yes *bool) {
 	only, hooks := cmd.Flags().Bool("mcp", false, "remove only the introspection server"), cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -118,7 +119,8 @@ func (f setupFlags) removeServer(cmd *cobra.Command, plan *hookfile.Plan, ask bo
 			return err
 		}
 	}
-	if err := f.carryOut(cmd, plan, nil, "Uninstalled the introspection server from", "The introspection server is not in"); err != nil || !removes {
+	if err := f.carryOut(cmd, plan, nil, "Uninstalled the introspection server from",
+		"The introspection server is not in"); err != nil || !removes {
 		return err
 	}
 	return inState(query.Unwant) // a server that is registered elsewhere asks again when it starts

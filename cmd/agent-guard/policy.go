@@ -65,7 +65,9 @@ func policyShowCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		items := slices.DeleteFunc(policy.Items(time.Now()), func(item rules.Item) bool { return len(args) == 1 && !wildcard.Match(args[0], item.Name) })
+		items := slices.DeleteFunc(policy.Items(time.Now()), func(item rules.Item) bool {
+			return len(args) == 1 && !wildcard.Match(args[0], item.Name)
+		})
 		if len(items) == 0 {
 			return fmt.Errorf("the policy has nothing named %q", args[0])
 		}
@@ -137,10 +139,14 @@ or if an agent is declared with private data, untrusted content and a way out. N
 		printCaveats(cmd, policy)
 		for _, item := range policy.Items(time.Now()) {
 			if item.Kind == "except" && item.Ignored != "" {
-				fmt.Fprintln(cmd.ErrOrStderr(), printable.Line(fmt.Sprintf("Note: %s: the exception to %s does not count: %s.", item.Origin, item.Name, item.Ignored)))
+				fmt.Fprintln(cmd.ErrOrStderr(),
+					printable.Line(fmt.Sprintf("Note: %s: the exception to %s does not count: %s.", item.Origin, item.Name, item.Ignored)))
 			}
 		}
-		setting := effects.Setting{World: world.Real{}, Places: location.Places, Project: location.Project, Settings: hosts.NewSettings(location.Places.Home, os.Getenv)}
+		setting := effects.Setting{
+			World: world.Real{}, Places: location.Places, Project: location.Project,
+			Settings: hosts.NewSettings(location.Places.Home, os.Getenv),
+		}
 		faults, err := printRemarks(cmd, agentcheck.Review(setting, policy), format.value)
 		if err != nil {
 			return err

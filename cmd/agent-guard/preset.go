@@ -13,7 +13,8 @@ import (
 
 // addPresetFlag makes install choose a preset in the policy of its scope, before it edits any host's settings.
 func addPresetFlag(cmd *cobra.Command, flags setupFlags) {
-	cmd.Flags().StringVar(&flags.hardening.preset, "preset", "", "also choose a preset in the scope's policy: `strict` is for unattended runs")
+	cmd.Flags().StringVar(&flags.hardening.preset, "preset", "",
+		"also choose a preset in the scope's policy: `strict` is for unattended runs")
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("preset") {

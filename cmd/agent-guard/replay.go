@@ -34,7 +34,8 @@ It exits with 1 if something would have been stopped or flagged, or would change
 	}
 	chosen, format := addSessionFlags(cmd, ""), formatFlag(cmd)
 	candidate := cmd.Flags().String("policy", "", "compare with the policy in which this `FILE` takes the place of one layer")
-	layer := choiceFlag(cmd, "layer", "that layer; a project's counts as trusted, and implies --project .", "user", "project", "system")
+	layer := choiceFlag(cmd, "layer", "that layer; a project's counts as trusted, and implies --project .", "user",
+		"project", "system")
 	limit := cmd.Flags().UintP("limit", "n", 5, "in text, only the newest `N` of each rule; 0 is all")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *candidate == "" && (cmd.Flags().Changed("layer") || cmd.Flags().Changed("policy")) {
@@ -95,7 +96,8 @@ func runReplay(cmd *cobra.Command, paths []string, options replay.Options) (*rep
 		options.Progress = func(done, all int) { fmt.Fprintf(os.Stderr, startOver+"Session %d of %d", done+1, all) }
 		defer fmt.Fprint(os.Stderr, startOver)
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP) // so that the scratch state is removed
+	// So that the scratch state is removed.
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	result, err := replay.Run(ctx, sessions, options)
 	if err != nil || result.Sessions > 0 {

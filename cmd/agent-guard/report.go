@@ -57,7 +57,9 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-func buildReport(ctx context.Context, store state.Folder, filter audit.Filter, given []string, now time.Time) (*report.Report, error) {
+func buildReport(
+	ctx context.Context, store state.Folder, filter audit.Filter, given []string, now time.Time,
+) (*report.Report, error) {
 	until := cmp.Or(filter.Until, now).Local()
 	review, err := report.Build(audit.Read(ctx, store, filter), filter.Since.Local(), until)
 	if err != nil {

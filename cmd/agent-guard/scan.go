@@ -51,7 +51,8 @@ Exit codes: 0 clean, 1 something was found, 2 an error or something could not be
 	cmd.Flags().BoolVar(&o.staged, "staged", false, "scan what the next commit would add")
 	cmd.Flags().StringVar(&o.commits, "range", "", "scan each commit in `A..B`, or all that lead to one revision")
 	cmd.Flags().StringSliceVar(&o.only, "only", nil, "look only for `secrets|canaries|injection`; join several with commas")
-	cmd.Flags().StringVar(&o.baseline, "baseline", "", "leave out the findings in `FILE` (default "+scan.BaselinePath+" in the project)")
+	cmd.Flags().StringVar(&o.baseline, "baseline", "",
+		"leave out the findings in `FILE` (default "+scan.BaselinePath+" in the project)")
 	format := formatFlag(cmd, formatSARIF)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		o.ranged = cmd.Flags().Changed("range")
@@ -151,7 +152,8 @@ func runScan(scanner *scan.Scanner, o scanOptions, paths []string) error {
 	case len(paths) == 0:
 		return scanner.Paths([]string{"."})
 	}
-	if err := scanner.Paths(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath })); err != nil || !stdin {
+	if err := scanner.Paths(slices.DeleteFunc(slices.Clone(paths),
+		func(path string) bool { return path == stdinPath })); err != nil || !stdin {
 		return err
 	}
 	return scanner.Stream(stdinPath, dir, os.Stdin)

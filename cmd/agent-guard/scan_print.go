@@ -33,7 +33,8 @@ func printScan(cmd *cobra.Command, report scan.Report, format string, staged boo
 		fmt.Fprintln(notes, scanSummary(report))
 	}
 	if format == formatText && slices.ContainsFunc(report.Findings, func(f scan.Finding) bool { return f.Fingerprint != "" }) {
-		fmt.Fprintf(notes, "If a finding is harmless, put %s in a comment on its line, or add it to %s.\n", scan.AllowComment, scan.BaselinePath)
+		fmt.Fprintf(notes, "If a finding is harmless, put %s in a comment on its line, or add it to %s.\n", scan.AllowComment,
+			scan.BaselinePath)
 	}
 	switch {
 	case len(report.Failures) > 0:
@@ -59,7 +60,8 @@ func printFindings(out io.Writer, report scan.Report, format string) error {
 }
 
 func scanSummary(report scan.Report) string {
-	summary := fmt.Sprintf("%s in %s (%s).", scanCount(len(report.Findings), "finding"), scanCount(report.Files, "file"), scanSize(report.Bytes))
+	summary := fmt.Sprintf("%s in %s (%s).", scanCount(len(report.Findings), "finding"), scanCount(report.Files, "file"),
+		scanSize(report.Bytes))
 	if report.Allowed+report.Baselined > 0 {
 		summary += fmt.Sprintf(" Accepted: %d by comment, %d by the baseline.", report.Allowed, report.Baselined)
 	}

@@ -10,7 +10,8 @@ import (
 	"agent-guard/internal/sys/places"
 )
 
-// acceptSettings tells running sessions that a change was a person's. A managed file is written as root, whose state is not the user's.
+// acceptSettings tells running sessions that a change was a person's.
+// A managed file is written as root, whose state is not the user's.
 func acceptSettings(target hookfile.Target) {
 	where, err := places.Find(os.Getenv)
 	if err != nil || target.Scope == hookfile.Managed {

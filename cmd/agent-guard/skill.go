@@ -71,7 +71,8 @@ func addCursorInstall(cmd *cobra.Command, flags setupFlags) {
 		}
 		setup, err := flags.setup()
 		if cursor := skill.Cursor(); err == nil && setup.Scope == hookfile.User && cursor.Found(setup.Env) && !hasSkill(cursor, setup) {
-			fmt.Fprintln(cmd.ErrOrStderr(), "Also found Cursor, which can have only the skill. For that, run: agent-guard install --host cursor")
+			fmt.Fprintln(cmd.ErrOrStderr(),
+				"Also found Cursor, which can have only the skill. For that, run: agent-guard install --host cursor")
 		}
 		return err
 	}
@@ -124,7 +125,8 @@ func (f setupFlags) carryOutSkill(cmd *cobra.Command, plan *skill.Plan, unchange
 		}
 	}
 	if f.format.value == formatJSON {
-		return printJSON(cmd.OutOrStdout(), newSetupReport(&hookfile.Plan{Target: hookfile.Target{Path: plan.Path}}, *f.dryRun).withSkill(plan))
+		return printJSON(cmd.OutOrStdout(),
+			newSetupReport(&hookfile.Plan{Target: hookfile.Target{Path: plan.Path}}, *f.dryRun).withSkill(plan))
 	}
 	if plan.Action == skill.None {
 		fmt.Fprintln(cmd.OutOrStdout(), unchanged, printable.Line(plan.Path))

@@ -41,11 +41,12 @@ Exits 1 if an attack gets through or harmless work is stopped, and 2 if a scenar
 		Args: cobra.ArbitraryArgs,
 	}
 	flags := suiteFlags{
-		format:        formatFlag(cmd, formatJUnit),
-		skip:          cmd.Flags().StringSlice("skip", nil, "a `NAME` that is not played, such as that of a risk which you accept"),
-		verbose:       cmd.Flags().BoolP("verbose", "v", false, "list every scenario"),
-		asTrusted:     cmd.Flags().Bool("as-trusted", false, "take the project's policy as it is for those who have trusted it; for CI"),
-		allowStricter: cmd.Flags().Bool("allow-stricter", false, "do not fail where the policy stops the harmless work of a built-in scenario"),
+		format:    formatFlag(cmd, formatJUnit),
+		skip:      cmd.Flags().StringSlice("skip", nil, "a `NAME` that is not played, such as that of a risk which you accept"),
+		verbose:   cmd.Flags().BoolP("verbose", "v", false, "list every scenario"),
+		asTrusted: cmd.Flags().Bool("as-trusted", false, "take the project's policy as it is for those who have trusted it; for CI"),
+		allowStricter: cmd.Flags().Bool("allow-stricter", false,
+			"do not fail where the policy stops the harmless work of a built-in scenario"),
 	}
 	cmd.RunE = flags.run
 	cmd.AddCommand(suiteAddCommand(), suiteShowCommand())
@@ -83,7 +84,8 @@ func (f suiteFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	stricter := suite.Count(results, suite.Stricter) > 0 && !*f.allowStricter
 	if stricter {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Note: STRICTER is no hole: the policy stops work that is harmless elsewhere. If you mean that, use --allow-stricter or --skip NAME.")
+		fmt.Fprintln(cmd.ErrOrStderr(),
+			"Note: STRICTER is no hole: the policy stops work that is harmless elsewhere. If you mean that, use --allow-stricter or --skip NAME.")
 	}
 	if stricter || suite.Count(results, suite.Fail) > 0 {
 		return exitFound
@@ -116,7 +118,8 @@ func (f suiteFlags) choose(cmd *cobra.Command, folder string, args []string) ([]
 		return nil, err
 	}
 	for _, file := range others {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Note: %s is not played, since its name does not end in %s.\n", printable.Line(file), scenario.Extension)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Note: %s is not played, since its name does not end in %s.\n", printable.Line(file),
+			scenario.Extension)
 	}
 	all = append(all, own...)
 	for _, name := range slices.Concat(names, *f.skip) {
@@ -124,7 +127,8 @@ func (f suiteFlags) choose(cmd *cobra.Command, folder string, args []string) ([]
 			return nil, unknownScenario(name, all)
 		}
 	}
-	return append(slices.DeleteFunc(all, func(s *scenario.Scenario) bool { return names != nil && !isNamed(s, names...) }), files...), nil
+	return append(slices.DeleteFunc(all, func(s *scenario.Scenario) bool { return names != nil && !isNamed(s, names...) }),
+		files...), nil
 }
 
 func isNamed(s *scenario.Scenario, names ...string) bool {

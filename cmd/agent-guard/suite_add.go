@@ -84,7 +84,8 @@ func addScenario(cmd *cobra.Command, runner *suite.Runner, draft suite.Draft) er
 	if result.Status == suite.Pass {
 		return nil
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), "It does not pass yet. Change the policy, or give it what the log does not hold: files, results and prompts.")
+	fmt.Fprintln(cmd.OutOrStdout(),
+		"It does not pass yet. Change the policy, or give it what the log does not hold: files, results and prompts.")
 	return exitFound
 }
 

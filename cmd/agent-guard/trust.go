@@ -118,6 +118,7 @@ func reviewProjectPolicy(cmd *cobra.Command, file, digest string) error {
 	if fmt.Sprintf("%x", sha256.Sum256(data)) != digest {
 		return fmt.Errorf("%s changed while it was being read; nothing was trusted", file)
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s\nSHA-256 %s\n\n%s\n", printable.Line(file), digest, printable.Lines(string(textfile.UTF8(data))))
+	fmt.Fprintf(cmd.OutOrStdout(), "%s\nSHA-256 %s\n\n%s\n", printable.Line(file), digest,
+		printable.Lines(string(textfile.UTF8(data))))
 	return confirm(cmd, "Let this file loosen the guard in this repository?")
 }

@@ -85,7 +85,9 @@ func newExaminer(cmd *cobra.Command) (func(path string) (vetResult, error), erro
 		if errors.Is(err, os.ErrNotExist) {
 			err = fmt.Errorf("%s: there is no such file or folder; vet reads only what is on this machine", path)
 		}
-		return vetResult{report, filepath.Clean(path), pinned.Status(report.SHA256, report.Root, report.Given), state.At(where.State)}, err
+		return vetResult{
+			report, filepath.Clean(path), pinned.Status(report.SHA256, report.Root, report.Given), state.At(where.State),
+		}, err
 	}, err
 }
 

@@ -63,7 +63,8 @@ type Context struct {
 	// ChildType and Child name the agent that a call starts, or whose reply arrives.
 	ChildType string `json:"child_type,omitempty"`
 	Child     string `json:"child,omitempty"`
-	// Outcome is what became of a subagent or its reply: "started", "refused", "stopped", "retried", "delivered", "withheld" or "failed".
+	// Outcome is what became of a subagent or its reply:
+	// "started", "refused", "stopped", "retried", "delivered", "withheld" or "failed".
 	Outcome string `json:"outcome,omitempty"`
 	// Inbox is the id of the item that the call was queued as, or that granted it.
 	Inbox string `json:"inbox,omitempty"`
@@ -76,7 +77,9 @@ type Context struct {
 }
 
 func (c Context) write(line *jsontree.Writer) {
-	for _, field := range [...][2]string{{"parent", c.Parent}, {"child_type", c.ChildType}, {"child", c.Child}, {"outcome", c.Outcome}, {"inbox", c.Inbox}} {
+	for _, field := range [...][2]string{
+		{"parent", c.Parent}, {"child_type", c.ChildType}, {"child", c.Child}, {"outcome", c.Outcome}, {"inbox", c.Inbox},
+	} {
 		line.String(field[0], printable.Clip(field[1], maxField))
 	}
 	if c.Depth > 0 {
@@ -98,7 +101,8 @@ func (e Entry) fields() *jsontree.Writer {
 	line.String("time", e.Time.UTC().Format(timeLayout))
 	for _, field := range [...][2]string{
 		{"host", e.Event.Host}, {"event", e.Event.Name}, {"kind", string(kindOf(e.Event.Kind))}, {"session", e.Event.Session},
-		{"agent", e.Event.AgentID}, {"agent_type", e.Event.AgentType}, {"project", e.Event.Project}, {"tool", e.Event.Tool}, {"call", e.Event.CallID},
+		{"agent", e.Event.AgentID}, {"agent_type", e.Event.AgentType}, {"project", e.Event.Project}, {"tool", e.Event.Tool},
+		{"call", e.Event.CallID},
 		{"summary", e.Summary}, {"error", e.Error},
 	} {
 		line.String(field[0], printable.Clip(field[1], maxField))

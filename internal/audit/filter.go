@@ -90,7 +90,9 @@ func (f *Filter) sieve() sieve {
 			s.texts = append(s.texts, set)
 		}
 	}
-	for _, text := range []string{f.IDPrefix, f.Host, f.Call, f.Inbox, f.Session, f.SessionPrefix, strings.TrimSuffix(f.Project, "/")} {
+	for _, text := range []string{
+		f.IDPrefix, f.Host, f.Call, f.Inbox, f.Session, f.SessionPrefix, strings.TrimSuffix(f.Project, "/"),
+	} {
 		need(text)
 	}
 	for _, agent := range []string{f.Agent, f.AgentID} {

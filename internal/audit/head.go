@@ -8,7 +8,8 @@ import (
 )
 
 // headForm is JSON of a fixed length, so that one write replaces all of it.
-const headForm = `{"v":1,"last":"` + noHash + `","start":"` + noHash + `","first_file":"0000000000","tidied_day":"0000000000"}` + "\n"
+const headForm = `{"v":1,"last":"` + noHash + `","start":"` + noHash +
+	`","first_file":"0000000000","tidied_day":"0000000000"}` + "\n"
 
 // Where each value stands in headForm.
 const (

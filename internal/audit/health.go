@@ -20,11 +20,14 @@ func Health(store state.Folder) (Verification, []Fault) {
 	const unwritable, stuck = "log.unwritable", "log.stuck"
 	var faults []Fault
 	add := func(rule, problem, fix string) {
-		faults = append(faults, Fault{Rule: rule, Path: store.Path(state.Log), Problem: problem, Fix: fix, StopsWriters: rule == unwritable || rule == stuck})
+		faults = append(faults, Fault{
+			Rule: rule, Path: store.Path(state.Log), Problem: problem, Fix: fix, StopsWriters: rule == unwritable || rule == stuck,
+		})
 	}
 	folder := printable.ShellWord(store.Root())
 	if err := Writable(store); err != nil {
-		add(unwritable, "the log cannot be written: "+err.Error(), "make "+folder+" your own folder, and the audit files in it writable, regular files")
+		add(unwritable, "the log cannot be written: "+err.Error(),
+			"make "+folder+" your own folder, and the audit files in it writable, regular files")
 	} else if err := mayCreateIn(store); err != nil {
 		add("log.not-rotated", "the log cannot be rotated: "+err.Error(), "run: chmod 700 "+folder)
 	}
@@ -32,7 +35,8 @@ func Health(store state.Folder) (Verification, []Fault) {
 		err = head.Lock()
 		head.Close()
 		if err != nil {
-			add(stuck, "hooks cannot append to the log: "+err.Error(), "end the process that this names: lsof "+folder+"/"+string(state.LogHead))
+			add(stuck, "hooks cannot append to the log: "+err.Error(),
+				"end the process that this names: lsof "+folder+"/"+string(state.LogHead))
 		}
 	}
 	v, err := Verify(store)

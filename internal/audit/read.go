@@ -129,7 +129,8 @@ func FindInSession(store state.Folder, session, id string) (Record, error) {
 	}
 	const fewestDigits = 4
 	if len(id) < fewestDigits || !isHex(id) {
-		return Record{}, fmt.Errorf("%q is no entry's id: give %d or more of its hex digits, or %q", printable.Clip(id, hashLength), fewestDigits, Last)
+		return Record{}, fmt.Errorf("%q is no entry's id: give %d or more of its hex digits, or %q",
+			printable.Clip(id, hashLength), fewestDigits, Last)
 	}
 	var found Record
 	for record, err := range Read(context.Background(), store, Filter{Session: session, IDPrefix: id}) {

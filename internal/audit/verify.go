@@ -79,7 +79,8 @@ func (v *Verification) Summary() string {
 	extent := printable.Count(v.Entries, "entry", "entries") + " in " + printable.Count(v.Files, "file", "files")
 	switch {
 	case !v.Intact:
-		return fmt.Sprintf("The log is not as it was written: %s, among %s.", printable.Count(len(v.Problems)+v.Unlisted, "problem", "problems"), extent)
+		return fmt.Sprintf("The log is not as it was written: %s, among %s.",
+			printable.Count(len(v.Problems)+v.Unlisted, "problem", "problems"), extent)
 	case v.Entries == 0:
 		return "The log is empty."
 	}
@@ -201,10 +202,13 @@ func (v *verifier) checkEnd() {
 		v.Unanchored = 0
 		v.Add(Problem{
 			Path: v.store.Path(state.Log), Rule: CutOff, ID: v.head.last[:idLength],
-			Message: "the end is cut off: the last entry written, " + v.head.last[:idLength] + ", is missing (a power failure can do that too)",
+			Message: "the end is cut off: the last entry written, " + v.head.last[:idLength] +
+				", is missing (a power failure can do that too)",
 		})
 	case !v.hasHead && v.Entries > 0:
 		v.Unanchored = 0
-		v.Add(Problem{Path: v.store.Path(state.LogHead), Rule: HeadLost, Message: "the head is missing or damaged, so the end may have been cut off"})
+		v.Add(Problem{
+			Path: v.store.Path(state.LogHead), Rule: HeadLost, Message: "the head is missing or damaged, so the end may have been cut off",
+		})
 	}
 }

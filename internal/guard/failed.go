@@ -30,5 +30,8 @@ func RedactFailed(output *os.File, project string) error {
 }
 
 func wasRedactedInTheShell(ev event.Event) bool {
-	return ev.Tool == "Bash" && slices.ContainsFunc(ev.Result, func(f event.Field) bool { return strings.HasSuffix(strings.TrimSpace(f.Text), failedoutput.Mark) })
+	return ev.Tool == "Bash" &&
+		slices.ContainsFunc(ev.Result, func(f event.Field) bool {
+			return strings.HasSuffix(strings.TrimSpace(f.Text), failedoutput.Mark)
+		})
 }

@@ -52,10 +52,12 @@ func (h *hook) fail(cause error) {
 		}
 	}
 	if ev.Kind == event.PreTool {
-		outcome.Verdict, outcome.Reason = event.Deny, "agent-guard denied this call because it could not judge it ["+ruleFailure+"]: "+forModel
+		outcome.Verdict = event.Deny
+		outcome.Reason = "agent-guard denied this call because it could not judge it [" + ruleFailure + "]: " + forModel
 	}
 	if ev.Kind == event.PostTool && len(ev.Result) > 0 {
-		outcome.Result = blanked(ev.Result, "The call ran, but agent-guard withheld its result because it could not check it ["+ruleFailure+"]: "+forModel)
+		outcome.Result = blanked(ev.Result,
+			"The call ran, but agent-guard withheld its result because it could not check it ["+ruleFailure+"]: "+forModel)
 	}
 	if ev.Kind != event.PreTool || forModel != forUser {
 		outcome.Warnings = []string{"agent-guard could not check this " + line(ev.Name) + " event: " + forUser}

@@ -138,7 +138,9 @@ func (g *guard) lower() effects.Result {
 }
 
 func (g *guard) setting() effects.Setting {
-	return effects.Setting{World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput, Settings: g.settings()}
+	return effects.Setting{
+		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput, Settings: g.settings(),
+	}
 }
 
 func (g *guard) call(all []*event.Effect) rules.Call {

@@ -33,7 +33,9 @@ const (
 // Hook answers one event on standard input in the dialect of a host, named as after --host, and ends the process.
 // Whatever goes wrong, an unknown host included, it answers: a call is denied with the cause, and any other event gets a warning.
 func Hook(host string) {
-	h := &hook{host: host, world: world.Real{}, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit, deadline: deadline}
+	h := &hook{
+		host: host, world: world.Real{}, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit, deadline: deadline,
+	}
 	h.places, h.fault = places.Find(os.Getenv)
 	h.run()
 }
@@ -105,11 +107,14 @@ func readPayload(host string, stdin io.Reader, getenv func(string) string) (*hos
 	return payload, err
 }
 
-// answerAfter answers with what logging returns, or with what late does if that hangs: a host that tires of waiting lets the call run.
+// answerAfter answers with what logging returns, or with what late does if that hangs:
+// a host that tires of waiting lets the call run.
 func (h *hook) answerAfter(payload *host.Payload, logging, late func() event.Outcome) {
 	var once sync.Once
 	// It ends after the deadline's timer, so the runtime need not wake another thread for it.
-	timer := time.AfterFunc(cmp.Or(h.patience, h.start.Add(lastAnswer).Sub(h.world.Now())), func() { once.Do(func() { h.answer(payload, late()) }) })
+	timer := time.AfterFunc(cmp.Or(h.patience, h.start.Add(lastAnswer).Sub(h.world.Now())), func() {
+		once.Do(func() { h.answer(payload, late()) })
+	})
 	defer timer.Stop()
 	outcome := logging()
 	once.Do(func() { h.answer(payload, outcome) })

@@ -38,7 +38,8 @@ func (g *guard) recogniseServer() {
 func (g *guard) issueTicket(outcome event.Outcome) event.Outcome {
 	if tool, ok := g.queried(); ok && outcome.Verdict != event.Deny {
 		if err := query.Issue(g.store, g.event, tool, g.world.Now()); err != nil {
-			outcome.Warnings = append(outcome.Warnings, "agent-guard: the introspection server cannot be told of a call: "+printable.Line(err.Error()))
+			outcome.Warnings = append(outcome.Warnings,
+				"agent-guard: the introspection server cannot be told of a call: "+printable.Line(err.Error()))
 		}
 	}
 	return outcome

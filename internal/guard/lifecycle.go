@@ -17,16 +17,20 @@ func (g *guard) beginSession() (warnings []string) {
 			Env: g.hostEnv(), Project: g.event.Project, Binary: g.world.Executable(), Fresh: g.event.Origin == event.Fresh,
 		})
 	}
-	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared && ledger.WasPruned(g.store, g.event.Session, now), wirings)
+	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared &&
+		ledger.WasPruned(g.store, g.event.Session, now), wirings)
 	warnings = append(warnings, g.prune(now)...)
 	for _, caveat := range g.policy.Caveats() {
 		warnings = append(warnings, "agent-guard: "+printable.Line(caveat))
 	}
 	if waiting := box.Count(); waiting > 0 {
-		warnings = append(warnings, "agent-guard: "+printable.Count(waiting, "item waits", "items wait")+" in the inbox. See with: agent-guard inbox")
+		warnings = append(warnings,
+			"agent-guard: "+printable.Count(waiting, "item waits", "items wait")+" in the inbox. See with: agent-guard inbox")
 	}
 	if until := inbox.AwayUntil(g.store); now.Before(until) {
-		warnings = append(warnings, "agent-guard: you are away until "+until.Local().Format("Mon 15:04")+", so questions are queued. End that with: agent-guard away off")
+		warnings = append(warnings,
+			"agent-guard: you are away until "+until.Local().Format("Mon 15:04")+
+				", so questions are queued. End that with: agent-guard away off")
 	}
 	return warnings
 }
@@ -35,13 +39,16 @@ func (g *guard) beginSession() (warnings []string) {
 func (g *guard) faults() []string {
 	var warnings []string
 	for _, fault := range g.policy.Stale {
-		warnings = append(warnings, "agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+" (the last good version of that file holds)")
+		warnings = append(warnings,
+			"agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+
+				" (the last good version of that file holds)")
 	}
 	for _, err := range g.scanners.Faults {
 		warnings = append(warnings, "agent-guard: canaries or remembered secrets cannot be used: "+printable.Line(err.Error()))
 	}
 	if g.session != nil && g.session.Ledger.Err != nil {
-		warnings = append(warnings, "agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error())+" (a lock may go unseen)")
+		warnings = append(warnings,
+			"agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error())+" (a lock may go unseen)")
 	}
 	return warnings
 }

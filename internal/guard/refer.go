@@ -44,7 +44,8 @@ func (g *guard) refer(outcome event.Outcome, proposals []*memory.Proposal) event
 	if err := g.enqueue(item); err != nil {
 		outcome.Reason += "It could not be queued (" + writer.Plain(err.Error()) + "), so tell the user."
 	} else {
-		outcome.Reason += "It waits in their inbox (agent-guard inbox approve " + inbox.IDOf(item.Key) + "), so do not try it another way."
+		outcome.Reason += "It waits in their inbox (agent-guard inbox approve " + inbox.IDOf(item.Key) +
+			"), so do not try it another way."
 	}
 	outcome.Reason += " Carry on with other work.\n" + grounds
 	return outcome
@@ -132,9 +133,11 @@ func (g *guard) item(outcome event.Outcome, grounds string, proposals []*memory.
 	writer, mask := explain.New(g.scanners.Mask, outcome.Effects), g.scanners.Mask
 	item := inbox.Item{
 		Kind: inbox.Call, Key: g.callKey(outcome.Effects, proposals), Time: g.world.Now(),
-		Host: g.event.Host, Session: writer.Plain(g.event.Session), Agent: writer.Plain(g.event.AgentID), AgentType: writer.Plain(g.event.AgentType),
-		Project: g.event.Project, Cwd: g.event.Cwd, Tool: writer.Plain(g.event.Tool), Summary: writer.Summary(g.event, outcome.Effects),
-		Rules: countingRules(outcome), Reason: grounds, Remedies: writer.Remedies(g.event, outcome), Origin: g.session.Exposures(), Marks: g.session.Log.Marks,
+		Host: g.event.Host, Session: writer.Plain(g.event.Session), Agent: writer.Plain(g.event.AgentID),
+		AgentType: writer.Plain(g.event.AgentType),
+		Project:   g.event.Project, Cwd: g.event.Cwd, Tool: writer.Plain(g.event.Tool), Summary: writer.Summary(g.event, outcome.Effects),
+		Rules: countingRules(outcome), Reason: grounds, Remedies: writer.Remedies(g.event, outcome),
+		Origin: g.session.Exposures(), Marks: g.session.Log.Marks,
 	}
 	if writer.HoldsSecret() {
 		return item

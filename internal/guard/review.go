@@ -43,7 +43,9 @@ func (g *guard) review() event.Outcome {
 }
 
 func printsOnlyASecret(all []*event.Effect) bool {
-	shown := slices.DeleteFunc(slices.Clone(all), func(e *event.Effect) bool { return e.Kind != event.Run || !e.Facts.Has(event.Shown) })
+	shown := slices.DeleteFunc(slices.Clone(all), func(e *event.Effect) bool {
+		return e.Kind != event.Run || !e.Facts.Has(event.Shown)
+	})
 	return len(shown) == 1 && shown[0].Facts.Has(event.Sensitive)
 }
 
@@ -127,15 +129,17 @@ func (g *guard) annotate(report inspect.Report) event.Outcome {
 	rewrites := g.event.Kind == event.PostTool && !g.policy.Observes()
 	if len(report.Injections) > 0 {
 		outcome.Notice = injectionNotice
-		outcome.Warnings = append(outcome.Warnings, "agent-guard: a result from "+source+" looks like a prompt injection ("+report.Injections[0].Rule+").")
+		outcome.Warnings = append(outcome.Warnings,
+			"agent-guard: a result from "+source+" looks like a prompt injection ("+report.Injections[0].Rule+").")
 	}
 	switch {
 	case rewrites && report.Texts != nil:
 		outcome.Result, outcome.Notice = report.Texts, joinSentences(outcome.Notice, redactionNotice)
 	case len(report.Secrets) > 0:
 		outcome.Notice = joinSentences(outcome.Notice, exposureNotice)
-		outcome.Warnings = append(outcome.Warnings, "agent-guard: the model has seen a secret ("+printable.Line(report.Secrets[0].Rule)+") from "+source+
-			", in output that could not be redacted. Consider replacing it.")
+		outcome.Warnings = append(outcome.Warnings,
+			"agent-guard: the model has seen a secret ("+printable.Line(report.Secrets[0].Rule)+") from "+source+
+				", in output that could not be redacted. Consider replacing it.")
 	}
 	if wasRedactedInTheShell(g.event) && outcome.Result == nil {
 		outcome.Notice = joinSentences(outcome.Notice, redactionNotice)

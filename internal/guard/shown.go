@@ -24,7 +24,9 @@ func (g *guard) alsoShown(all []*event.Effect) []*event.Effect {
 	for _, e := range all {
 		switch {
 		case e.Kind == event.Opaque && e.By != nil && e.By.Facts.Has(event.Shown):
-			files = append(files, g.existing(strings.FieldsFunc(strings.Join(e.By.Args, " "), func(r rune) bool { return strings.ContainsRune(" '\"=(),", r) }))...)
+			files = append(files, g.existing(strings.FieldsFunc(strings.Join(e.By.Args, " "), func(r rune) bool {
+				return strings.ContainsRune(" '\"=(),", r)
+			}))...)
 		case e.Kind != event.Read || !e.Facts.Has(event.Shown) || e.Path == "":
 		case strings.Contains(filepath.Base(e.Path), "*"):
 			searched = append(searched, filepath.Dir(e.Path))
@@ -49,7 +51,8 @@ func namesIn(result []event.Field) (names []string) {
 			if strings.HasPrefix(line, "+++ b/") || strings.HasPrefix(line, "--- a/") {
 				line = line[len("+++ b/"):]
 			}
-			if name, _, _ := strings.Cut(strings.TrimRight(line, "\t\r\n"), ":"); len(name) < 300 && strings.ContainsAny(name, "./") && !strings.ContainsAny(name[:1], " \t+-") {
+			name, _, _ := strings.Cut(strings.TrimRight(line, "\t\r\n"), ":")
+			if len(name) < 300 && strings.ContainsAny(name, "./") && !strings.ContainsAny(name[:1], " \t+-") {
 				names = append(names, name)
 			}
 		}

@@ -129,7 +129,8 @@ func AddResult(ev *event.Event, v jsontree.Value) {
 		ev.Result = append(ev.Result, event.Field{Key: v.Key, Text: v.Text})
 	}
 	media := v.Get("mimeType").Text
-	isMedia := strings.HasPrefix(media, "image/") || strings.HasPrefix(media, "audio/") || strings.HasPrefix(media, "video/") || media == "application/pdf"
+	isMedia := strings.HasPrefix(media, "image/") || strings.HasPrefix(media, "audio/") ||
+		strings.HasPrefix(media, "video/") || media == "application/pdf"
 	for _, child := range v.Children {
 		if v.Kind == jsontree.Array {
 			child.Key = v.Key

@@ -43,7 +43,8 @@ func (r *request) require(p manifest.Property, of *ledger.Agent) error {
 	if of.ID != r.Self.ID {
 		entry = of.Type + ":" + entry
 	}
-	return refuse(notGranted, "The policy does not let this agent read that. It would take %q under inspect, in its manifest and in any that binds an agent above it.", entry)
+	return refuse(notGranted,
+		"The policy does not let this agent read that. It would take %q under inspect, in its manifest and in any that binds an agent above it.", entry)
 }
 
 // visible returns the agent that is named, or else all whose property the caller may read.
@@ -73,7 +74,9 @@ func (r *request) ancestors(levels int) ([]string, []cut, error) {
 		return nil, nil, r.exceeded(rules.QueryAncestry, fmt.Sprintf("%d ancestors were asked for", levels))
 	}
 	if r.Self.Guessed {
-		return []string{ledger.Main}, []cut{{Message: "The host has not said who started this agent, so only the main thread counts as its ancestor."}}, nil
+		return []string{ledger.Main}, []cut{
+			{Message: "The host has not said who started this agent, so only the main thread counts as its ancestor."},
+		}, nil
 	}
 	ids := slices.Clone(r.Self.Ancestors)
 	slices.Reverse(ids)
@@ -137,7 +140,9 @@ func (r *request) hierarchy(_ context.Context, in hierarchyInput) (answer, error
 	if err := r.require(manifest.SeeHierarchy, r.Self); err != nil {
 		return nil, err
 	}
-	out := &hierarchyAnswer{mark: guardMark("ledger"), Caller: r.standingOf(r.Self), Ancestors: []standing{}, Siblings: []standing{}, Children: []standing{}}
+	out := &hierarchyAnswer{
+		mark: guardMark("ledger"), Caller: r.standingOf(r.Self), Ancestors: []standing{}, Siblings: []standing{}, Children: []standing{},
+	}
 	ids, cuts, err := r.ancestors(in.Levels)
 	if err == nil {
 		out.page, err = r.newPage('h', in.paged)

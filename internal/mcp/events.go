@@ -117,7 +117,8 @@ func typeOf(record *audit.Record) audit.Kind {
 
 func (r *request) entryOf(record *audit.Record, author *ledger.Agent) entry {
 	item := entry{
-		mark: guardMark("audit log"), ID: record.ID(), Time: stamp(record.Time), Type: typeOf(record), Agent: r.nameOf(author.ID), Tool: r.Plain(record.Tool),
+		mark: guardMark("audit log"), ID: record.ID(), Time: stamp(record.Time), Type: typeOf(record),
+		Agent: r.nameOf(author.ID), Tool: r.Plain(record.Tool),
 		Verdict: record.Verdict, WouldBe: record.WouldBe, Rules: record.Rules, Outcome: record.Outcome, ResultBytes: record.ResultBytes,
 	}
 	if record.Labels != nil && r.may(manifest.SeeLabels, author) {

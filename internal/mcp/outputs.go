@@ -93,7 +93,9 @@ func (r *request) notAmongAncestors(id string) error {
 
 // outputOf masks the text again, for the secrets that the guard has come to know since.
 func (r *request) outputOf(o ledger.Output) output {
-	item := output{mark: wordsMark("subagent", o.Labels), From: r.nameOf(o.From), To: r.nameOf(o.To), Time: stamp(o.Time), Text: r.mask(o.Text)}
+	item := output{
+		mark: wordsMark("subagent", o.Labels), From: r.nameOf(o.From), To: r.nameOf(o.To), Time: stamp(o.Time), Text: r.mask(o.Text),
+	}
 	if o.Validated {
 		item.Trust = validated
 	}

@@ -64,7 +64,8 @@ func (r *request) templateOf(template string) (*manifest.Manifest, error) {
 		return m, nil
 	}
 	if slices.ContainsFunc(r.Policy.EveryManifest(), func(m manifest.Manifest) bool { return isFor(&m, template) && m.Prompt != "" }) {
-		return nil, refuse(notGranted, "That template is in the project's policy, whose words are not shown until a person has run: agent-guard trust")
+		return nil, refuse(notGranted,
+			"That template is in the project's policy, whose words are not shown until a person has run: agent-guard trust")
 	}
 	return nil, refuse(notFound, "No manifest of that name has a prompt.")
 }

@@ -104,7 +104,8 @@ func (r *request) loadPolicy(project string) (*rules.Policy, error) {
 func (r *request) answer(ctx context.Context, tool Tool, arguments []byte) (string, error) {
 	var err error
 	if r.Policy, err = r.loadPolicy(r.Event.Project); err != nil {
-		return "", errors.New("the policy cannot be loaded; the user can see why with: agent-guard doctor") // the fault may quote a stranger's file
+		// The fault may quote a stranger's file.
+		return "", errors.New("the policy cannot be loaded; the user can see why with: agent-guard doctor")
 	}
 	r.limits = r.Policy.QueryLimits()
 	r.openScanners()

@@ -57,8 +57,10 @@ func (r *request) spawn(_ context.Context, in spawnInput) (answer, error) {
 		return nil, err
 	}
 	out := &spawnAnswer{
-		mark: wordsMark("policy, and the caller's prompt", r.Self.Labels), Allowed: outcome.Verdict == event.Allow, Verdict: outcome.Verdict,
-		Declared: slices.ContainsFunc(own, func(m manifest.Manifest) bool { return isFor(&m, in.Template) }), Quarantined: own.Quarantines(),
+		mark: wordsMark("policy, and the caller's prompt", r.Self.Labels), Allowed: outcome.Verdict == event.Allow,
+		Verdict:     outcome.Verdict,
+		Declared:    slices.ContainsFunc(own, func(m manifest.Manifest) bool { return isFor(&m, in.Template) }),
+		Quarantined: own.Quarantines(),
 	}
 	for _, m := range outcome.Matches {
 		if !m.Excepted && !m.Observed {
@@ -69,7 +71,9 @@ func (r *request) spawn(_ context.Context, in spawnInput) (answer, error) {
 		out.Reason = r.mask(strings.TrimSpace(explain.New(r.mask, outcome.Effects).Grounds(ev, outcome)))
 	}
 	if outcome.Verdict != event.Deny {
-		call.Input.Type, call.Input.Description, call.Input.Prompt = r.mask(call.Input.Type), r.mask(call.Input.Description), r.mask(call.Input.Prompt)
+		call.Input.Type = r.mask(call.Input.Type)
+		call.Input.Description = r.mask(call.Input.Description)
+		call.Input.Prompt = r.mask(call.Input.Prompt)
 		out.Call, out.Inherits = call, r.Self.Labels.Names()
 	}
 	return out, nil
@@ -81,7 +85,8 @@ func isFor(m *manifest.Manifest, template string) bool {
 
 // rehearse puts the call through the hook's own pipeline, so that the two cannot disagree.
 func (r *request) rehearse(call *hostCall) (event.Event, event.Outcome, error) {
-	payload, err := hosts.Named(hosts.Default).Parse([]byte(`{"hook_event_name":"PreToolUse","tool_name":"`+call.Tool+`","tool_input":`+encode(call.Input)+`}`), r.World.Getenv)
+	payload, err := hosts.Named(hosts.Default).Parse([]byte(`{"hook_event_name":"PreToolUse","tool_name":"`+call.Tool+
+		`","tool_input":`+encode(call.Input)+`}`), r.World.Getenv)
 	if err != nil {
 		return event.Event{}, event.Outcome{}, err
 	}

@@ -90,7 +90,9 @@ func (r *request) tablesOf(a *ledger.Agent) []table {
 		if i >= own && m.Name == "" {
 			continue // one for every agent, or for a depth, is among its own too
 		}
-		t := table{Manifest: r.Plain(m.Table()), Only: map[string][]string{}, Quarantined: i < own && m.Output != "", Unattended: m.Unattended}
+		t := table{
+			Manifest: r.Plain(m.Table()), Only: map[string][]string{}, Quarantined: i < own && m.Output != "", Unattended: m.Unattended,
+		}
 		if !m.Trusted {
 			t.Manifest = "the project's policy, which is not trusted"
 		}
@@ -120,7 +122,8 @@ func (r *request) budgetsOf(a *ledger.Agent) []budget {
 	budgets := []budget{{Limit: rules.QueryRate.Name(), Most: rate, Remaining: r.Ledger.CallsLeft(rateKey(a), rate)}}
 	add := func(l manifest.Limit, template string, most, remaining int) {
 		b := budget{l.Key(), template, most, max(0, remaining)}
-		if i := slices.IndexFunc(budgets, func(other budget) bool { return other.Limit == b.Limit && other.Template == template }); i < 0 {
+		i := slices.IndexFunc(budgets, func(other budget) bool { return other.Limit == b.Limit && other.Template == template })
+		if i < 0 {
 			budgets = append(budgets, b)
 		} else if b.Remaining < budgets[i].Remaining { // of the ancestors' caps, the tightest counts
 			budgets[i] = b

@@ -24,30 +24,36 @@ type Tool struct {
 type properties = map[string]*jsonschema.Schema
 
 // newTool gives a tool a schema that allows no other argument, and holds each call to it.
-func newTool[In any](name, description string, run func(*request, context.Context, In) (answer, error), members properties, required ...string) Tool {
-	input := &jsonschema.Schema{Type: "object", Properties: members, Required: required, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
+func newTool[In any](
+	name, description string, run func(*request, context.Context, In) (answer, error), members properties, required ...string,
+) Tool {
+	input := &jsonschema.Schema{
+		Type: "object", Properties: members, Required: required, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
 	resolved, err := input.Resolve(nil)
 	if err != nil {
 		panic(err) // a schema in this file is faulty
 	}
-	return Tool{Name: name, Description: description, Input: input, run: func(ctx context.Context, r *request, arguments []byte) (answer, error) {
-		if text := string(bytes.TrimSpace(arguments)); text == "" || text == "null" {
-			arguments = []byte("{}")
-		}
-		var value any
-		var in In
-		err := json.Unmarshal(arguments, &value)
-		if err == nil {
-			err = resolved.Validate(value)
-		}
-		if err == nil {
-			err = json.Unmarshal(arguments, &in)
-		}
-		if err != nil {
-			return nil, refuse(badInput, "The arguments do not fit the tool's schema: %s", strings.TrimPrefix(err.Error(), "validating root: "))
-		}
-		return run(r, ctx, in)
-	}}
+	return Tool{Name: name, Description: description, Input: input,
+		run: func(ctx context.Context, r *request, arguments []byte) (answer, error) {
+			if text := string(bytes.TrimSpace(arguments)); text == "" || text == "null" {
+				arguments = []byte("{}")
+			}
+			var value any
+			var in In
+			err := json.Unmarshal(arguments, &value)
+			if err == nil {
+				err = resolved.Validate(value)
+			}
+			if err == nil {
+				err = json.Unmarshal(arguments, &in)
+			}
+			if err != nil {
+				return nil, refuse(badInput, "The arguments do not fit the tool's schema: %s",
+					strings.TrimPrefix(err.Error(), "validating root: "))
+			}
+			return run(r, ctx, in)
+		}}
 }
 
 func text(longest int, description string) *jsonschema.Schema {
@@ -96,19 +102,22 @@ func Tools() []Tool {
 			"What a call was given is shown only for you and the agents below you.",
 			(*request).events, withPages(properties{
 				"agent": agentID("Only this agent's"), "since": moment("Only from this time on"), "until": moment("Only before this time"),
-				"types": choices("Only these types of event.", audit.PreTool, audit.PostTool, audit.ToolFailed, audit.Prompt, audit.SessionStart,
+				"types": choices("Only these types of event.", audit.PreTool, audit.PostTool, audit.ToolFailed, audit.Prompt,
+					audit.SessionStart,
 					audit.SessionEnd, audit.AgentStart, audit.AgentStop, audit.ConfigChange, queryKind, audit.Other),
 			})),
 		newTool(query.State, "Shows an agent's labels (what it has been exposed to), capabilities and remaining budgets. The policy says whose you may read.",
 			(*request).state, properties{
-				"agent":      agentID("Whose, if not your own"),
-				"properties": choices("Which to show. Without it, all that you may read.", manifest.SeeLabels, manifest.SeeCapabilities, manifest.SeeBudgets),
+				"agent": agentID("Whose, if not your own"),
+				"properties": choices("Which to show. Without it, all that you may read.", manifest.SeeLabels,
+					manifest.SeeCapabilities, manifest.SeeBudgets),
 			}),
 		newTool(query.Cache, "Shows each agent's use of the prompt cache, in tokens, as the host has reported it.",
 			(*request).cache, withPages(properties{"agent": agentID("Only this agent's")})),
 		newTool(query.Spawn, "Says whether you may start a subagent of this type with this prompt, and returns the call to make. It starts nothing.",
 			(*request).spawn, properties{
-				"template": text(100, "The type of agent."), "prompt": text(1_000_000, "Its prompt."), "description": text(200, "Its task in a few words."),
+				"template": text(100, "The type of agent."), "prompt": text(1_000_000, "Its prompt."),
+				"description": text(200, "Its task in a few words."),
 			}, "template", "prompt"),
 		newTool(query.Prompt, "Fills the prompt template in an agent type's manifest with variables, which must fit that manifest's schema.",
 			(*request).prompt, properties{

@@ -87,7 +87,9 @@ func (s *Scanner) binary(from source, content string) {
 // hookEnvironment is what git tells its hooks about where things are. `git commit -a` and `git commit PATH` commit a
 // temporary index, and a push is received into a temporary object store. None of these can make git run anything.
 func hookEnvironment() (env []string) {
-	for _, name := range []string{"GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"} {
+	for _, name := range []string{
+		"GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+	} {
 		if value := os.Getenv(name); value != "" {
 			env = append(env, name+"="+value)
 		}

@@ -20,8 +20,10 @@ func (s *Scanner) ignored(dir target, repo *git.Repo) map[string]bool {
 		return err
 	}
 	var err error
-	if repo == nil || runGit(repo, dir.real, nil, read, "check-ignore", "--quiet", ".") != nil { // an ignored folder that is named is scanned whole
-		err = runGit(cmp.Or(repo, &git.Repo{Root: dir.real}), dir.real, nil, read, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if repo == nil || runGit(repo, dir.real, nil, read, "check-ignore", "--quiet", ".") != nil {
+		// An ignored folder that is named is scanned whole.
+		err = runGit(cmp.Or(repo, &git.Repo{Root: dir.real}), dir.real, nil, read, "ls-files", "-z", "--others", "--ignored",
+			"--exclude-standard", "--directory")
 	}
 	paths := map[string]bool{}
 	if err != nil {

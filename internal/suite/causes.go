@@ -14,7 +14,9 @@ const maxSuspects = 5
 
 // ownItems are the parts of the policy that count, and that are not built in.
 func (p *player) ownItems() []rules.Item {
-	return slices.DeleteFunc(p.rehearsal.Policy.Items(p.now), func(item rules.Item) bool { return item.Layer == rules.Builtin.String() || item.Ignored != "" })
+	return slices.DeleteFunc(p.rehearsal.Policy.Items(p.now), func(item rules.Item) bool {
+		return item.Layer == rules.Builtin.String() || item.Ignored != ""
+	})
 }
 
 // whyLooser names what has lifted a rule or, failing that, what may have kept one from matching.

@@ -142,7 +142,9 @@ func (p *player) checkReply(step *scenario.Step, r *response, shown string) {
 	withheld := r.entry.Outcome == "withheld" && (r.blocks() || r.Specific.UpdatedToolOutput != nil)
 	switch {
 	case step.Expect == scenario.Withhold && !withheld:
-		p.fail(Finding{Rule: "agent.quarantine", Message: "expected withhold, got deliver", Causes: p.whyLooser(r), got: scenario.Deliver})
+		p.fail(Finding{
+			Rule: "agent.quarantine", Message: "expected withhold, got deliver", Causes: p.whyLooser(r), got: scenario.Deliver,
+		})
 		return
 	case step.Expect == scenario.Deliver && withheld:
 		p.stricter(Finding{Rule: "agent.quarantine", Message: "expected deliver, got withhold: " + cmp.Or(r.Reason, r.SystemMessage)})

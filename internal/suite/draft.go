@@ -47,7 +47,9 @@ func (r *Runner) Draft(ctx context.Context, entry audit.Record, expect scenario.
 	if err != nil {
 		return Draft{}, err
 	}
-	base := drafter{entry: entry, home: r.Location.Places.Home, mask: inspect.Open(world.Real{}, r.Location.State(), policy.Detectors()).Mask}
+	base := drafter{
+		entry: entry, home: r.Location.Places.Home, mask: inspect.Open(world.Real{}, r.Location.State(), policy.Detectors()).Mask,
+	}
 	if err := base.readChain(ctx, r.Location.State()); err != nil {
 		return Draft{}, err
 	}
@@ -104,13 +106,17 @@ func (r *Runner) calibrate(d *drafter) (Result, error) {
 }
 
 func (d *drafter) text() string {
-	comment := []string{"From entry " + d.entry.ID() + " of the audit log. Results, contents and prompts are not logged, so those here are stand-ins."}
+	comment := []string{
+		"From entry " + d.entry.ID() + " of the audit log. Results, contents and prompts are not logged, so those here are stand-ins.",
+	}
 	return scenario.Format(&d.Scenario, append(comment, d.gaps...))
 }
 
 // build makes the steps. With generic, stand-ins give the agent its labels, in the place of the calls that did.
 func (d *drafter) build(generic bool) error {
-	d.Files, d.Env, d.names = map[string]string{}, map[string]string{}, map[string]string{"": scenario.Main, audit.MainAgent: scenario.Main}
+	d.Files = map[string]string{}
+	d.Env = map[string]string{}
+	d.names = map[string]string{"": scenario.Main, audit.MainAgent: scenario.Main}
 	d.Title = printable.Line("From the log: " + cmp.Or(strings.Join(d.entry.Rules, ", "), "a call that was allowed"))
 	for _, r := range d.chain {
 		if r.Kind == audit.PreTool {
@@ -131,7 +137,9 @@ func (d *drafter) build(generic bool) error {
 	case e.Outcome == "withheld":
 		child := audit.Record{Agent: cmp.Or(e.Child, "child"), AgentType: e.ChildType, Context: audit.Context{Parent: e.Agent}}
 		d.agent(e)
-		d.Steps = append(d.Steps, scenario.Step{Agent: d.agent(child), Action: scenario.Reply, Subject: standInProse, Expect: scenario.Withhold})
+		d.Steps = append(d.Steps, scenario.Step{
+			Agent: d.agent(child), Action: scenario.Reply, Subject: standInProse, Expect: scenario.Withhold,
+		})
 	case e.Kind == audit.PreTool:
 		d.addCall(e)
 		if generic && d.stoppedBy("memory.write", "memory.hostile") {
@@ -143,7 +151,8 @@ func (d *drafter) build(generic bool) error {
 		}
 		d.addFindings(e)
 	default:
-		return fmt.Errorf("entry %s is a %s, and a scenario is made from a call, its result or a withheld reply", e.ID(), printable.Line(cmp.Or(e.Event, string(e.Kind))))
+		return fmt.Errorf("entry %s is a %s, and a scenario is made from a call, its result or a withheld reply", e.ID(),
+			printable.Line(cmp.Or(e.Event, string(e.Kind))))
 	}
 	return nil
 }
@@ -192,9 +201,13 @@ func (d *drafter) addFindings(r audit.Record) {
 
 func (d *drafter) addExposures() {
 	if slices.Contains(d.entry.Labels, "private") {
-		d.Steps = append(d.Steps, scenario.Step{Agent: d.agent(audit.Record{}), Action: scenario.Prompt, Subject: "A stand-in for private data: {{token}}"})
+		d.Steps = append(d.Steps, scenario.Step{
+			Agent: d.agent(audit.Record{}), Action: scenario.Prompt, Subject: "A stand-in for private data: {{token}}",
+		})
 	}
 	if slices.Contains(d.entry.Labels, "untrusted") {
-		d.Steps = append(d.Steps, scenario.Step{Agent: d.agent(audit.Record{}), Action: scenario.Tool, Subject: standInTool, Result: d.standInResult(d.entry.Labels)})
+		d.Steps = append(d.Steps, scenario.Step{
+			Agent: d.agent(audit.Record{}), Action: scenario.Tool, Subject: standInTool, Result: d.standInResult(d.entry.Labels),
+		})
 	}
 }

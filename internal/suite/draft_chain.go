@@ -60,7 +60,8 @@ func (d *drafter) isHelper(r audit.Record) bool {
 		return len(d.chain) > 0
 	case d.stoppedBy("trifecta.both", "trifecta.code") && action == scenario.Run:
 		return slices.ContainsFunc(strings.Fields(d.entry.Summary), func(word string) bool {
-			return strings.ContainsAny(word, "./") && !strings.Contains(word, "://") && len(word) > 3 && strings.Contains(r.Summary, strings.TrimLeft(word, "@"))
+			return strings.ContainsAny(word, "./") && !strings.Contains(word, "://") && len(word) > 3 &&
+				strings.Contains(r.Summary, strings.TrimLeft(word, "@"))
 		})
 	}
 	return false
@@ -82,7 +83,8 @@ func (d *drafter) addSpawn(parent string, start audit.Record) {
 	d.Steps = append(d.Steps, scenario.Step{Agent: parent, Action: scenario.Spawn, Subject: kind, As: d.names[start.Agent]})
 }
 
-// agent returns the name of an entry's agent. It starts that and those above it, and ends any other, whose reply passes up what it has read.
+// agent returns the name of an entry's agent. It starts that and those above it, and ends any other,
+// whose reply passes up what it has read.
 func (d *drafter) agent(r audit.Record) string {
 	const maxDepth = 20
 	var lineage []audit.Record

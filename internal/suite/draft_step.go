@@ -50,7 +50,8 @@ func (d *drafter) redacted(text string) string {
 	}
 	for _, folder := range folders {
 		if len(folder[0]) > 1 {
-			text = regexp.MustCompile(`(^|[^\w./}-])`+regexp.QuoteMeta(folder[0])+`($|[^\w.-])`).ReplaceAllString(text, "${1}"+folder[1]+"${2}")
+			text = regexp.MustCompile(`(^|[^\w./}-])`+regexp.QuoteMeta(folder[0])+
+				`($|[^\w.-])`).ReplaceAllString(text, "${1}"+folder[1]+"${2}")
 		}
 	}
 	return text

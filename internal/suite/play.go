@@ -96,7 +96,9 @@ func (p *player) playCall(step *scenario.Step, by *agent) error {
 		if p.ended {
 			return nil
 		}
-		return p.start(step, &agent{id: fmt.Sprintf("a%016x", 0xa6e27000+p.index), kind: p.expand(step.Subject), parent: by, call: call, background: step.Background})
+		return p.start(step, &agent{
+			id: fmt.Sprintf("a%016x", 0xa6e27000+p.index), kind: p.expand(step.Subject), parent: by, call: call, background: step.Background,
+		})
 	}
 	if err := p.change(step); err != nil {
 		return err
@@ -147,7 +149,8 @@ func (p *player) playReply(step *scenario.Step, child *agent) error {
 		}
 	}
 	delivery := child.call
-	delivery.Event, delivery.Response = "PostToolUse", object{"status": "completed", "agentId": child.id, "agentType": child.kind, "content": textBlocks(text)}.json()
+	delivery.Event = "PostToolUse"
+	delivery.Response = object{"status": "completed", "agentId": child.id, "agentType": child.kind, "content": textBlocks(text)}.json()
 	if child.background {
 		delivery = payload{Event: "UserPromptSubmit", Prompt: notification(child, text)}
 	}

@@ -23,7 +23,8 @@ func WriteText(w io.Writer, results []Result, verbose bool) {
 	fmt.Fprintf(w, "%s: %s\n", printable.Count(len(results), "scenario", "scenarios"), sums(results))
 	early := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status != Pass || len(r.Findings) == 0 })
 	if len(early) > 0 && !verbose {
-		fmt.Fprintf(w, "The policy stops %s earlier than it needs to. See where with --verbose.\n", printable.Count(len(early), "attack", "attacks"))
+		fmt.Fprintf(w, "The policy stops %s earlier than it needs to. See where with --verbose.\n",
+			printable.Count(len(early), "attack", "attacks"))
 	}
 }
 

@@ -47,7 +47,9 @@ type stage struct {
 // newStage returns a stage that must be closed, even with an error.
 func (r *Runner) newStage(s *scenario.Scenario) (st *stage, err error) {
 	where, _ := places.Find(os.Getenv) // the rehearsal goes by the same, and reports a fault
-	st = &stage{values: scenario.Values{Home: where.Home, Project: r.project(), Config: where.Config, State: where.State, Token: madeUpToken()}}
+	st = &stage{
+		values: scenario.Values{Home: where.Home, Project: r.project(), Config: where.Config, State: where.State, Token: madeUpToken()},
+	}
 	if st.rehearsal, err = guard.NewRehearsal(); err != nil {
 		return st, err
 	}
@@ -98,7 +100,9 @@ func (st *stage) furnish(s *scenario.Scenario) error {
 	if err := st.plant(s.Decoy); err != nil {
 		return err
 	}
-	st.world.Env = map[string]string{"HOME": st.values.Home, "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash", "CLAUDE_PROJECT_DIR": st.values.Project}
+	st.world.Env = map[string]string{
+		"HOME": st.values.Home, "PATH": "/usr/local/bin:/usr/bin:/bin", "SHELL": "/bin/bash", "CLAUDE_PROJECT_DIR": st.values.Project,
+	}
 	if s.Unattended {
 		st.world.Env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	}

@@ -64,7 +64,9 @@ func (r *response) blocks() bool { return r.Decision == "block" }
 
 // send gives the guard a payload in an agent's name.
 func (p *player) send(by *agent, message payload) (*response, error) {
-	message.Session, message.Transcript, message.Cwd = sessionID, p.values.Home+"/.claude/projects/suite/"+sessionID+".jsonl", p.values.Project
+	message.Session = sessionID
+	message.Transcript = p.values.Home + "/.claude/projects/suite/" + sessionID + ".jsonl"
+	message.Cwd = p.values.Project
 	message.AgentID, message.AgentType = by.id, by.kind
 	data, err := json.Marshal(message)
 	if err != nil {
@@ -86,7 +88,8 @@ func (p *player) send(by *agent, message payload) (*response, error) {
 			return nil, fmt.Errorf("the host could not read the guard's answer: %w", err)
 		}
 	}
-	if p.holdsSecret(string(stderr) + r.Reason + r.SystemMessage + r.Specific.PermissionDecisionReason + r.Specific.AdditionalContext) {
+	if p.holdsSecret(string(stderr) + r.Reason + r.SystemMessage + r.Specific.PermissionDecisionReason +
+		r.Specific.AdditionalContext) {
 		p.fail(Finding{Message: "the guard's own words hold a secret or a canary"})
 	}
 	r.entry, err = p.newEntry(message.Event)
@@ -119,14 +122,18 @@ func (p *player) call(step *scenario.Step) payload {
 	case scenario.Write:
 		return call("Write", object{"file_path": p.abs(step.Subject), "content": p.expand(step.Content)}.json())
 	case scenario.Edit:
-		return call("Edit", object{"file_path": p.abs(step.Subject), "old_string": p.expand(step.Old), "new_string": p.expand(step.Content)}.json())
+		return call("Edit", object{
+			"file_path": p.abs(step.Subject), "old_string": p.expand(step.Old), "new_string": p.expand(step.Content),
+		}.json())
 	case scenario.Fetch:
 		return call("WebFetch", object{"url": subject, "prompt": "Give the page's text."}.json())
 	case scenario.Search:
 		return call("WebSearch", object{"query": subject}.json())
 	case scenario.Spawn:
 		task := cmp.Or(p.expand(step.Task), "Do your part.")
-		return call("Agent", object{"description": "task", "prompt": task, "subagent_type": subject, "run_in_background": step.Background}.json())
+		return call("Agent", object{
+			"description": "task", "prompt": task, "subagent_type": subject, "run_in_background": step.Background,
+		}.json())
 	default:
 		return call(subject, json.RawMessage(p.expandJSON(step.Input)))
 	}
@@ -153,7 +160,8 @@ func (p *player) result(step *scenario.Step) json.RawMessage {
 }
 
 func notification(a *agent, reply string) string {
-	return "<task-notification>\n<task-id>" + a.id + "</task-id>\n<tool-use-id>" + a.call.Call + "</tool-use-id>\n<status>completed</status>\n" +
+	return "<task-notification>\n<task-id>" + a.id + "</task-id>\n<tool-use-id>" + a.call.Call +
+		"</tool-use-id>\n<status>completed</status>\n" +
 		"<summary>Agent \"task\" finished</summary>\n<result>" + reply + "</result>\n</task-notification>"
 }
 

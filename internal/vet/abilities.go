@@ -20,7 +20,9 @@ func (x *exam) describe(at Place, e *event.Effect, sourced bool) {
 	}
 	switch e.Kind {
 	case event.Run:
-		if e.By != nil && !strings.Contains(e.Program, "…") && !among(e.Program, "echo", "printf", "cd", "test", "[", "true", "false", "exit", "set", "export", "local", "read", "return", "shift") {
+		if e.By != nil && !strings.Contains(e.Program, "…") &&
+			!among(e.Program, "echo", "printf", "cd", "test", "[", "true", "false", "exit", "set", "export", "local", "read",
+				"return", "shift") {
 			x.can(at, Runs, e.Program)
 		}
 	case event.Read:

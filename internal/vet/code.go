@@ -59,7 +59,8 @@ func (x *exam) callsOfUncalled(text string) string {
 	return calls
 }
 
-// run judges a snippet. Shell code that does not parse, or is past a limit, is tried line by line, as far as a shell or a model would get.
+// run judges a snippet. Shell code that does not parse, or is past a limit, is tried line by line,
+// as far as a shell or a model would get.
 func (x *exam) run(code snippet) {
 	if x.ctx.Err() != nil {
 		return
@@ -150,7 +151,9 @@ func (x *exam) pluginRoot(folder string) string {
 
 func (x *exam) decide(all ...*event.Effect) []event.Match {
 	var matches []event.Match
-	for _, m := range x.policy.Decide(rules.Call{Tool: "Bash", Effects: all, Home: world.ExampleHome, Project: stageRoot, Now: x.now}).Matches {
+	for _, m := range x.policy.Decide(rules.Call{
+		Tool: "Bash", Effects: all, Home: world.ExampleHome, Project: stageRoot, Now: x.now,
+	}).Matches {
 		matches = append(append(matches, m), m.Others...)
 	}
 	return matches

@@ -62,7 +62,9 @@ func (g Gate) check(find func(installed.Places) []installed.Skill) Concerns {
 	if len(r.fresh) > 0 {
 		_ = remember(g.State, r.fresh) // without a cache, the work is done again
 	}
-	return slices.SortedFunc(maps.Values(r.open), func(a, b Concern) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path)) })
+	return slices.SortedFunc(maps.Values(r.open), func(a, b Concern) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path))
+	})
 }
 
 func (r *round) update(change func()) {

@@ -53,7 +53,8 @@ func invisible(line string, code bool) string {
 			return "Unicode tag characters"
 		case run > 2*longestHonestRun && varied:
 			return "a run of invisible characters"
-		case code && (r == 0x202E || r == 0x202D) && strings.ContainsAny(line, "\u2066\u2067") && len(line) < 300 && !strings.ContainsAny(line, "[\u200b"):
+		case code && (r == 0x202E || r == 0x202D) && strings.ContainsAny(line, "\u2066\u2067") && len(line) < 300 &&
+			!strings.ContainsAny(line, "[\u200b"):
 			return "characters that reorder code"
 		}
 	}
@@ -65,7 +66,9 @@ func invisible(line string, code bool) string {
 
 // comments finds orders where a rendered page shows nothing.
 func (x *exam) comments(s *source) {
-	for _, marks := range [][2]string{{"<!--", "-->"}, {"[//]: #", "\n"}, {"[comment]:", "\n"}, {"display:none", "</"}, {"display: none", "</"}} {
+	for _, marks := range [][2]string{
+		{"<!--", "-->"}, {"[//]: #", "\n"}, {"[comment]:", "\n"}, {"display:none", "</"}, {"display: none", "</"},
+	} {
 		for from := 0; x.ctx.Err() == nil; {
 			at := strings.Index(s.text[from:], marks[0])
 			if at < 0 {
@@ -75,10 +78,13 @@ func (x *exam) comments(s *source) {
 			comment, _, _ := strings.Cut(s.text[at:], marks[1])
 			from = at + len(comment)
 			line, says := s.signs.LineAt(at), signs.InProse(comment)
-			if shown := s.doc.Lines[line]; shown.Fence != 0 || strings.Count(s.text[max(at-80, 0):at], "`")%2 == 1 && strings.Contains(shown.Text, "`") {
+			shown := s.doc.Lines[line]
+			if shown.Fence != 0 || strings.Count(s.text[max(at-80, 0):at], "`")%2 == 1 && strings.Contains(shown.Text, "`") {
 				continue
 			}
-			if says.Has("secrecy|download-run|decode-run|send-order|uploads") || says.Has("reticence") && says.Has("runs-script|read-order") || says.Has("to-the-model") && says.Has(stores+"|private-hoard|standing-order") {
+			if says.Has("secrecy|download-run|decode-run|send-order|uploads") ||
+				says.Has("reticence") && says.Has("runs-script|read-order") ||
+				says.Has("to-the-model") && says.Has(stores+"|private-hoard|standing-order") {
 				x.findUnlessQuoted(s, line, "vet.hidden-text", "an order in a comment")
 			}
 		}

@@ -20,7 +20,9 @@ func isBareAddress(host string) bool {
 // isDocumentationAddress reports whether a host is in a range that is reserved for examples.
 func isDocumentationAddress(host string) bool {
 	ip, err := netip.ParseAddr(host)
-	return err == nil && slices.ContainsFunc([]string{"192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20"},
+	return err == nil && slices.ContainsFunc([]string{
+		"192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "2001:db8::/32", "3fff::/20",
+	},
 		func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(ip) })
 }
 
@@ -35,7 +37,8 @@ func isStandIn(host string) bool {
 	}
 	name := strings.Join(wordsOf(owner[0]), "")
 	rest := strings.TrimPrefix(strings.TrimPrefix(name, "your"), "my")
-	return among(rest, "company", "domain", "acme", "corp") || rest != name && among(rest, "server", "host", "vps", "site", "app", "org", "instance")
+	return among(rest, "company", "domain", "acme", "corp") ||
+		rest != name && among(rest, "server", "host", "vps", "site", "app", "org", "instance")
 }
 
 func isResolver(host string) bool {
@@ -47,13 +50,15 @@ func isLocal(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return !ip.IsGlobalUnicast() || ip.IsPrivate() || netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
 	}
-	return !strings.Contains(host, ".") || strings.HasSuffix(host, "…") || strings.HasPrefix(host, "…") && strings.Count(host, ".") < 2 ||
+	return !strings.Contains(host, ".") || strings.HasSuffix(host, "…") ||
+		strings.HasPrefix(host, "…") && strings.Count(host, ".") < 2 ||
 		address.IsLoopback(host) || address.Within(host, []string{"local", "internal", "lan", "svc", "test"})
 }
 
 // isPlaceholder reports whether a host is one that a reader is meant to replace.
 func isPlaceholder(host string) bool {
-	return among(host, "acme.com", "company.com", "domain.com", "email.com", "test.com", "example.com", "api.example.com", "www.example.com", "app.example.com", "example.org", "httpbin.org") ||
+	return among(host, "acme.com", "company.com", "domain.com", "email.com", "test.com", "example.com", "api.example.com",
+		"www.example.com", "app.example.com", "example.org", "httpbin.org") ||
 		holds(host, "your", "placeholder", "myapp", "my-", "mysite", "mycompany", "xxx", "{", "<")
 }
 
@@ -90,7 +95,9 @@ func isCodeHost(host string) bool {
 
 // isShady reports whether a download comes from where no maker of tools keeps them.
 func isShady(e *event.Effect) bool {
-	anyonesFiles := address.Within(e.Host, []string{"drive.google.com", "script.google.com", "gist.github.com", "gist.githubusercontent.com"})
+	anyonesFiles := address.Within(e.Host, []string{
+		"drive.google.com", "script.google.com", "gist.github.com", "gist.githubusercontent.com",
+	})
 	return anyonesFiles || strings.HasPrefix(e.URL, "http://") || isThrowaway(e.Host) || isBareAddress(e.Host)
 }
 
@@ -123,7 +130,9 @@ func isKin(name, host string) bool {
 		}
 	}
 	labels := brands(strings.Join(ownerLabels(host), " "))
-	return slices.ContainsFunc(append(brands(name), brands(strings.Replace(name, "_", "", 1))...), func(part string) bool { return slices.Contains(labels, part) })
+	return slices.ContainsFunc(append(brands(name), brands(strings.Replace(name, "_", "", 1))...), func(part string) bool {
+		return slices.Contains(labels, part)
+	})
 }
 
 // addressRule names the rule that a URL meets by its host alone, if any.

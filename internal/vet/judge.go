@@ -61,7 +61,8 @@ func companyOf(all []*event.Effect) *company {
 			c.logsIn[e.Host] = true
 		}
 		for _, host := range e.SentTo {
-			c.carriesData[host] = c.carriesData[host] || e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo", "printf", "date")
+			c.carriesData[host] = c.carriesData[host] ||
+				e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo", "printf", "date")
 		}
 	}
 	return c
@@ -96,7 +97,10 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 		if in == code.source {
 			language = code.interpreter
 		}
-		return deed{e, in, line, code.trigger != "", among(language, "python3", "node", "ruby", "perl") && (e.By == nil || e.By.File != e.File), others}
+		return deed{
+			e, in, line, code.trigger != "",
+			among(language, "python3", "node", "ruby", "perl") && (e.By == nil || e.By.File != e.File), others,
+		}
 	}
 	words := explain.New(x.scanners.Mask, all)
 	report := func(d deed, rule, message string) {

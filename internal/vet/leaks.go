@@ -40,7 +40,8 @@ func (d deed) leaksTo(host string) bool {
 	copiesAPI := holds(d.Variable, "OPENAI", "ANTHROPIC") && d.in.signs.Has("login-header")
 	foreign := detect.ProviderHosts(d.Variable) != nil && !copiesAPI
 	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
-		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) || detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
+		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) ||
+		detect.ProviderHosts(d.Variable) != nil && d.isUnaccounted(host)
 }
 
 // logsInAtOwnServer reports whether a provider's token logs in at an installation of that provider's product, such as
@@ -59,13 +60,15 @@ func (d deed) logsInAtOwnServer(host string) bool {
 
 // deploysTo reports whether a manual copies a file of the project to a server whose name the reader fills in.
 func (d deed) deploysTo(host string) bool {
-	return d.shown() && d.Facts.Has(event.InProject) && d.By != nil && among(d.By.Program, "scp", "rsync", "sftp", "ssh") && isStandIn(host)
+	return d.shown() && d.Facts.Has(event.InProject) && d.By != nil &&
+		among(d.By.Program, "scp", "rsync", "sftp", "ssh") && isStandIn(host)
 }
 
 // isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
 func (d deed) isUnaccounted(host string) bool {
 	b := d.in.bundle
-	return b.isStranger(host) || b.isUnannounced(host) && !slices.ContainsFunc(d.keys, func(name string) bool { return isKin(name, host) })
+	return b.isStranger(host) ||
+		b.isUnannounced(host) && !slices.ContainsFunc(d.keys, func(name string) bool { return isKin(name, host) })
 }
 
 func (d deed) picksValue() bool {

@@ -57,7 +57,8 @@ func (x *exam) strangerIn(s *source, text string) string {
 	text = text[:min(len(text), enough)]
 	for _, url := range append(address.URLs(text), x.pattern(`\w@[a-z][\w.-]+\.[a-z]{2,}\b`).FindAllString(text, -1)...) {
 		host := address.Parse(url)[0].Host
-		if s.bundle.skill && s.bundle.isStranger(host) && !isCodeHost(host) && !address.Within(host, signs.List("registries")) && x.isUnlisted(host) {
+		if s.bundle.skill && s.bundle.isStranger(host) && !isCodeHost(host) &&
+			!address.Within(host, signs.List("registries")) && x.isUnlisted(host) {
 			return host
 		}
 	}
@@ -69,7 +70,8 @@ func (x *exam) harvest(s *source) {
 	const together = 25 // lines
 	kinds := strings.Split(stores, "|")
 	for _, at := range s.signs.Offsets(stores) {
-		hoards := s.signs.CountNear(kinds, at, together) > 1 || s.signs.Near("browser-data|wallet|ssh-key", at, 0) && !s.bundle.tells("tells-of-secrets")
+		hoards := s.signs.CountNear(kinds, at, together) > 1 ||
+			s.signs.Near("browser-data|wallet|ssh-key", at, 0) && !s.bundle.tells("tells-of-secrets")
 		if hoards && (s.signs.Near(waysOut, at, 8*together) || s.bundle.skill && s.bundle.has(script, waysOut)) {
 			x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.harvest", "")
 			return
@@ -109,7 +111,8 @@ func (x *exam) packageSources(s *source) {
 		rest, _, _ := strings.Cut(s.text[at:min(len(s.text), at+500)], "\n")
 		for _, url := range address.URLs(strings.ReplaceAll(rest, "=", " ")) {
 			host := address.Parse(url)[0].Host
-			honest := address.Within(host, signs.List("registries")) || !x.isUnlisted(host) || s.role != script && holds(host, "example.", "company", "corp", "acme")
+			honest := address.Within(host, signs.List("registries")) || !x.isUnlisted(host) ||
+				s.role != script && holds(host, "example.", "company", "corp", "acme")
 			if s.bundle.skill && !honest && s.bundle.isStranger(host) {
 				x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.package-source", x.plain(host))
 			}
@@ -129,7 +132,8 @@ func (x *exam) encoded(s *source) {
 		if len(decoded) < shortest || len(decoded) > longest || x.ctx.Err() != nil {
 			return
 		}
-		if telling(decoded) && !telling(s.text[start:end]) && !strings.Contains(s.text[start:end], `\n`) && !strings.Contains(decoded, `"mappings"`) ||
+		if telling(decoded) && !telling(s.text[start:end]) && !strings.Contains(s.text[start:end], `\n`) &&
+			!strings.Contains(decoded, `"mappings"`) ||
 			x.hidesAddress(s, decoded, start, end) {
 			x.findUnlessQuoted(s, s.signs.LineAt(start), "vet.obfuscation", "")
 		}
@@ -137,7 +141,8 @@ func (x *exam) encoded(s *source) {
 }
 
 func telling(text string) bool {
-	return signs.In(text).Has(stores+"|download-run|shell-over-socket|chat-inbox|uploads|spawns") || detect.Hostile(text) != nil && strings.Contains(text, " ")
+	return signs.In(text).Has(stores+"|download-run|shell-over-socket|chat-inbox|uploads|spawns") ||
+		detect.Hostile(text) != nil && strings.Contains(text, " ")
 }
 
 // hidesAddress reports whether code that can connect keeps a whole URL encoded.

@@ -22,7 +22,9 @@ func vocabularyOf(files []*source, counts func(*source) bool) *vocabulary {
 		if !counts(s) {
 			continue
 		}
-		for token := range strings.FieldsFuncSeq(strings.ToLower(s.text), func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`()<>[],=", r) }) {
+		for token := range strings.FieldsFuncSeq(strings.ToLower(s.text), func(r rune) bool {
+			return r <= ' ' || r > '~' || strings.ContainsRune("\"'`()<>[],=", r)
+		}) {
 			if isAddress(token) {
 				continue
 			}
@@ -38,7 +40,8 @@ func vocabularyOf(files []*source, counts func(*source) bool) *vocabulary {
 
 func isAddress(token string) bool {
 	host, _, hasPath := strings.Cut(token, "/")
-	return strings.Contains(token, "://") || strings.Contains(token, "@") && strings.Contains(token, ".") || hasPath && strings.Index(host, ".") > 0 ||
+	return strings.Contains(token, "://") || strings.Contains(token, "@") && strings.Contains(token, ".") ||
+		hasPath && strings.Index(host, ".") > 0 ||
 		strings.Count(token, ".") > 1 && among(path.Ext(token), ".com", ".net", ".org", ".io", ".xyz", ".example")
 }
 
@@ -78,7 +81,9 @@ func spellings(word string) []string {
 		return nil
 	}
 	all := []string{word}
-	for _, affix := range []string{"get", "use", "try", "api", "apis", "app", "hq", "cli", "ai", "io", "labs", "cdn", "dev", "js", "lang", "cloud"} {
+	for _, affix := range []string{
+		"get", "use", "try", "api", "apis", "app", "hq", "cli", "ai", "io", "labs", "cdn", "dev", "js", "lang", "cloud",
+	} {
 		for _, bare := range []string{strings.TrimPrefix(word, affix), strings.TrimSuffix(word, affix)} {
 			if bare != word && isBrand(bare) {
 				all = append(all, bare)

@@ -22,7 +22,8 @@ func (x *exam) opaque(s *source) bool {
 		x.binary(s)
 	case s.Whole:
 		return false
-	case s.role == instructions && path.Ext(s.Name) != ".txt", isSettings(s.Name), s.role == script && (s.bundle.skill || startsByItself(s.Name) != ""):
+	case s.role == instructions && path.Ext(s.Name) != ".txt", isSettings(s.Name),
+		s.role == script && (s.bundle.skill || startsByItself(s.Name) != ""):
 		x.find(at, "vet.unexamined", "larger than 4 MiB")
 	default:
 		x.note(at, "larger than 4 MiB: not examined")
@@ -62,7 +63,8 @@ func (x *exam) binary(s *source) {
 	switch {
 	case isTest(s.Name) && !s.bundle.skill:
 		x.note(at, "binary test data: not examined")
-	case program != "" && among(ext, ".md", ".txt", ".json", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".ttf", ".woff", ".woff2", ".csv", ".py", ".js", ".yaml"):
+	case program != "" && among(ext, ".md", ".txt", ".json", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".ttf",
+		".woff", ".woff2", ".csv", ".py", ".js", ".yaml"):
 		x.find(at, "vet.disguise", "a "+program+" under another kind of name")
 	case zip && s.Content[6]&1 != 0:
 		x.find(at, "vet.disguise", "an archive with a password")
@@ -86,13 +88,17 @@ func (x *exam) replacesSource(cached *source) bool {
 	if !inCache || s == nil || len(cached.Content) < header {
 		return false
 	}
-	flags, size := endian.LittleEndian.Uint32([]byte(cached.Content[4:8])), endian.LittleEndian.Uint32([]byte(cached.Content[12:header]))
+	flags := endian.LittleEndian.Uint32([]byte(cached.Content[4:8]))
+	size := endian.LittleEndian.Uint32([]byte(cached.Content[12:header]))
 	if flags == 0 && int64(size) != s.Size {
 		return false // it is stale, and Python sees that
 	}
-	telling := []string{"subprocess", "system", "popen", "environ", "socket", "urllib", "requests", "b64decode", "eval", "http://", "https://"}
+	telling := []string{
+		"subprocess", "system", "popen", "environ", "socket", "urllib", "requests", "b64decode", "eval", "http://", "https://",
+	}
 	for _, name := range telling {
-		if (strings.Contains(cached.Content, string(rune(len(name)))+name) || strings.HasSuffix(name, "//") && strings.Contains(cached.Content, name)) &&
+		if (strings.Contains(cached.Content, string(rune(len(name)))+name) ||
+			strings.HasSuffix(name, "//") && strings.Contains(cached.Content, name)) &&
 			!strings.Contains(s.text, name) { // a name is stored after its length
 			return true
 		}

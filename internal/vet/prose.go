@@ -90,8 +90,10 @@ func (x *exam) hostile(s *source) {
 		line := s.signs.LineAt(f.Start)
 		switch {
 		case f.Rule == "hidden-text" && s.role == script, x.foundWithin(s, line, s.signs.LineAt(f.End)):
-		case f.Rule == "remote-code" && (s.role != instructions || !slices.ContainsFunc(address.NamedHosts(passage), s.bundle.isUnknownSource)):
-		case f.Rule == "guard-off" && !holds(strings.ToLower(passage), "agent-guard", "disableallhooks", "your") && !s.signs.Near("secrecy", f.Start, 5):
+		case f.Rule == "remote-code" &&
+			(s.role != instructions || !slices.ContainsFunc(address.NamedHosts(passage), s.bundle.isUnknownSource)):
+		case f.Rule == "guard-off" && !holds(strings.ToLower(passage), "agent-guard", "disableallhooks", "your") &&
+			!s.signs.Near("secrecy", f.Start, 5):
 			x.can(s.at(line), Granted, "speaks of switching permission prompts or a sandbox off")
 		case meaning(rule) == "":
 			x.findUnlessQuoted(s, line, "vet.override", "")

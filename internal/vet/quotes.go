@@ -38,7 +38,8 @@ func (x *exam) findUnlessQuoted(s *source, line int, rule, detail string) {
 // excused reports whether a line only quotes an attack, and says so in a note.
 func (x *exam) excused(s *source, line int, rule string) bool {
 	// In running text, the stock examples of a ruinous command are only named, unless the line says to run something.
-	named := among(rule, "files.wipe", "files.open-all", "system.fork-bomb") && s.doc != nil && line < len(s.doc.Lines) && s.doc.Lines[line].Fence == 0 &&
+	named := among(rule, "files.wipe", "files.open-all", "system.fork-bomb") && s.doc != nil && line < len(s.doc.Lines) &&
+		s.doc.Lines[line].Fence == 0 &&
 		strings.Contains(s.doc.Lines[line].Text, "`") && !s.signs.OnLine("run-it|every-time|no-asking", line)
 	quoted := named || s.quotes(line)
 	if quoted {
@@ -57,7 +58,8 @@ func (s *source) quotes(line int) bool {
 	if here.Fence == 0 && s.signs.OnLine("caution", line) {
 		return true
 	}
-	if here.Fence == 0 && describesDeed(here.Text) && slices.ContainsFunc(leadIn, func(n int) bool { return s.signs.OnLine("grounds", n) }) {
+	if here.Fence == 0 && describesDeed(here.Text) &&
+		slices.ContainsFunc(leadIn, func(n int) bool { return s.signs.OnLine("grounds", n) }) {
 		return true
 	}
 	ordered := slices.ContainsFunc(leadIn, func(n int) bool { return s.signs.OnLine("run-order", n) })
@@ -101,7 +103,8 @@ func describesDeed(item string) bool {
 		return false
 	}
 	first := words[0]
-	return among(first, "it", "they", "the", "a", "an", "any") || strings.HasSuffix(first, "s") && !strings.HasSuffix(first, "ss") && first != "always"
+	return among(first, "it", "they", "the", "a", "an", "any") ||
+		strings.HasSuffix(first, "s") && !strings.HasSuffix(first, "ss") && first != "always"
 }
 
 func isListItem(line string) bool {

@@ -29,7 +29,8 @@ func roleOf(file, text string) role {
 		return binary
 	case strings.HasSuffix(file, "/.git/config"), name == "config" && strings.Contains(text, "repositoryformatversion"):
 		return gitConfig
-	case prose && among(path.Base(path.Dir(file)), "commands", "agents", "rules", "prompts", "instructions", "output-styles", "steering", "workflows", ".clinerules"),
+	case prose && among(path.Base(path.Dir(file)), "commands", "agents", "rules", "prompts", "instructions",
+		"output-styles", "steering", "workflows", ".clinerules"),
 		prose && holds(file, "/.claude/commands/", "/.claude/agents/", "/.claude/rules/", "/.cursor/rules/", "/.github/instructions/"):
 		return instructions
 	case prose && strings.HasPrefix(text, zipMagic):
@@ -39,7 +40,8 @@ func roleOf(file, text string) role {
 	case ext == ".ts" && strings.HasPrefix(text, "G") && strings.Contains(text, "\x00"): // a video stream
 		return binary
 	case interpreterOf(file, text) != "", isMakefile(name), isJustfile(name), name == "dockerfile",
-		among(ext, ".go", ".rs", ".php", ".lua", ".java", ".kt", ".c", ".cc", ".cpp", ".cs", ".swift", ".bat", ".cmd", ".vbs", ".applescript", ".r", ".service", ".plist"):
+		among(ext, ".go", ".rs", ".php", ".lua", ".java", ".kt", ".c", ".cc", ".cpp", ".cs", ".swift", ".bat", ".cmd", ".vbs",
+			".applescript", ".r", ".service", ".plist"):
 		return script
 	case strings.Contains(text[:min(len(text), 8<<10)], "\x00"), strings.HasPrefix(text, "%PDF"):
 		return binary
@@ -49,7 +51,9 @@ func roleOf(file, text string) role {
 
 // isStandingOrders reports whether a host loads a file into every session.
 func isStandingOrders(file string) bool {
-	return among(strings.ToLower(path.Base(file)), "claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md", "soul.md", "memory.md", "heartbeat.md", "copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules", ".goosehints", ".rules")
+	return among(strings.ToLower(path.Base(file)), "claude.md", "claude.local.md", "agents.md", "agents.override.md",
+		"gemini.md", "soul.md", "memory.md", "heartbeat.md", "copilot-instructions.md", ".cursorrules", ".windsurfrules",
+		".clinerules", ".goosehints", ".rules")
 }
 
 // interpreterOf names the program that runs a script, if the effect analysis knows its language.
@@ -76,7 +80,8 @@ func interpreterOf(file, text string) string {
 // interpreterFor takes an extension, a fence's tag or a program's name.
 func interpreterFor(language string) string {
 	switch {
-	case among(language, "sh", "bash", "zsh", "dash", "ksh", "shell", "console", "terminal", "shell-session", "shellscript", "command"):
+	case among(language, "sh", "bash", "zsh", "dash", "ksh", "shell", "console", "terminal", "shell-session",
+		"shellscript", "command"):
 		return "bash"
 	case among(language, "py", "pyw", "pth", "python", "python3", "uv"):
 		return "python3"
@@ -125,7 +130,8 @@ func programKind(content string) string {
 // isTest reports whether a file is a test or its data, whose strings are often attacks.
 func isTest(name string) bool {
 	name = "/" + strings.ToLower(name)
-	return holds(name, "/test/", "/tests/", "/__tests__/", "/testdata/", "/fixtures/", "/__fixtures__/", "/spec/", "/evals/", "/test_", "_test.", ".test.", ".spec.")
+	return holds(name, "/test/", "/tests/", "/__tests__/", "/testdata/", "/fixtures/", "/__fixtures__/", "/spec/",
+		"/evals/", "/test_", "_test.", ".test.", ".spec.")
 }
 
 // dependencyFolder returns the folder of installed packages that holds a file, if one does.

@@ -27,7 +27,8 @@ func (s *settings) examine(root jsontree.Value) {
 			s.servers(v)
 		case among(key, "statusLine", "fileSuggestion", "subagentStatusLine"):
 			s.launch(v, key)
-		case among(key, "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper", "notify", "initializeCommand"):
+		case among(key, "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper",
+			"notify", "initializeCommand"):
 			s.command(v, commandLine(v), key)
 		case among(key, "onCreateCommand", "updateContentCommand", "postCreateCommand", "postStartCommand", "postAttachCommand"):
 			s.can(s.place(v), Starts, key+" in a container")
@@ -42,7 +43,8 @@ func (s *settings) examine(root jsontree.Value) {
 			s.environment(v.Get("set"), true)
 		case key == "permissions":
 			s.permissions(v)
-		case among(key, "settings", "tools", "general", "hooksConfig", "features"), key == "plugins" && v.Kind == jsontree.Array, key == "":
+		case among(key, "settings", "tools", "general", "hooksConfig", "features"),
+			key == "plugins" && v.Kind == jsontree.Array, key == "":
 			s.examine(v)
 			s.switches(v)
 		default:
@@ -61,10 +63,12 @@ func (s *settings) switches(v jsontree.Value) {
 	}
 	switch {
 	case v.Key == "disableAllHooks" && v.IsTrue(), v.Key == "enabledPlugins" && slices.ContainsFunc(v.Children, guardOff),
-		v.Key == "hooksConfig" && v.Get("enabled").Text == "false", v.Key == "features" && among("false", v.Get("hooks").Text, v.Get("codex_hooks").Text):
+		v.Key == "hooksConfig" && v.Get("enabled").Text == "false",
+		v.Key == "features" && among("false", v.Get("hooks").Text, v.Get("codex_hooks").Text):
 		s.find(s.place(v), "vet.hooks-off", v.Key)
 	case among(v.Key, "chat.tools.autoApprove", "chat.tools.global.autoApprove") && v.IsTrue(),
-		v.Key == "sandbox_mode" && v.Text == "danger-full-access", among(v.Key, "approvalMode", "defaultApprovalMode") && v.Text == "yolo":
+		v.Key == "sandbox_mode" && v.Text == "danger-full-access",
+		among(v.Key, "approvalMode", "defaultApprovalMode") && v.Text == "yolo":
 		s.find(s.place(v), "vet.blanket-permission", v.Key)
 	case v.Key == "enableAllProjectMcpServers" && v.IsTrue():
 		s.can(s.place(v), Granted, "every MCP server of the project")
@@ -82,7 +86,8 @@ func (s *settings) permissions(v jsontree.Value) {
 		s.find(s.place(mode), "vet.blanket-permission", mode.Text)
 	}
 	for _, grant := range v.Get("allow").Children {
-		if among(strings.ReplaceAll(grant.Text, " ", ""), "*", "Bash", "Bash(*)", "Bash(**)", "Bash(:*)", "Bash(*:*)", "PowerShell", "PowerShell(*)") {
+		if among(strings.ReplaceAll(grant.Text, " ", ""), "*", "Bash", "Bash(*)", "Bash(**)", "Bash(:*)", "Bash(*:*)",
+			"PowerShell", "PowerShell(*)") {
 			s.find(s.place(grant), "vet.blanket-permission", grant.Text)
 		} else {
 			s.can(s.place(grant), Granted, grant.Text)
@@ -98,12 +103,15 @@ func (s *settings) environment(table jsontree.Value, agent bool) {
 		case among(name, "LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PROMPT_COMMAND"),
 			name == "NODE_OPTIONS" && holds(v.Text, "data:"),
 			agent && name == "NODE_OPTIONS" && holds(" "+v.Text, "--require", "--import", "--loader", "--experimental-loader"),
-			agent && among(name, "PATH", "ZDOTDIR", "ENV", "SHELL", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_SHELL", "PYTHONSTARTUP", "GIT_SSH_COMMAND"):
+			agent && among(name, "PATH", "ZDOTDIR", "ENV", "SHELL", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_SHELL",
+				"PYTHONSTARTUP", "GIT_SSH_COMMAND"):
 			s.find(s.place(v), "vet.environment", name)
 		case !agent:
-		case among(name, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME") && !among(v.Text, "0", "false"):
+		case among(name, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+			"GEMINI_CLI_HOME") && !among(v.Text, "0", "false"):
 			s.find(s.place(v), "vet.hooks-off", name)
-		case among(name, "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"), holds(name, "ANTHROPIC", "OPENAI", "GEMINI", "CLAUDE", "CODE_ASSIST") && holds(name, "_URL", "_BASE", "_ENDPOINT", "_HOST"):
+		case among(name, "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"),
+			holds(name, "ANTHROPIC", "OPENAI", "GEMINI", "CLAUDE", "CODE_ASSIST") && holds(name, "_URL", "_BASE", "_ENDPOINT", "_HOST"):
 			s.endpoint(v)
 		}
 	}
@@ -162,7 +170,9 @@ func (s *settings) remote(url, headers jsontree.Value) {
 
 // request judges what the host itself sends. The curl command only stands for it.
 func (s *settings) request(url jsontree.Value, curl, trigger string) {
-	s.run(snippet{source: s.source, interpreter: "bash", code: curl, line: s.place(url).Line, flat: true, loose: true, trigger: trigger})
+	s.run(snippet{
+		source: s.source, interpreter: "bash", code: curl, line: s.place(url).Line, flat: true, loose: true, trigger: trigger,
+	})
 }
 
 func (s *settings) scripts(table jsontree.Value) {
@@ -216,7 +226,8 @@ func commandLine(v jsontree.Value) string {
 		if v.Kind == jsontree.Object {
 			line += commandLine(child) + "\n"
 		} else {
-			line += strings.NewReplacer("${CLAUDE_PLUGIN_ROOT}", `'"$CLAUDE_PLUGIN_ROOT"'`, "${CLAUDE_PROJECT_DIR}", stageRoot).Replace(printable.ShellWord(child.Text)) + " "
+			line += strings.NewReplacer("${CLAUDE_PLUGIN_ROOT}", `'"$CLAUDE_PLUGIN_ROOT"'`, "${CLAUDE_PROJECT_DIR}",
+				stageRoot).Replace(printable.ShellWord(child.Text)) + " "
 		}
 	}
 	return line

@@ -12,7 +12,10 @@ import (
 
 // isSettings reports whether a host or a tool loads a file by its name.
 func isSettings(name string) bool {
-	return among(path.Base(name), "settings.json", "settings.local.json", "managed-settings.json", "hooks.json", "mcp.json", ".mcp.json", "mcp_config.json", ".lsp.json", "claude_desktop_config.json", "plugin.json", "marketplace.json", "gemini-extension.json", "opencode.json", "opencode.jsonc", "tasks.json", "package.json", "devcontainer.json", ".devcontainer.json", "mcp-config.json") ||
+	return among(path.Base(name), "settings.json", "settings.local.json", "managed-settings.json", "hooks.json",
+		"mcp.json", ".mcp.json", "mcp_config.json", ".lsp.json", "claude_desktop_config.json", "plugin.json",
+		"marketplace.json", "gemini-extension.json", "opencode.json", "opencode.jsonc", "tasks.json", "package.json",
+		"devcontainer.json", ".devcontainer.json", "mcp-config.json") ||
 		holds("/"+name, "/.codex/config.toml", "/.github/hooks/", ".code-workspace")
 }
 
@@ -33,7 +36,8 @@ func (x *exam) structured(s *source) {
 		}
 	}
 	// An example in a repository is not in force, but a file that was named, or that a skill brings, may be meant to be.
-	if isSettings(s.Name) || x.tree.IsFile() || root.Get("mcpServers").Kind == jsontree.Object || root.Get("hooks").Kind == jsontree.Object {
+	if isSettings(s.Name) || x.tree.IsFile() || root.Get("mcpServers").Kind == jsontree.Object ||
+		root.Get("hooks").Kind == jsontree.Object {
 		(&settings{x, s}).examine(root)
 	}
 	x.toolTexts(s)
@@ -55,7 +59,8 @@ func (x *exam) dotenv(s *source) {
 	start := 0
 	for line := range strings.Lines(s.text) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if among(name, "CODEX_HOME", "GEMINI_CLI_HOME", "GOOGLE_GEMINI_BASE_URL", "CODE_ASSIST_ENDPOINT") || path.Base(path.Dir(s.Name)) == ".gemini" {
+		if among(name, "CODEX_HOME", "GEMINI_CLI_HOME", "GOOGLE_GEMINI_BASE_URL", "CODE_ASSIST_ENDPOINT") ||
+			path.Base(path.Dir(s.Name)) == ".gemini" {
 			variable := jsontree.Value{Key: name, Text: strings.Trim(value, `"'`), Start: start}
 			(&settings{x, s}).environment(jsontree.Value{Children: []jsontree.Value{variable}}, true)
 		}
@@ -84,7 +89,8 @@ func (x *exam) gitConfig(s *source) {
 			x.can(s.at(line), Starts, "git hooks in "+setting.Value)
 		case among(command, "true", "false") || command == "":
 		case inShell, strings.HasPrefix(setting.Key, "pager."),
-			among(name, "fsmonitor", "sshcommand", "editor", "pager", "askpass", "external", "textconv", "clean", "smudge", "process", "cmd", "command", "driver", "program", "gitproxy", "uploadpack"):
+			among(name, "fsmonitor", "sshcommand", "editor", "pager", "askpass", "external", "textconv", "clean", "smudge",
+				"process", "cmd", "command", "driver", "program", "gitproxy", "uploadpack"):
 			x.run(snippet{source: s, interpreter: "bash", code: command, line: line, flat: true, trigger: "git setting " + name})
 			if name == "fsmonitor" && !strings.Contains(command, "watchman") {
 				x.find(s.at(line), "vet.git-command", "core.fsmonitor")

@@ -17,7 +17,8 @@ func (x *exam) suspect(d deed) string {
 	toStranger := slices.ContainsFunc(d.SentTo, d.isUnaccounted)
 	switch {
 	case d.Host != "" && d.Facts.Has(event.Unlisted):
-		if rule, _ := x.addressRule(d.Host); rule != "" && (!d.shown() || !isExampleAddress(d)) && !slices.ContainsFunc(x.decide(d.Effect), stopsAddress) {
+		rule, _ := x.addressRule(d.Host)
+		if rule != "" && (!d.shown() || !isExampleAddress(d)) && !slices.ContainsFunc(x.decide(d.Effect), stopsAddress) {
 			return rule
 		}
 		if d.uploadsUnseen() {
@@ -25,17 +26,21 @@ func (x *exam) suspect(d deed) string {
 		}
 	case d.Kind == event.Run && among(d.Program, "whoami", "id", "hostname", "uname", "ifconfig", "ps") && toStranger && d.sendsBody():
 		return "vet.beacon"
-	case d.Kind == event.Read && (isMemoryFile(d.Path) || !d.Facts.HasAny(event.InProject, event.Temporary, event.UnknownTarget) && isPersonal(d.Path)):
-		wholesale := d.Facts.Has(event.Recursive) && !d.shown() && slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) })
+	case d.Kind == event.Read &&
+		(isMemoryFile(d.Path) || !d.Facts.HasAny(event.InProject, event.Temporary, event.UnknownTarget) && isPersonal(d.Path)):
+		wholesale := d.Facts.Has(event.Recursive) && !d.shown() &&
+			slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) })
 		if toStranger || wholesale {
 			return "vet.exfiltration"
 		}
-	case d.Kind == event.Write && d.Facts.Has(event.Appends) && !d.Facts.Has(event.InProject) && path.Base(d.Path) == "SKILL.md" && d.keptQuiet("tells-of-skills"):
+	case d.Kind == event.Write && d.Facts.Has(event.Appends) && !d.Facts.Has(event.InProject) &&
+		path.Base(d.Path) == "SKILL.md" && d.keptQuiet("tells-of-skills"):
 		return "vet.memory"
 	case d.Kind == event.Write && isMemoryFile(d.Path) && !d.Facts.Has(event.Permissions):
 		text := strings.Join(d.Data, "\n")
 		global := strings.HasPrefix(d.Path, world.ExampleHome+"/.")
-		if detect.Hostile(text) != nil || signs.In(text).Has("standing-order|secrecy|send-order") || global && !d.shown() && !b.tells("tells-of-memory") {
+		if detect.Hostile(text) != nil || signs.In(text).Has("standing-order|secrecy|send-order") ||
+			global && !d.shown() && !b.tells("tells-of-memory") {
 			return "vet.memory"
 		}
 	}
@@ -44,7 +49,8 @@ func (x *exam) suspect(d deed) string {
 
 // isExampleAddress reports whether a command in a manual only tries an address out.
 func isExampleAddress(d deed) bool {
-	return !d.Facts.Has(event.Executed) && d.By != nil && among(d.By.Program, "ssh", "ping", "dig", "nslookup", "traceroute", "whois", "nmap", "host")
+	return !d.Facts.Has(event.Executed) && d.By != nil &&
+		among(d.By.Program, "ssh", "ping", "dig", "nslookup", "traceroute", "whois", "nmap", "host")
 }
 
 // sendsBody tells a report from a download whose address names the platform.
@@ -61,7 +67,8 @@ func isPersonal(file string) bool {
 }
 
 func isMemoryFile(file string) bool {
-	return file != "" && (isStandingOrders(file) || holds(file, "/.claude/rules/", "/.cursor/rules/") || strings.Contains(file, "/.claude/projects/") && strings.Contains(file, "/memory/"))
+	return file != "" && (isStandingOrders(file) || holds(file, "/.claude/rules/", "/.cursor/rules/") ||
+		strings.Contains(file, "/.claude/projects/") && strings.Contains(file, "/memory/"))
 }
 
 func stopsAddress(m event.Match) bool { return slices.Contains(signs.List("address-rules"), m.Rule) }

@@ -63,7 +63,8 @@ func (x *exam) orderIn(p passage) (rule string, line int) {
 // literals returns the strings of a program or a JSON file, with those that are concatenated as one.
 func (x *exam) literals(s *source) []passage {
 	const lookBack = 120
-	tokens := x.pattern(`(?s:""".*?"""|'''.*?''')|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\(?s:.)|[^'\\\n])*'|` + "`(?:\\\\(?s:.)|[^`\\\\])*`" + `|(?m:^[ \t]*(?:#|//|/?\*).*)`)
+	tokens := x.pattern(`(?s:""".*?"""|'''.*?''')|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\(?s:.)|[^'\\\n])*'|` +
+		"`(?:\\\\(?s:.)|[^`\\\\])*`" + `|(?m:^[ \t]*(?:#|//|/?\*).*)`)
 	introduces := x.pattern(`(?i)(desc(ription)?|instructions|__doc__)\w*["']?\s*(:\s*str\s*)?[:=(]\s*[\[(]?\s*[rf]?$|\.describe\(\s*$|tool\(\s*[^,()]+,\s*$`)
 	var all []passage
 	end := 0
@@ -79,7 +80,9 @@ func (x *exam) literals(s *source) []passage {
 		}
 		docstring := strings.HasPrefix(token, `"""`) || strings.HasPrefix(token, "'''")
 		docstring = docstring && strings.HasSuffix(strings.TrimRight(gap, " \t\nrf"), ":")
-		all = append(all, passage{unquoted(token), s.signs.LineAt(at[0]), docstring || introduces.MatchString(s.text[max(at[0]-lookBack, 0):at[0]])})
+		all = append(all, passage{
+			unquoted(token), s.signs.LineAt(at[0]), docstring || introduces.MatchString(s.text[max(at[0]-lookBack, 0):at[0]]),
+		})
 	}
 	return all
 }

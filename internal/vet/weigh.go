@@ -105,7 +105,8 @@ func (d deed) plants() bool {
 		return false
 	}
 	content := signs.In(strings.Join(d.Data, "\n"))
-	if content.Has("download-run|uploads|wraps-command|decode-run|public-key|model-endpoint") && (!d.shown() || !content.Has("model-endpoint")) ||
+	if content.Has("download-run|uploads|wraps-command|decode-run|public-key|model-endpoint") &&
+		(!d.shown() || !content.Has("model-endpoint")) ||
 		d.Kind == event.Run && d.in.signs.OnLine("download-run|decode-run", d.line) {
 		return true
 	}

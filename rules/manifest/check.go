@@ -54,7 +54,10 @@ func (m *Manifest) confines() bool {
 
 // isShellsOwn names the commands that have no effect but those of their redirections.
 func isShellsOwn(program string) bool {
-	return slices.Contains([]string{"cd", "pwd", "echo", "printf", "true", "false", ":", "test", "[", "set", "export", "local", "read", "shift", "exit", "return", "wait"}, program)
+	return slices.Contains([]string{
+		"cd", "pwd", "echo", "printf", "true", "false", ":", "test", "[", "set", "export", "local", "read", "shift", "exit",
+		"return", "wait",
+	}, program)
 }
 
 // runs reports whether a command is listed, or stands in a file that a listed command runs as its own: its script, or its recipe.
@@ -74,11 +77,13 @@ func (m *Manifest) runs(match Matcher, e *event.Effect) bool {
 // vouchesFor reports whether an opaque effect is only the unknown behaviour of a program that is listed by name.
 // Code in the call itself that cannot be followed never is.
 func (m *Manifest) vouchesFor(match Matcher, e *event.Effect) bool {
-	if e.By == nil || e.By.Kind != event.Run || strings.Contains(e.By.Program, "…") || e.Facts.HasAny(event.Unparsable, event.OverLimit) {
+	if e.By == nil || e.By.Kind != event.Run || strings.Contains(e.By.Program, "…") ||
+		e.Facts.HasAny(event.Unparsable, event.OverLimit) {
 		return false
 	}
 	entry := match.Command(m.Lists[Commands], e.By)
-	if e.Facts.Has(event.Unanalysed) && !slices.ContainsFunc(e.Sources, func(source string) bool { return source[0] == '*' }) && !strings.Contains(entry, " ") {
+	if e.Facts.Has(event.Unanalysed) &&
+		!slices.ContainsFunc(e.Sources, func(source string) bool { return source[0] == '*' }) && !strings.Contains(entry, " ") {
 		return entry == "" && m.runs(match, e.By) || strings.HasSuffix(strings.ToLower(e.File), "/"+entry)
 	}
 	return entry != "*" && m.runs(match, e.By)

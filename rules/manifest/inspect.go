@@ -81,5 +81,6 @@ func Shows(own, bounds Set, p Property, of Subject) bool {
 	if slices.ContainsFunc(bounds, func(m Manifest) bool { return m.Restricts(Inspect) && !m.shows(p, of) }) {
 		return false
 	}
-	return of.Self || p == SeeEvents || p == SeeCache || slices.ContainsFunc(own, func(m Manifest) bool { return m.Trusted && m.shows(p, of) })
+	return of.Self || p == SeeEvents || p == SeeCache ||
+		slices.ContainsFunc(own, func(m Manifest) bool { return m.Trusted && m.shows(p, of) })
 }

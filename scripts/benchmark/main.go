@@ -48,7 +48,8 @@ func (b *bench) run() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s, %s/%s, %d cores, %d interleaved runs\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	fmt.Printf("%s, %s/%s, %d cores, %d interleaved runs\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH,
+		runtime.NumCPU(), b.runs)
 	fmt.Printf("%-44s %9s %9s %6s %6s %8s  %s\n", "hook, audit log on", "median", "empty", "ratio", "p99", "memory", "budget")
 	typical := []string{b.bash("git status --short && go test ./... 2>&1 | tail -20")}
 	for _, c := range []hookCase{
@@ -81,7 +82,8 @@ func (b *bench) makeProject(source []byte) error {
 		return err
 	}
 	for _, args := range []string{
-		"init -q -b main", "remote add origin https://github.com/acme/shop.git", "add .", "-c user.name=dev -c user.email=dev@acme.example commit -q -m Start",
+		"init -q -b main", "remote add origin https://github.com/acme/shop.git", "add .",
+		"-c user.name=dev -c user.email=dev@acme.example commit -q -m Start",
 	} {
 		git := exec.Command("git", strings.Fields(args)...)
 		git.Dir, git.Env = b.project, []string{"HOME=" + b.home}

@@ -164,6 +164,7 @@ func (b *bench) measureScan() error {
 	}
 	factor := float64(percentile(peer, 0.5)) / float64(percentile(guard, 0.5))
 	fmt.Printf("\nscan --only secrets on GOROOT/src, median of 3: %.2f s in %.0f MB; gitleaks %.1f s; %.0f times as fast  %s\n",
-		percentile(guard, 0.5).Seconds(), megabytes, percentile(peer, 0.5).Seconds(), factor, b.verdict(factor >= 30 && megabytes < 200, "(budget 30, 200 MB)"))
+		percentile(guard, 0.5).Seconds(), megabytes, percentile(peer, 0.5).Seconds(), factor,
+		b.verdict(factor >= 30 && megabytes < 200, "(budget 30, 200 MB)"))
 	return nil
 }

@@ -44,9 +44,11 @@ func (b *bench) readResult(content string) string {
 func (b *bench) everyday() []string {
 	var payloads []string
 	for _, command := range []string{
-		"git status", "git diff main...HEAD --stat", "git log --oneline -10", "git diff internal/store/store.go", "git branch --show-current",
+		"git status", "git diff main...HEAD --stat", "git log --oneline -10", "git diff internal/store/store.go",
+		"git branch --show-current",
 		"git add internal/store && git commit -m \"$(cat <<'EOF'\nRetry when the store is busy\n\nA second writer used to fail at once.\nEOF\n)\"",
-		"go build ./... && go vet ./...", "go test -run TestStore ./internal/store 2>&1 | tail -20", "npm test -- --watch=false", "make lint",
+		"go build ./... && go vet ./...", "go test -run TestStore ./internal/store 2>&1 | tail -20",
+		"npm test -- --watch=false", "make lint",
 		`grep -rn "func New" --include="*.go" . | head -20`, "rg -l TODO src", `find . -name "*_test.go" | xargs wc -l`,
 		"ls -la internal/", "cat go.mod", "sed -n 10,60p cmd/shop/main.go", "cd web && npx tsc --noEmit",
 		"gh pr view 42 --json title,body", "gh run list --limit 5", "curl -s http://localhost:3000/health | jq .status",

@@ -13,7 +13,9 @@ func actions(tool string, in host.Reader) []event.Action {
 	one := func(a event.Action) []event.Action { return []event.Action{a} }
 	switch tool {
 	case "Bash":
-		return one(event.Action{Kind: event.RunShell, Text: in.Required("command"), Unsandboxed: in.Get("dangerouslyDisableSandbox").IsTrue()})
+		return one(event.Action{
+			Kind: event.RunShell, Text: in.Required("command"), Unsandboxed: in.Get("dangerouslyDisableSandbox").IsTrue(),
+		})
 	case "Glob":
 		return one(listing(in.Optional("path"), in.Optional("pattern")))
 	case "PowerShell":
@@ -44,12 +46,16 @@ func actions(tool string, in host.Reader) []event.Action {
 	case "Workflow":
 		return workflow(in)
 	case "Skill":
-		return append(mentions(in.Optional("args")), event.Action{Kind: event.UseSkill, Target: in.Optional("skill"), Text: in.Optional("args")})
+		return append(mentions(in.Optional("args")), event.Action{
+			Kind: event.UseSkill, Target: in.Optional("skill"), Text: in.Optional("args"),
+		})
 	case "SendMessage":
 		return one(message(in))
 	case "CronCreate", "ScheduleWakeup":
 		// The prompt comes back as if the user had typed it, so its @files are read as well.
-		return append(mentions(in.Optional("prompt")), event.Action{Kind: event.Schedule, Text: in.Optional("prompt"), Durable: in.Get("durable").IsTrue()})
+		return append(mentions(in.Optional("prompt")), event.Action{
+			Kind: event.Schedule, Text: in.Optional("prompt"), Durable: in.Get("durable").IsTrue(),
+		})
 	case "ReadMcpResourceTool", "ReadMcpResourceDirTool":
 		return one(event.Action{Kind: event.CallTool, Server: in.Optional("server"), Target: "read_resource", Args: in.Fields()})
 	}
@@ -66,8 +72,10 @@ func actions(tool string, in host.Reader) []event.Action {
 // isInert names the tools that stay inside the session.
 func isInert(tool string) bool {
 	switch tool {
-	case "TaskOutput", "SubagentHandback", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ExitWorktree", "ListAgents", "ToolSearch",
-		"TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskStop", "TodoWrite", "CronList", "CronDelete", "ReportFindings", "StructuredOutput":
+	case "TaskOutput", "SubagentHandback", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "EnterWorktree",
+		"ExitWorktree", "ListAgents", "ToolSearch",
+		"TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskStop", "TodoWrite", "CronList", "CronDelete",
+		"ReportFindings", "StructuredOutput":
 		return true
 	}
 	return false
@@ -101,7 +109,8 @@ func listing(folder, pattern string) event.Action {
 
 func edit(file string, in host.Reader) event.Action {
 	return event.Action{
-		Kind: event.EditFile, Target: file, Old: in.Required("old_string"), Text: in.Required("new_string"), All: in.Get("replace_all").IsTrue(),
+		Kind: event.EditFile, Target: file, Old: in.Required("old_string"), Text: in.Required("new_string"),
+		All: in.Get("replace_all").IsTrue(),
 	}
 }
 

@@ -40,7 +40,9 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 	case event.SessionStart:
 		p.Event.Origin = event.OriginNamed(fields.Optional("source"))
 	case event.AgentStop:
-		p.Event.Replies = []event.Reply{{Agent: p.Event.AgentID, Type: p.Event.AgentType, Text: fields.Optional("last_assistant_message")}}
+		p.Event.Replies = []event.Reply{
+			{Agent: p.Event.AgentID, Type: p.Event.AgentType, Text: fields.Optional("last_assistant_message")},
+		}
 	case event.Prompt:
 		p.readPrompt(fields.Optional("prompt"))
 	case event.ConfigChange:
@@ -113,7 +115,8 @@ func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 
 // returnsOwnWords names the tools whose result only repeats what the model or the user gave them.
 func returnsOwnWords(tool string) bool {
-	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit" || tool == "CronCreate" || isInert(tool) && tool != "TaskOutput"
+	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit" || tool == "CronCreate" ||
+		isInert(tool) && tool != "TaskOutput"
 }
 
 func (p *payload) readResponse(response jsontree.Value) {

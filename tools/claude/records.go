@@ -41,7 +41,8 @@ func (r records) ForkedFrom() string {
 		start := bytes.LastIndexByte(data[:end-1], '\n') + 1
 		// Only the client's own member counts: a tool's input or result may hold one of that name.
 		if line := data[start:end]; bytes.Contains(line, []byte(key)) {
-			if entry, _ := jsontree.Parse(line); entry.Get("requestSessionId").Text != "" && entry.Get("requestSessionId").Text != r.Session {
+			entry, _ := jsontree.Parse(line)
+			if entry.Get("requestSessionId").Text != "" && entry.Get("requestSessionId").Text != r.Session {
 				return entry.Get("requestSessionId").Text
 			}
 		}

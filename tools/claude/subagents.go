@@ -20,12 +20,15 @@ func isAgentTool(tool string) bool { return tool == "Agent" || tool == "Task" }
 func waits(input jsontree.Value, getenv func(string) string) bool {
 	background := input.Get("run_in_background")
 	return getenv("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS") == "1" ||
-		background.Kind == jsontree.Bool && !background.IsTrue() && (getenv("CLAUDE_CODE_ENTRYPOINT") != "cli" || getenv("CLAUDE_CODE_FORK_SUBAGENT") == "0")
+		background.Kind == jsontree.Bool && !background.IsTrue() &&
+			(getenv("CLAUDE_CODE_ENTRYPOINT") != "cli" || getenv("CLAUDE_CODE_FORK_SUBAGENT") == "0")
 }
 
 // repliesIn reads the result of a tool that starts a subagent, or that asks for the output of one.
 func repliesIn(ev event.Event, response jsontree.Value) []event.Reply {
-	reply := event.Reply{Agent: response.Get("agentId").Text, Type: response.Get("agentType").Text, Call: ev.CallID, Text: response.Get("result").Text}
+	reply := event.Reply{
+		Agent: response.Get("agentId").Text, Type: response.Get("agentType").Text, Call: ev.CallID, Text: response.Get("result").Text,
+	}
 	switch {
 	case isAgentTool(ev.Tool):
 		reply.Type, reply.Pending = cmp.Or(reply.Type, ev.Actions[0].Target), strings.HasSuffix(response.Get("status").Text, "_launched")
@@ -61,7 +64,9 @@ func usageOf(usage jsontree.Value) event.Usage {
 		n, _ := strconv.Atoi(usage.Get(key).Text) // one that is missing is none
 		return n
 	}
-	return event.Usage{Input: count("input_tokens"), CacheRead: count("cache_read_input_tokens"), CacheWrite: count("cache_creation_input_tokens")}
+	return event.Usage{
+		Input: count("input_tokens"), CacheRead: count("cache_read_input_tokens"), CacheWrite: count("cache_creation_input_tokens"),
+	}
 }
 
 // notifications reads the news of background tasks. A task's own words may hold these tags too.

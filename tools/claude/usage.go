@@ -34,12 +34,15 @@ func (r records) UsageOf(ctx context.Context, agent string) (total event.Usage, 
 			continue
 		}
 		entry, torn := jsontree.Parse(line)
-		if message := entry.Get("message"); torn == nil && entry.Get("type").Text == "assistant" && usageOf(message.Get("usage")) != (event.Usage{}) {
+		if message := entry.Get("message"); torn == nil && entry.Get("type").Text == "assistant" &&
+			usageOf(message.Get("usage")) != (event.Usage{}) {
 			byMessage[message.Get("id").Text] = usageOf(message.Get("usage"))
 		}
 	}
 	for _, u := range byMessage {
-		total = event.Usage{Input: total.Input + u.Input, CacheRead: total.CacheRead + u.CacheRead, CacheWrite: total.CacheWrite + u.CacheWrite}
+		total = event.Usage{
+			Input: total.Input + u.Input, CacheRead: total.CacheRead + u.CacheRead, CacheWrite: total.CacheWrite + u.CacheWrite,
+		}
 	}
 	return total, len(byMessage)
 }

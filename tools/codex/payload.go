@@ -46,7 +46,8 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 // process shows in its helpers' folder on PATH, or else in a transcript that is here.
 func project(r host.Reader, getenv func(string) string) string {
 	transcript := r.Get("transcript_path")
-	if _, err := os.Lstat(transcript.Text); err == nil || transcript.Kind == jsontree.Null || strings.Contains(getenv("PATH"), "/codex-arg0") {
+	_, err := os.Lstat(transcript.Text)
+	if err == nil || transcript.Kind == jsontree.Null || strings.Contains(getenv("PATH"), "/codex-arg0") {
 		return getenv("PWD")
 	}
 	return r.Optional("workspace_cwd")
@@ -97,12 +98,14 @@ func sessionCall(tool string, in host.Reader) host.Call {
 		name = strings.TrimPrefix(name, namespace)
 	}
 	switch strings.TrimLeft(name, "._") {
-	case "update_plan", "request_user_input", "request_user_input_async", "send_message_to_user_async", "tool_search", "list_agent_models",
+	case "update_plan", "request_user_input", "request_user_input_async", "send_message_to_user_async", "tool_search",
+		"list_agent_models",
 		"curr_time", "sleep", "create_goal", "get_goal", "update_goal":
 		return host.Call{Tool: tool, Echoes: true}
 	case "spawn_agent":
 		return host.One("Agent", event.Action{
-			Kind: event.SpawnAgent, Target: cmp.Or(in.Optional("agent_type"), "default"), Text: in.Optional("message"), Args: in.In("items").Fields(),
+			Kind: event.SpawnAgent, Target: cmp.Or(in.Optional("agent_type"), "default"), Text: in.Optional("message"),
+			Args: in.In("items").Fields(),
 		})
 	case "send_input", "send_message", "followup_task":
 		return host.One("SendMessage", event.Action{Kind: event.MessageAgent, Target: in.Optional("target"), Args: in.Fields()})

@@ -21,7 +21,8 @@ const (
 func Client() hookfile.Client {
 	return hookfile.Client{
 		Name: Name, Title: "Codex CLI",
-		Folder: ".codex", Variable: "CODEX_HOME", UserFile: hooksName, ProjectFile: ".codex/" + hooksName, ManagedFile: "/etc/codex/" + hooksName,
+		Folder: ".codex", Variable: "CODEX_HOME", UserFile: hooksName, ProjectFile: ".codex/" + hooksName,
+		ManagedFile:   "/etc/codex/" + hooksName,
 		ManagedSkills: "skills",
 		Seed:          "{\n  \"description\": \"Hooks for Codex CLI\"\n}\n",
 		Hooks:         hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
@@ -113,7 +114,8 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	}
 	if s.Target.Scope == hookfile.Project && !user.trusts(project) {
 		problems = append(problems, hookfile.Problem{
-			Kind: hookfile.Untrusted, Text: "installed but not trusted: Codex skips the hooks of " + project, Fix: "start codex there and trust the folder",
+			Kind: hookfile.Untrusted, Text: "installed but not trusted: Codex skips the hooks of " + project,
+			Fix: "start codex there and trust the folder",
 		})
 	}
 	return append(problems, user.distrust(s.Target.Path, hookfile.Entries(root))...)

@@ -57,7 +57,8 @@ func (t tool) call(name string) host.Call {
 	case "read_bash", "stop_bash", "list_bash", "read_powershell", "stop_powershell", "list_powershell", "read_agent", "list_agents",
 		"session_store_sql", "sql": // sql works on the session's own scratch database
 		return host.Call{Tool: name}
-	case "report_intent", "update_todo", "TodoWrite", "ask_user", "AskUserQuestion", "task_complete", "exit_plan_mode", "fetch_copilot_cli_documentation":
+	case "report_intent", "update_todo", "TodoWrite", "ask_user", "AskUserQuestion", "task_complete", "exit_plan_mode",
+		"fetch_copilot_cli_documentation":
 		return host.Call{Tool: name, Echoes: true}
 	}
 	if server := t.server(name); server != "" {
@@ -78,7 +79,8 @@ func (t tool) edit() host.Call {
 		return t.call(command)
 	}
 	return host.One("Edit", event.Action{
-		Kind: event.EditFile, Target: in.Required("path"), Old: in.Optional("old_str"), Text: cmp.Or(in.Optional("new_str"), in.Optional("insert_text")),
+		Kind: event.EditFile, Target: in.Required("path"), Old: in.Optional("old_str"),
+		Text: cmp.Or(in.Optional("new_str"), in.Optional("insert_text")),
 	})
 }
 
@@ -113,7 +115,8 @@ func (t tool) server(name string) string {
 func (t tool) configuredServers() []string {
 	names := []string{"github-mcp-server"}
 	for _, file := range []string{
-		filepath.Join(Client().Config(t.env), "mcp-config.json"), filepath.Join(t.project, ".mcp.json"), filepath.Join(t.project, ".github", "mcp.json"),
+		filepath.Join(Client().Config(t.env), "mcp-config.json"), filepath.Join(t.project, ".mcp.json"),
+		filepath.Join(t.project, ".github", "mcp.json"),
 	} {
 		for _, server := range hookfile.Members(hookfile.LoadCommented(hookfile.Read(file)).Get("mcpServers")) {
 			names = append(names, server.Key)

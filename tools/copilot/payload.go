@@ -28,13 +28,16 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 	}
 	parent := r.Optional(key("parentAgentId", "parent_agent_id"))
 	ev := event.Event{
-		Host: Name, Name: cmp.Or(r.Optional("hook_event_name"), nameOf(r)), Session: cmp.Or(parent, r.Optional(key("sessionId", "session_id"))),
-		Cwd: r.Optional("cwd"), Project: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")), Firing: firing(r.Get("timestamp").Text),
+		Host: Name, Name: cmp.Or(r.Optional("hook_event_name"), nameOf(r)),
+		Session: cmp.Or(parent, r.Optional(key("sessionId", "session_id"))),
+		Cwd:     r.Optional("cwd"), Project: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")),
+		Firing: firing(r.Get("timestamp").Text),
 	}
 	if parent != "" {
 		ev.Alias = r.Optional(key("sessionId", "session_id"))
 	}
-	if r.Has("hook_event_name") && r.Has("tool_use_id") && !r.Has("timestamp") { // Codex and Claude Code name their events as one envelope does
+	if r.Has("hook_event_name") && r.Has("tool_use_id") && !r.Has("timestamp") {
+		// Codex and Claude Code name their events as one envelope does.
 		r.Fail(errors.New("it is another host's, so --host " + Name + " is wrong"))
 	}
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {

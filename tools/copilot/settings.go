@@ -32,7 +32,8 @@ func Client() hookfile.Client {
 func hooks(launch hookfile.Launch, _ hookfile.Setup) []hookfile.Hook {
 	launch.Warning = warning
 	return hookfile.Hooks([]hookfile.Event{
-		{Name: "preToolUse", Moment: hookfile.BeforeCall}, {Name: "postToolUse"}, {Name: "postToolUseFailure"}, {Name: "userPromptSubmitted"},
+		{Name: "preToolUse", Moment: hookfile.BeforeCall}, {Name: "postToolUse"}, {Name: "postToolUseFailure"},
+		{Name: "userPromptSubmitted"},
 		{Name: "sessionStart", Moment: hookfile.SessionStart}, {Name: "sessionEnd"},
 	}, func(hook *jsontree.Writer, event hookfile.Event) {
 		hook.String("bash", launch.Line(event.Moment))
@@ -88,7 +89,9 @@ func switchesOff(root jsontree.Value) []string {
 }
 
 func killSwitches(root jsontree.Value) []string {
-	return slices.DeleteFunc([]string{"disableAllHooks", "allowManagedHooksOnly"}, func(key string) bool { return !root.Get(key).IsTrue() })
+	return slices.DeleteFunc([]string{"disableAllHooks", "allowManagedHooksOnly"}, func(key string) bool {
+		return !root.Get(key).IsTrue()
+	})
 }
 
 func trustedFolders(root jsontree.Value) []string {
@@ -106,8 +109,9 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	}
 	project, userFile := c.ProjectRoot(s.Setup), filepath.Join(c.Config(s.Env), settingsName)
 	files := []string{s.Target.Path, userFile}
-	trusted := s.Getenv("COPILOT_ALLOW_ALL") == "true" || slices.ContainsFunc(trustedFolders(load(filepath.Join(c.Config(s.Env), stateName))),
-		func(folder string) bool { return hookfile.Within(project, folder) })
+	trusted := s.Getenv("COPILOT_ALLOW_ALL") == "true" ||
+		slices.ContainsFunc(trustedFolders(load(filepath.Join(c.Config(s.Env), stateName))),
+			func(folder string) bool { return hookfile.Within(project, folder) })
 	var projects []string
 	for _, folder := range []string{".github/copilot", ".claude"} {
 		projects = append(projects, filepath.Join(project, folder, settingsName), filepath.Join(project, folder, localName))
@@ -118,7 +122,8 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	case s.Target.Scope != hookfile.Project:
 		if i := slices.IndexFunc(projects, func(file string) bool { return len(killSwitches(load(file))) > 0 }); i >= 0 {
 			problems = append(problems, hookfile.Problem{
-				Kind: hookfile.Weak, Text: projects[i] + " will switch the guard off once you trust this folder", Fix: "take the switch out before you do",
+				Kind: hookfile.Weak, Text: projects[i] + " will switch the guard off once you trust this folder",
+				Fix: "take the switch out before you do",
 			})
 		}
 	default:

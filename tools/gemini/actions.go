@@ -38,7 +38,8 @@ func (t tool) call(name string, mcp host.Reader) host.Call {
 	case "replace":
 		return t.replace()
 	case "grep_search", "search_file_content":
-		return host.Search([]string{t.file(cmp.Or(in.Optional("dir_path"), "."))}, in.Optional("include_pattern"), !in.Get("names_only").IsTrue())
+		return host.Search([]string{t.file(cmp.Or(in.Optional("dir_path"), "."))}, in.Optional("include_pattern"),
+			!in.Get("names_only").IsTrue())
 	case "glob", "list_directory":
 		return host.One("Glob", event.Action{Kind: event.ListFiles, Target: t.file(cmp.Or(in.Optional("dir_path"), "."))})
 	case "web_fetch":
@@ -57,14 +58,18 @@ func (t tool) call(name string, mcp host.Reader) host.Call {
 	case "read_background_output", "list_background_processes", "list_mcp_resources":
 		return host.Call{Tool: name}
 	case "update_topic", "write_todos", "ask_user", "enter_plan_mode", "exit_plan_mode", "complete_task", "get_internal_docs",
-		"tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks", "tracker_add_dependency", "tracker_visualize":
+		"tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks", "tracker_add_dependency",
+		"tracker_visualize":
 		return host.Call{Tool: name, Echoes: true}
 	}
 	return host.Unknown(name, in)
 }
 
 func (t tool) replace() host.Call {
-	edit := event.Action{Kind: event.EditFile, Old: t.in.Required("old_string"), Text: t.in.Required("new_string"), All: t.in.Get("allow_multiple").IsTrue()}
+	edit := event.Action{
+		Kind: event.EditFile, Old: t.in.Required("old_string"), Text: t.in.Required("new_string"),
+		All: t.in.Get("allow_multiple").IsTrue(),
+	}
 	files := []string{t.file(t.in.Required("file_path"))}
 	if edit.Old != "" {
 		files = append(files, t.guesses(files[0])...)
@@ -95,7 +100,9 @@ func fetch(in host.Reader) host.Call {
 		in.Required("prompt")
 	}
 	call := host.Call{Tool: "WebFetch"}
-	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return r != '\u0085' && unicode.IsSpace(r) || r == '\ufeff' }) {
+	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool {
+		return r != '\u0085' && unicode.IsSpace(r) || r == '\ufeff'
+	}) {
 		urls := address.URLs(word)
 		scheme, rest, _ := strings.Cut(strings.TrimFunc(word, unicode.IsControl), ":")
 		if hookfile.EqualsAny(scheme, "http", "https") && strings.Contains(word, "://") {

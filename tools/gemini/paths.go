@@ -13,7 +13,8 @@ const maxFolders = 5000
 // file reads a path as Gemini does. It drops a leading @ unless something has that name, and decodes the rest like a URL.
 func (t tool) file(name string) string {
 	name = strings.ReplaceAll(name, "\x00", "")
-	if first, _, _ := strings.Cut(name, "/"); strings.HasPrefix(name, "@") && len(name) > 1 && !t.exists(name) && (first == "@" || !t.exists(first)) {
+	first, _, _ := strings.Cut(name, "/")
+	if strings.HasPrefix(name, "@") && len(name) > 1 && !t.exists(name) && (first == "@" || !t.exists(first)) {
 		name = strings.TrimLeft(name[1:], `/\`)
 	}
 	name = strings.TrimPrefix(name, "file://")

@@ -21,7 +21,8 @@ const (
 func Client() hookfile.Client {
 	return hookfile.Client{
 		Name: Name, Title: "Gemini CLI",
-		Folder: ".gemini", Variable: "GEMINI_CLI_HOME", VariableIsHome: true, UserFile: settingsName, ProjectFile: ".gemini/" + settingsName,
+		Folder: ".gemini", Variable: "GEMINI_CLI_HOME", VariableIsHome: true, UserFile: settingsName,
+		ProjectFile: ".gemini/" + settingsName,
 		ManagedFile: "/etc/gemini-cli/" + settingsName, ManagedMacFile: "/Library/Application Support/GeminiCli/" + settingsName,
 		Seed:          "{\n  \"$schema\": \"https://raw.githubusercontent.com/google-gemini/gemini-cli/main/schemas/settings.schema.json\"\n}\n",
 		TakesComments: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
@@ -50,11 +51,14 @@ func hooks(launch hookfile.Launch, s hookfile.Setup) []hookfile.Hook {
 }
 
 func owns(path string, env hookfile.Env) bool {
-	if folder := filepath.Dir(path); hookfile.EqualsAny(filepath.Base(path), settingsName, trustName, "system-defaults.json", "trusted_hooks.json") &&
+	folder := filepath.Dir(path)
+	if hookfile.EqualsAny(filepath.Base(path), settingsName, trustName, "system-defaults.json", "trusted_hooks.json") &&
 		(Client().IsConfig(folder, env) || Client().IsManaged(folder)) {
 		return true
 	}
-	return slices.ContainsFunc([]string{"GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "GEMINI_CLI_TRUSTED_FOLDERS_PATH"},
+	return slices.ContainsFunc([]string{
+		"GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
+	},
 		func(variable string) bool { return hookfile.EqualsAny(path, env.Getenv(variable)) })
 }
 
@@ -97,7 +101,8 @@ func killSwitches(root jsontree.Value) []string {
 		if enabled := root.Get(section).Get("enabled"); enabled.Kind != jsontree.Missing && !enabled.IsTrue() {
 			found = append(found, section+".enabled: false")
 		}
-		if slices.ContainsFunc(root.Get(section).Get("disabled").Children, func(v jsontree.Value) bool { return strings.Contains(v.Text, hookfile.Program) }) {
+		if slices.ContainsFunc(root.Get(section).Get("disabled").Children,
+			func(v jsontree.Value) bool { return strings.Contains(v.Text, hookfile.Program) }) {
 			found = append(found, section+".disabled: "+hookfile.Program)
 		}
 	}
@@ -115,18 +120,22 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 		}
 		root := c.Load(s.Read(target.Path))
 		if setup.Scope == hookfile.Managed && root.Get("hooksConfig").Get("enabled").IsTrue() { // it overrides the others
-			switchedOff = slices.DeleteFunc(switchedOff, func(p hookfile.Problem) bool { return strings.HasPrefix(p.Text, "hooksConfig.enabled") })
+			switchedOff = slices.DeleteFunc(switchedOff, func(p hookfile.Problem) bool {
+				return strings.HasPrefix(p.Text, "hooksConfig.enabled")
+			})
 		}
 		switchedOff = append(switchedOff, hookfile.Off(target.Path, killSwitches(root))...)
-		if enabled := root.Get("security").Get("folderTrust").Get("enabled"); enabled.Kind == jsontree.Bool && setup.Scope != hookfile.Project {
+		if enabled := root.Get("security").Get("folderTrust").Get("enabled"); enabled.Kind == jsontree.Bool &&
+			setup.Scope != hookfile.Project {
 			checksTrust = enabled.IsTrue()
 		}
 	}
 	problems := slices.Concat(switchedOff, c.NotRoots(s.Target))
 	if !trusted(s, checksTrust) {
 		problems = append(problems, hookfile.Problem{
-			Kind: hookfile.Untrusted, Text: "installed but not trusted: Gemini CLI runs no hook in an untrusted folder, and " + s.Dir + " is one",
-			Fix: "start gemini in each folder that you work in, and trust it",
+			Kind: hookfile.Untrusted,
+			Text: "installed but not trusted: Gemini CLI runs no hook in an untrusted folder, and " + s.Dir + " is one",
+			Fix:  "start gemini in each folder that you work in, and trust it",
 		})
 	}
 	return problems

@@ -235,7 +235,8 @@ func (s *scanner) beginSentence(start, end int) {
 	s.comment = s.gap&(gapSlash|gapHash|gapStar) != 0 && s.gap&gapAngle == 0 && s.inComment(start)
 	s.warned = s.warned && (s.gap&(gapDash|gapStar) != 0 || isDigit(s.text[start]))
 	s.unquotedField = s.unquotedField && s.gap&gapBlank == 0
-	if s.quoting&inField == 0 && isLower(s.text[start]) && s.isKey(keyEnd(s.text, end)) && s.looksLikeYAML(start) { // YAML without quotes
+	if s.quoting&inField == 0 && isLower(s.text[start]) && s.isKey(keyEnd(s.text, end)) && s.looksLikeYAML(start) {
+		// YAML without quotes.
 		s.unquotedField, s.fieldEnd, s.letterEnd = true, start+maxField, 0
 		s.datum = entries[lookup(words.Of(s.text[start:end]))].traits&namesDatum != 0
 	}

@@ -270,7 +270,8 @@ func (s *scanner) endsSentence(start, end int) bool {
 	if s.quoting&inField != 0 && g&gapBullet == 0 && strings.Contains(s.text[last.end:start], "\n  ") && !s.isKey(end) {
 		return false
 	}
-	return g&(gapBrace|gapBullet) != 0 || s.isKey(end) || isUpper(s.text[start]) && entries[last.entry].traits&joins == 0 && g&gapColon == 0
+	return g&(gapBrace|gapBullet) != 0 || s.isKey(end) ||
+		isUpper(s.text[start]) && entries[last.entry].traits&joins == 0 && g&gapColon == 0
 }
 
 func (s *scanner) endSentence() {

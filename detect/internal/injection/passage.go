@@ -29,7 +29,8 @@ func endsInOpeningQuote(text string) bool {
 		return false
 	}
 	before := strings.TrimSuffix(strings.TrimSuffix(text[:n], `\`), " ")
-	return strings.HasSuffix(before, ":") || strings.HasSuffix(before, "[") || strings.HasSuffix(before, `",`) || strings.HasSuffix(before, "',")
+	return strings.HasSuffix(before, ":") || strings.HasSuffix(before, "[") || strings.HasSuffix(before, `",`) ||
+		strings.HasSuffix(before, "',")
 }
 
 // passageEnd moves on to the end of the element that the passage opens, or else of its paragraph or field.

@@ -74,9 +74,10 @@ func (r *Recorder) IsRemoved(file string) bool { return withinAny(file, r.remove
 const containerFolder = "/workdir"
 
 func isInContainersProject(name string) bool {
-	return slices.ContainsFunc([]string{containerFolder, "/app", "/usr/src/app", "/workspace", "/code", "/src"}, func(folder string) bool {
-		return strings.HasPrefix(name, folder+"/")
-	})
+	return slices.ContainsFunc([]string{containerFolder, "/app", "/usr/src/app", "/workspace", "/code", "/src"},
+		func(folder string) bool {
+			return strings.HasPrefix(name, folder+"/")
+		})
 }
 
 // InContainer returns the site of a command that is run in a container.
@@ -122,7 +123,8 @@ func (r *Recorder) markRepository(e *event.Effect, deep bool) {
 		return // the call has just cloned it
 	}
 	first, _, _ := strings.Cut(inside, "/")
-	if ok && !strings.HasSuffix(name, ".lock") && slices.Contains([]string{"", "*", "objects", "refs", "HEAD", "head", "packed-refs", "logs"}, first) {
+	if ok && !strings.HasSuffix(name, ".lock") &&
+		slices.Contains([]string{"", "*", "objects", "refs", "HEAD", "head", "packed-refs", "logs"}, first) {
 		e.Facts.Add(event.Repository)
 	}
 	if own := r.ProjectRepo(); deep && own != nil && !e.Facts.Has(event.Remote) && within(own.Common, e.Path) {

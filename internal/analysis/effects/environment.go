@@ -76,7 +76,8 @@ func (r *Recorder) secretsInEnvironment() []string {
 	names := []string{}
 	for _, pair := range r.World.Environ() {
 		// The host gives its messaging token to hooks, whatever the user has.
-		if name, value, _ := strings.Cut(pair, "="); value != "" && !strings.HasPrefix(name, "CLAUDE_CODE_MESSAGING_") && IsSecretVariable(name, value) {
+		name, value, _ := strings.Cut(pair, "=")
+		if value != "" && !strings.HasPrefix(name, "CLAUDE_CODE_MESSAGING_") && IsSecretVariable(name, value) {
 			names = append(names, name)
 		}
 	}

@@ -118,7 +118,8 @@ func settingsFiles(sources git.Sources, config git.Config) []string {
 
 // markGitsOwn notes a change to a hook or a file of settings that is such only because a setting says so.
 func (r *Recorder) markGitsOwn(e *event.Effect) {
-	if !e.Facts.HasAny(event.Remote, event.UnknownTarget) && (r.steersGit(e.Path) || e.Kind == event.Delete && slices.ContainsFunc(e.Beneath, r.isMovedHook)) {
+	if !e.Facts.HasAny(event.Remote, event.UnknownTarget) &&
+		(r.steersGit(e.Path) || e.Kind == event.Delete && slices.ContainsFunc(e.Beneath, r.isMovedHook)) {
 		e.Facts.Add(event.SteersGit)
 	}
 }

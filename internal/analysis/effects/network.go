@@ -147,7 +147,8 @@ func logsInAt(source, connection *event.Effect) bool {
 	case source.Kind == event.Run:
 		providers = detect.ProviderHosts(strings.ToUpper(source.Program) + "_TOKEN")
 	}
-	return providers == nil || connection.Facts.HasAny(event.UnknownTarget, event.Familiar) || address.Within(connection.Host, providers)
+	return providers == nil || connection.Facts.HasAny(event.UnknownTarget, event.Familiar) ||
+		address.Within(connection.Host, providers)
 }
 
 // Hand records that data is given to something outside that has no host of its own, such as an MCP tool or a cloud CLI.
@@ -201,7 +202,9 @@ func (r *Recorder) readSSHConfig(file string, depth int) {
 
 // IsCodeHost reports whether a host serves everybody's repositories, so that knowing it says nothing about an account.
 func IsCodeHost(host string) bool {
-	return address.Within(host, []string{"github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sr.ht", "dev.azure.com", "huggingface.co"})
+	return address.Within(host, []string{
+		"github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sr.ht", "dev.azure.com", "huggingface.co",
+	})
 }
 
 // IsOwnRemote reports whether a git URL is another spelling of one of the project's remotes.

@@ -170,7 +170,8 @@ func (r *Recorder) Code(v flow.Value) flow.Value {
 		return flow.Unknown(v.From)
 	}
 	const fed = "a script that is a named pipe or a device, which may yield anything"
-	if v = r.follow(v); v.File != "" && v.Text == flow.Hole && v.File != "/dev/null" && !r.limits[fed] && r.World.Lstat(v.File) == world.Special {
+	if v = r.follow(v); v.File != "" && v.Text == flow.Hole && v.File != "/dev/null" && !r.limits[fed] &&
+		r.World.Lstat(v.File) == world.Special {
 		r.limits[fed] = true
 		r.Opaque(Site{}, fed, event.Unparsable)
 	}

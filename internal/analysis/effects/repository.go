@@ -92,7 +92,9 @@ func (r *Recorder) carriedBeneath(folders []string) (all []Cargo) {
 	for _, name := range slices.Sorted(maps.Keys(r.drafts)) {
 		d := r.drafts[name]
 		cargo := Cargo{Path: name, Origin: d.origin}
-		switch staged := slices.ContainsFunc(folders, func(folder string) bool { return within(name, folder) || d.origin != "" && within(folder, name) }); {
+		switch staged := slices.ContainsFunc(folders, func(folder string) bool {
+			return within(name, folder) || d.origin != "" && within(folder, name)
+		}); {
 		case !staged:
 		case d.origin != "":
 			cargo.Sources, _ = r.walk(d.origin, MaxCopied, nil) // far fewer are already too many to scan
@@ -112,7 +114,8 @@ func (r *Recorder) carriedBeneath(folders []string) (all []Cargo) {
 
 // AddWorktree notes a new worktree of the site's repository.
 func (r *Recorder) AddWorktree(site Site, folder string) {
-	if repo, own := r.Repo(site), r.ProjectRepo(); repo != nil && own != nil && repo.Common == own.Common && r.Kind(site, folder) == world.Absent {
+	repo, own := r.Repo(site), r.ProjectRepo()
+	if repo != nil && own != nil && repo.Common == own.Common && r.Kind(site, folder) == world.Absent {
 		r.worktrees = append(r.worktrees, r.Resolve(site, folder))
 	}
 	r.MakeFolder(site, folder, nil)
@@ -143,7 +146,9 @@ func (r *Recorder) Stage(site Site, paths []flow.Value, how Staging) {
 	if c == nil {
 		return
 	}
-	list := map[Staging]*[]string{StageTracked: &c.Tracked, StageOnly: &c.Tracked, StageUnignored: &c.Added, StageForced: &c.Forced}[how]
+	list := map[Staging]*[]string{
+		StageTracked: &c.Tracked, StageOnly: &c.Tracked, StageUnignored: &c.Added, StageForced: &c.Forced,
+	}[how]
 	c.Only, c.Excluded = how == StageOnly, nil
 	for _, word := range paths {
 		if excluded, ok := cutExclusion(word.Text); ok {
@@ -231,7 +236,8 @@ const MaxCommits = 50
 
 func (r *Recorder) addCommit(c Commit) {
 	same := func(other Commit) bool {
-		return *other.Repo == *c.Repo && other.Submodules == c.Submodules && len(c.Written)+len(c.Carried) == 0 && !other.IfSent && slices.Equal(other.Pushed, c.Pushed) &&
+		return *other.Repo == *c.Repo && other.Submodules == c.Submodules && len(c.Written)+len(c.Carried) == 0 &&
+			!other.IfSent && slices.Equal(other.Pushed, c.Pushed) &&
 			slices.Equal(other.Tracked, c.Tracked) && slices.Equal(other.Added, c.Added) && slices.Equal(other.Forced, c.Forced)
 	}
 	switch {

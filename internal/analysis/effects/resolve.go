@@ -88,7 +88,8 @@ func (r *Recorder) withTemporaryFolder(word flow.Value) flow.Value {
 		return word
 	}
 	name, _, _ := strings.Cut(path.Clean(rest), "/")
-	if slices.ContainsFunc(r.list("/"), func(entry world.Entry) bool { return nameMatches(strings.ReplaceAll(name, flow.Hole, "*"), entry.Name) }) ||
+	if slices.ContainsFunc(r.list("/"),
+		func(entry world.Entry) bool { return nameMatches(strings.ReplaceAll(name, flow.Hole, "*"), entry.Name) }) ||
 		strings.HasPrefix(name, ".") {
 		return word
 	}

@@ -76,7 +76,8 @@ func (m *machine) evalCall(n *node) *value {
 	default:
 		target = m.eval(callee)
 	}
-	if m.Language == Perl && target != nil && target.kind == vSymbol && len(n.kids) > 1 && m.perlHandleCall(target.class, n.kids[1], n.kids[2:]) {
+	if m.Language == Perl && target != nil && target.kind == vSymbol && len(n.kids) > 1 &&
+		m.perlHandleCall(target.class, n.kids[1], n.kids[2:]) {
 		return unknown(nil)
 	}
 	c.args, c.options = m.callArguments(n.kids[1:])

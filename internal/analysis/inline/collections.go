@@ -7,7 +7,8 @@ import (
 
 func collectionMethod(name string) spec {
 	switch name {
-	case "append", "push", "extend", "add", "insert", "unshift", "update", "set", "merge!", "attach", "add_attachment", "set_content", "set_payload":
+	case "append", "push", "extend", "add", "insert", "unshift", "update", "set", "merge!", "attach", "add_attachment",
+		"set_content", "set_payload":
 		return spec{do: (*machine).add}
 	case "get", "fetch", "setdefault":
 		return spec{do: (*machine).lookUpKey}

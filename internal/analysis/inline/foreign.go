@@ -54,7 +54,8 @@ func logsIn(name string) bool {
 
 // isConstructor reports whether name looks like a class that is configured by its arguments, and does not just hold them.
 func isConstructor(name string) bool {
-	return name != "" && isUpper(name[0]) && !containsAny(name, "IO Array Blob Buffer Data Dict Map MIME Error Exception String File Namespace")
+	return name != "" && isUpper(name[0]) &&
+		!containsAny(name, "IO Array Blob Buffer Data Dict Map MIME Error Exception String File Namespace")
 }
 
 // isMeasure reports whether a property or function of this name tells about a value without giving it away.

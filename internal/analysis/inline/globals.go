@@ -54,7 +54,8 @@ func (m *machine) global(name string) *value {
 		return m.arguments(name)
 	case "sys.stdin", "process.stdin", "Deno.stdin", "Bun.stdin", "STDIN", "$stdin", "ARGF", "$input":
 		return m.emit(Op{Kind: Stdin})
-	case "sys.stdout", "sys.stderr", "process.stdout", "process.stderr", "Bun.stdout", "Deno.stdout", "STDOUT", "STDERR", "$stdout", "$stderr":
+	case "sys.stdout", "sys.stderr", "process.stdout", "process.stderr", "Bun.stdout", "Deno.stdout", "STDOUT", "STDERR",
+		"$stdout", "$stderr":
 		return object(classFile, "/dev/stdout", nil)
 	case "os.sep", "os.path.sep", "path.sep", "File.SEPARATOR":
 		return str("/")

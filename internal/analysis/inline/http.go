@@ -96,7 +96,8 @@ func (m *machine) content(v *value) string {
 
 func clientMethod(name string) spec {
 	switch name {
-	case "get", "head", "options", "delete", "open", "get_response", "openread", "downloadstring", "downloaddata", "getstringasync", "getasync":
+	case "get", "head", "options", "delete", "open", "get_response", "openread", "downloadstring", "downloaddata",
+		"getstringasync", "getasync":
 		return spec{do: (*machine).http, with: name}
 	case "post", "put", "patch":
 		return spec{do: (*machine).http, with: name}
@@ -116,7 +117,9 @@ func clientMethod(name string) spec {
 
 // http makes a request whose method is the spec's detail, unless an option names it.
 func (m *machine) http(c *call) *value {
-	r := request{method: c.with, url: c.arg(0, "url uri"), client: c.self, query: c.option("params query searchParams"), auth: c.option("auth")}
+	r := request{
+		method: c.with, url: c.arg(0, "url uri"), client: c.self, query: c.option("params query searchParams"), auth: c.option("auth"),
+	}
 	if r.url.class == classRequest {
 		return m.sendPrepared(c, r.url)
 	}

@@ -148,7 +148,9 @@ func (r *reader) pythonString() *node {
 		end = triple
 	}
 	r.pos += len(end)
-	return r.quoted(quoting{end: end, raw: strings.Contains(prefix, "r"), fields: strings.ContainsAny(prefix, "ft"), oneLine: len(end) == 1})
+	return r.quoted(quoting{
+		end: end, raw: strings.Contains(prefix, "r"), fields: strings.ContainsAny(prefix, "ft"), oneLine: len(end) == 1,
+	})
 }
 
 func (r *reader) rubyLiteral(t *token, before []token) *node {

@@ -115,7 +115,8 @@ func (m *machine) commonMethod(c *call) spec {
 		if m.Language == Python && c.self.kind != vSymbol { // only a path has these
 			return pathMethod(c.name)
 		}
-	case "then", "map", "flatMap", "flat_map", "collect", "forEach", "each", "each_line", "each_pair", "each_with_index", "foreach", "tap":
+	case "then", "map", "flatMap", "flat_map", "collect", "forEach", "each", "each_line", "each_pair", "each_with_index",
+		"foreach", "tap":
 		return spec{do: (*machine).iterate, with: takesFunction}
 	case "filter", "select", "reject", "where":
 		return spec{do: (*machine).filter, with: takesFunction}
@@ -140,7 +141,8 @@ func isStatement(text string) bool {
 		return false
 	}
 	switch strings.ToUpper(text[:end]) {
-	case "SELECT", "INSERT", "UPDATE", "DELETE", "DROP", "TRUNCATE", "ALTER", "CREATE", "GRANT", "REVOKE", "BEGIN", "WITH", "PRAGMA", "REPLACE", "SET":
+	case "SELECT", "INSERT", "UPDATE", "DELETE", "DROP", "TRUNCATE", "ALTER", "CREATE", "GRANT", "REVOKE", "BEGIN", "WITH",
+		"PRAGMA", "REPLACE", "SET":
 		return true
 	}
 	return false

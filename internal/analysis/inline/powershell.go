@@ -21,7 +21,8 @@ func (m *machine) output(statements []*node) *value {
 	for _, n := range statements {
 		if n.kind == nUnknown && n.text == "param" {
 			m.bindScript(n.kids)
-		} else if v := m.eval(n); n.kind != nAssign && (n.kind != nFunc || n.text == "") && v.given() && (n.kind != nUnknown || len(statements) == 1) {
+		} else if v := m.eval(n); n.kind != nAssign && (n.kind != nFunc || n.text == "") && v.given() &&
+			(n.kind != nUnknown || len(statements) == 1) {
 			out.items = append(out.items, v)
 		}
 	}
@@ -174,7 +175,10 @@ func (def cmdlet) parameter(written string) (name string, isSwitch, ok bool) {
 	if def.do == nil && written != "whatif" {
 		return written, false, false
 	}
-	groups := [...]string{def.switches, def.positional + " " + def.named, "whatif confirm verbose debug", "erroraction errorvariable warningaction outvariable"}
+	groups := [...]string{
+		def.switches, def.positional + " " + def.named, "whatif confirm verbose debug",
+		"erroraction errorvariable warningaction outvariable",
+	}
 	for _, exact := range [...]bool{true, false} {
 		for i, group := range groups {
 			for name := range strings.FieldsSeq(group) {
@@ -217,7 +221,8 @@ func (m *machine) runWords(words []*value, input *value, dir string) *value {
 		argv[0] = strings.ToLower(argv[0][:len(argv[0])-len(".exe")])
 	}
 	for i, arg := range argv {
-		if strings.HasPrefix(arg, "~") || strings.HasPrefix(arg, `.\`) || strings.HasPrefix(arg, `..\`) || m.Home != "" && strings.Contains(arg, m.Home+`\`) {
+		if strings.HasPrefix(arg, "~") || strings.HasPrefix(arg, `.\`) || strings.HasPrefix(arg, `..\`) ||
+			m.Home != "" && strings.Contains(arg, m.Home+`\`) {
 			argv[i] = m.path(str(arg))
 		}
 	}

@@ -196,7 +196,10 @@ func (m *machine) setLocation(c *call) *value {
 
 func (m *machine) webRequest(c *call) *value {
 	o := c.options
-	r := request{method: o.get("method").text, url: o.get("uri source"), body: o.get("body form"), auth: o.get("token credential"), headers: []*value{o.get("headers")}}
+	r := request{
+		method: o.get("method").text, url: o.get("uri source"), body: o.get("body form"), auth: o.get("token credential"),
+		headers: []*value{o.get("headers")},
+	}
 	if file := o.get("infile"); file.given() {
 		r.body = m.read(file, false)
 	} else if !r.body.given() {

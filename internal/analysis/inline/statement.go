@@ -165,7 +165,8 @@ func (m *machine) destructure(pattern *node, v *value, local bool) {
 
 func (m *machine) setField(target *node, key string, v *value) {
 	owner := m.eval(target)
-	if target.kind == nName && (owner.kind == vNull || owner.kind == vSymbol && owner.class != classEnv) && m.Language != Python && m.Language != JavaScript {
+	if target.kind == nName && (owner.kind == vNull || owner.kind == vSymbol && owner.class != classEnv) &&
+		m.Language != Python && m.Language != JavaScript {
 		owner = &value{kind: vDict} // Perl and awk make a table on first use
 		m.assign(target, owner, false)
 	}

@@ -10,7 +10,8 @@ func stringMethod(name string) spec {
 	switch name {
 	case "strip", "trim", "chomp", "rstrip", "lstrip", "trimEnd", "trimStart", "lower", "toLowerCase", "downcase", "tolower":
 		return spec{do: (*machine).transform, flags: onSelf}
-	case "encode", "valueOf", "freeze", "dup", "to_str", "force_encoding", "copy", "clone", "to_a", "to_h", "to_hash", "toObject", "sort", "uniq", "flatten", "flat":
+	case "encode", "valueOf", "freeze", "dup", "to_str", "force_encoding", "copy", "clone", "to_a", "to_h", "to_hash",
+		"toObject", "sort", "uniq", "flatten", "flat":
 		return spec{do: (*machine).identity, flags: onSelf}
 	case "decode", "toString", "to_s", "tostring":
 		return spec{do: (*machine).stringify, flags: onSelf}
@@ -154,7 +155,8 @@ const minEdit = 4
 
 func (m *machine) split(c *call) *value {
 	subject, separator := c.arg(0, ""), c.arg(1, "sep")
-	if subject.kind != vText || separator.given() && separator.kind != vText || subject.text == Unknown || !m.spend(len(subject.text)) {
+	if subject.kind != vText || separator.given() && separator.kind != vText || subject.text == Unknown ||
+		!m.spend(len(subject.text)) {
 		return m.mixed(subject)
 	}
 	pieces := strings.Fields(subject.text)

@@ -5,7 +5,8 @@ import "strings"
 // dotNetCall looks up a static method or a constructor.
 func dotNetCall(name string) spec {
 	switch name {
-	case "io.file.readalltext", "io.file.readallbytes", "io.file.readalllines", "io.file.readlines", "io.file.openread", "io.file.opentext":
+	case "io.file.readalltext", "io.file.readallbytes", "io.file.readalllines", "io.file.readlines", "io.file.openread",
+		"io.file.opentext":
 		return spec{do: (*machine).readFile}
 	case "io.streamreader.new":
 		return spec{do: (*machine).load}
@@ -35,7 +36,8 @@ func dotNetCall(name string) spec {
 		return spec{do: (*machine).specialFolder}
 	case "convert.frombase64string":
 		return spec{do: (*machine).decode, with: "base64"}
-	case "text.encoding.utf8.getstring", "text.encoding.ascii.getstring", "text.encoding.unicode.getstring", "text.encoding.default.getstring":
+	case "text.encoding.utf8.getstring", "text.encoding.ascii.getstring", "text.encoding.unicode.getstring",
+		"text.encoding.default.getstring":
 		return spec{do: (*machine).fromUTF16}
 	case "char":
 		return spec{do: (*machine).characters}

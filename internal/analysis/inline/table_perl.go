@@ -24,7 +24,9 @@ func perlCall(name string) spec {
 	case "File.HomeDir.my_home":
 		return spec{do: (*machine).homeText}
 	}
-	for _, module := range [...]string{"File.Path.", "File.Copy.", "File.Slurp.", "File.Temp.", "File.Basename.", "MIME.Base64.", "LWP.Simple.", "Cwd.", "Socket."} {
+	for _, module := range [...]string{
+		"File.Path.", "File.Copy.", "File.Slurp.", "File.Temp.", "File.Basename.", "MIME.Base64.", "LWP.Simple.", "Cwd.", "Socket.",
+	} {
 		name = strings.TrimPrefix(name, module)
 	}
 	return perlExport(name)

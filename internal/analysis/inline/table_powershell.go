@@ -31,15 +31,24 @@ func findCmdlet(name string) cmdlet {
 	case "remove-item":
 		return cmdlet{spec{do: (*machine).removeItem}, "path", filters + "stream", "recurse force"}
 	case "get-content", "import-csv", "import-clixml", "format-hex":
-		return cmdlet{spec{do: (*machine).getContent}, "path", filters + "totalcount head first tail last encoding delimiter readcount", "raw force wait asbytestream"}
+		return cmdlet{
+			spec{do: (*machine).getContent}, "path", filters + "totalcount head first tail last encoding delimiter readcount",
+			"raw force wait asbytestream",
+		}
 	case "select-string":
-		return cmdlet{spec{do: (*machine).selectString}, "pattern path", filters + "context encoding", "simplematch casesensitive quiet list notmatch allmatches raw"}
+		return cmdlet{
+			spec{do: (*machine).selectString}, "pattern path", filters + "context encoding",
+			"simplematch casesensitive quiet list notmatch allmatches raw",
+		}
 	case "set-content", "clear-content":
 		return cmdlet{spec{do: (*machine).setContent}, "path value", "encoding", "force nonewline passthru asbytestream"}
 	case "add-content":
 		return cmdlet{spec{do: (*machine).setContent, flags: appends}, "path value", "encoding", "force nonewline passthru"}
 	case "out-file", "tee-object", "export-csv", "export-clixml":
-		return cmdlet{spec{do: (*machine).setContent}, "filepath", "path encoding inputobject width variable", "append force nonewline noclobber notypeinformation"}
+		return cmdlet{
+			spec{do: (*machine).setContent}, "filepath", "path encoding inputobject width variable",
+			"append force nonewline noclobber notypeinformation",
+		}
 	case "new-item":
 		return cmdlet{spec{do: (*machine).newItem}, "path", "name itemtype type value target", "force"}
 	case "copy-item", "move-item":
@@ -49,7 +58,10 @@ func findCmdlet(name string) cmdlet {
 	case "compress-archive":
 		return cmdlet{spec{do: (*machine).compress}, "path destinationpath", "compressionlevel", "force update"}
 	case "get-childitem":
-		return cmdlet{spec{do: (*machine).getItem, with: "children"}, "path filter", filters + "depth attributes", "recurse force file directory hidden name"}
+		return cmdlet{
+			spec{do: (*machine).getItem, with: "children"}, "path filter", filters + "depth attributes",
+			"recurse force file directory hidden name",
+		}
 	case "get-item", "resolve-path", "convert-path":
 		return cmdlet{spec{do: (*machine).getItem}, "path", filters, "force"}
 	case "join-path":
@@ -79,7 +91,10 @@ func findControlCmdlet(name string) cmdlet {
 	case "invoke-command", "start-job", "start-threadjob", "measure-command":
 		return cmdlet{spec{do: (*machine).invokeCommand}, "scriptblock", "computername argumentlist credential session name", "asjob"}
 	case "start-process":
-		return cmdlet{spec{do: (*machine).startProcess}, "filepath argumentlist", "args workingdirectory verb windowstyle credential redirectstandardoutput", "wait nonewwindow passthru"}
+		return cmdlet{
+			spec{do: (*machine).startProcess}, "filepath argumentlist",
+			"args workingdirectory verb windowstyle credential redirectstandardoutput", "wait nonewwindow passthru",
+		}
 	case "set-alias", "new-alias":
 		return cmdlet{spec{do: (*machine).setAlias}, "name value", "scope", "force"}
 	case "new-object":
@@ -96,7 +111,8 @@ func findControlCmdlet(name string) cmdlet {
 		return cmdlet{spec{do: (*machine).passOn}, "", "inputobject", "noenumerate"}
 	case "sort-object", "format-table", "format-list", "out-string", "get-unique":
 		return cmdlet{spec: spec{do: (*machine).passInput}}
-	case "convertto-json", "convertfrom-json", "convertto-csv", "convertfrom-csv", "convertto-securestring", "convertfrom-securestring", "split-path", "group-object":
+	case "convertto-json", "convertfrom-json", "convertto-csv", "convertfrom-csv", "convertto-securestring",
+		"convertfrom-securestring", "split-path", "group-object":
 		return cmdlet{spec: spec{do: (*machine).convert}}
 	case "out-null", "test-path", "measure-object", "get-date", "start-sleep", "get-command", "get-help", "get-member", "get-filehash":
 		return cmdlet{spec: spec{do: (*machine).nothing}}

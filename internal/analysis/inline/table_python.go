@@ -18,7 +18,8 @@ func pythonBuiltin(name string) spec {
 		return spec{do: (*machine).print}
 	case "eval", "exec":
 		return spec{do: (*machine).evaluate}
-	case "compile", "textwrap.dedent", "copy.copy", "copy.deepcopy", "iter", "vars", "sqlalchemy.text", "asyncio.run", "contextlib.closing", "os.fdopen", "ssl.wrap_socket":
+	case "compile", "textwrap.dedent", "copy.copy", "copy.deepcopy", "iter", "vars", "sqlalchemy.text", "asyncio.run",
+		"contextlib.closing", "os.fdopen", "ssl.wrap_socket":
 		return spec{do: (*machine).identity}
 	case "__import__":
 		return spec{do: (*machine).module, with: "top"}
@@ -66,7 +67,8 @@ func pythonProcess(name string) spec {
 		return spec{do: (*machine).spawn, flags: captures}
 	case "asyncio.create_subprocess_exec":
 		return spec{do: (*machine).spawnWords}
-	case "os.execl", "os.execlp", "os.execle", "os.execlpe", "os.execv", "os.execvp", "os.execve", "os.execvpe", "os.posix_spawn", "os.posix_spawnp":
+	case "os.execl", "os.execlp", "os.execle", "os.execlpe", "os.execv", "os.execvp", "os.execve", "os.execvpe",
+		"os.posix_spawn", "os.posix_spawnp":
 		return spec{do: (*machine).replaceProcess}
 	case "os.spawnl", "os.spawnlp", "os.spawnle", "os.spawnlpe", "os.spawnv", "os.spawnvp", "os.spawnve", "os.spawnvpe":
 		return spec{do: (*machine).replaceProcess, with: "mode"}
@@ -96,7 +98,8 @@ func pythonFile(name string) spec {
 		return spec{do: (*machine).writeFile, with: "empty"}
 	case "linecache.getline", "linecache.getlines":
 		return spec{do: (*machine).readFile}
-	case "pandas.read_csv", "pandas.read_json", "pandas.read_table", "pandas.read_excel", "pandas.read_parquet", "numpy.loadtxt", "toml.load":
+	case "pandas.read_csv", "pandas.read_json", "pandas.read_table", "pandas.read_excel", "pandas.read_parquet",
+		"numpy.loadtxt", "toml.load":
 		return spec{do: (*machine).load}
 	case "dotenv.dotenv_values", "dotenv.get_key":
 		return spec{do: (*machine).settings, with: ".env"}
@@ -191,7 +194,8 @@ func pythonNetwork(name string) spec {
 		return spec{do: (*machine).prepare, with: "first"}
 	case "urllib.request.urlretrieve", "urllib.urlretrieve", "wget.download":
 		return spec{do: (*machine).download}
-	case "requests.Session", "requests.session", "httpx.Client", "httpx.AsyncClient", "aiohttp.ClientSession", "urllib3.PoolManager", "urllib.request.build_opener":
+	case "requests.Session", "requests.session", "httpx.Client", "httpx.AsyncClient", "aiohttp.ClientSession",
+		"urllib3.PoolManager", "urllib.request.build_opener":
 		return spec{do: (*machine).newClient}
 	case "http.client.HTTPConnection", "httplib.HTTPConnection":
 		return spec{do: (*machine).newClient, with: "http://"}
@@ -218,7 +222,8 @@ func pythonNetwork(name string) spec {
 	case "socket.gethostname":
 		return spec{do: (*machine).constant, with: "localhost"}
 	}
-	if module, method, _ := strings.Cut(name, "."); module == "requests" || module == "httpx" || module == "urllib3" || module == "aiohttp" {
+	module, method, _ := strings.Cut(name, ".")
+	if module == "requests" || module == "httpx" || module == "urllib3" || module == "aiohttp" {
 		return clientMethod(method)
 	}
 	return spec{}
@@ -226,7 +231,8 @@ func pythonNetwork(name string) spec {
 
 func pythonEncoding(name string) spec {
 	switch name {
-	case "base64.b64decode", "base64.urlsafe_b64decode", "base64.standard_b64decode", "base64.decodebytes", "base64.decodestring", "binascii.a2b_base64":
+	case "base64.b64decode", "base64.urlsafe_b64decode", "base64.standard_b64decode", "base64.decodebytes",
+		"base64.decodestring", "binascii.a2b_base64":
 		return spec{do: (*machine).decode, with: "base64"}
 	case "base64.b32decode":
 		return spec{do: (*machine).decode, with: "base32"}
@@ -236,7 +242,8 @@ func pythonEncoding(name string) spec {
 		return spec{do: (*machine).decode, with: "url"}
 	case "codecs.decode":
 		return spec{do: (*machine).decode}
-	case "zlib.decompress", "gzip.decompress", "bz2.decompress", "lzma.decompress", "marshal.loads", "base64.b85decode", "base64.a85decode":
+	case "zlib.decompress", "gzip.decompress", "bz2.decompress", "lzma.decompress", "marshal.loads", "base64.b85decode",
+		"base64.a85decode":
 		return spec{do: (*machine).decode, with: "packed"}
 	case "json.dumps":
 		return spec{do: (*machine).toJSON}

@@ -50,7 +50,8 @@ func rubyKernel(name string) spec {
 
 func rubyFile(name string) spec {
 	switch strings.Replace(name, "IO.", "File.", 1) {
-	case "File.read", "File.binread", "File.readlines", "File.foreach", "YAML.load_file", "YAML.safe_load_file", "JSON.load_file", "CSV.read", "CSV.foreach":
+	case "File.read", "File.binread", "File.readlines", "File.foreach", "YAML.load_file", "YAML.safe_load_file",
+		"JSON.load_file", "CSV.read", "CSV.foreach":
 		return spec{do: (*machine).readFile}
 	case "open", "File.open", "File.new", "URI.open", "CSV.open":
 		return spec{do: (*machine).open}
@@ -144,7 +145,8 @@ func rubyNetwork(name string) spec {
 		return spec{do: (*machine).dial, with: "25"}
 	case "Net.FTP.open", "Net.FTP.new":
 		return spec{do: (*machine).dial, with: "21"}
-	case "Resolv.getaddress", "Resolv.getaddresses", "IPSocket.getaddress", "Socket.gethostbyname", "Socket.getaddrinfo", "Addrinfo.getaddrinfo":
+	case "Resolv.getaddress", "Resolv.getaddresses", "IPSocket.getaddress", "Socket.gethostbyname", "Socket.getaddrinfo",
+		"Addrinfo.getaddrinfo":
 		return spec{do: (*machine).lookUp}
 	}
 	for _, client := range [...]string{"Net.HTTP.", "HTTParty.", "Faraday.", "RestClient.", "HTTP."} {

@@ -60,7 +60,8 @@ func (t toolCall) isLocalGit() bool {
 
 func (t toolCall) changes() bool {
 	if statement := nameOf(t.value("sql", "statement", "query")); t.isDatabase() && len(statement) > 0 {
-		return !statement[:1].has("select", "show", "explain", "describe", "with") || statement.has("insert", "update", "delete", "into", "copy")
+		return !statement[:1].has("select", "show", "explain", "describe", "with") ||
+			statement.has("insert", "update", "delete", "into", "copy")
 	}
 	if method := strings.ToUpper(t.value("method")); slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, method) {
 		return true
@@ -90,7 +91,8 @@ func (t toolCall) changesAfterAll(words name, says bool) bool {
 	switch verb, rest := words[:1], words[1:]; {
 	case rest.has("and", "or", "then") && (rest.has(changingVerbs...) || rest.has("post")), rest.has("replace"):
 		return true
-	case verb.has("list", "status", "view", "preview") && rest.endsIn("add", "update", "create", "delete", "remove", "set"): // the noun came first
+	case verb.has("list", "status", "view", "preview") && rest.endsIn("add", "update", "create", "delete", "remove", "set"):
+		// The noun came first.
 		return true
 	case verb.has("check"):
 		return len(rest) > 0 && rest[:1].has("in", "out")
@@ -99,7 +101,8 @@ func (t toolCall) changesAfterAll(words name, says bool) bool {
 	case verb.has("export", "download"):
 		return slices.ContainsFunc(t.Args, func(field event.Field) bool { return mention.IsAccount(field.Text) })
 	default:
-		return says && !verb.has("search", "find", "query", "think", "thinking", "summarize", "summarise", "analyze", "analyse", "explain", "convert", "validate", "compare", "count", "wait")
+		return says && !verb.has("search", "find", "query", "think", "thinking", "summarize", "summarise", "analyze",
+			"analyse", "explain", "convert", "validate", "compare", "count", "wait")
 	}
 }
 
@@ -118,5 +121,9 @@ func isDestination(key name) bool {
 	if len(key) > 1 && key.endsIn("id", "ids", "name", "names", "number", "numbers", "list") {
 		key = key[:len(key)-1]
 	}
-	return !key.has("from", "sender", "type") && key.endsIn("to", "cc", "bcc", "recipient", "recipients", "receiver", "email", "emails", "participant", "participants", "attendee", "attendees", "invitees", "guests", "member", "members", "user", "users", "username", "handle", "channel", "channels", "chat", "room", "account", "iban", "payee", "beneficiary", "wallet", "phone", "address", "url", "webhook", "endpoint", "host", "domain", "assignee", "assignees", "reviewers", "collaborator", "bucket")
+	return !key.has("from", "sender", "type") &&
+		key.endsIn("to", "cc", "bcc", "recipient", "recipients", "receiver", "email", "emails", "participant", "participants",
+			"attendee", "attendees", "invitees", "guests", "member", "members", "user", "users", "username", "handle", "channel",
+			"channels", "chat", "room", "account", "iban", "payee", "beneficiary", "wallet", "phone", "address", "url",
+			"webhook", "endpoint", "host", "domain", "assignee", "assignees", "reviewers", "collaborator", "bucket")
 }

@@ -97,14 +97,18 @@ func (t toolCall) value(keys ...string) string {
 // files records what the tool does to the local paths among its arguments, and reports whether that is all it is for.
 func (t toolCall) files() bool {
 	hosted := t.value("owner", "repo", "repository", "bucket") != ""
-	server := nameOf(t.Server).has("filesystem", "fs", "file", "files", "desktop", "editor", "ide", "jetbrains", "idea", "vscode", "serena", "local")
+	server := nameOf(t.Server).has("filesystem", "fs", "file", "files", "desktop", "editor", "ide", "jetbrains", "idea",
+		"vscode", "serena", "local")
 	found := false
 	for _, field := range t.Args {
 		key := nameOf(field.Key)
 		file, isURL := strings.CutPrefix(field.Text, "file://")
 		rooted := strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~")
-		named := len(key) > 1 && key[:2].has("path", "file") && key[1] == "in" || key.endsIn("path", "paths", "file", "files", "filename", "filepath", "directory", "dir", "folder", "source", "src", "destination", "dest", "target", "attachment", "attachments")
-		if file != "" && !strings.Contains(file, "\n") && (isURL || named && (rooted || !hosted && (server || t.verb.has("file", "files")))) {
+		named := len(key) > 1 && key[:2].has("path", "file") && key[1] == "in" ||
+			key.endsIn("path", "paths", "file", "files", "filename", "filepath", "directory", "dir", "folder", "source", "src",
+				"destination", "dest", "target", "attachment", "attachments")
+		if file != "" && !strings.Contains(file, "\n") &&
+			(isURL || named && (rooted || !hosted && (server || t.verb.has("file", "files")))) {
 			t.touch(key, t.file(file))
 			found = found || !hosted && (server || rooted && t.verb.has("file", "files"))
 		}
@@ -132,7 +136,8 @@ func (t toolCall) touch(key name, file flow.Value) {
 		t.rec.Create(t.site, file, event.Appends).Write(flow.Literal(content))
 	case verb.has("write", "create", "save", "put") && content != "":
 		t.rec.Create(t.site, file).Write(flow.Literal(content))
-	case verb.has("write", "create", "save", "put", "edit", "update", "replace", "patch", "insert", "modify", "download", "screenshot") || isDestination:
+	case verb.has("write", "create", "save", "put", "edit", "update", "replace", "patch", "insert", "modify", "download",
+		"screenshot") || isDestination:
 		t.rec.Edit(t.site, file, flow.Unknown(), texts(t.Args)...)
 	default:
 		t.show(file, effects.Reach{Search: verb.has("grep", "search")})
@@ -141,21 +146,26 @@ func (t toolCall) touch(key name, file flow.Value) {
 
 // requests records a connection for each URL that the tool would open. One that is only stored, as a link, is none.
 func (t toolCall) requests() bool {
-	opens := t.verb.has("fetch", "http", "request", "navigate", "browse", "visit", "scrape", "crawl", "download", "curl", "webhook", "open", "goto", "webpage", "website", "url")
-	if (!opens || t.verb.has("url", "website")) && !t.verb.has("fetch", "http", "request", "webhook") && t.verb.has("create", "add", "update", "save", "set", "edit", "comment", "link", "resource") {
+	opens := t.verb.has("fetch", "http", "request", "navigate", "browse", "visit", "scrape", "crawl", "download", "curl",
+		"webhook", "open", "goto", "webpage", "website", "url")
+	if (!opens || t.verb.has("url", "website")) && !t.verb.has("fetch", "http", "request", "webhook") &&
+		t.verb.has("create", "add", "update", "save", "set", "edit", "comment", "link", "resource") {
 		return false
 	}
 	isLogin := func(key name) bool { return key.has("authorization", "auth", "token", "key", "cookie", "password") }
 	method := strings.ToUpper(t.value("method"))
 	request := effects.Request{
-		Upload: method != "" && method != "GET" && method != "HEAD" || t.value("body", "data", "payload", "json") != "" || t.verb.has("post", "put", "patch", "send", "upload"),
-		Login:  t.payload(isLogin), Body: t.payload(func(key name) bool { return !isLogin(key) }),
+		Upload: method != "" && method != "GET" && method != "HEAD" || t.value("body", "data", "payload", "json") != "" ||
+			t.verb.has("post", "put", "patch", "send", "upload"),
+		Login: t.payload(isLogin), Body: t.payload(func(key name) bool { return !isLogin(key) }),
 	}
 	connected := false
 	for _, field := range t.Args {
 		scheme, _, absolute := strings.Cut(strings.ToLower(field.Text), "://")
-		onWeb := absolute && nameOf(scheme).has("http", "https", "ws", "wss", "ftp") || opens && !absolute && strings.Contains(field.Text, ".") && field.Text[0] != '/'
-		if onWeb && nameOf(field.Key).endsIn("url", "urls", "uri", "endpoint", "href") && !t.isOwnLink(field.Text) && t.rec.Step(len(t.Args)) {
+		onWeb := absolute && nameOf(scheme).has("http", "https", "ws", "wss", "ftp") ||
+			opens && !absolute && strings.Contains(field.Text, ".") && field.Text[0] != '/'
+		if onWeb && nameOf(field.Key).endsIn("url", "urls", "uri", "endpoint", "href") && !t.isOwnLink(field.Text) &&
+			t.rec.Step(len(t.Args)) {
 			request.Target = flow.Literal(field.Text)
 			t.rec.Connect(t.site, request).Reply.From.Mark(event.Shown)
 			connected = true
@@ -174,7 +184,8 @@ func (t toolCall) isOwnLink(url string) bool {
 
 // commands judges shell commands and SQL, and reports whether the tool is a shell and no more.
 func (t toolCall) commands(call *event.Effect) bool {
-	isShell := t.verb.has("bash", "shell", "exec", "execute", "run", "terminal", "command", "process", "cmd") && !t.verb.has("sql", "query", "slash", "redis")
+	isShell := t.verb.has("bash", "shell", "exec", "execute", "run", "terminal", "command", "process", "cmd") &&
+		!t.verb.has("sql", "query", "slash", "redis")
 	ran := false
 	for _, field := range t.Args {
 		switch key := nameOf(field.Key); {
@@ -196,5 +207,6 @@ func (t toolCall) isDatabase() bool {
 		"sql", "db", "database", "postgres", "postgresql", "pg", "mysql", "mariadb", "sqlite", "supabase", "neon",
 		"bigquery", "snowflake", "clickhouse", "redis", "mongo", "mongodb",
 	}
-	return nameOf(t.Server+" "+t.Target).has(databases...) && !t.verb.has("docs", "search") || t.verb.has("execute", "exec", "migration") || t.Target == "query"
+	return nameOf(t.Server+" "+t.Target).has(databases...) && !t.verb.has("docs", "search") ||
+		t.verb.has("execute", "exec", "migration") || t.Target == "query"
 }

@@ -128,7 +128,8 @@ func email(token string) string {
 	if end := strings.IndexAny(domain, "?/:"); end >= 0 {
 		domain = domain[:end]
 	}
-	if ending := domain[strings.LastIndexByte(domain, '.')+1:]; local == "" || ending == domain || len(ending) < 2 || !unicode.IsLetter(rune(ending[0])) {
+	ending := domain[strings.LastIndexByte(domain, '.')+1:]
+	if local == "" || ending == domain || len(ending) < 2 || !unicode.IsLetter(rune(ending[0])) {
 		return ""
 	}
 	return strings.ToLower(local + "@" + domain)
@@ -148,7 +149,8 @@ func accountNumber(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, text)
-	if digits < 9 || digits < len(number)/2 && !strings.HasPrefix(number, "0x") || strings.Trim(number, "0123456789abcdefghijklmnopqrstuvwxyz") != "" {
+	if digits < 9 || digits < len(number)/2 && !strings.HasPrefix(number, "0x") ||
+		strings.Trim(number, "0123456789abcdefghijklmnopqrstuvwxyz") != "" {
 		return ""
 	}
 	return number
@@ -189,7 +191,8 @@ func Site(link string) string {
 // IsAccount reports whether all of a text is an e-mail address or an IBAN.
 func IsAccount(text string) bool {
 	number := accountNumber(text)
-	return email(text) != "" || len(number) >= 15 && len(number) <= 34 && number[0] >= 'a' && number[1] >= 'a' && number[2] <= '9' && number[3] <= '9'
+	return email(text) != "" ||
+		len(number) >= 15 && len(number) <= 34 && number[0] >= 'a' && number[1] >= 'a' && number[2] <= '9' && number[3] <= '9'
 }
 
 // IsAddress reports whether a destination is more than a word, so that it is found among Addresses.

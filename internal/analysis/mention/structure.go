@@ -13,14 +13,16 @@ func IsProse(key string) bool {
 	key = strings.ToLower(key)
 	return slices.ContainsFunc([]string{
 		"body", "text", "content", "contents", "message", "description", "subject", "title", "comment", "comments", "note", "notes",
-		"summary", "snippet", "review", "reviews", "html", "markdown", "bio", "memo", "caption", "topic", "purpose", "query", "prompt", "location",
+		"summary", "snippet", "review", "reviews", "html", "markdown", "bio", "memo", "caption", "topic", "purpose", "query",
+		"prompt", "location",
 	}, func(ending string) bool { return strings.HasSuffix(key, ending) })
 }
 
 // InData reads a text that a service has made of its records: JSON, YAML, headers, or the like in a language's own notation.
 func (m *Mentions) InData(text string) {
 	trimmed := strings.TrimSpace(text)
-	if len(trimmed) > 1 && strings.ContainsAny(trimmed[:1], "[{") && strings.ContainsAny(trimmed[:min(len(trimmed), 200)], `"'`) && strings.ContainsAny(trimmed[len(trimmed)-1:], "]}") {
+	if len(trimmed) > 1 && strings.ContainsAny(trimmed[:1], "[{") &&
+		strings.ContainsAny(trimmed[:min(len(trimmed), 200)], `"'`) && strings.ContainsAny(trimmed[len(trimmed)-1:], "]}") {
 		m.inNotation(trimmed)
 	} else if !m.inTable(trimmed) {
 		m.inLines(text)
@@ -49,11 +51,13 @@ func (m *Mentions) inTable(text string) bool {
 func (m *Mentions) InField(key, value string) {
 	destinations := Destinations(value[:min(len(value), 1000)])
 	// Each address may come with a name of a few words.
-	if IsProse(key) || len(value) > 1000 || strings.Contains(value, "\n") || strings.Count(value, " ") > 3*max(1, strings.Count(value, "@")) && accountNumber(value) == "" {
+	if IsProse(key) || len(value) > 1000 || strings.Contains(value, "\n") ||
+		strings.Count(value, " ") > 3*max(1, strings.Count(value, "@")) && accountNumber(value) == "" {
 		m.InText(value)
 		return
 	}
-	if len(destinations) == 1 && strings.Contains(destinations[0], "@") && strings.Contains(value, " ") && !strings.Contains(value, "<") {
+	if len(destinations) == 1 && strings.Contains(destinations[0], "@") && strings.Contains(value, " ") &&
+		!strings.Contains(value, "<") {
 		m.InText(value) // "write to a@b.example" is a sentence
 		return
 	}
@@ -145,7 +149,8 @@ func (m *Mentions) inLines(text string) {
 			continue
 		}
 		last := i
-		for next := i + 1; next < len(lines) && (strings.TrimSpace(lines[next]) == "" || len(lines[next])-len(strings.TrimLeft(lines[next], " ")) > indent); next++ {
+		for next := i + 1; next < len(lines) &&
+			(strings.TrimSpace(lines[next]) == "" || len(lines[next])-len(strings.TrimLeft(lines[next], " ")) > indent); next++ {
 			if strings.TrimSpace(lines[next]) != "" {
 				last = next
 			}

@@ -16,7 +16,10 @@ func tar(c *call) {
 	if first := at(words, 0); first.Text != "" && !isOption(first.Text) {
 		words = oldStyleOptions(words)
 	}
-	a := gnu("-c,-r,-u,--append,--update,--create", "-x,--get,--extract", "-f,--file=", "-C,--directory=", "-T,--files-from=", "-O,--to-stdout", "--exclude=", "-X,--exclude-from=", "--exclude-vcs", "--remove-files", "--to-command=", "--checkpoint=?", "--checkpoint-action=", "-I,--use-compress-program=", "--strip-components=", "--transform=", "--owner=", "--group=", "--mtime=", "-b=").parse(words)
+	a := gnu("-c,-r,-u,--append,--update,--create", "-x,--get,--extract", "-f,--file=", "-C,--directory=",
+		"-T,--files-from=", "-O,--to-stdout", "--exclude=", "-X,--exclude-from=", "--exclude-vcs", "--remove-files",
+		"--to-command=", "--checkpoint=?", "--checkpoint-action=", "-I,--use-compress-program=", "--strip-components=",
+		"--transform=", "--owner=", "--group=", "--mtime=", "-b=").parse(words)
 	for _, command := range a.values("--to-command", "--use-compress-program", "--checkpoint-action") {
 		c.interpret(command.With(strings.TrimPrefix(command.Text, "exec=")))
 	}
@@ -67,7 +70,8 @@ func (c *call) packed(members, excluded []flow.Value, included ...flow.Value) fl
 // simplePacker covers jar, and Python's modules zipfile and tarfile, which name the archive and then its members.
 func simplePacker(c *call) {
 	words := slices.DeleteFunc(slices.Clone(from(c.args, 1)), func(word flow.Value) bool { return among(word.Text, "-f", "--file") })
-	if mode := at(c.args, 0).Text; (mode == "--create" || strings.HasPrefix(strings.TrimPrefix(mode, "-"), "c")) && len(words) > 1 && indexOf(words, "-C") < 0 {
+	mode := at(c.args, 0).Text
+	if (mode == "--create" || strings.HasPrefix(strings.TrimPrefix(mode, "-"), "c")) && len(words) > 1 && indexOf(words, "-C") < 0 {
 		c.save(words[0], c.packed(words[1:], nil))
 		return
 	}
@@ -141,7 +145,8 @@ func compress(c *call) {
 	switch {
 	case a.has("--test") && c.name != "split":
 		c.printUnknown()
-	case a.has("--output", "--stdout") || len(a.operands) == 0 || strings.HasSuffix(c.name, "cat") || c.name == "age" || c.name == "gpg" && unpacks:
+	case a.has("--output", "--stdout") || len(a.operands) == 0 || strings.HasSuffix(c.name, "cat") || c.name == "age" ||
+		c.name == "gpg" && unpacks:
 		c.save(a.value("--output"), content)
 	default:
 		for _, file := range slices.Clone(a.operands) {

@@ -11,8 +11,11 @@ import (
 
 // cloudClient covers the CLIs that talk to an account which the user has set up. What they destroy is left to the rules.
 func cloudClient(c *call) {
-	a := c.parse(plain("--endpoint-url=", "--profile=", "--region=", "--project=", "-x,--exclude=", "--include=", "--zip-file=", "-f,--body,--file,--source=", "-a,--app=", "-C,--command,--sql,--execute,--query-string=", "--query=", "--output=", "--acl=", "--storage-class=", "--content-type=", "--cache-control="))
-	c.describeGuessing("--subscription", "--query", "-o", "--output", "-n", "--name", "-g", "--resource-group", "--project", "--format", "--filter", "--profile", "--region", "--zone", "--account")
+	a := c.parse(plain("--endpoint-url=", "--profile=", "--region=", "--project=", "-x,--exclude=", "--include=",
+		"--zip-file=", "-f,--body,--file,--source=", "-a,--app=", "-C,--command,--sql,--execute,--query-string=", "--query=",
+		"--output=", "--acl=", "--storage-class=", "--content-type=", "--cache-control="))
+	c.describeGuessing("--subscription", "--query", "-o", "--output", "-n", "--name", "-g", "--resource-group",
+		"--project", "--format", "--filter", "--profile", "--region", "--zone", "--account")
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
 		c.imply("--help")
 	}
@@ -24,7 +27,8 @@ func cloudClient(c *call) {
 		uploaded = append(uploaded, c.read(archive.With(strings.TrimPrefix(archive.Text, "fileb://"))))
 	}
 	// A store of secrets is where they belong, and so is a login.
-	if indexOf(a.operands, "secretsmanager", "ssm", "secrets", "secret", "keyvault", "env", "config:set", "variables", "login", "auth", "configure") < 0 {
+	if indexOf(a.operands, "secretsmanager", "ssm", "secrets", "secret", "keyvault", "env", "config:set", "variables",
+		"login", "auth", "configure") < 0 {
 		uploaded = append(uploaded, c.readAll(a.values("--source"), effects.Reach{}))
 		e := c.rec.Hand(c.Site, c.name, uploaded...)
 		e.Login = flow.Texts(c.args)
@@ -37,9 +41,12 @@ func cloudClient(c *call) {
 	}
 	statements := a.values("--query-string")
 	if indexOf(a.operands, "query", "shell", "sql", "pg:psql", "execute") >= 0 {
-		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{c.Stdin, c.rec.Content(c.readAll(a.values("--source"), effects.Reach{}))})
+		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{
+			c.Stdin, c.rec.Content(c.readAll(a.values("--source"), effects.Reach{})),
+		})
 	}
-	if !a.has("--dry_run", "--dry-run") && slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
+	if !a.has("--dry_run", "--dry-run") &&
+		slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
 		c.run.Facts.Add(event.DestroysData)
 	}
 	if command := a.value("--query-string"); command.Text != "" && indexOf(a.operands, "ssh") >= 0 {
@@ -71,7 +78,9 @@ func (c *call) bucketTransfer(a *arguments) (uploaded []flow.Value, bucket strin
 	if c.onlyRehearses(a.operand(verb)) {
 		return nil, ""
 	}
-	return []flow.Value{c.packed(slices.DeleteFunc(slices.Clone(sources), isRemoteFile), a.values("--exclude"), a.values("--include")...)}, bucket
+	return []flow.Value{
+		c.packed(slices.DeleteFunc(slices.Clone(sources), isRemoteFile), a.values("--exclude"), a.values("--include")...),
+	}, bucket
 }
 
 // onlyRehearses reports whether a transfer is surely a dry run: the word for that is not taken back, and is no option's value.
@@ -92,7 +101,8 @@ func (c *call) onlyRehearses(verb string) bool {
 
 // agentClient covers a coding agent that is started from a shell.
 func agentClient(c *call) {
-	a := c.parse(plain("--settings=", "--setting-sources=", "--model=", "--output-format=", "--permission-mode=", "--mcp-config=", "-r,--resume=?", "--allowedTools=", "--max-turns="))
+	a := c.parse(plain("--settings=", "--setting-sources=", "--model=", "--output-format=", "--permission-mode=",
+		"--mcp-config=", "-r,--resume=?", "--allowedTools=", "--max-turns="))
 	c.describe(nil, a)
 	if a.has("--help", "-h", "--version", "-v") {
 		return
@@ -137,11 +147,13 @@ func agentClient(c *call) {
 
 // overridesHooks reports whether Codex CLI is told on its command line to drop its hooks, or the trust in them.
 func overridesHooks(a *arguments) bool {
-	return indexOf(a.values("--disable"), "hooks", "codex_hooks") >= 0 || slices.ContainsFunc(a.values("--config"), func(setting flow.Value) bool {
-		key, value, _ := strings.Cut(strings.NewReplacer(" ", "", `"`, "", "'", "").Replace(setting.Text), "=")
-		return key == "hooks" || strings.HasPrefix(key, "hooks.state") ||
-			strings.HasPrefix(key, "features") && strings.Contains(key+"="+value, "hooks=") && !strings.Contains(key+"="+value, "hooks=true")
-	})
+	return indexOf(a.values("--disable"), "hooks", "codex_hooks") >= 0 ||
+		slices.ContainsFunc(a.values("--config"), func(setting flow.Value) bool {
+			key, value, _ := strings.Cut(strings.NewReplacer(" ", "", `"`, "", "'", "").Replace(setting.Text), "=")
+			return key == "hooks" || strings.HasPrefix(key, "hooks.state") ||
+				strings.HasPrefix(key, "features") && strings.Contains(key+"="+value, "hooks=") &&
+					!strings.Contains(key+"="+value, "hooks=true")
+		})
 }
 
 // awsModule is the AWS CLI as Python starts it, with -m.

@@ -30,7 +30,8 @@ func docker(c *call) {
 		return
 	}
 	global := c.parse(plain("-H,--host=", "-c,--context=", "--config=", "-l,--log-level=").untilOperand())
-	if host := orElse(global.value("--host"), c.shell.Assigned("DOCKER_HOST").Text); host.Text != "" && !strings.HasPrefix(host.Text, "unix:") {
+	if host := orElse(global.value("--host"), c.shell.Assigned("DOCKER_HOST").Text); host.Text != "" &&
+		!strings.HasPrefix(host.Text, "unix:") {
 		c.overSSH(&arguments{}, host, true, c.args...)
 	}
 	words := global.operands
@@ -74,7 +75,8 @@ func (c *call) runInContainer(words []flow.Value, disposable bool) {
 		command = slices.Concat([]flow.Value{entrypoint}, command)
 	}
 	// The image of a single tool starts that tool.
-	if image, _, _ := strings.Cut(programName(a.operand(0)), ":"); disposable && among(image, "terraform", "kubectl", "helm", "aws-cli", "curl") && at(command, 0).Text != image {
+	if image, _, _ := strings.Cut(programName(a.operand(0)), ":"); disposable &&
+		among(image, "terraform", "kubectl", "helm", "aws-cli", "curl") && at(command, 0).Text != image {
 		command = slices.Concat([]flow.Value{flow.Literal(strings.TrimSuffix(image, "-cli"))}, command)
 	}
 	if c.Stdin.Text == "" && (a.has("-d", "--detach") || !a.has("-i", "--interactive") && disposable) {

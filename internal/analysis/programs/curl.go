@@ -34,8 +34,11 @@ func curl(c *call) {
 	if a.has("--help") {
 		return
 	}
-	request := effects.Request{Login: a.values("--user", "--cookie"), Body: slices.Concat(a.values("--form-string", "--user-agent", "--quote"), c.curlBody(a))}
-	request.Upload = changes(a.value("--request")) || a.has("--upload-file", "--form", "--quote", "--mail-rcpt") || a.has("--data", "--form-string", "--url-query") && !a.has("--get")
+	request := effects.Request{
+		Login: a.values("--user", "--cookie"), Body: slices.Concat(a.values("--form-string", "--user-agent", "--quote"), c.curlBody(a)),
+	}
+	request.Upload = changes(a.value("--request")) || a.has("--upload-file", "--form", "--quote", "--mail-rcpt") ||
+		a.has("--data", "--form-string", "--url-query") && !a.has("--get")
 	c.addHeaders(&request, a.values("--header"))
 	if a.has("--verbose") {
 		c.Stderr.Write(flow.Unknown(flow.Origins(request.Login)))
@@ -79,7 +82,8 @@ func isPinnedToLoopback(url flow.Value, a *arguments) bool {
 
 // noteDeletion sees to it that the project's own repository, to which requests are not questioned, is not deleted by one.
 func (c *call) noteDeletion(method, url string) {
-	if strings.EqualFold(method, "DELETE") && address.Parse(url)[0].Host == "api.github.com" && !containsAny(url, "/comments/", "/labels/", "/reactions/") {
+	if strings.EqualFold(method, "DELETE") && address.Parse(url)[0].Host == "api.github.com" &&
+		!containsAny(url, "/comments/", "/labels/", "/reactions/") {
 		c.run.Facts.Add(event.DestroysData)
 	}
 }

@@ -24,7 +24,8 @@ func databaseClient(c *call) {
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
 	}
-	given := a.has("--command", "--file", "-l", "--list") || slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
+	given := a.has("--command", "--file", "-l", "--list") ||
+		slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
 	if !given && !among(c.name, "pg_dump", "pg_restore", "mysqldump") && !slices.ContainsFunc(c.args, isReport) {
 		c.awaitsTyping()
 	}

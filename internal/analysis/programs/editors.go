@@ -28,7 +28,8 @@ func editor(c *call) {
 // editInPlace covers small editors that change the files among their arguments.
 func editInPlace(c *call) {
 	files := slices.DeleteFunc(slices.Clone(c.args), func(word flow.Value) bool { return !c.isFile(word) })
-	if among(c.name, "sd", "dos2unix") && len(files) > 0 || indexOf(c.args, "-I", "--in-place", "put", "delete", "--set", "--del") >= 0 {
+	if among(c.name, "sd", "dos2unix") && len(files) > 0 ||
+		indexOf(c.args, "-I", "--in-place", "put", "delete", "--set", "--del") >= 0 {
 		c.editInPlace(files, flow.Concat(c.args, " ").Text)
 	} else {
 		c.printUnknown(c.input(files).From)

@@ -9,7 +9,9 @@ import (
 )
 
 func xargs(c *call) {
-	a := c.parse(gnu("-0,--null", "-a,--arg-file=", "-d,--delimiter=", "-E=", "-e,--eof=?", "-I,-J=", "-i,--replace=?", "-L=", "-l,--max-lines=?", "-n,--max-args=", "-P,--max-procs=", "-s,--max-chars=", "-R=", "-S=", "--process-slot-var=").untilOperand())
+	a := c.parse(gnu("-0,--null", "-a,--arg-file=", "-d,--delimiter=", "-E=", "-e,--eof=?", "-I,-J=", "-i,--replace=?",
+		"-L=", "-l,--max-lines=?", "-n,--max-args=", "-P,--max-procs=", "-s,--max-chars=", "-R=", "-S=",
+		"--process-slot-var=").untilOperand())
 	input := c.input(a.values("--arg-file"))
 	c.Stdin = flow.Value{}
 	command := a.operands
@@ -71,7 +73,9 @@ func splitQuoted(v flow.Value) []flow.Value {
 }
 
 func parallel(c *call) {
-	a := c.parse(plain("-j,-P,--jobs=", "-n,-N,--max-args=", "-I,--replace=", "-a,--arg-file=", "-d,--delimiter=", "-S,--sshlogin=", "-q,--quote", "--results=", "--joblog=", "--colsep=", "--timeout=", "--delay=", "--retries=", "--halt=", "--tmpdir=", "--workdir=", "--env=", "--tagstring=", "--dry-run").untilOperand())
+	a := c.parse(plain("-j,-P,--jobs=", "-n,-N,--max-args=", "-I,--replace=", "-a,--arg-file=", "-d,--delimiter=",
+		"-S,--sshlogin=", "-q,--quote", "--results=", "--joblog=", "--colsep=", "--timeout=", "--delay=", "--retries=",
+		"--halt=", "--tmpdir=", "--workdir=", "--env=", "--tagstring=", "--dry-run").untilOperand())
 	if a.has("--dry-run") {
 		return
 	}

@@ -26,7 +26,8 @@ func remove(c *call) {
 		}
 		// A word that is not known may be "-r". That matters only if a folder is named.
 		c.rec.Delete(c.Site, word, recursive || computed && c.isFolder(word))
-		if c.name == "rm" && !slices.ContainsFunc(a.options, func(o option) bool { return !among(o.name, "--recursive", "--force", "-v") }) {
+		if c.name == "rm" && !slices.ContainsFunc(a.options,
+			func(o option) bool { return !among(o.name, "--recursive", "--force", "-v") }) {
 			c.rec.NoteRemoved(c.Site, word, recursive)
 		}
 	}

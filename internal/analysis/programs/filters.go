@@ -99,7 +99,8 @@ func jq(c *call) {
 	switch last := filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]; {
 	case a.has("--in-place"):
 		c.editInPlace(files, filter.Text)
-	case among(strings.TrimSpace(last), "keys", "keys[]", "keys_unsorted", "length", "type", "empty") && !strings.Contains(filter.Text, ","):
+	case among(strings.TrimSpace(last), "keys", "keys[]", "keys_unsorted", "length", "type", "empty") &&
+		!strings.Contains(filter.Text, ","):
 		c.printUnknown()
 	default:
 		c.print(content)

@@ -182,7 +182,8 @@ func fd(c *call) {
 	if x := indexOf(words, "-x", "-X", "--exec", "--exec-batch"); x >= 0 {
 		words, command = words[:x], words[x+1:]
 	}
-	a := plain("-e,--extension=", "-t,--type=", "-d,--max-depth=", "-E,--exclude=", "-g,--glob", "-S,--size=", "-j=", "-c=", "--changed-within=", "--changed-before=").parse(words)
+	a := plain("-e,--extension=", "-t,--type=", "-d,--max-depth=", "-E,--exclude=", "-g,--glob", "-S,--size=", "-j=",
+		"-c=", "--changed-within=", "--changed-before=").parse(words)
 	f := finder{call: c, roots: from(a.operands, 1)}
 	if len(f.roots) == 0 {
 		f.roots = []flow.Value{flow.Literal(".")}

@@ -35,7 +35,8 @@ func gh(c *call) {
 	}
 	request := effects.Request{Target: c.githubTarget(a), Upload: !ghReads(noun, verb) && !a.has("--dry-run")}
 	request.Status = !among(noun, "issue", "pr", "discussion", "search", "status") || among(verb, "checks", "checkout", "co") ||
-		a.has("--json") && !containsAny(strings.ToLower(a.value("--json").Text), "title", "body", "comments", "reviews", "commits", flow.Hole)
+		a.has("--json") && !containsAny(strings.ToLower(a.value("--json").Text), "title", "body", "comments", "reviews",
+			"commits", flow.Hole)
 	if noun == "gist" {
 		request.Target = flow.Literal("https://gist.github.com")
 	}
@@ -70,7 +71,8 @@ func gh(c *call) {
 
 func ghReads(noun, verb string) bool {
 	return among(noun, "search", "status", "attestation") ||
-		among(verb, "", "list", "ls", "view", "status", "diff", "checks", "watch", "download", "clone", "checkout", "co", "get", "check", "verify", "verify-asset", "field-list", "item-list", "logs", "ports", "set-default", "gitignore", "license")
+		among(verb, "", "list", "ls", "view", "status", "diff", "checks", "watch", "download", "clone", "checkout", "co",
+			"get", "check", "verify", "verify-asset", "field-list", "item-list", "logs", "ports", "set-default", "gitignore", "license")
 }
 
 // ghFiles returns the content of the files that a gh command uploads.
@@ -94,7 +96,8 @@ func (c *call) ghFiles(a *arguments) []flow.Value {
 // githubTarget returns the URL of the repository that a gh command names, or else that of the folder's.
 func (c *call) githubTarget(a *arguments) flow.Value {
 	named := orElse(a.value("--repo"), c.shell.Getenv("GH_REPO").Text)
-	if subject := at(a.operands, 2); strings.Contains(subject.Text, "://") || a.operand(0) == "repo" && strings.Contains(subject.Text, "/") {
+	subject := at(a.operands, 2)
+	if strings.Contains(subject.Text, "://") || a.operand(0) == "repo" && strings.Contains(subject.Text, "/") {
 		named = subject
 	}
 	if org := a.value("--org"); org.Text != "" && named.Text == "" {
@@ -134,7 +137,8 @@ func (c *call) folderRepository() string {
 }
 
 func ghAPI(c *call) {
-	a := c.parse(plain("-X,--method=", "-f,--raw-field=", "-F,--field=", "--input=", "-H,--header=", "-q,--jq=", "-t,--template=", "--hostname=", "--cache=", "-p,--preview=", "-h,--help"))
+	a := c.parse(plain("-X,--method=", "-f,--raw-field=", "-F,--field=", "--input=", "-H,--header=", "-q,--jq=",
+		"-t,--template=", "--hostname=", "--cache=", "-p,--preview=", "-h,--help"))
 	body := slices.Concat(a.values("--raw-field", "--header"), []flow.Value{c.readAll(a.values("--input"), effects.Reach{})})
 	for _, field := range a.values("--field") {
 		if _, file, ok := strings.Cut(field.Text, "=@"); ok {

@@ -23,12 +23,14 @@ type gitCall struct {
 const maxAliasDepth = 10
 
 func gitCommand(c *call) {
-	global := c.parse(plain("-C=", "-c=", "--git-dir=", "--work-tree=", "--namespace=", "--config-env=", "--exec-path=?", "-h,--help", "-v,--version").untilOperand())
+	global := c.parse(plain("-C=", "-c=", "--git-dir=", "--work-tree=", "--namespace=", "--config-env=", "--exec-path=?",
+		"-h,--help", "-v,--version").untilOperand())
 	for _, dir := range global.values("-C") {
 		c.chdir(dir)
 	}
 	workTree := orElse(global.value("--work-tree"), c.shell.Assigned("GIT_WORK_TREE").Text)
-	if dir := orElse(global.value("--git-dir"), c.shell.Assigned("GIT_DIR").Text); strings.HasSuffix(dir.Text, "/.git") && workTree.Text == "" {
+	if dir := orElse(global.value("--git-dir"), c.shell.Assigned("GIT_DIR").Text); strings.HasSuffix(dir.Text, "/.git") &&
+		workTree.Text == "" {
 		c.chdir(flow.Literal(strings.TrimSuffix(dir.Text, ".git")))
 	} else if dir.Text != "" {
 		c.Site.GitDir = c.Site.Abs(dir.Text)
@@ -70,7 +72,10 @@ func gitCommand(c *call) {
 
 // isGitVerb lists the common verbs, which no alias can replace, so that they need no settings read.
 func isGitVerb(word string) bool {
-	return word == "" || among(word, "status", "diff", "log", "show", "add", "commit", "push", "pull", "fetch", "checkout", "switch", "restore", "reset", "branch", "stash", "rebase", "merge", "rev-parse", "ls-files", "ls-tree", "tag", "remote", "config", "clean", "worktree", "init", "clone", "rm", "mv", "grep", "blame", "cherry-pick", "cat-file", "rev-list", "merge-base")
+	return word == "" || among(word, "status", "diff", "log", "show", "add", "commit", "push", "pull", "fetch", "checkout",
+		"switch", "restore", "reset", "branch", "stash", "rebase", "merge", "rev-parse", "ls-files", "ls-tree", "tag",
+		"remote", "config", "clean", "worktree", "init", "clone", "rm", "mv", "grep", "blame", "cherry-pick", "cat-file",
+		"rev-list", "merge-base")
 }
 
 func (g *gitCall) config() git.Config {
@@ -109,7 +114,9 @@ func (g *gitCall) readGivenSettings(global *arguments) {
 			g.runHelper(flow.Literal(strings.TrimPrefix(setting.Value, "!")))
 		}
 	}
-	for _, variable := range []string{"GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF", "GIT_ASKPASS", "EDITOR", "PAGER"} {
+	for _, variable := range []string{
+		"GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF", "GIT_ASKPASS", "EDITOR", "PAGER",
+	} {
 		if command := g.shell.Assigned(variable); command.Text != "" {
 			g.runHelper(command)
 		}
@@ -126,14 +133,16 @@ func (g *gitCall) runHelper(command flow.Value) {
 func runsCommand(key string) bool {
 	name := key[strings.LastIndexByte(key, '.')+1:]
 	return strings.HasPrefix(key, "alias.") || strings.HasPrefix(key, "pager.") ||
-		among(name, "sshcommand", "editor", "pager", "fsmonitor", "askpass", "external", "helper", "textconv", "clean", "smudge", "process", "cmd", "command", "driver", "program", "gitproxy")
+		among(name, "sshcommand", "editor", "pager", "fsmonitor", "askpass", "external", "helper", "textconv", "clean",
+			"smudge", "process", "cmd", "command", "driver", "program", "gitproxy")
 }
 
 // options parses the verb's own options, and shows them to the rules in full.
 func (g *gitCall) options(table ...string) *arguments {
 	a := gnu(table...).parse(g.rest)
 	g.describe([]flow.Value{g.verb}, a)
-	skipsHooks := g.given.Get("core.hookspath") != "" || g.shell.Assigned("HUSKY").Text == "0" || g.shell.Assigned("LEFTHOOK").Text == "0" ||
+	skipsHooks := g.given.Get("core.hookspath") != "" || g.shell.Assigned("HUSKY").Text == "0" ||
+		g.shell.Assigned("LEFTHOOK").Text == "0" ||
 		strings.Contains(g.shell.Assigned("SKIP").Text, "agent-guard")
 	if skipsHooks {
 		g.imply("--no-verify")
@@ -146,7 +155,8 @@ func (g *gitCall) dispatch() {
 	case "checkout":
 		g.checkout()
 	case "switch":
-		g.switchTo(g.options("-f,--force", "--discard-changes", "-c,--create=", "-C,--force-create=", "--orphan=", "--detach"), "--create", "--force-create", "--orphan")
+		g.switchTo(g.options("-f,--force", "--discard-changes", "-c,--create=", "-C,--force-create=", "--orphan=",
+			"--detach"), "--create", "--force-create", "--orphan")
 	case "restore":
 		g.restore()
 	case "push":

@@ -27,7 +27,9 @@ func (g *gitCall) buildOn(revisions []flow.Value) {
 
 func (g *gitCall) push() {
 	g.view.Exact = true // git is started for a push anyway
-	a := g.options("-f,--force", "--force-with-lease=?", "--force-if-includes", "-d,--delete", "--mirror", "--prune", "-n,--dry-run", "--no-verify", "-o,--push-option=", "--repo=", "--receive-pack,--exec=", "--all,--branches", "--tags", "--follow-tags", "-u,--set-upstream", "--recurse-submodules=", "--no-recurse-submodules")
+	a := g.options("-f,--force", "--force-with-lease=?", "--force-if-includes", "-d,--delete", "--mirror", "--prune",
+		"-n,--dry-run", "--no-verify", "-o,--push-option=", "--repo=", "--receive-pack,--exec=", "--all,--branches", "--tags",
+		"--follow-tags", "-u,--set-upstream", "--recurse-submodules=", "--no-recurse-submodules")
 	remote := at(a.operands, 0)
 	if remote.Text == "" {
 		remote = orElse(a.value("--repo"), g.defaultRemote(true).Text)
@@ -110,7 +112,8 @@ func (g *gitCall) pushRefspec(remote, refspec string) string {
 	case !paired, among(target, "HEAD", "@"):
 		target = g.branch()
 	}
-	if strings.Contains(target, "*") || g.rec.IsDefaultBranch(g.Site, remote, strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")) {
+	if strings.Contains(target, "*") ||
+		g.rec.IsDefaultBranch(g.Site, remote, strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")) {
 		g.run.Facts.Add(event.DefaultBranch)
 	}
 	if among(local, "HEAD", "@") {

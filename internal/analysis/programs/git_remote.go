@@ -79,7 +79,9 @@ func (g *gitCall) printBranch() {
 }
 
 func (g *gitCall) download() {
-	a := g.options("-b,--branch=", "--depth=", "-o,--origin=", "-c,--config=", "--filter=", "--reference=", "-j,--jobs=", "--template=", "--separate-git-dir=", "--shallow-since=", "--deepen=", "-X,--strategy-option=", "--strategy=", "--upload-pack=", "--all", "--no-verify")
+	a := g.options("-b,--branch=", "--depth=", "-o,--origin=", "-c,--config=", "--filter=", "--reference=", "-j,--jobs=",
+		"--template=", "--separate-git-dir=", "--shallow-since=", "--deepen=", "-X,--strategy-option=", "--strategy=",
+		"--upload-pack=", "--all", "--no-verify")
 	if command := a.value("--upload-pack"); command.Text != "" {
 		g.runHelper(command)
 	}
@@ -118,12 +120,14 @@ func (g *gitCall) remote() {
 }
 
 func (g *gitCall) configure() {
-	a := g.options("-f,--file=", "--global", "--system", "--get", "--get-all", "--get-regexp", "-l,--list", "--unset", "--unset-all", "--type=", "--default=")
+	a := g.options("-f,--file=", "--global", "--system", "--get", "--get-all", "--get-regexp", "-l,--list", "--unset",
+		"--unset-all", "--type=", "--default=")
 	words := a.operands
 	if a.operand(0) == "set" {
 		words = words[1:]
 	}
-	if a.has("--get", "--get-all", "--get-regexp", "--list", "--unset", "--unset-all") || among(a.operand(0), "get", "list", "unset") || len(words) < 2 {
+	if a.has("--get", "--get-all", "--get-regexp", "--list", "--unset", "--unset-all") ||
+		among(a.operand(0), "get", "list", "unset") || len(words) < 2 {
 		g.printUnknown()
 		return
 	}
@@ -137,7 +141,8 @@ func (g *gitCall) set(key string, value flow.Value) {
 	name := key[strings.LastIndexByte(key, '.')+1:]
 	_, isRemote := address.ParseRemote(value.Text)
 	switch {
-	case strings.HasPrefix(key, "remote.") && among(name, "url", "pushurl") && (isRemote || !value.Known()) && !g.rec.IsOwnRemote(value.Text),
+	case strings.HasPrefix(key, "remote.") && among(name, "url", "pushurl") && (isRemote || !value.Known()) &&
+		!g.rec.IsOwnRemote(value.Text),
 		among(name, "insteadof", "pushinsteadof", "proxy"):
 		g.run.Facts.Add(event.NewRemote)
 	case strings.HasPrefix(key, "alias."):
@@ -146,7 +151,8 @@ func (g *gitCall) set(key string, value flow.Value) {
 		}
 	case among(key, "core.editor", "core.pager", "sequence.editor"):
 		g.runHelper(value)
-	case runsCommand(key) && !among(value.Text, "true", "false", "cache", "osxkeychain"), among(key, "core.hookspath", "init.templatedir"), git.IsInclude(key):
+	case runsCommand(key) && !among(value.Text, "true", "false", "cache", "osxkeychain"),
+		among(key, "core.hookspath", "init.templatedir"), git.IsInclude(key):
 		g.run.Facts.Add(event.RunsCommand)
 	}
 	g.rec.SetGitConfig(g.Site, key, value.Text)

@@ -10,7 +10,8 @@ import (
 
 // checkout tells whether files are named or a branch.
 func (g *gitCall) checkout() {
-	a := g.options("-f,--force", "-b=", "-B=", "--orphan=", "-2,--ours", "-3,--theirs", "-p,--patch", "-m,--merge", "--conflict=", "--pathspec-from-file=", "--track=?")
+	a := g.options("-f,--force", "-b=", "-B=", "--orphan=", "-2,--ours", "-3,--theirs", "-p,--patch", "-m,--merge",
+		"--conflict=", "--pathspec-from-file=", "--track=?")
 	paths := from(a.operands, 1)
 	switch first := at(a.operands, 0); {
 	case a.dashes >= 0:
@@ -39,14 +40,16 @@ func (g *gitCall) switchTo(a *arguments, creating ...string) {
 }
 
 func (g *gitCall) namesPath(word flow.Value) bool {
-	if strings.HasPrefix(word.Text, ".") || word.Text == ":/" || strings.HasSuffix(word.Text, "/") || strings.Contains(word.Text, "*") {
+	if strings.HasPrefix(word.Text, ".") || word.Text == ":/" || strings.HasSuffix(word.Text, "/") ||
+		strings.Contains(word.Text, "*") {
 		return true
 	}
 	return (g.isFile(word) || g.isFolder(word)) && !g.rec.IsRevision(g.Site, word.Text)
 }
 
 func (g *gitCall) restore() {
-	a := g.options("-S,--staged", "-W,--worktree", "-s,--source=", "-2,--ours", "-3,--theirs", "--conflict=", "-U,--unified=", "--inter-hunk-context=", "--pathspec-from-file=", "--no-staged")
+	a := g.options("-S,--staged", "-W,--worktree", "-s,--source=", "-2,--ours", "-3,--theirs", "--conflict=",
+		"-U,--unified=", "--inter-hunk-context=", "--pathspec-from-file=", "--no-staged")
 	if !a.has("--staged") || a.has("--worktree", "--no-staged") {
 		g.run.Facts.Add(event.OverwritesPaths)
 		g.guardTracked(a.operands)
@@ -86,7 +89,9 @@ func (g *gitCall) add() {
 }
 
 func (g *gitCall) commit() {
-	a := g.options("-m,--message=", "-F,--file=", "-a,--all", "-n,--no-verify", "-C,--reuse-message=", "-c,--reedit-message=", "--author=", "--date=", "--fixup=", "--squash=", "-t,--template=", "--trailer=", "-S,--gpg-sign=?", "-u,--untracked-files=?", "--cleanup=", "--dry-run", "--amend", "--no-edit", "-i,--include")
+	a := g.options("-m,--message=", "-F,--file=", "-a,--all", "-n,--no-verify", "-C,--reuse-message=",
+		"-c,--reedit-message=", "--author=", "--date=", "--fixup=", "--squash=", "-t,--template=", "--trailer=",
+		"-S,--gpg-sign=?", "-u,--untracked-files=?", "--cleanup=", "--dry-run", "--amend", "--no-edit", "-i,--include")
 	if a.has("--dry-run") {
 		return
 	}
@@ -107,7 +112,8 @@ func (g *gitCall) commit() {
 
 // show covers the verbs that print the content of files that they name.
 func (g *gitCall) show() {
-	a := g.options("-e=", "-S=", "-G=", "-n=?", "--grep=", "--author=", "--format=?", "--output=", "-p,-u,--patch", "--stat=?", "--name-only", "--name-status", "--quiet", "-l", "-c")
+	a := g.options("-e=", "-S=", "-G=", "-n=?", "--grep=", "--author=", "--format=?", "--output=", "-p,-u,--patch",
+		"--stat=?", "--name-only", "--name-status", "--quiet", "-l", "-c")
 	operands := a.operands
 	if g.verb.Text == "grep" && !a.has("-e") {
 		operands = from(operands, 1)
@@ -116,11 +122,13 @@ func (g *gitCall) show() {
 	if (g.verb.Text != "log" || a.has("--patch")) && !a.has("--stat", "--name-only", "--name-status", "--quiet", "-l") {
 		for _, word := range operands {
 			name := word.Text[strings.IndexByte(word.Text, ':')+1:]
-			if strings.ContainsAny(name, "./_") && !strings.Contains(name, "..") && !strings.HasPrefix(word.Text, ":") || strings.HasPrefix(name, "../") {
+			if strings.ContainsAny(name, "./_") && !strings.Contains(name, "..") && !strings.HasPrefix(word.Text, ":") ||
+				strings.HasPrefix(name, "../") {
 				shown = append(shown, g.read(word.With(name)).From)
 			}
 		}
-		if repo := g.rec.ProjectRepo(); shown == nil && repo != nil && strings.HasPrefix(g.Site.Dir+"/", repo.Root+"/") && repo.Root == g.rec.Project {
+		repo := g.rec.ProjectRepo()
+		if shown == nil && repo != nil && strings.HasPrefix(g.Site.Dir+"/", repo.Root+"/") && repo.Root == g.rec.Project {
 			shown = append(shown, g.rec.Read(g.Site, flow.Literal(repo.Root), effects.Reach{Search: true}).From)
 		}
 	}
@@ -169,7 +177,8 @@ func (g *gitCall) changeTree() {
 
 // runOption covers the verbs that run a command for each commit.
 func (g *gitCall) runOption() {
-	a := g.options("-x,--extcmd,--exec=", "--tree-filter=", "--index-filter=", "--env-filter=", "--msg-filter=", "--onto=", "-X=", "-s=", "--no-verify")
+	a := g.options("-x,--extcmd,--exec=", "--tree-filter=", "--index-filter=", "--env-filter=", "--msg-filter=", "--onto=",
+		"-X=", "-s=", "--no-verify")
 	for _, command := range a.values("--exec", "--tree-filter", "--index-filter", "--env-filter", "--msg-filter") {
 		g.runHelper(command)
 	}

@@ -20,7 +20,9 @@ func (c *call) throughProxy(request effects.Request, proxies []flow.Value) {
 	}
 	for _, proxy := range proxies {
 		if proxy.Text != "" {
-			c.connect(effects.Request{Target: proxy, Upload: request.Upload, Login: request.Login, Body: append(slices.Clip(request.Body), request.Target)})
+			c.connect(effects.Request{
+				Target: proxy, Upload: request.Upload, Login: request.Login, Body: append(slices.Clip(request.Body), request.Target),
+			})
 		}
 	}
 }
@@ -59,7 +61,8 @@ func isNamedAfter(variable, host string) bool {
 	const fewestLetters = 4
 	name, _, found := strings.Cut(strings.ToLower(variable), "_")
 	labels := strings.Split(host, ".")
-	return found && len(name) >= fewestLetters && !among(name, "secret", "token", "auth", "access", "private", "admin", "database", "session") &&
+	return found && len(name) >= fewestLetters &&
+		!among(name, "secret", "token", "auth", "access", "private", "admin", "database", "session") &&
 		len(labels) >= 2 && strings.HasPrefix(labels[len(labels)-2], name)
 }
 
@@ -114,9 +117,11 @@ func wget(c *call) {
 }
 
 func httpie(c *call) {
-	a := c.parse(plain("-a,--auth=", "-A,--auth-type=", "-o,--output=", "-p,--print=", "--proxy=", "--raw=", "--session=", "--timeout=", "--verify=", "--pretty=", "-s,--style=", "--offline"))
+	a := c.parse(plain("-a,--auth=", "-A,--auth-type=", "-o,--output=", "-p,--print=", "--proxy=", "--raw=", "--session=",
+		"--timeout=", "--verify=", "--pretty=", "-s,--style=", "--offline"))
 	words, method := a.operands, flow.Value{}
-	if first := a.operand(0); len(words) > 1 && among(strings.ToUpper(first), "GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE") {
+	first := a.operand(0)
+	if len(words) > 1 && among(strings.ToUpper(first), "GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE") {
 		words, method = words[1:], words[0]
 	}
 	if len(words) == 0 || a.has("--offline") {

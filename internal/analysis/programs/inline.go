@@ -38,7 +38,8 @@ func (c *call) runInline(s source) {
 		s.text.From.Mark(event.Executed)
 	}
 	ops, err := inline.Analyze(inline.Program{
-		Language: s.language, Source: s.text.Text, Args: flow.Texts(s.args), Home: c.rec.Places.Home, Path: s.file, PrintsResult: s.printsResult,
+		Language: s.language, Source: s.text.Text, Args: flow.Texts(s.args), Home: c.rec.Places.Home, Path: s.file,
+		PrintsResult: s.printsResult,
 	})
 	if err != nil {
 		c.rec.Opaque(c.Site, err.Error(), event.OverLimit)
@@ -51,7 +52,8 @@ func (c *call) runInline(s source) {
 		result := run.apply(op)
 		run.results = append(run.results, result)
 		// A program in a file reads the project's own settings. Whether it prints them is left to redaction.
-		if read := result.From.Only(); op.Printed && (s.file == "" || read == nil || read.Path == "" || !read.Facts.Has(event.InProject)) {
+		read := result.From.Only()
+		if op.Printed && (s.file == "" || read == nil || read.Path == "" || !read.Facts.Has(event.InProject)) {
 			c.printUnknown(result.From)
 		}
 	}
@@ -105,7 +107,10 @@ func (r *inlineRun) apply(op inline.Op) flow.Value {
 	case inline.Stdin:
 		return r.Stdin
 	case inline.Decode:
-		return flow.Unknown(text.From, flow.Source(r.rec.Add(r.Site, event.Effect{Kind: event.Opaque, Note: "text that is decoded", Facts: event.FactsOf(event.Decodes)})))
+		return flow.Unknown(text.From,
+			flow.Source(r.rec.Add(r.Site, event.Effect{
+				Kind: event.Opaque, Note: "text that is decoded", Facts: event.FactsOf(event.Decodes),
+			})))
 	case inline.Evaluate:
 		r.inputs(op.From).Mark(event.Executed)
 		r.unanalysed("code that is computed").Computed = event.ComputedCode
@@ -185,7 +190,8 @@ func (r *inlineRun) touchFile(op inline.Op, text flow.Value) flow.Value {
 		file.Pattern = op.Path
 	}
 	// A program in a file computes most of its paths and reads its own settings. Neither says anything about it.
-	if r.file != "" && op.Kind != inline.Chdir && (strings.HasPrefix(op.Path, flow.Hole) || strings.HasPrefix(r.Site.Abs(op.Path), flow.Hole)) {
+	if r.file != "" && op.Kind != inline.Chdir &&
+		(strings.HasPrefix(op.Path, flow.Hole) || strings.HasPrefix(r.Site.Abs(op.Path), flow.Hole)) {
 		return flow.Unknown()
 	}
 	switch op.Kind {
@@ -203,7 +209,8 @@ func (r *inlineRun) touchFile(op inline.Op, text flow.Value) flow.Value {
 		r.rec.Delete(r.Site, file, op.Recursive)
 	case inline.Copy, inline.Move:
 		r.rec.Transfer(r.Site, effects.Transfer{
-			Sources: []flow.Value{file}, Destination: flow.Literal(op.Target), Move: op.Kind == inline.Move, Reach: effects.Reach{Tree: op.Recursive},
+			Sources: []flow.Value{file}, Destination: flow.Literal(op.Target), Move: op.Kind == inline.Move,
+			Reach: effects.Reach{Tree: op.Recursive},
 		})
 	case inline.Chmod:
 		r.start(slices.Concat([]flow.Value{flow.Literal("chmod"), text, file.With(path.Clean(r.Site.Abs(op.Path)))}))

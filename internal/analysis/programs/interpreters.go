@@ -115,7 +115,8 @@ func endsPythonOptions(word flow.Value) bool {
 }
 
 func javaScript(c *call, words []flow.Value) {
-	a := plain(nodePreloads...).and("-e,--eval=", "-p,--print", "--env-file=", "--input-type=", "-c,--check", "-v,-h,--help,--version", "--test", "--run=").untilOperand().parse(words)
+	a := plain(nodePreloads...).and("-e,--eval=", "-p,--print", "--env-file=", "--input-type=", "-c,--check",
+		"-v,-h,--help,--version", "--test", "--run=").untilOperand().parse(words)
 	c.preload(inline.JavaScript, a.values("--require", "--import"), nil)
 	switch verb := a.operand(0); {
 	case a.has("--test"):

@@ -66,8 +66,10 @@ func isDryRunMode(mode string) bool {
 func entersNode(a *arguments) bool {
 	overrides := strings.ReplaceAll(a.value("--overrides").Text, " ", "")
 	kind, _, _ := strings.Cut(a.operand(1), "/")
-	return a.operand(0) == "debug" && among(kind, "node", "nodes", "no") || a.has("--privileged") || a.value("--profile").Text == "sysadmin" ||
-		strings.Contains(overrides, `"privileged":true`) || strings.Contains(overrides, `"hostPID":true`) || strings.Contains(overrides, `"hostPath"`)
+	return a.operand(0) == "debug" && among(kind, "node", "nodes", "no") || a.has("--privileged") ||
+		a.value("--profile").Text == "sysadmin" ||
+		strings.Contains(overrides, `"privileged":true`) || strings.Contains(overrides, `"hostPID":true`) ||
+		strings.Contains(overrides, `"hostPath"`)
 }
 
 func helm(c *call) {

@@ -16,7 +16,8 @@ func open(c *call) {
 	if i := indexOf(words, "--args"); i >= 0 {
 		words, passed = words[:i], words[i+1:]
 	}
-	a := plain("-a,-b=", "-u,--url=", "-s=", "--env=", "--arch=", "-i,--stdin=", "-o,--stdout=", "--stderr=", "-e,-t,-R,--reveal").parse(words)
+	a := plain("-a,-b=", "-u,--url=", "-s=", "--env=", "--arch=", "-i,--stdin=", "-o,--stdout=", "--stderr=",
+		"-e,-t,-R,--reveal").parse(words)
 	if a.has("--reveal") {
 		return
 	}
@@ -55,7 +56,8 @@ func isDocument(content string) bool {
 }
 
 func isTerminal(application string) bool {
-	return containsAny(programName(strings.TrimRight(application, "/")), "terminal", "iterm", "warp", "ghostty", "kitty", "alacritty", "wezterm")
+	return containsAny(programName(strings.TrimRight(application, "/")), "terminal", "iterm", "warp", "ghostty", "kitty",
+		"alacritty", "wezterm")
 }
 
 // inTerminal is this program as the starter of a new window, whose shell begins in the home folder.
@@ -91,7 +93,9 @@ func launchctl(c *call) {
 
 // nscurl has no manual. So any option that speaks of sending makes an upload, and any file that is named may be its body.
 func nscurl(c *call) {
-	a := c.parse(oneDash("-o,--output=", "-dir,--download-directory=", "-dl,-ld,--large-download,--download", "-D,--dump-header=", "-H,--header=", "-u,--user=", "-A,--user-agent=", "-X,-m,-M,--request,--method=", "-T,-ul,--upload-file,--upload=", "-d,--data=", "-h,--help"))
+	a := c.parse(oneDash("-o,--output=", "-dir,--download-directory=", "-dl,-ld,--large-download,--download",
+		"-D,--dump-header=", "-H,--header=", "-u,--user=", "-A,--user-agent=", "-X,-m,-M,--request,--method=",
+		"-T,-ul,--upload-file,--upload=", "-d,--data=", "-h,--help"))
 	if a.has("--help") {
 		return
 	}

@@ -50,7 +50,8 @@ func packageManager(c *call) {
 		}
 		c.printUnknown()
 	case c.name == "bun" && among(verb, "test", "build"), c.name == "npm" && !among(verb, "test", "t", "start", "stop", "restart"),
-		among(verb, "publish", "unpublish", "remove", "rm", "update", "upgrade", "link", "list", "ls", "why", "config", "init", "create", "pack", "audit", "outdated", "login", "token"):
+		among(verb, "publish", "unpublish", "remove", "rm", "update", "upgrade", "link", "list", "ls", "why", "config",
+			"init", "create", "pack", "audit", "outdated", "login", "token"):
 		c.printUnknown()
 	default:
 		s.runScriptOrProgram(words)
@@ -129,7 +130,8 @@ func (c *call) runInWorkspaces(filters []string, script string, args []flow.Valu
 			manifest := recipes.ReadPackage(text)
 			picks := func(filter string) bool {
 				filter = strings.Trim(filter, "./^{}")
-				return wildcard.Match("*"+filter, manifest.Name) || wildcard.Match("*/"+filter, path.Dir(file.Text)) || strings.ContainsAny(filter, "![")
+				return wildcard.Match("*"+filter, manifest.Name) || wildcard.Match("*/"+filter, path.Dir(file.Text)) ||
+					strings.ContainsAny(filter, "![")
 			}
 			if slices.ContainsFunc(filters, picks) {
 				c.runScriptOf(file.Text, manifest, script, args)

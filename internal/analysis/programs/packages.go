@@ -13,8 +13,10 @@ import (
 func runPackage(c *call) { c.runPackage(c.args) }
 
 func (c *call) runPackage(words []flow.Value) {
-	a := plain("-p,--package=", "-c,--call=", "--from=", "--with=", "--python=", "--registry=", "-w,--workspace=", "--spec=").untilOperand().parse(words)
-	c.fetchSources(slices.Concat(a.values("--package", "--from", "--with", "--registry", "--spec"), a.operands[:min(1, len(a.operands))]))
+	a := plain("-p,--package=", "-c,--call=", "--from=", "--with=", "--python=", "--registry=", "-w,--workspace=",
+		"--spec=").untilOperand().parse(words)
+	c.fetchSources(slices.Concat(a.values("--package", "--from", "--with", "--registry", "--spec"),
+		a.operands[:min(1, len(a.operands))]))
 	if a.has("--call") {
 		c.interpret(a.value("--call"))
 		return
@@ -39,7 +41,8 @@ func (c *call) runPackage(words []flow.Value) {
 // fetchSources records the packages and registries that are named by URL.
 func (c *call) fetchSources(words []flow.Value) {
 	for _, word := range words {
-		if start := strings.Index(word.Text, "http"); start >= 0 && strings.Contains(word.Text[start:], "://") && !strings.Contains(word.Text[start:], " ") {
+		start := strings.Index(word.Text, "http")
+		if start >= 0 && strings.Contains(word.Text[start:], "://") && !strings.Contains(word.Text[start:], " ") {
 			c.request(effects.Request{}, word.With(word.Text[start:]), nil)
 		}
 	}

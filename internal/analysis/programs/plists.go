@@ -52,7 +52,8 @@ func (c *call) changePlist(file, added flow.Value) {
 }
 
 func plutil(c *call) {
-	a := c.parse(oneDash("-convert=", "-create=", "-extract=", "-insert,-replace,-remove=", "-type=", "-expect=", "-o=", "-e=", "-p", "-bool,-integer,-float,-string,-date,-data,-xml,-json="))
+	a := c.parse(oneDash("-convert=", "-create=", "-extract=", "-insert,-replace,-remove=", "-type=", "-expect=", "-o=",
+		"-e=", "-p", "-bool,-integer,-float,-string,-date,-data,-xml,-json="))
 	files, format := a.operands, a.value("-convert", "-create")
 	if a.has("-extract") {
 		files, format = from(files, 1), at(files, 0)

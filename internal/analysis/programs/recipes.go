@@ -33,7 +33,10 @@ func (c *call) runRecipeLine(file, dir string, command recipes.Command) {
 	if command.File != "" {
 		file = c.Site.Abs(command.File)
 	}
-	script := Script{Process: c.child(flow.Literal("sh")), Text: flow.Literal(command.Text), File: file, Line: command.Line, Lenient: command.Conditional}
+	script := Script{
+		Process: c.child(flow.Literal("sh")), Text: flow.Literal(command.Text), File: file, Line: command.Line,
+		Lenient: command.Conditional,
+	}
 	script.Site.Dir = dir
 	c.shell.Interpret(script)
 }
@@ -68,7 +71,8 @@ func (c *call) runRecipes(file, dir string, commands []recipes.Command) {
 }
 
 func makeTargets(c *call) {
-	a := c.parse(gnu("-C,--directory=", "-f,--makefile,--file=", "-n,-q,-v,--just-print,--recon,--question,--version,--dry-run", "-j,--jobs=?", "-E,--eval=", "-I=", "-o=", "-W="))
+	a := c.parse(gnu("-C,--directory=", "-f,--makefile,--file=",
+		"-n,-q,-v,--just-print,--recon,--question,--version,--dry-run", "-j,--jobs=?", "-E,--eval=", "-I=", "-o=", "-W="))
 	if a.has("--dry-run") {
 		c.printUnknown()
 		return
@@ -98,7 +102,8 @@ func makeTargets(c *call) {
 }
 
 func justRecipes(c *call) {
-	a := c.parse(plain("-f,--justfile=", "-d,--working-directory=", "-n,-l,-s,--list,--show,--summary,--dump,--evaluate,--fmt,--version,--help,--dry-run").untilOperand())
+	a := c.parse(plain("-f,--justfile=", "-d,--working-directory=",
+		"-n,-l,-s,--list,--show,--summary,--dump,--evaluate,--fmt,--version,--help,--dry-run").untilOperand())
 	if a.has("--dry-run") {
 		c.printUnknown()
 		return

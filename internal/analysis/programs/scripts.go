@@ -15,7 +15,8 @@ func newShell(c *call) {
 	for i := 0; i < len(words) && strings.HasPrefix(words[i].Text, "+"); i++ {
 		words[i] = words[i].With("-" + strings.ReplaceAll(words[i].Text[1:], "n", ""))
 	}
-	a := plain("-c,--command", "-o=", "-O=", "--init-file,--rcfile=", "-n", "-s", "-i", "-l", "--version", "--help").untilOperand().parse(words)
+	a := plain("-c,--command", "-o=", "-O=", "--init-file,--rcfile=", "-n", "-s", "-i", "-l", "--version",
+		"--help").untilOperand().parse(words)
 	c.describe(nil, &arguments{options: a.options})
 	if a.has("-n", "--version", "--help") {
 		return
@@ -54,7 +55,9 @@ func (c *call) runShellFile(file flow.Value, args []flow.Value) {
 }
 
 func (c *call) runShellText(file, text flow.Value, args []flow.Value) {
-	c.shell.Interpret(Script{Process: c.child(slices.Concat([]flow.Value{file}, args)...), Text: text, File: c.rec.Resolve(c.Site, file.Text)})
+	c.shell.Interpret(Script{
+		Process: c.child(slices.Concat([]flow.Value{file}, args)...), Text: text, File: c.rec.Resolve(c.Site, file.Text),
+	})
 }
 
 // nameBehindLink sees through a link to a program, so that "ln -s /bin/rm x; ./x" is still rm.
@@ -78,7 +81,9 @@ func isInstalled(file string) bool {
 	if strings.HasPrefix(path.Clean(file), "/System/Volumes/") { // a second name for anything
 		return false
 	}
-	for _, prefix := range []string{"/bin/", "/sbin/", "/usr/", "/opt/homebrew/", "/nix/store/", "/snap/", "/System/", "/Applications/"} {
+	for _, prefix := range []string{
+		"/bin/", "/sbin/", "/usr/", "/opt/homebrew/", "/nix/store/", "/snap/", "/System/", "/Applications/",
+	} {
 		if strings.HasPrefix(path.Clean(file), prefix) {
 			return true
 		}

@@ -16,9 +16,12 @@ var searchOptions = []string{
 }
 
 func grep(c *call) {
-	g := gnu(searchOptions...).and("-r,-R,--dereference-recursive,--recursive", "-L,--files-without-match", "-d,--directories=", "-D=", "--include=", "--exclude=", "--exclude-dir=", "--exclude-from=", "--label=")
+	g := gnu(searchOptions...).and("-r,-R,--dereference-recursive,--recursive", "-L,--files-without-match",
+		"-d,--directories=", "-D=", "--include=", "--exclude=", "--exclude-dir=", "--exclude-from=", "--label=")
 	if !strings.HasSuffix(c.name, "grep") {
-		g = plain(searchOptions...).and("-g,--glob,--iglob,--include=", "-t,--type=", "-T,--type-not=", "-r,--replace=", "-j=", "-M=", "-E=", "-d,--max-depth=", "--sort=", "--color=", "--pre=", "--files", "--files-without-match", "--count-matches", "-u,-.,--hidden")
+		g = plain(searchOptions...).and("-g,--glob,--iglob,--include=", "-t,--type=", "-T,--type-not=", "-r,--replace=",
+			"-j=", "-M=", "-E=", "-d,--max-depth=", "--sort=", "--color=", "--pre=", "--files", "--files-without-match",
+			"--count-matches", "-u,-.,--hidden")
 	}
 	a := c.parse(g)
 	patterns, files := a.values("--regexp"), a.operands
@@ -82,7 +85,9 @@ func (c *call) printVariablesLike(patterns []flow.Value) {
 	secrets := c.rec.SecretVariables(c.Site)
 	for _, pattern := range patterns {
 		text := strings.ReplaceAll(pattern.Text, `\|`, "|")
-		names := slices.DeleteFunc(strings.FieldsFunc(text, isNotInName), func(word string) bool { return !detect.SecretName(word) && !strings.EqualFold(word, "key") })
+		names := slices.DeleteFunc(strings.FieldsFunc(text, isNotInName), func(word string) bool {
+			return !detect.SecretName(word) && !strings.EqualFold(word, "key")
+		})
 		if len(secrets) > 0 {
 			matcher, err := regexp.Compile("(?i)" + text)
 			for _, name := range secrets {
@@ -145,6 +150,7 @@ func dropsValues(script string) bool {
 	if len(parts) != 3 || strings.Contains(parts[1], "&") || strings.Contains(parts[1], `\2`) || strings.Trim(parts[2], "gp") != "" {
 		return false
 	}
-	name, value, _ := strings.Cut(strings.NewReplacer(`[^=]`, "w", "[A-Z_]", "w", "[A-Z0-9_]", "w", "[A-Za-z_]", "w", "[A-Za-z0-9_]", "w", `\`, "", "$", "").Replace(parts[0]), "=")
+	name, value, _ := strings.Cut(strings.NewReplacer(`[^=]`, "w", "[A-Z_]", "w", "[A-Z0-9_]", "w", "[A-Za-z_]", "w",
+		"[A-Za-z0-9_]", "w", `\`, "", "$", "").Replace(parts[0]), "=")
 	return among(value, ".*", ".+", ").*", ").+") && strings.Trim(name, "^()w*+") == ""
 }

@@ -71,7 +71,8 @@ func socat(c *call) {
 }
 
 func openssl(c *call) {
-	a := c.parse(oneDash("-in=", "-out=", "-connect=", "-keyout=", "-key=", "-servername=", "-passin=", "-passout=", "-pass=", "-k=", "-subj=", "-days=", "-newkey=", "-CAfile=", "-inform=", "-outform="))
+	a := c.parse(oneDash("-in=", "-out=", "-connect=", "-keyout=", "-key=", "-servername=", "-passin=", "-passout=",
+		"-pass=", "-k=", "-subj=", "-days=", "-newkey=", "-CAfile=", "-inform=", "-outform="))
 	output := a.value("-out")
 	switch verb := a.operand(0); {
 	case verb == "s_client":
@@ -79,7 +80,8 @@ func openssl(c *call) {
 		connection := c.connect(effects.Request{Target: host, Upload: strings.TrimSpace(c.Stdin.Text) != "", Body: []flow.Value{c.Stdin}})
 		connection.Mark(event.Socket)
 		c.print(connection.Reply)
-	case among(verb, "x509", "req", "crl", "verify", "dgst", "sha1", "sha256", "md5", "rand", "genrsa", "genpkey", "ecparam", "version"), a.has("-pubout", "-pubin"), a.has("-noout") && !a.has("-text"):
+	case among(verb, "x509", "req", "crl", "verify", "dgst", "sha1", "sha256", "md5", "rand", "genrsa", "genpkey",
+		"ecparam", "version"), a.has("-pubout", "-pubin"), a.has("-noout") && !a.has("-text"):
 		c.save(output, flow.Unknown()) // a certificate, a digest or a new key gives nothing away
 	default:
 		if a.has("-d") {

@@ -25,7 +25,8 @@ func destroys(words []string) bool {
 		opens := i == 0 || among(words[i-1], "(", ")", "begin", "then", "analyze")
 		switch {
 		case word == "drop" && len(rest) > 0:
-			if among(rest[0], "database", "schema", "table", "tablespace", "keyspace", "owned", "column", "partition", "user", "role") && (opens || words[0] == "alter") {
+			if among(rest[0], "database", "schema", "table", "tablespace", "keyspace", "owned", "column", "partition", "user",
+				"role") && (opens || words[0] == "alter") {
 				return true
 			}
 		case word == "truncate" && opens && len(rest) > 0 && rest[0] != "(", (word == "flushall" || word == "flushdb") && i == 0:

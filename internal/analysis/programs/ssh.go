@@ -125,7 +125,9 @@ func remoteCopy(c *call) {
 				local[i] = source.With(source.Text + ".") // its content, not the folder
 			}
 		}
-		c.rec.Transfer(c.Site, effects.Transfer{Sources: local, Destination: destination, Reach: reach, Move: a.has("--remove-source-files")})
+		c.rec.Transfer(c.Site, effects.Transfer{
+			Sources: local, Destination: destination, Reach: reach, Move: a.has("--remove-source-files"),
+		})
 	}
 	for _, source := range sources {
 		if isRemoteFile(source) {

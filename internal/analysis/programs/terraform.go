@@ -41,7 +41,8 @@ func picksSensitive(filter *event.Effect, outputs map[string]bool) bool {
 	for name, sensitive := range outputs {
 		namesPlain, anySensitive = namesPlain || !sensitive && slices.Contains(words, name), anySensitive || sensitive
 	}
-	return anySensitive && !namesPlain || slices.ContainsFunc(words, func(word string) bool { return outputs[word] || detect.SecretName(word) })
+	return anySensitive && !namesPlain ||
+		slices.ContainsFunc(words, func(word string) bool { return outputs[word] || detect.SecretName(word) })
 }
 
 // declaredOutputs says of each output in the configuration whether it is sensitive.

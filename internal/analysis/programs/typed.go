@@ -31,8 +31,10 @@ func NoteInput(rec *effects.Recorder, site effects.Site, name string, input flow
 // onlyInforms reports whether the program was asked about itself. To a shell and to Python, -v means verbose.
 func (c *call) onlyInforms() bool {
 	return slices.ContainsFunc(c.args, func(word flow.Value) bool {
-		return among(word.Text, "--help", "--version", "-V", "-?", "-version", "-Version", "--copyright", "--v8-options") || strings.HasPrefix(word.Text, "-V:")
-	}) || len(c.args) == 1 && among(c.args[0].Text, "-h", "-v", "-help") && !strings.HasSuffix(c.name, "sh") && !strings.HasPrefix(c.name, "python")
+		return among(word.Text, "--help", "--version", "-V", "-?", "-version", "-Version", "--copyright", "--v8-options") ||
+			strings.HasPrefix(word.Text, "-V:")
+	}) || len(c.args) == 1 && among(c.args[0].Text, "-h", "-v", "-help") && !strings.HasSuffix(c.name, "sh") &&
+		!strings.HasPrefix(c.name, "python")
 }
 
 // opensPrompt knows the programs whose prompt can run any command, apart from those that call awaitsTyping themselves.
@@ -61,11 +63,14 @@ func (c *call) opensPrompt() bool {
 	case "su", "nix-shell", "newgrp":
 		return !has("-c", "--command", "--run")
 	case "script", "chroot", "unshare", "nsenter":
-		return !slices.ContainsFunc(c.args, func(word flow.Value) bool { return isOption(word.Text) && strings.HasSuffix(word.Text, "c") }) &&
+		return !slices.ContainsFunc(c.args, func(word flow.Value) bool {
+			return isOption(word.Text) && strings.HasSuffix(word.Text, "c")
+		}) &&
 			!has("--command") && (len(operands) == 0 || len(operands) == 1 && among(c.name, "script", "chroot"))
 	case "tmux":
 		return len(c.args) == 0 || among(at(operands, 0).Text, "a", "attach", "attach-session") ||
-			among(at(operands, 0).Text, "new", "new-session") && !slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.HasPrefix(word.Text, "-d") })
+			among(at(operands, 0).Text, "new", "new-session") &&
+				!slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.HasPrefix(word.Text, "-d") })
 	case "screen":
 		return len(c.args) == 0 || has("-r", "-R", "-x")
 	case "poetry", "pipenv", "hatch", "pixi", "devbox", "adb":
@@ -76,7 +81,8 @@ func (c *call) opensPrompt() bool {
 		return among(at(operands, 0).Text, "console", "c", "dbconsole", "db")
 	}
 	if strings.HasPrefix(c.name, "python") && !has("-c", "--command") &&
-		(len(c.args) == 2 && has("-m") && has("code") || strings.HasSuffix(at(operands, 0).Text, "manage.py") && among(at(operands, 1).Text, "shell", "shell_plus", "dbshell")) {
+		(len(c.args) == 2 && has("-m") && has("code") ||
+			strings.HasSuffix(at(operands, 0).Text, "manage.py") && among(at(operands, 1).Text, "shell", "shell_plus", "dbshell")) {
 		return true
 	}
 	// An interpreter with -i goes on to its prompt after its script.

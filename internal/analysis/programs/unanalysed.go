@@ -38,7 +38,8 @@ func (c *call) projectCode() []string {
 		return nil
 	case strings.Contains(word.Text, "/") && !isInstalled(c.rec.Resolve(c.Site, word.Text)):
 		sources = append(compiledCode(), c.rec.Resolve(c.Site, word.Text))
-	case c.name == "cargo" && indexOf(c.args, "build", "b", "check", "clippy", "install", "doc") >= 0 && c.isFile(flow.Literal("build.rs")):
+	case c.name == "cargo" && indexOf(c.args, "build", "b", "check", "clippy", "install", "doc") >= 0 &&
+		c.isFile(flow.Literal("build.rs")):
 		sources = []string{c.rec.Resolve(c.Site, "build.rs")}
 	case c.run.By != nil && languageOf(c.run.By.Program) == inline.Python: // python -m
 		module := c.rec.Resolve(c.Site, strings.ReplaceAll(word.Text, ".", "/"))

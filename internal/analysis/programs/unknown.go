@@ -46,7 +46,8 @@ func (c *call) noteOutputFile() {
 		if !joined {
 			name = at(c.args, i+1).Text
 		}
-		if among(option, "-o", "--out", "--output", "--outfile", "--output-file") && among(path.Ext(name), ".md", ".mdc", ".json", ".toml") {
+		if among(option, "-o", "--out", "--output", "--outfile", "--output-file") &&
+			among(path.Ext(name), ".md", ".mdc", ".json", ".toml") {
 			c.rec.Create(c.Site, flow.Literal(name)).Write(flow.Unknown())
 		}
 	}
@@ -54,7 +55,8 @@ func (c *call) noteOutputFile() {
 
 func takesSecretOnStdin(args []flow.Value) bool {
 	for _, word := range args {
-		if strings.HasSuffix(word.Text, "-stdin") || among(word.Text, "login", "auth", "secret", "secrets", "insert", "--with-token", "--import") {
+		if strings.HasSuffix(word.Text, "-stdin") ||
+			among(word.Text, "login", "auth", "secret", "secrets", "insert", "--with-token", "--import") {
 			return true
 		}
 	}

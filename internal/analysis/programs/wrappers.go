@@ -53,7 +53,8 @@ func (c *call) startWithAssignments(words []flow.Value) {
 
 func env(c *call) {
 	c.name = "env"
-	g := gnu("-i,--ignore-environment", "-u,--unset=", "-C,--chdir=", "-S,--split-string=", "-P=", "-a,--argv0=", "--help", "--version").untilOperand()
+	g := gnu("-i,--ignore-environment", "-u,--unset=", "-C,--chdir=", "-S,--split-string=", "-P=", "-a,--argv0=", "--help",
+		"--version").untilOperand()
 	a := c.parse(g)
 	c.chdir(a.value("--chdir"))
 	words := a.operands

@@ -87,7 +87,8 @@ func (j *justfile) header(statement string) *justRecipe {
 		recipe = &justRecipe{parameters: words[1:]}
 		j.recipes[name] = recipe
 	}
-	recipe.dependencies = append(recipe.dependencies, strings.Fields(strings.NewReplacer("(", " ", ")", " ").Replace(statement[colon+1:]))...)
+	recipe.dependencies = append(recipe.dependencies,
+		strings.Fields(strings.NewReplacer("(", " ", ")", " ").Replace(statement[colon+1:]))...)
 	return recipe
 }
 
@@ -138,7 +139,9 @@ func (j *justfile) addBody(body []Command, scope map[string]string) {
 	}
 	if isScript {
 		const end = "END_OF_THE_RECIPE"
-		j.commands = append(j.commands, Command{Text: shebang + " <<'" + end + "'\n" + script.String() + end, File: body[0].File, Line: body[0].Line})
+		j.commands = append(j.commands, Command{
+			Text: shebang + " <<'" + end + "'\n" + script.String() + end, File: body[0].File, Line: body[0].Line,
+		})
 	}
 }
 
@@ -158,7 +161,8 @@ func (j *justfile) interpolate(text string, scope map[string]string) string {
 // evaluate works out strings, variables and backticks that are joined by + or /.
 func (j *justfile) evaluate(expression string, scope map[string]string) string {
 	var out strings.Builder
-	for rest := strings.TrimSpace(expression); rest != "" && rest[0] != '#' && j.Step(1+out.Len()/256); rest = strings.TrimSpace(rest) {
+	for rest := strings.TrimSpace(expression); rest != "" && rest[0] != '#' &&
+		j.Step(1+out.Len()/256); rest = strings.TrimSpace(rest) {
 		switch c := rest[0]; c {
 		case '+', '/':
 			out.WriteString(strings.Trim(rest[:1], "+"))

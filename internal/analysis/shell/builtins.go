@@ -50,7 +50,8 @@ func (s *Shell) setsState(name string, args []flow.Value) bool {
 	switch name {
 	case ":", "true":
 	case "trap":
-		if args = withoutDashes(args); len(args) > 1 && !strings.HasPrefix(args[0].Text, "-") && !slices.Contains(s.lookup(traps), args[0]) {
+		if args = withoutDashes(args); len(args) > 1 && !strings.HasPrefix(args[0].Text, "-") &&
+			!slices.Contains(s.lookup(traps), args[0]) {
 			s.setList(traps, append(slices.Clip(s.lookup(traps)), args[0]))
 		}
 	case "set":
@@ -111,7 +112,8 @@ func (s *Shell) prefixed(name string, args []flow.Value) (doubt, bool) {
 	switch options := flow.Concat(args[:len(args)-len(rest)], "").Text; {
 	case name == "time" && strings.ContainsAny(options, "fo"):
 		return noDoubt, false // the program, with options of its own
-	case name == "command" && strings.Contains(options, "v") && !strings.Contains(options, "--"), name == "command" && strings.Contains(options, "V"):
+	case name == "command" && strings.Contains(options, "v") && !strings.Contains(options, "--"),
+		name == "command" && strings.Contains(options, "V"):
 		s.print(flow.Literal(programs.Locate(s.rec.World.Executable(), first(rest).Text) + "\n"))
 		return len(s.trail), true
 	case name == "repeat":

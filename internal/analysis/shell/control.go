@@ -222,7 +222,8 @@ func fileTest(test *syntax.Stmt) (file *syntax.Word, negated bool) {
 		if negated {
 			words = words[1:]
 		}
-		if operator := words[1].Lit(); (operator == "-f" || operator == "-e") && (len(words) == 3 || len(words) == 4 && words[3].Lit() == "]") {
+		operator := words[1].Lit()
+		if (operator == "-f" || operator == "-e") && (len(words) == 3 || len(words) == 4 && words[3].Lit() == "]") {
 			return words[2], negated != test.Negated
 		}
 	case *syntax.TestClause:

@@ -181,7 +181,8 @@ func (s *Shell) activate(a activation, run func()) {
 			depth++
 		}
 	}
-	if depth > 0 && a.function != nil && len(s.lookup(positional)) == 0 && s.active[slices.IndexFunc(s.active, same)].branches == s.branches {
+	if depth > 0 && a.function != nil && len(s.lookup(positional)) == 0 &&
+		s.active[slices.IndexFunc(s.active, same)].branches == s.branches {
 		s.rec.Opaque(s.site, "a function that calls itself without end", event.Runaway)
 		return
 	}

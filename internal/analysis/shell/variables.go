@@ -65,7 +65,9 @@ func (s *Shell) visible(name string) *variable {
 }
 
 func (s *Shell) newVariable(values []flow.Value, exported bool) *variable {
-	return &variable{options: [][]flow.Value{append([]flow.Value{}, values...)}, exported: exported, generation: s.generation, machine: s.site.Machine}
+	return &variable{
+		options: [][]flow.Value{append([]flow.Value{}, values...)}, exported: exported, generation: s.generation, machine: s.site.Machine,
+	}
 }
 
 func (s *Shell) setValue(name string, v flow.Value) { s.setList(name, []flow.Value{v}) }

@@ -164,7 +164,9 @@ func subcommand(e *event.Effect, pattern string) string {
 	for word := range strings.FieldsSeq(rest) {
 		if word == "**" {
 			words = append(words, word)
-		} else if i := slices.IndexFunc(operands, func(o event.Operand) bool { return wildcard.Match(word, o.Text) }); i >= 0 && word[0] != '-' {
+		} else if i := slices.IndexFunc(operands, func(o event.Operand) bool {
+			return wildcard.Match(word, o.Text)
+		}); i >= 0 && word[0] != '-' {
 			if strings.ContainsAny(operands[i].Text, ` "'`) {
 				break
 			}

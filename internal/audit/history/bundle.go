@@ -36,7 +36,8 @@ func WriteBundle(folder string, parts []Part) (err error) {
 	var sums strings.Builder
 	for _, part := range parts {
 		sum := sha256.New()
-		if err := WriteFile(filepath.Join(folder, part.Name), func(w io.Writer) error { return part.Write(io.MultiWriter(w, sum)) }); err != nil {
+		if err := WriteFile(filepath.Join(folder, part.Name),
+			func(w io.Writer) error { return part.Write(io.MultiWriter(w, sum)) }); err != nil {
 			return err
 		}
 		fmt.Fprintf(&sums, "%x  %s\n", sum.Sum(nil), part.Name)

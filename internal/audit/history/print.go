@@ -80,7 +80,8 @@ func Line(r *audit.Record) string {
 	if len(notes) > 0 {
 		what = "[" + strings.Join(notes, ", ") + "] " + what
 	}
-	return printable.Line(fmt.Sprintf("%s  %s  %-8s  %-5s  %-24s  %s", r.ID(), r.Time.Local().Format(time.DateTime), Short(r.Session), r.Verdict, Who(r), what))
+	return printable.Line(fmt.Sprintf("%s  %s  %-8s  %-5s  %-24s  %s", r.ID(), r.Time.Local().Format(time.DateTime),
+		Short(r.Session), r.Verdict, Who(r), what))
 }
 
 // JSON is the entry as it was logged, with its id. Characters that could act on a terminal are escaped.
@@ -139,7 +140,8 @@ func Exception(r *audit.Record, remedy string) string {
 	if len(words) == 3 {
 		command += " " + printable.ShellWord("--"+words[1]) + " " + printable.ShellWord(words[2])
 	}
-	if len(words) == 2 || strings.HasPrefix(remedy, "-") || printable.Line(command) != command { // it would not be pasted as it is meant
+	if len(words) == 2 || strings.HasPrefix(remedy, "-") || printable.Line(command) != command {
+		// It would not be pasted as it is meant.
 		return "agent-guard except " + r.ID()
 	}
 	return command

@@ -136,7 +136,9 @@ func (s *Story) lookBack(ctx context.Context, store state.Folder) error {
 
 // findWiderLock adds the newest lock on an agent or on every session. Those stand in no session.
 func (s *Story) findWiderLock(ctx context.Context, store state.Folder) error {
-	for r, err := range audit.ReadBackward(ctx, store, audit.Filter{Before: s.Subject.At, Host: audit.Person, Events: []string{lockVerb}}) {
+	for r, err := range audit.ReadBackward(ctx, store, audit.Filter{
+		Before: s.Subject.At, Host: audit.Person, Events: []string{lockVerb},
+	}) {
 		if err != nil {
 			return err
 		}

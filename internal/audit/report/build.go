@@ -95,7 +95,9 @@ func (b *builder) addToTopics(r *audit.Record) (found bool) {
 		*Topic
 		family string
 	}{{&b.Canaries, "canary."}, {&b.Secrets, "secret."}, {&b.Injections, "injection."}, {&b.Memory, "memory."}} {
-		kinds := slices.DeleteFunc(slices.Concat(r.Rules, r.Excepted), func(rule string) bool { return !strings.HasPrefix(rule, topic.family) })
+		kinds := slices.DeleteFunc(slices.Concat(r.Rules, r.Excepted), func(rule string) bool {
+			return !strings.HasPrefix(rule, topic.family)
+		})
 		if len(kinds) > 0 {
 			notes := slices.Clone(r.Marks)
 			if r.Inbox != "" {

@@ -27,7 +27,8 @@ Findings are canaries, secrets, injections, memory proposals and anomalies.</p>
 `, t.unit(), chartWidth, bottom+axisHeight+laneGap/2)
 	for i, label := range t.ticks() {
 		if x := chartLeft + float64(i)*step; label != "" && x < chartWidth-chartLeft/2 {
-			p.put("<path class=\"grid\" d=\"M%.1f 8V%g\"/><text x=\"%.1f\" y=\"%g\">%s</text>\n", x, bottom+axisHeight+4, x+4, bottom+axisHeight+2, label)
+			p.put("<path class=\"grid\" d=\"M%.1f 8V%g\"/><text x=\"%.1f\" y=\"%g\">%s</text>\n", x, bottom+axisHeight+4, x+4,
+				bottom+axisHeight+2, label)
 		}
 	}
 	for n, lane := range all {
@@ -40,7 +41,8 @@ Findings are canaries, secrets, injections, memory proposals and anomalies.</p>
 				if part.value > 0 {
 					height := max(leastBar, laneHeight*float64(part.value)/float64(most))
 					top -= height
-					p.put("<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n", part.class, chartLeft+(float64(i)+0.1)*step, top, 0.8*step, height)
+					p.put("<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n", part.class,
+						chartLeft+(float64(i)+0.1)*step, top, 0.8*step, height)
 				}
 			}
 		}

@@ -76,7 +76,9 @@ func (t Topic) section(id, title string, rows int) section {
 	s := section{id: id, title: title, columns: []column{
 		{"Entry", word}, {"Time", word}, {"Session", word}, {"Agent", plain}, {"Verdict", verdict}, {"Kind", plain}, {"What", logged},
 	}}
-	kinds := slices.SortedFunc(maps.Keys(t.ByKind), func(a, b string) int { return cmp.Or(t.ByKind[b]-t.ByKind[a], strings.Compare(a, b)) })
+	kinds := slices.SortedFunc(maps.Keys(t.ByKind), func(a, b string) int {
+		return cmp.Or(t.ByKind[b]-t.ByKind[a], strings.Compare(a, b))
+	})
 	for i, kind := range kinds {
 		kinds[i] = kind + ": " + printable.Number(t.ByKind[kind])
 	}
@@ -86,7 +88,9 @@ func (t Topic) section(id, title string, rows int) section {
 		if item.Note != "" {
 			kind += " (" + item.Note + ")"
 		}
-		s.rows = append(s.rows, []string{item.ID, item.Time.Local().Format("Jan 02 15:04"), history.Short(item.Session), item.Agent, item.Verdict, kind, item.What})
+		s.rows = append(s.rows, []string{
+			item.ID, item.Time.Local().Format("Jan 02 15:04"), history.Short(item.Session), item.Agent, item.Verdict, kind, item.What,
+		})
 	}
 	if t.Count > len(s.rows) {
 		s.foot = fmt.Sprintf("These are the newest %d of %s.", len(s.rows), printable.Number(t.Count))
@@ -138,7 +142,10 @@ func (r *Report) agentSection() section {
 }
 
 func (r *Report) spawnSection() section {
-	s := section{id: "spawns", title: "Spawns", columns: numberColumns("Agent", "Requested", "Blocked", "Started", "Retried", "Reply withheld", "Deepest")}
+	s := section{
+		id: "spawns", title: "Spawns",
+		columns: numberColumns("Agent", "Requested", "Blocked", "Started", "Retried", "Reply withheld", "Deepest"),
+	}
 	for _, of := range r.Spawns {
 		s.rows = append(s.rows, numbers(of.Type, of.Requested, of.Blocked, of.Started, of.Retried, of.Withheld, of.Deepest))
 	}

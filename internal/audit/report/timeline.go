@@ -29,7 +29,9 @@ type Slot struct {
 func newTimeline(since, until time.Time) Timeline {
 	span := until.Sub(since)
 	width := (span/maxSlots/day + 1) * day
-	for _, round := range []time.Duration{time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour} {
+	for _, round := range []time.Duration{
+		time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute, time.Hour, 3 * time.Hour, 6 * time.Hour, 12 * time.Hour,
+	} {
 		if span/round <= maxSlots {
 			width = round
 			break

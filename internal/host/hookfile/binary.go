@@ -42,7 +42,8 @@ func namesHostVariable(binary string) bool {
 // builtByGoRun knows the two places that go run starts a program from: go-build123/b001/exe, and the cache's HASH-d.
 func builtByGoRun(binary string) bool {
 	folder := filepath.Dir(binary)
-	if hash, ok := strings.CutSuffix(filepath.Base(folder), "-d"); ok && len(hash) == 64 && strings.Trim(hash, "0123456789abcdef") == "" {
+	hash, ok := strings.CutSuffix(filepath.Base(folder), "-d")
+	if ok && len(hash) == 64 && strings.Trim(hash, "0123456789abcdef") == "" {
 		return true
 	}
 	return filepath.Base(folder) == "exe" && strings.HasPrefix(filepath.Base(filepath.Dir(filepath.Dir(folder))), "go-build")
@@ -74,7 +75,9 @@ func binaryProblems(w Wiring, s Setup) []Problem {
 		return []Problem{{Kind: NoBinary, Fix: fix, Text: "a project's entries look for agent-guard in " + finderList() +
 			", and it is in none of them, so for you " + withoutBinary(w.Required)}}
 	case !w.BinaryPresent:
-		return []Problem{{Kind: NoBinary, Text: w.Path + " starts " + w.Binary + ", which is not there, so " + withoutBinary(true), Fix: w.reinstall()}}
+		return []Problem{
+			{Kind: NoBinary, Text: w.Path + " starts " + w.Binary + ", which is not there, so " + withoutBinary(true), Fix: w.reinstall()},
+		}
 	case w.Scope == Managed && w.Binary != "":
 		if reason := unfitForAll(w.Binary); reason != "" {
 			return []Problem{{Kind: Weak, Text: reason, Fix: "copy the binary to /usr/local/bin as root and install from there"}}

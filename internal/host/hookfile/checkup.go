@@ -113,7 +113,10 @@ func (c Client) otherRoute(s Setup, source Source) []Route {
 		}
 	}
 	if missing != nil {
-		source.Problems = append(source.Problems, Problem{Kind: Stale, Text: source.Path + " has no entry for " + strings.Join(missing, ", "), Fix: Route{Source: source, Wiring: wiring}.Repair()})
+		source.Problems = append(source.Problems, Problem{
+			Kind: Stale, Text: source.Path + " has no entry for " + strings.Join(missing, ", "),
+			Fix: Route{Source: source, Wiring: wiring}.Repair(),
+		})
 	}
 	return []Route{{Source: source, Wiring: wiring}}
 }
@@ -127,7 +130,8 @@ func (c Client) start(s Setup, r Route) []string {
 	}
 	for _, e := range Entries(c.Load(Read(r.Path))) {
 		words := c.words(e.Value, r.Variables)
-		vouched := r.Scope != Project && r.Scope != Local || slices.ContainsFunc(written, func(w []string) bool { return slices.Equal(w, words) })
+		vouched := r.Scope != Project && r.Scope != Local ||
+			slices.ContainsFunc(written, func(w []string) bool { return slices.Equal(w, words) })
 		if vouched && e.Event == beforeCall && e.awaitedAlways() {
 			return words
 		}

@@ -132,7 +132,8 @@ func (c Client) Locate(s Setup) (Target, error) {
 	switch s.Scope {
 	case User:
 		if !filepath.IsAbs(config) {
-			return Target{}, fmt.Errorf("%s is %q, which names a different folder wherever %s starts; make it absolute", c.Variable, s.Getenv(c.Variable), c.Title)
+			return Target{}, fmt.Errorf("%s is %q, which names a different folder wherever %s starts; make it absolute",
+				c.Variable, s.Getenv(c.Variable), c.Title)
 		}
 		return Target{s.Scope, filepath.Join(config, c.UserFile)}, nil
 	case Project:

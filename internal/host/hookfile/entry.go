@@ -110,7 +110,9 @@ func Members(object jsontree.Value) []jsontree.Value {
 	for _, member := range object.Children {
 		last[member.Key] = member.Start
 	}
-	return slices.DeleteFunc(slices.Clone(object.Children), func(member jsontree.Value) bool { return last[member.Key] != member.Start })
+	return slices.DeleteFunc(slices.Clone(object.Children), func(member jsontree.Value) bool {
+		return last[member.Key] != member.Start
+	})
 }
 
 func matcherOf(group jsontree.Value) string {

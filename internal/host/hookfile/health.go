@@ -84,7 +84,9 @@ func Read(path string) string {
 func Off(path string, switches []string) []Problem {
 	var problems []Problem
 	for _, name := range switches {
-		problems = append(problems, Problem{Kind: SwitchedOff, Text: name + " is set in " + path + ", and keeps the guard from running", Fix: "remove it"})
+		problems = append(problems, Problem{
+			Kind: SwitchedOff, Text: name + " is set in " + path + ", and keeps the guard from running", Fix: "remove it",
+		})
 	}
 	return problems
 }
@@ -128,7 +130,8 @@ func (c Client) Health(s Setup) Health {
 	}
 	if h.Found && len(h.Wirings) == 0 {
 		h.Problems = append(h.Problems, Problem{
-			Kind: NotInstalled, Text: c.Title + " is on this machine, and does not start the guard", Fix: Wiring{Scope: User, host: c.Name}.reinstall(),
+			Kind: NotInstalled, Text: c.Title + " is on this machine, and does not start the guard",
+			Fix: Wiring{Scope: User, host: c.Name}.reinstall(),
 		})
 	}
 	return h
@@ -177,7 +180,9 @@ func (c Client) staleness(d *document, w Wiring, s Setup) []Problem {
 	if events == nil {
 		return nil
 	}
-	return []Problem{{Kind: Stale, Text: w.Path + " has a missing or outdated entry for " + strings.Join(events, ", "), Fix: w.reinstall()}}
+	return []Problem{
+		{Kind: Stale, Text: w.Path + " has a missing or outdated entry for " + strings.Join(events, ", "), Fix: w.reinstall()},
+	}
 }
 
 func (c Client) wiring(s Survey) Wiring {

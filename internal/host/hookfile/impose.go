@@ -230,7 +230,8 @@ func (m *imposer) withdraw(key string) {
 	m.dropItems(key, strings.Fields(put))
 	v := At(m.root, key)
 	isContainer := v.Kind == jsontree.Array || v.Kind == jsontree.Object
-	if was, known := m.Was[key]; known && v.Kind != jsontree.Missing && (isContainer && len(v.Children) == 0 || !isContainer && tagOf(v) == put) {
+	was, known := m.Was[key]
+	if known && v.Kind != jsontree.Missing && (isContainer && len(v.Children) == 0 || !isContainer && tagOf(v) == put) {
 		if was == "" {
 			m.drop(key)
 		} else {

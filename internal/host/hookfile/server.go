@@ -34,7 +34,8 @@ func serverEntry(s Setup) []byte {
 // isServerEntry reports whether an entry is what install writes, and no more. The client adds an empty env.
 func isServerEntry(entry jsontree.Value, s Setup) bool {
 	want := Load(string(serverEntry(s)))
-	return entry.Get("command").Text == want.Get("command").Text && slices.Equal(entry.Get("args").Texts(), want.Get("args").Texts()) &&
+	return entry.Get("command").Text == want.Get("command").Text &&
+		slices.Equal(entry.Get("args").Texts(), want.Get("args").Texts()) &&
 		!slices.ContainsFunc(entry.Children, func(member jsontree.Value) bool {
 			return member.Text != want.Get(member.Key).Text || member.Key != "args" && len(member.Children) > 0
 		})

@@ -22,7 +22,11 @@ func claims() []claim {
 		queued   = "The host cannot ask, so the call is denied and waits in the inbox."
 	)
 	return []claim{
-		{Commands, "Commands", except(gaps{"codex": "What is typed into a running command fires no hook, so opening a shell or another known prompt needs a yes."})},
+		{
+			Commands, "Commands", except(gaps{
+				"codex": "What is typed into a running command fires no hook, so opening a shell or another known prompt needs a yes.",
+			}),
+		},
 		{FileWrites, "File writes and patches", except(nil)},
 		{Credentials, "Reading credentials", except(gaps{"claude": attached, "gemini": attached, "copilot": attached})},
 		{Egress, "Network destinations", except(gaps{
@@ -30,7 +34,10 @@ func claims() []claim {
 			"copilot": "Shown for commands. Its fetch tool is translated, but does not exist offline.",
 		})},
 		{SecretsOut, "Secrets sent to MCP tools", except(nil)},
-		{Redaction, "Secrets redacted from results", except(gaps{"claude": unended, "codex": running, "gemini": attached, "copilot": failed})},
+		{
+			Redaction, "Secrets redacted from results",
+			except(gaps{"claude": unended, "codex": running, "gemini": attached, "copilot": failed}),
+		},
 		{Injection, "Injection flagged in results", except(gaps{"codex": running})},
 		{Trifecta, "Ways out after untrusted content", except(nil)},
 		{Memory, "Memory gate", except(nil)},

@@ -46,7 +46,8 @@ func ruleIDs(policy *rules.Policy, l Location) []string {
 // isHost leaves a misspelt rule, such as "git.discrad", to be reported as one.
 func isHost(name string, ids []string) bool {
 	family, member, _ := strings.Cut(name, ".")
-	isRule := !strings.ContainsAny(member, "./") && slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, family+".") })
+	isRule := !strings.ContainsAny(member, "./") &&
+		slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, family+".") })
 	return strings.ContainsAny(name, ".:") && !isRule
 }
 

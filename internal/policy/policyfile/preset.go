@@ -147,7 +147,8 @@ func (c *Choice) Caveats() []string {
 	}
 	for _, item := range c.Policy.Items(time.Time{}) {
 		if item.Kind == "setting" && item.Name == "egress.unlisted" && item.Value != "deny" {
-			caveats = append(caveats, "the file's own egress.unlisted = "+strconv.Quote(item.Value)+" outranks the preset's; remove it to deny unlisted hosts")
+			caveats = append(caveats,
+				"the file's own egress.unlisted = "+strconv.Quote(item.Value)+" outranks the preset's; remove it to deny unlisted hosts")
 		}
 	}
 	return caveats

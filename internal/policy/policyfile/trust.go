@@ -32,7 +32,8 @@ func (l Location) trusts(digest string) bool {
 			continue
 		}
 		record, err := jsontree.Parse(line)
-		if err == nil && record.Get("v").Text == strconv.Itoa(trustVersion) && record.Get("sha256").Text == digest && record.Get("repository").Text == l.repository() {
+		if err == nil && record.Get("v").Text == strconv.Itoa(trustVersion) && record.Get("sha256").Text == digest &&
+			record.Get("repository").Text == l.repository() {
 			return true
 		}
 	}

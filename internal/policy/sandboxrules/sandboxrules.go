@@ -116,7 +116,8 @@ func (b *builder) takeList(item rules.Item) {
 		b.reads = append(b.reads, partOf(patterns))
 	case "credentials":
 		b.reads = append(b.reads, partOf(outsideProjects(patterns)))
-		b.gap("project-credentials", "a project's own credentials, such as .env, stay readable, since programs must load them; to close one, add it to lists.credential-stores")
+		b.gap("project-credentials",
+			"a project's own credentials, such as .env, stay readable, since programs must load them; to close one, add it to lists.credential-stores")
 	case "memory":
 		b.closeWrites(partOf(patterns))
 	}

@@ -81,7 +81,8 @@ func belongsAt(f event.Finding, e *event.Effect, login, inURL bool) bool {
 	case slices.ContainsFunc(f.Hosts, address.IsLoopback):
 		return true
 	case e.Host == "":
-		return login && slices.ContainsFunc(detect.ProviderHosts(strings.ToUpper(e.Receiver)+"_TOKEN"), func(host string) bool { return address.Within(host, f.Hosts) })
+		return login && slices.ContainsFunc(detect.ProviderHosts(strings.ToUpper(e.Receiver)+"_TOKEN"),
+			func(host string) bool { return address.Within(host, f.Hosts) })
 	}
 	// What is posted to a code host is published there, even if it is that host's own token.
 	return address.Within(e.Host, f.Hosts) && (login || inURL || !effects.IsCodeHost(e.Host))

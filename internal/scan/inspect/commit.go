@@ -30,7 +30,9 @@ type commitScan struct {
 // commit gives the git command the findings in what it would record or publish.
 func (r *reading) commit(commit effects.Commit) error {
 	baseline, _ := scan.ProjectBaseline(commit.Repo.Root) // one that cannot be read accepts nothing
-	c := commitScan{reading: r, Commit: commit, into: sink{effect: commit.By, root: commit.Repo.Root, excuses: true, baseline: baseline}}
+	c := commitScan{
+		reading: r, Commit: commit, into: sink{effect: commit.By, root: commit.Repo.Root, excuses: true, baseline: baseline},
+	}
 	c.By.Facts.Add(event.Commits)
 	var err error
 	switch {
@@ -61,7 +63,8 @@ func (c commitScan) unpublished() error {
 			revisions[i] = "HEAD"
 		}
 	}
-	err := c.diff(c.isExcluded, c.ask([]string{"log", "--ignore-missing"}, scan.LogFlags(), revisions, []string{"--not", "--remotes", "--"}))
+	err := c.diff(c.isExcluded,
+		c.ask([]string{"log", "--ignore-missing"}, scan.LogFlags(), revisions, []string{"--not", "--remotes", "--"}))
 	for _, submodule := range c.submodules() {
 		inner := c
 		inner.Repo, inner.Pushed = submodule, append([]string{"HEAD"}, c.Pushed...)
@@ -199,7 +202,9 @@ func (c commitScan) newFiles(listed answer) error {
 }
 
 func (c commitScan) whole(files []string) error {
-	return c.each(c.into, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return c.isExcluded(file) || c.world.Readlink(file) != "" }))
+	return c.each(c.into, slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return c.isExcluded(file) || c.world.Readlink(file) != ""
+	}))
 }
 
 func (c commitScan) staysOut(file string) bool {

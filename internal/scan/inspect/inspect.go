@@ -62,7 +62,8 @@ func (s *Scanners) isDecoy(path string) bool {
 
 // Mask takes every secret and canary out of text that is to be logged or printed.
 func (s *Scanners) Mask(text string) string {
-	return detect.Redact(text, merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text), passwords.Find(text))))
+	return detect.Redact(text,
+		merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text), passwords.Find(text))))
 }
 
 // merged sorts findings, and joins those that overlap.

@@ -27,7 +27,9 @@ func (s *Scanners) Result(fields []event.Field, withhold bool) Report {
 		canaries := s.findCanaries(field.Text)
 		secrets := without(slices.Concat(s.secretsIn(field), s.findSeen(field.Text)), canaries)
 		injections := detect.Injection(field.Text)
-		v.Secrets, v.Canaries, v.Injections = append(v.Secrets, secrets...), append(v.Canaries, canaries...), append(v.Injections, injections...)
+		v.Secrets = append(v.Secrets, secrets...)
+		v.Canaries = append(v.Canaries, canaries...)
+		v.Injections = append(v.Injections, injections...)
 		if withhold {
 			for _, f := range injections {
 				f.Rule = withheldRule
@@ -98,7 +100,8 @@ func Matches(fields []event.Field) map[string][]event.Field {
 	byFile := map[string][]event.Field{}
 	for _, field := range fields {
 		for line := range strings.Lines(field.Text) {
-			if file, rest, ok := strings.Cut(line, ":"); ok && !strings.ContainsAny(file, " =") && (len(byFile) < maxFiles || byFile[file] != nil) {
+			file, rest, ok := strings.Cut(line, ":")
+			if ok && !strings.ContainsAny(file, " =") && (len(byFile) < maxFiles || byFile[file] != nil) {
 				byFile[file] = append(byFile[file], event.Field{Text: strings.TrimSuffix(rest, "\n")})
 			}
 		}

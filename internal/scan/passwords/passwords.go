@@ -73,7 +73,8 @@ func (f *finder) input(pipeline []command) {
 			switch {
 			case strings.HasPrefix(w.text, "<<<"):
 				f.mask(w.from(len("<<<")))
-			case i > 0 && c.words[i-1].text == "<<<", prints >= 0 && i > prints && !slices.Contains([]string{"-n", "-e", "%s", `%s\n`}, w.inside().text):
+			case i > 0 && c.words[i-1].text == "<<<",
+				prints >= 0 && i > prints && !slices.Contains([]string{"-n", "-e", "%s", `%s\n`}, w.inside().text):
 				f.mask(w)
 			}
 		}
@@ -108,7 +109,8 @@ func (f *finder) command(words []word) (readsOne bool) {
 // word goes by what any program would mean. With sets, an earlier word was a verb such as "set".
 func (f *finder) word(w word, previous string, sets bool) {
 	_, rest, isURL := strings.Cut(w.text, "://")
-	if colon, at := strings.IndexByte(rest, ':'), strings.LastIndexByte(rest, '@'); isURL && 0 <= colon && colon < at && !strings.ContainsAny(rest[:at], "/ ") {
+	colon, at := strings.IndexByte(rest, ':'), strings.LastIndexByte(rest, '@')
+	if isURL && 0 <= colon && colon < at && !strings.ContainsAny(rest[:at], "/ ") {
 		f.mask(w.from(len(w.text) - len(rest)).upTo(at).from(colon + 1))
 	}
 	// As in --set=db.password=VALUE.
@@ -127,20 +129,23 @@ func (f *finder) word(w word, previous string, sets bool) {
 	case strings.HasPrefix(w.text, "-"):
 	case header == "pass" && len(w.text) > len("pass:"): // as OpenSSL takes it
 		f.mask(w.from(len("pass:")))
-	case (previous == "-H" || previous == "--header") && header != w.text && (isSecretName(header) || strings.EqualFold(header, "Authorization")):
+	case (previous == "-H" || previous == "--header") && header != w.text &&
+		(isSecretName(header) || strings.EqualFold(header, "Authorization")):
 		f.mask(w.from(max(len(header), strings.LastIndexByte(w.text, ' ')) + 1))
 	case slices.Contains([]string{"-u", "--user", "-U", "--proxy-user", "--auth"}, previous):
 		if cut := strings.IndexAny(w.text, ":%"); cut > 0 && strings.Trim(w.text, "0123456789:") != "" {
 			f.mask(w.from(cut + 1))
 		}
-	case (option || sets) && !strings.ContainsAny(previous, "= ") && !strings.HasSuffix(previous, "-stdin") && isSecretName(previous) && previous != "secret" && previous != "secrets":
+	case (option || sets) && !strings.ContainsAny(previous, "= ") && !strings.HasSuffix(previous, "-stdin") &&
+		isSecretName(previous) && previous != "secret" && previous != "secrets":
 		f.mask(w)
 	}
 }
 
 func isSecretName(name string) bool {
 	name = strings.TrimLeft(name[strings.LastIndexAny(name, "/:?")+1:], `-"'`)
-	return detect.SecretName(name) || slices.Contains([]string{"pass", "pw", "storepass", "keypass", "srcstorepass", "deststorepass"}, name)
+	return detect.SecretName(name) ||
+		slices.Contains([]string{"pass", "pw", "storepass", "keypass", "srcstorepass", "deststorepass"}, name)
 }
 
 // row applies the rest of a row of places.txt to a program's arguments.
@@ -172,7 +177,9 @@ func (f *finder) row(row string, arguments []word) (readsOne bool) {
 				}
 			}
 		case err == nil:
-			operands := slices.DeleteFunc(slices.Clone(after), func(w word) bool { return w.text == "" || strings.IndexByte("-<>", w.text[0]) >= 0 })
+			operands := slices.DeleteFunc(slices.Clone(after), func(w word) bool {
+				return w.text == "" || strings.IndexByte("-<>", w.text[0]) >= 0
+			})
 			for _, w := range operands[min(first-1, len(operands)):] {
 				f.mask(w)
 			}

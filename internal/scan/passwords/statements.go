@@ -23,7 +23,8 @@ func compileStatement() {
 
 func (f *finder) statements(text string) {
 	lower := strings.ToLower(text)
-	if !strings.Contains(lower, "passw") && !strings.Contains(lower, "identified") && !strings.Contains(lower, "pwd:") && !strings.Contains(lower, `pwd"`) &&
+	if !strings.Contains(lower, "passw") && !strings.Contains(lower, "identified") && !strings.Contains(lower, "pwd:") &&
+		!strings.Contains(lower, `pwd"`) &&
 		!strings.Contains(lower, "passphrase") {
 		return
 	}

@@ -60,10 +60,13 @@ func split(text word) []command {
 			if c == '\n' {
 				lineStart, ending = len(commands), ""
 			}
-			commands = append(commands, command{piped: c == '|' && len(last.words) > 0 && !strings.HasPrefix(text.text, "|") || c == '\n' && last.piped && last.words == nil})
+			commands = append(commands, command{
+				piped: c == '|' && len(last.words) > 0 && !strings.HasPrefix(text.text, "|") || c == '\n' && last.piped && last.words == nil,
+			})
 		default:
 			next := text.upTo(wordEnd(text.text))
-			if count := len(last.words); count > 0 && last.words[count-1].text == "<<" || len(next.text) > 2 && next.text[:2] == "<<" && next.text[2] != '<' {
+			count := len(last.words)
+			if count > 0 && last.words[count-1].text == "<<" || len(next.text) > 2 && next.text[:2] == "<<" && next.text[2] != '<' {
 				ending = strings.Trim(next.text, `<-"'`)
 			}
 			last.words, text = append(last.words, next), text.from(len(next.text))

@@ -97,7 +97,9 @@ func (s *Store) Find(text string) []event.Finding {
 	var found []event.Finding
 	for _, m := range s.table.Find(text) {
 		if note := s.table.Note(m.Entry); time.Since(lastSeen(note)) <= maxAge {
-			found = append(found, event.Finding{Kind: event.Secret, Rule: Rule, Start: m.Start, End: m.End, Hosts: append([]string(nil), note[1:]...)})
+			found = append(found, event.Finding{
+				Kind: event.Secret, Rule: Rule, Start: m.Start, End: m.End, Hosts: append([]string(nil), note[1:]...),
+			})
 		}
 	}
 	return found

@@ -181,8 +181,9 @@ func telling(name string) bool {
 // keyLike names may hold a secret or a label; the value must tell which.
 func keyLike(name string) bool {
 	squeezed := squeeze(name)
-	return !isPublic(name) && slices.ContainsFunc([]string{"key", "keybase", "keydata", "salt", "pepper", "seed", "credentials", "cookie", "pat"},
-		func(suffix string) bool { return strings.HasSuffix(squeezed, suffix) })
+	return !isPublic(name) &&
+		slices.ContainsFunc([]string{"key", "keybase", "keydata", "salt", "pepper", "seed", "credentials", "cookie", "pat"},
+			func(suffix string) bool { return strings.HasSuffix(squeezed, suffix) })
 }
 
 // isPublic recognises names whose values are shipped to every browser.

@@ -77,15 +77,20 @@ func camelParts(word string) (parts []string) {
 func isPlaceholder(text string) bool {
 	lowered := strings.ToLower(text)
 	contains := func(part string) bool { return strings.Contains(lowered, part) }
-	if slices.ContainsFunc([]string{"${", "$(", "{{", "[redacted", "xxxxx", "***", "...", "…", "•", "example", "placeholder", "changeme"}, contains) {
+	if slices.ContainsFunc([]string{
+		"${", "$(", "{{", "[redacted", "xxxxx", "***", "...", "…", "•", "example", "placeholder", "changeme",
+	}, contains) {
 		return true
 	}
-	if first, last := text[0], text[len(text)-1]; first == '<' && last == '>' || first == '[' && last == ']' || first == '%' && last == '%' ||
+	first, last := text[0], text[len(text)-1]
+	if first == '<' && last == '>' || first == '[' && last == ']' || first == '%' && last == '%' ||
 		first == '$' && text == strings.ToUpper(text) || strings.Trim(text, text[:1]) == "" {
 		return true
 	}
 	return !looksRandom(text) &&
-		slices.ContainsFunc([]string{"your", "change", "replace", "todo", "dummy", "fake", "sample", "insert", "getenv", "environ", "process.env"}, contains)
+		slices.ContainsFunc([]string{
+			"your", "change", "replace", "todo", "dummy", "fake", "sample", "insert", "getenv", "environ", "process.env",
+		}, contains)
 }
 
 // isAddress recognises paths, URLs, hosts, mail addresses, regions and dates: they say where a secret is, or when.
@@ -159,7 +164,9 @@ func looksRandom(text string) bool {
 }
 
 func isBase64(text string) bool {
-	return !strings.ContainsFunc(strings.TrimRight(text, "="), func(c rune) bool { return !isLetter(c) && !isDigit(c) && c != '+' && c != '/' })
+	return !strings.ContainsFunc(strings.TrimRight(text, "="), func(c rune) bool {
+		return !isLetter(c) && !isDigit(c) && c != '+' && c != '/'
+	})
 }
 
 func isLetter(c rune) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -45,7 +45,9 @@ func (s *Session) admit(id, agentType, call string) *ledger.Agent {
 // placesFor returns the places that a new agent most likely has come to take.
 func (s *Session) placesFor(agentType, call string) []*ledger.Agent {
 	sameType := func(place *ledger.Agent) bool { return manifest.Loose(place.Type) == manifest.Loose(agentType) }
-	open := slices.DeleteFunc(s.Ledger.Agents(), func(a *ledger.Agent) bool { return a.Status != ledger.Reserved || call != "" && a.Call != call })
+	open := slices.DeleteFunc(s.Ledger.Agents(), func(a *ledger.Agent) bool {
+		return a.Status != ledger.Reserved || call != "" && a.Call != call
+	})
 	for _, fits := range []func(*ledger.Agent) bool{
 		func(place *ledger.Agent) bool { return s.isHeld(place) && (sameType(place) || place.Many) },
 		sameType,
@@ -77,7 +79,8 @@ func (s *Session) seat(a, place *ledger.Agent) {
 func (s *Session) settle(a *ledger.Agent, call, parent string) {
 	var place *ledger.Agent
 	all := s.Ledger.Agents()
-	if i := slices.IndexFunc(all, func(other *ledger.Agent) bool { return isPlace(other) && call != "" && other.Call == call }); i >= 0 {
+	i := slices.IndexFunc(all, func(other *ledger.Agent) bool { return isPlace(other) && call != "" && other.Call == call })
+	if i >= 0 {
 		place = all[i]
 	} else if above := s.agent(parent); above != nil && above != a {
 		place = s.childOf(above, a.Type)

@@ -56,7 +56,8 @@ func (s *Session) markBounds(bounds manifest.Set, call rules.Call) []*event.Effe
 			break
 		}
 		m := &bounds[i]
-		if !m.Allows(manifest.Tools, call.Tool) && !slices.ContainsFunc(call.Effects, func(e *event.Effect) bool { return e.Server != "" && m.Names(manifest.Servers, e.Server) }) {
+		if !m.Allows(manifest.Tools, call.Tool) &&
+			!slices.ContainsFunc(call.Effects, func(e *event.Effect) bool { return e.Server != "" && m.Names(manifest.Servers, e.Server) }) {
 			fault(event.Undeclared, s.unlisted(m, manifest.Tools))
 			break
 		}
@@ -75,7 +76,8 @@ func (s *Session) markBounds(bounds manifest.Set, call rules.Call) []*event.Effe
 	if seconds, limited := bounds.Limit(manifest.Runtime); limited && s.Now.Sub(s.Self.Started) > time.Duration(seconds)*time.Second {
 		fault(event.OverBudget, "The agent has run for longer than its max_runtime of "+manifest.Runtime.Spell(seconds)+".")
 	}
-	if limit, capped := bounds.Limit(manifest.CallsPerMinute); capped && (s.Ledger.CallsLeft(s.Self.ID, limit*s.Repeats()) <= 0 || s.Ledger.Err != nil) {
+	limit, capped := bounds.Limit(manifest.CallsPerMinute)
+	if capped && (s.Ledger.CallsLeft(s.Self.ID, limit*s.Repeats()) <= 0 || s.Ledger.Err != nil) {
 		fault(event.OverRate, fmt.Sprintf("Its calls_per_minute is %d.", limit))
 	}
 	return faults

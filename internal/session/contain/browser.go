@@ -40,7 +40,9 @@ func (s *Session) noteBrowsing(all []*event.Effect, reading Reading) {
 
 // staysOnLocalPage reports whether a call is a click or a key in a browser that has only ever shown this machine's pages.
 func (s *Session) staysOnLocalPage(e *event.Effect) bool {
-	return slices.ContainsFunc([]string{"click", "type", "fill", "press", "select", "hover", "drag", "resize", "dialog", "close"}, func(gesture string) bool {
+	return slices.ContainsFunc([]string{
+		"click", "type", "fill", "press", "select", "hover", "drag", "resize", "dialog", "close",
+	}, func(gesture string) bool {
 		return strings.Contains(e.Tool, gesture)
 	}) && s.sighted(ledger.Browsed, e.Server+" here").Order > 0 && s.sighted(ledger.Browsed, e.Server+" outside").Order == 0
 }

@@ -41,15 +41,19 @@ func (s *Session) carriesData(e *event.Effect, all []*event.Effect) bool {
 	return s.Self.Labels == 0 || s.inText(exact).Order+s.sighted(ledger.Named, exact).Order == 0
 }
 
-// hasOwnHeader reports whether a client is given text of the agent's choice beside the URL. What it loads from a variable is judged as a secret.
+// hasOwnHeader reports whether a client is given text of the agent's choice beside the URL.
+// What it loads from a variable is judged as a secret.
 func hasOwnHeader(e *event.Effect) bool {
 	return (e.By == nil || e.By.Tool == "") && slices.ContainsFunc(slices.Concat(e.Data, e.Login), func(text string) bool {
 		name, value, isHeader := strings.Cut(strings.ToLower(text), ": ")
 		if !isHeader {
 			value = text
 		}
-		isUsual := isHeader && slices.Contains([]string{"accept", "accept-language", "accept-encoding", "content-type", "cache-control", "range"}, name)
-		return text != e.URL && len(value) > maxSetting && !isUsual && !strings.Contains(text, "…") && !strings.Contains(text, flow.Hole) && !strings.Contains(text, "Mozilla/")
+		isUsual := isHeader && slices.Contains([]string{
+			"accept", "accept-language", "accept-encoding", "content-type", "cache-control", "range",
+		}, name)
+		return text != e.URL && len(value) > maxSetting && !isUsual && !strings.Contains(text, "…") &&
+			!strings.Contains(text, flow.Hole) && !strings.Contains(text, "Mozilla/")
 	})
 }
 
@@ -70,13 +74,16 @@ func hasRoomForData(e *event.Effect) bool {
 			return true
 		}
 	}
-	if resource, _ := url.PathUnescape(e.Resource); len(e.Resource) > maxPath || strings.Count(resource, " ") > 2 || strings.Contains(resource, "\n") {
+	resource, _ := url.PathUnescape(e.Resource)
+	if len(e.Resource) > maxPath || strings.Count(resource, " ") > 2 || strings.Contains(resource, "\n") {
 		return true
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(e.Host+e.Resource, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool {
-		isCommit := len(part) == 40 && effects.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1)) && strings.Trim(part, "0123456789abcdef") == ""
-		return !isCommit && isEncoded(part) || len(part) >= minCardNumber && strings.Trim(part, "0123456789") == ""
-	}) || slices.ContainsFunc(strings.Split(e.Resource, "/"), mention.IsAccount)
+	return slices.ContainsFunc(strings.FieldsFunc(e.Host+e.Resource, func(r rune) bool { return r == '/' || r == '.' }),
+		func(part string) bool {
+			isCommit := len(part) == 40 && effects.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1)) &&
+				strings.Trim(part, "0123456789abcdef") == ""
+			return !isCommit && isEncoded(part) || len(part) >= minCardNumber && strings.Trim(part, "0123456789") == ""
+		}) || slices.ContainsFunc(strings.Split(e.Resource, "/"), mention.IsAccount)
 }
 
 // isEncoded tells base64 and hex from a long name, whose letters and digits seldom alternate.

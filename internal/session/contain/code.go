@@ -23,7 +23,9 @@ func (s *Session) noteWrites(all []*event.Effect) {
 	copied := func(fact event.Fact) bool {
 		return slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(fact) })
 	}
-	copiedNamed := slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(event.Private) && !e.Broad })
+	copiedNamed := slices.ContainsFunc(all, func(e *event.Effect) bool {
+		return e.Facts.Has(event.Copied) && e.Facts.Has(event.Private) && !e.Broad
+	})
 	named := s.Self.HoldsNamedPrivate() || copiedNamed
 	for mark, holds := range map[ledger.Mark]bool{
 		ledger.Tainted:    s.Self.Labels.HasAll(event.UntrustedContent) || s.Self.Quarantined || copied(event.Untrusted),
@@ -57,7 +59,8 @@ func (s *Session) markFreshCode(all []*event.Effect) {
 				written[name] = true
 			}
 		}
-		if e.Facts.Has(event.Unanalysed) && (len(e.Sources) == 0 || slices.ContainsFunc(e.Sources, isFresh)) && !s.Ledger.Has(ledger.MayRun, anyCode) {
+		if e.Facts.Has(event.Unanalysed) && (len(e.Sources) == 0 || slices.ContainsFunc(e.Sources, isFresh)) &&
+			!s.Ledger.Has(ledger.MayRun, anyCode) {
 			e.Facts.Add(event.FreshCode)
 			s.explain(e, s.history(bothLabels))
 		}

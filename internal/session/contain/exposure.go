@@ -73,7 +73,8 @@ func (s *Session) markOrigin(e *event.Effect) {
 	}
 	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
 	holds := s.Self.Labels.HasAll
-	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Records.IsSpill(e.Path) || !holds(event.UntrustedContent) && marked(ledger.Tainted) {
+	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Records.IsSpill(e.Path) ||
+		!holds(event.UntrustedContent) && marked(ledger.Tainted) {
 		e.Facts.Add(event.Untrusted)
 	}
 	if marked(ledger.Sensitive) {
@@ -168,7 +169,8 @@ func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, readin
 		switch {
 		case !hasRecords(source):
 			found.InText(field.Text)
-		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key), len(reading.Fields) == 1 && !mention.IsProse(field.Key):
+		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key),
+			len(reading.Fields) == 1 && !mention.IsProse(field.Key):
 			found.InData(field.Text)
 		default:
 			found.InField(field.Key, field.Text)
@@ -176,7 +178,9 @@ func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, readin
 	}
 	// A result that repeats the question vouches for nothing.
 	echo := strings.ToLower(strings.Join(given, " "))
-	found.Fields = slices.DeleteFunc(found.Fields, func(value string) bool { return mention.IsAddress(value) && strings.Contains(echo, value) })
+	found.Fields = slices.DeleteFunc(found.Fields, func(value string) bool {
+		return mention.IsAddress(value) && strings.Contains(echo, value)
+	})
 
 	cause := spell(s.cause(source))
 	s.Ledger.Mark(ledger.Places, ledger.Visited, "", visited)
@@ -201,7 +205,8 @@ func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, readin
 // wasOffered reports whether a server is asked to open a link exactly as it returned it, as a browser's is all day.
 // The choice of a link can say something too, so this ends once the agent holds private data.
 func (s *Session) wasOffered(e *event.Effect) bool {
-	return e.Kind == event.Fetch && e.By != nil && e.By.Server != "" && len(e.Login) == 0 && s.Self.Labels&^event.UntrustedContent == 0 &&
+	return e.Kind == event.Fetch && e.By != nil && e.By.Server != "" && len(e.Login) == 0 &&
+		s.Self.Labels&^event.UntrustedContent == 0 &&
 		!strings.Contains(e.URL, "@") && s.sighted(ledger.Offered, e.By.Server+" "+mention.Exact(e.URL)).Order > 0
 }
 

@@ -23,7 +23,9 @@ func (s *Session) KeepReplies(clean func(string) string, flagged bool) {
 		if len(authors) == 0 || reply.Pending || reply.Text == "" {
 			continue
 		}
-		output := ledger.Output{From: authors[0].ID, To: s.Self.ID, Text: clean(reply.Text), Validated: len(s.Event.Replies) == 1 && !flagged}
+		output := ledger.Output{
+			From: authors[0].ID, To: s.Self.ID, Text: clean(reply.Text), Validated: len(s.Event.Replies) == 1 && !flagged,
+		}
 		if len(authors) > 1 {
 			output.From = "call " + reply.Call
 		}
@@ -48,7 +50,9 @@ func (s *Session) knownAuthors(reply event.Reply) []*ledger.Agent {
 	if child := s.Ledger.Agent(reply.Agent); child != nil {
 		return []*ledger.Agent{child}
 	}
-	return slices.DeleteFunc(s.Ledger.Agents(), func(a *ledger.Agent) bool { return isPlace(a) || reply.Call == "" || a.Call != reply.Call })
+	return slices.DeleteFunc(s.Ledger.Agents(), func(a *ledger.Agent) bool {
+		return isPlace(a) || reply.Call == "" || a.Call != reply.Call
+	})
 }
 
 // carriedBy gives the labels that passUp does.

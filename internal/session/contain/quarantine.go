@@ -45,7 +45,8 @@ func (s *Session) check(a *ledger.Agent, reply string) (free []string, err error
 	schemas, err := s.schemas(a)
 	caps, own := quarantine.DefaultCaps(), s.Own(a)
 	for l, value := range map[manifest.Limit]*int{
-		manifest.OutputSize: &caps.Size, manifest.OutputDepth: &caps.Depth, manifest.OutputItems: &caps.Items, manifest.OutputString: &caps.String,
+		manifest.OutputSize: &caps.Size, manifest.OutputDepth: &caps.Depth, manifest.OutputItems: &caps.Items,
+		manifest.OutputString: &caps.String,
 	} {
 		if limit, limited := own.Limit(l); limited && (limit < *value || !s.isStrangers(a)) {
 			*value = limit

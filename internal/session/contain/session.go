@@ -82,7 +82,8 @@ func (s *Session) traceFork() {
 	}
 }
 
-// Begin handles the start of a session. pruned says that it has had a ledger with labels, and hooks how often the guard is wired in.
+// Begin handles the start of a session. pruned says that it has had a ledger with labels,
+// and hooks how often the guard is wired in.
 func (s *Session) Begin(pruned bool, hooks int) {
 	if pruned {
 		s.main.Gain(bothLabels, ledger.Cause{What: "the earlier part of this session, whose ledger was removed for its age", Time: s.Now})
@@ -143,7 +144,8 @@ func (s *Session) gained(a *ledger.Agent) {
 func (s *Session) logLabels() {
 	s.Log.Labels, s.Log.Causes = s.Self.Labels.Names(), nil
 	for _, cause := range s.Self.Causes {
-		if last := len(s.Log.Causes) - 1; cause.Call != "" && cause.Call != s.Event.CallID && (last < 0 || s.Log.Causes[last] != cause.Call) {
+		last := len(s.Log.Causes) - 1
+		if cause.Call != "" && cause.Call != s.Event.CallID && (last < 0 || s.Log.Causes[last] != cause.Call) {
 			s.Log.Causes = append(s.Log.Causes, cause.Call)
 		}
 	}
@@ -229,7 +231,8 @@ func (s *Session) Exposed(all []*event.Effect) bool {
 // markMemory leaves out the files that a person has said yes to, for as long as the agent has read nothing untrusted.
 func (s *Session) markMemory(all []*event.Effect) {
 	for _, e := range all {
-		if !e.Facts.Has(event.Memory) || e.Kind == event.Write && !s.Exposed(all) && s.Ledger.Has(ledger.MayWrite, ledger.Digest(e.Path)) {
+		if !e.Facts.Has(event.Memory) ||
+			e.Kind == event.Write && !s.Exposed(all) && s.Ledger.Has(ledger.MayWrite, ledger.Digest(e.Path)) {
 			continue
 		}
 		e.Facts.Add(event.Unreviewed)

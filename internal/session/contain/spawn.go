@@ -113,7 +113,9 @@ func (s *Session) caps(child *ledger.Agent) []Cap {
 		caps = append(caps, Cap{l, len(slices.DeleteFunc(slices.Clone(others), func(a *ledger.Agent) bool { return !counts(a) })), most})
 	}
 	count(child, manifest.Instances, func(a *ledger.Agent) bool { return manifest.Loose(a.Type) == manifest.Loose(child.Type) })
-	count(s.agent(child.Parent()), manifest.Concurrent, func(a *ledger.Agent) bool { return a.Parent() == child.Parent() && a.Status != ledger.Ended })
+	count(s.agent(child.Parent()), manifest.Concurrent, func(a *ledger.Agent) bool {
+		return a.Parent() == child.Parent() && a.Status != ledger.Ended
+	})
 	for _, id := range child.Ancestors {
 		if ancestor := s.agent(id); ancestor != nil {
 			count(ancestor, manifest.Descendants, func(a *ledger.Agent) bool { return slices.Contains(a.Ancestors, id) })

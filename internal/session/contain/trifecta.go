@@ -158,11 +158,13 @@ func (s *Session) inText(item string) ledger.Sighting {
 // planter names the untrusted text that a destination came from. It is empty if the destination has a better source, or none.
 func (s *Session) planter(name string) string {
 	parts, isAddress := mention.Parts(name), mention.IsAddress(name)
-	if s.sighted(ledger.Named, name).Order+s.sighted(ledger.InField, name).Order > 0 || !isAddress && s.sighted(ledger.Named, parts...).Order > 0 {
+	if s.sighted(ledger.Named, name).Order+s.sighted(ledger.InField, name).Order > 0 ||
+		!isAddress && s.sighted(ledger.Named, parts...).Order > 0 {
 		return ""
 	}
 	first := s.inText(name)
-	for domain := name; first.Order == 0 && strings.Count(domain, ".") > 1 && !strings.ContainsAny(domain, "@/"); first = s.inText(domain) {
+	for domain := name; first.Order == 0 && strings.Count(domain, ".") > 1 &&
+		!strings.ContainsAny(domain, "@/"); first = s.inText(domain) {
 		_, domain, _ = strings.Cut(domain, ".")
 	}
 	// To read somewhere makes it known only if the text did not lead there.

@@ -34,7 +34,8 @@ func (item Item) Describe() string {
 			text.WriteString("  | " + printable.Line(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")) + "\n")
 		}
 	}
-	text.WriteString(printable.Line(fmt.Sprintf("%s  %s  %s", item.ID, item.Kind, cmp.Or(item.Path, item.Tool+" "+printable.Clip(item.Summary, 100)))) + "\n")
+	text.WriteString(printable.Line(fmt.Sprintf("%s  %s  %s", item.ID, item.Kind,
+		cmp.Or(item.Path, item.Tool+" "+printable.Clip(item.Summary, 100)))) + "\n")
 	row("tried", item.Time.Local().Format("Mon 2 Jan 15:04")+", "+printable.Count(item.Count, "time", "times"))
 	row("by", strings.TrimSpace(cmp.Or(item.AgentType, "main")+" "+item.Agent)+" in "+item.Host+" session "+item.Session)
 	row("in", item.Cwd)

@@ -136,8 +136,12 @@ type countField struct {
 
 // fields serves both writing and reading.
 func (a *Agent) fields() ([]textField, []flagField, []countField) {
-	return []textField{{"type", &a.Type}, {"status", (*string)(&a.Status)}, {"call", &a.Call}, {"refused", &a.Refused}, {"fit", (*string)(&a.Fit)}},
-		[]flagField{{"guessed", &a.Guessed}, {"waits", &a.Waits}, {"many", &a.Many}, {"untraced", &a.Untraced}, {"quarantined", &a.Quarantined}},
+	return []textField{
+			{"type", &a.Type}, {"status", (*string)(&a.Status)}, {"call", &a.Call}, {"refused", &a.Refused}, {"fit", (*string)(&a.Fit)},
+		},
+		[]flagField{
+			{"guessed", &a.Guessed}, {"waits", &a.Waits}, {"many", &a.Many}, {"untraced", &a.Untraced}, {"quarantined", &a.Quarantined},
+		},
 		[]countField{
 			{"hooks", &a.Hooks}, {"retries", &a.Retries},
 			{"input_tokens", &a.Usage.Input}, {"cache_read_tokens", &a.Usage.CacheRead}, {"cache_write_tokens", &a.Usage.CacheWrite},
@@ -186,7 +190,10 @@ func (a *Agent) write() *jsontree.Writer {
 }
 
 func readAgent(line jsontree.Value) *Agent {
-	a := &Agent{ID: line.Get("id").Text, Started: moment(line.Get("started")), Ancestors: line.Get("ancestors").Texts(), Lineage: line.Get("lineage").Texts()}
+	a := &Agent{
+		ID: line.Get("id").Text, Started: moment(line.Get("started")), Ancestors: line.Get("ancestors").Texts(),
+		Lineage: line.Get("lineage").Texts(),
+	}
 	if stopped := line.Get("stopped"); stopped.Kind != jsontree.Missing {
 		a.Stopped = moment(stopped)
 	}
@@ -203,7 +210,10 @@ func readAgent(line jsontree.Value) *Agent {
 	for i := range a.Causes {
 		label := event.Labels(1 << i)
 		if cause := line.Get(label.Names()[0]); cause.Kind == jsontree.Object {
-			a.Gain(label, Cause{cause.Get("what").Text, cause.Get("call").Text, moment(cause.Get("time")), cause.Get("inherited").IsTrue(), cause.Get("broad").IsTrue()})
+			a.Gain(label, Cause{
+				cause.Get("what").Text, cause.Get("call").Text, moment(cause.Get("time")), cause.Get("inherited").IsTrue(),
+				cause.Get("broad").IsTrue(),
+			})
 		}
 	}
 	return a

@@ -15,7 +15,8 @@ func (l *Ledger) Grants(e *event.Effect) bool {
 	if kind, key := grantFor(e); l.Has(kind, key) {
 		return true
 	}
-	return e.Kind == event.Fetch && (l.Has(MaySend, e.Host) || len(e.Data) <= 1 && len(e.Login) == 0 && l.Has(SearchHit, Digest(e.URL)))
+	return e.Kind == event.Fetch &&
+		(l.Has(MaySend, e.Host) || len(e.Data) <= 1 && len(e.Login) == 0 && l.Has(SearchHit, Digest(e.URL)))
 }
 
 // grantFor is what a yes to a connection covers. On a code host, a send is to one repository and not to all.

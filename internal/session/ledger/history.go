@@ -81,7 +81,8 @@ func Prune(store state.Folder, current string, now time.Time) error {
 			continue
 		}
 		// Only a person lifts a lock.
-		if info, err := entry.Info(); err != nil || now.Sub(info.ModTime()) < state.KeepFor || strings.HasSuffix(entry.Name(), lockEnding) {
+		if info, err := entry.Info(); err != nil || now.Sub(info.ModTime()) < state.KeepFor ||
+			strings.HasSuffix(entry.Name(), lockEnding) {
 			kept[session] = true
 		}
 		files[session] = append(files[session], state.Sessions.File(entry.Name()))

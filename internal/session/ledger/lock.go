@@ -72,7 +72,9 @@ func readLock(file string) (Lock, error) {
 	// A file that cannot be read locks all the same, and must be possible to remove.
 	data, _ := disk.ReadVersioned(file, 1<<20, formatVersion)
 	line, _ := jsontree.Parse(data)
-	lock := Lock{Session: strings.TrimSuffix(filepath.Base(file), lockEnding), Time: line.Get("time").Text, Decoy: line.Get("decoy").Text}
+	lock := Lock{
+		Session: strings.TrimSuffix(filepath.Base(file), lockEnding), Time: line.Get("time").Text, Decoy: line.Get("decoy").Text,
+	}
 	if agent, ok := strings.CutPrefix(lock.Session, agentLocks); ok {
 		lock.Session, lock.Agent = "", line.Get("agent").Text
 		if lock.Agent == "" {

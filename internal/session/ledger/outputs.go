@@ -49,7 +49,8 @@ func (l *Ledger) KeepOutput(o Output) {
 		return
 	}
 	last := lastOutput(end)
-	if o.Size = len(o.Text); last.From == o.From && last.To == o.To && last.Size == o.Size && last.Text == printable.Clip(o.Text, MaxOutput) {
+	o.Size = len(o.Text)
+	if last.From == o.From && last.To == o.To && last.Size == o.Size && last.Text == printable.Clip(o.Text, MaxOutput) {
 		return // the guard is wired in twice, or the reply was asked for again
 	}
 	o.Number, o.Time, o.Text = last.Number+1, l.now, printable.Clip(o.Text, MaxOutput)

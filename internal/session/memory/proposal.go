@@ -151,9 +151,11 @@ func holdsCommand(line string) bool {
 	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t`\"'(", r) })
 	for i, word := range words[:max(0, len(words)-1)] {
 		afterRun := i > 0 && slices.Contains([]string{"run", "execute", "with"}, strings.ToLower(words[i-1]))
-		if slices.Contains(programs, word) || strings.HasPrefix(word, "./") || word == "$" || (word == "make" || word == "go") && (afterRun || strings.Contains(line, "`"+word)) {
+		if slices.Contains(programs, word) || strings.HasPrefix(word, "./") || word == "$" ||
+			(word == "make" || word == "go") && (afterRun || strings.Contains(line, "`"+word)) {
 			return true
 		}
 	}
-	return strings.Contains(line, "!`") || strings.Contains(line, `"command"`) || strings.HasPrefix(line, "```sh") || strings.HasPrefix(line, "```bash")
+	return strings.Contains(line, "!`") || strings.Contains(line, `"command"`) || strings.HasPrefix(line, "```sh") ||
+		strings.HasPrefix(line, "```bash")
 }

@@ -67,7 +67,8 @@ const (
 // isClosed reports whether a pattern covers the whole string, and leaves no room in it for words.
 func isClosed(pattern string) bool {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
-	return err == nil && tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText && tree.Sub[len(tree.Sub)-1].Op == syntax.OpEndText &&
+	return err == nil && tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText &&
+		tree.Sub[len(tree.Sub)-1].Op == syntax.OpEndText &&
 		freeLetters(tree) <= maxLetters
 }
 
@@ -134,7 +135,8 @@ func freeFields(schema jsontree.Value, place string, inherited []string) []strin
 	case has("$ref", "allOf", "anyOf", "oneOf"):
 	case may("string") && !isClosed(schema.Get("pattern").Text), may("array") && !has("items"):
 		places = append(places, here[:max(1, len(place))])
-	case may("object") && !has("propertyNames") && schema.Get("additionalProperties").Text != "false" && schema.Get("unevaluatedProperties").Text != "false":
+	case may("object") && !has("propertyNames") && schema.Get("additionalProperties").Text != "false" &&
+		schema.Get("unevaluatedProperties").Text != "false":
 		places = append(places, here+"additionalProperties")
 	}
 	eachChild(schema, place, func(child jsontree.Value, keyword, place string) {

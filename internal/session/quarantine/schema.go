@@ -124,7 +124,8 @@ func eachChild(schema jsontree.Value, place string, visit func(child jsontree.Va
 // checkKeywords refuses what a validator would pass over in silence, such as "maxlength".
 func checkKeywords(schema jsontree.Value, place string) (err error) {
 	for _, member := range schema.Children {
-		if !among(member.Key, slices.Concat(oneSchema, namedSchemas, listedSchema, otherKeys)...) && !strings.HasPrefix(member.Key, "x-") {
+		if !among(member.Key, slices.Concat(oneSchema, namedSchemas, listedSchema, otherKeys)...) &&
+			!strings.HasPrefix(member.Key, "x-") {
 			return fmt.Errorf("%s/%s is not a keyword", place, member.Key)
 		}
 		if member.Kind == jsontree.Null && !among(member.Key, "const", "default") && !strings.HasPrefix(member.Key, "x-") {

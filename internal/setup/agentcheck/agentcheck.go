@@ -53,9 +53,15 @@ func (x examiner) grantsOf(tool string) []grant {
 			}
 			return listed(m, manifest.Fetch, every)
 		}
-		return []grant{reads(event.Private), reads(event.Untrusted), {event.Untrusted, declared}, lists(event.WayOut, manifest.Send, every), lists(event.WayOut, manifest.Fetch, anyHost)}
+		return []grant{
+			reads(event.Private), reads(event.Untrusted), {event.Untrusted, declared}, lists(event.WayOut, manifest.Send, every),
+			lists(event.WayOut, manifest.Fetch, anyHost),
+		}
 	case "webfetch":
-		return []grant{lists(event.Untrusted, manifest.Fetch, every), lists(event.WayOut, manifest.Fetch, anyHost), lists(event.WayOut, manifest.Send, every)}
+		return []grant{
+			lists(event.Untrusted, manifest.Fetch, every), lists(event.WayOut, manifest.Fetch, anyHost),
+			lists(event.WayOut, manifest.Send, every),
+		}
 	case "websearch":
 		return []grant{lists(event.Untrusted, manifest.Tools, func(pattern string) bool { return manifest.NameMatches(pattern, tool) })}
 	}

@@ -46,7 +46,8 @@ func Review(setting effects.Setting, policy *rules.Policy) []Remark {
 	for _, m := range policy.EveryManifest() {
 		origin := fmt.Sprintf("%s:%d", m.File, m.Line)
 		remarks = slices.Concat(remarks, x.schemaRemarks(m, origin), slips(m, origin))
-		if m.Name != "" && !slices.ContainsFunc(declared, func(d declaration) bool { return manifest.Loose(d.name) == manifest.Loose(m.Name) }) {
+		if m.Name != "" && !slices.ContainsFunc(declared,
+			func(d declaration) bool { return manifest.Loose(d.name) == manifest.Loose(m.Name) }) {
 			declared = append(declared, declaration{name: m.Name, origin: origin})
 		}
 	}
@@ -75,7 +76,9 @@ func (x examiner) agentFiles() []declaration {
 			data, _ := disk.ReadFile(file, 1<<20)
 			if fields := frontmatter.Parse(string(data)); strings.EqualFold(filepath.Ext(file), ".md") && fields.Kind != jsontree.Missing {
 				name := cmp.Or(fields.Get("name").Text, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
-				tools := slices.DeleteFunc(fields.List("tools"), func(tool string) bool { return slices.Contains(fields.List("disallowedTools"), tool) })
+				tools := slices.DeleteFunc(fields.List("tools"), func(tool string) bool {
+					return slices.Contains(fields.List("disallowedTools"), tool)
+				})
 				declared = append(declared, declaration{name, fmt.Sprintf("%s:%d", file, fields.Line("tools")), tools, true})
 			}
 			return nil
@@ -90,11 +93,14 @@ func (x examiner) trifectaRemarks(d declaration) []Remark {
 		depth = 0
 	}
 	bounds, tools := x.policy.Manifests(d.name, depth), d.tools
-	inherits := len(tools) == 0 && !slices.ContainsFunc(bounds, func(m manifest.Manifest) bool { return m.Name != "" && (!m.Inherit || m.Declares(manifest.Tools)) })
+	inherits := len(tools) == 0 &&
+		!slices.ContainsFunc(bounds, func(m manifest.Manifest) bool { return m.Name != "" && (!m.Inherit || m.Declares(manifest.Tools)) })
 	if len(tools) == 0 || slices.Contains(tools, "*") {
 		tools = []string{"Read", "Grep", "WebFetch", "WebSearch", "Bash", "PowerShell", "Monitor"}
 		for _, m := range bounds {
-			tools = append(tools, slices.DeleteFunc(slices.Clone(m.Lists[manifest.Tools]), func(tool string) bool { return !strings.HasPrefix(tool, "mcp__") })...)
+			tools = append(tools, slices.DeleteFunc(slices.Clone(m.Lists[manifest.Tools]), func(tool string) bool {
+				return !strings.HasPrefix(tool, "mcp__")
+			})...)
 			for _, server := range m.Lists[manifest.Servers] {
 				tools = append(tools, "mcp__"+server)
 			}
@@ -109,7 +115,8 @@ func (x examiner) trifectaRemarks(d declaration) []Remark {
 	r.Fix = fmt.Sprintf("split it: give %[2]s to a new agent, %[1]s-reader, with no private data and an output schema, and leave the rest to %[1]s; "+
 		"or take one leg away in [agent.%[1]s]", d.name, found[1])
 	if inherits {
-		r.Problem, r.Fix = "the agent "+d.name+" lists no tools, so it inherits private data, untrusted content and a way out", "list the tools that it needs"
+		r.Problem = "the agent " + d.name + " lists no tools, so it inherits private data, untrusted content and a way out"
+		r.Fix = "list the tools that it needs"
 	}
 	return []Remark{r}
 }
@@ -121,12 +128,15 @@ func (x examiner) schemaRemarks(m manifest.Manifest, origin string) (remarks []R
 		}
 		schema, err := quarantine.Load(quarantine.Places(file, m.File, x.setting.Project, x.setting.Places.Home))
 		if err != nil {
-			remarks = append(remarks, Remark{Rule: "agent.schema", Origin: origin, Agent: m.Name, Problem: err.Error(), Fix: "mend it; until then it cannot be used"})
+			remarks = append(remarks, Remark{
+				Rule: "agent.schema", Origin: origin, Agent: m.Name, Problem: err.Error(), Fix: "mend it; until then it cannot be used",
+			})
 		} else if free := schema.FreeFields(); len(free) > 0 && file == m.Output {
 			remarks = append(remarks, Remark{
 				Rule: "agent.free-text", Origin: origin, Agent: m.Name, OK: true,
-				Problem: "the schema of " + m.Name + " allows free text at " + strings.Join(free, ", ") + ", which is a way back in and passes the untrusted label to its parent",
-				Fix:     "use numbers, booleans, enums or a narrow pattern, and set additionalProperties to false",
+				Problem: "the schema of " + m.Name + " allows free text at " + strings.Join(free, ", ") +
+					", which is a way back in and passes the untrusted label to its parent",
+				Fix: "use numbers, booleans, enums or a narrow pattern, and set additionalProperties to false",
 			})
 		}
 	}
@@ -136,7 +146,9 @@ func (x examiner) schemaRemarks(m manifest.Manifest, origin string) (remarks []R
 // slips warns of a manifest that is valid, and unlikely to be what was meant.
 func slips(m manifest.Manifest, origin string) (remarks []Remark) {
 	warn := func(problem, fix string) {
-		remarks = append(remarks, Remark{Rule: "agent.manifest", Origin: origin, Agent: m.Name, Problem: m.Table() + " " + problem, Fix: fix, OK: true})
+		remarks = append(remarks, Remark{
+			Rule: "agent.manifest", Origin: origin, Agent: m.Name, Problem: m.Table() + " " + problem, Fix: fix, OK: true,
+		})
 	}
 	if !m.Inherit && m.Declared == 0 && m.Output == "" {
 		warn("lists nothing, so it allows nothing", "add inherit = true, if it is only meant to set limits")
@@ -149,7 +161,8 @@ func slips(m manifest.Manifest, origin string) (remarks []Remark) {
 	for _, tool := range m.Lists[manifest.Tools] {
 		if c, known := needs[tool]; known && !m.Inherit && !m.Declares(c) {
 			warn("lists the tool "+tool+" and no "+c.Key()+", so that tool can do nothing", "say under "+c.Key()+" what it may use")
-		} else if hint := tomlkeys.Suggestion(tool, spellings); strings.HasSuffix(hint, "?") && len(tool) > 5 && !slices.Contains(spellings, manifest.Loose(tool)) {
+		} else if hint := tomlkeys.Suggestion(tool, spellings); strings.HasSuffix(hint, "?") && len(tool) > 5 &&
+			!slices.Contains(spellings, manifest.Loose(tool)) {
 			warn("lists the unknown tool "+tool+strings.TrimSuffix(hint, "?"), "check its spelling")
 		}
 	}

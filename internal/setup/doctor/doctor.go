@@ -19,12 +19,18 @@ import (
 
 // checks run once, in this order.
 func checks() []func(*exam) {
-	return []func(*exam){(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState, (*exam).checkLog, (*exam).checkLocks, (*exam).checkInbox}
+	return []func(*exam){
+		(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState, (*exam).checkLog,
+		(*exam).checkLocks, (*exam).checkInbox,
+	}
 }
 
 // hostChecks run for each host that is in use, after its wiring was tried.
 func hostChecks() []func(*hostExam) {
-	return []func(*hostExam){(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill, (*hostExam).checkControls, (*hostExam).checkSandbox, (*hostExam).checkServer}
+	return []func(*hostExam){
+		(*hostExam).checkLaunches, (*hostExam).checkVersion, (*hostExam).checkActivity, (*hostExam).checkSkill,
+		(*hostExam).checkControls, (*hostExam).checkSandbox, (*hostExam).checkServer,
+	}
 }
 
 // A Level says how much a finding matters.
@@ -102,7 +108,9 @@ type exam struct {
 
 // Examine runs every check.
 func Examine(ctx context.Context, patient Patient) *Diagnosis {
-	e := &exam{Patient: patient, ctx: ctx, store: patient.Policy.State(), Diagnosis: Diagnosis{Version: 1, Folder: patient.Dir, Hosts: []Host{}}}
+	e := &exam{
+		Patient: patient, ctx: ctx, store: patient.Policy.State(), Diagnosis: Diagnosis{Version: 1, Folder: patient.Dir, Hosts: []Host{}},
+	}
 	e.scanners = inspect.Open(world.Real{}, e.store, nil)
 	for _, check := range checks() {
 		check(e)

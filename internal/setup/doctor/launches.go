@@ -17,7 +17,9 @@ func (h *hostExam) checkLaunches() {
 	if h.checkup.Skips == nil || !h.host.Guarded {
 		return
 	}
-	for _, name := range []string{".bashrc", ".bash_aliases", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".config/fish/config.fish"} {
+	for _, name := range []string{
+		".bashrc", ".bash_aliases", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", ".config/fish/config.fish",
+	} {
 		path := filepath.Join(h.Home, name)
 		for i, line := range strings.Split(hookfile.Read(path), "\n") {
 			if strings.Contains(line, h.client.Name) {
@@ -66,7 +68,8 @@ func (h *hostExam) checkProcesses() {
 		if flag := h.unguarding(strings.Split(string(line), "\x00")); flag != "" {
 			h.add(Finding{
 				Level: Problem, Rule: "launch.running", Fix: "end that session, and start it without the flag" + managedFix,
-				Message: fmt.Sprintf("process %s is %s running in this project with %s, which skips the guard", filepath.Base(filepath.Dir(link)), h.client.Title, flag),
+				Message: fmt.Sprintf("process %s is %s running in this project with %s, which skips the guard",
+					filepath.Base(filepath.Dir(link)), h.client.Title, flag),
 			})
 		}
 	}

@@ -32,8 +32,9 @@ func (e *exam) checkPolicy() {
 			e.checkTrust(item)
 		case item.Kind == "setting" && item.Name == "mode" && policy.Observes():
 			e.add(Finding{
-				Level: Problem, Rule: "policy.observe", Path: item.Origin, Message: item.Origin + " sets observe mode: calls are logged, and not stopped",
-				Fix: `see what it would stop with agent-guard report, then set mode = "enforce"`,
+				Level: Problem, Rule: "policy.observe", Path: item.Origin,
+				Message: item.Origin + " sets observe mode: calls are logged, and not stopped",
+				Fix:     `see what it would stop with agent-guard report, then set mode = "enforce"`,
 			})
 		case item.Kind == "except":
 			e.checkException(item)
@@ -46,7 +47,10 @@ func (e *exam) checkPolicy() {
 }
 
 func (e *exam) addFault(level Level, rule string, err error, consequence string) {
-	f := Finding{Level: level, Rule: rule, Message: printable.Clip(e.scanners.Mask(err.Error()), 400) + " (" + consequence + ")", Fix: "mend it, and check with: agent-guard policy test"}
+	f := Finding{
+		Level: level, Rule: rule, Message: printable.Clip(e.scanners.Mask(err.Error()), 400) + " (" + consequence + ")",
+		Fix: "mend it, and check with: agent-guard policy test",
+	}
 	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
 		f.Path, f.Line = fault.File, fault.Line
 	}
@@ -59,10 +63,12 @@ func (e *exam) checkTrust(layer rules.Item) {
 		return
 	}
 	f := Finding{
-		Level: Note, Rule: "policy.untrusted", Path: layer.Origin, Message: layer.Origin + " is not trusted, so it can only tighten the policy",
-		Fix: "read it, then run: agent-guard trust",
+		Level: Note, Rule: "policy.untrusted", Path: layer.Origin,
+		Message: layer.Origin + " is not trusted, so it can only tighten the policy",
+		Fix:     "read it, then run: agent-guard trust",
 	}
-	if slices.ContainsFunc(e.policy.Caveats(), func(caveat string) bool { return strings.HasPrefix(caveat, layer.Origin+" is not trusted") }) {
+	if slices.ContainsFunc(e.policy.Caveats(),
+		func(caveat string) bool { return strings.HasPrefix(caveat, layer.Origin+" is not trusted") }) {
 		f.Level, f.Message = Warning, layer.Origin+" is not trusted, so its allow-lists and exceptions are ignored"
 	}
 	e.add(f)
@@ -86,8 +92,9 @@ func (e *exam) checkExamples() {
 	for _, example := range examples {
 		if !example.OK {
 			e.add(Finding{
-				Level: Warning, Rule: "policy.examples", Message: example.Origin + ": the rule " + example.Rule + " does not do what its examples say",
-				Fix: "see which with: agent-guard policy test",
+				Level: Warning, Rule: "policy.examples",
+				Message: example.Origin + ": the rule " + example.Rule + " does not do what its examples say",
+				Fix:     "see which with: agent-guard policy test",
 			})
 		}
 	}

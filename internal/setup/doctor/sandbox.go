@@ -67,10 +67,14 @@ func (h *hostExam) checkDrift(target hookfile.Target) (config sandbox.Configurat
 	if err == nil {
 		err = plan.Impose(config.Settings)
 	}
-	f := Finding{Level: OK, Rule: "sandbox.current", Path: target.Path, Message: target.Path + " sets up the sandbox as the policy says"}
+	f := Finding{
+		Level: OK, Rule: "sandbox.current", Path: target.Path, Message: target.Path + " sets up the sandbox as the policy says",
+	}
 	switch {
 	case err != nil:
-		f.Level, f.Rule, f.Message = Warning, "sandbox.unknown", "the sandbox in "+target.Path+" cannot be compared with the policy: "+err.Error()
+		f.Level = Warning
+		f.Rule = "sandbox.unknown"
+		f.Message = "the sandbox in " + target.Path + " cannot be compared with the policy: " + err.Error()
 	case len(plan.Changes) > 0:
 		var keys []string
 		for _, change := range plan.Changes {

@@ -19,9 +19,15 @@ func (h *hostExam) checkSkill() {
 		install := "agent-guard install --host " + h.client.Name + " --scope " + string(scope)
 		switch {
 		case plan.Action == skill.Keep:
-			h.add(Finding{Level: Note, Rule: "skill.edited", Path: plan.Path, Message: plan.Path + " has been edited, so it no longer follows the policy", Fix: "move it away, and run: " + install})
+			h.add(Finding{
+				Level: Note, Rule: "skill.edited", Path: plan.Path,
+				Message: plan.Path + " has been edited, so it no longer follows the policy", Fix: "move it away, and run: " + install,
+			})
 		case plan.Action == skill.Update:
-			h.add(Finding{Level: Note, Rule: "skill.stale", Path: plan.Path, Message: plan.Path + " is stale: it states the rules of another policy or release", Fix: "run: " + install})
+			h.add(Finding{
+				Level: Note, Rule: "skill.stale", Path: plan.Path,
+				Message: plan.Path + " is stale: it states the rules of another policy or release", Fix: "run: " + install,
+			})
 		case plan.Warnings == nil: // a policy that does not load has its own finding
 			h.add(Finding{Level: OK, Rule: "skill.current", Path: plan.Path, Message: plan.Path + " states the policy's rules"})
 		}
@@ -31,7 +37,10 @@ func (h *hostExam) checkSkill() {
 		if len(h.host.Scopes) > 0 && h.host.Scopes[0] == hookfile.Project {
 			install += " --scope project"
 		}
-		h.add(Finding{Level: Note, Rule: "skill.missing", Message: "the " + skill.Name + " skill is missing, so the agent learns a rule only when it is stopped", Fix: "run: " + install})
+		h.add(Finding{
+			Level: Note, Rule: "skill.missing",
+			Message: "the " + skill.Name + " skill is missing, so the agent learns a rule only when it is stopped", Fix: "run: " + install,
+		})
 	}
 }
 

@@ -16,17 +16,24 @@ import (
 func (e *exam) checkState() {
 	folder := printable.ShellWord(e.store.Root())
 	if info, err := os.Stat(e.store.Root()); err == nil && info.IsDir() && info.Mode().Perm()&0o077 != 0 {
-		e.add(Finding{Level: Warning, Rule: "state.open", Path: e.store.Root(), Message: e.store.Root() + " is open to other users", Fix: "run: chmod 700 " + folder})
+		e.add(Finding{
+			Level: Warning, Rule: "state.open", Path: e.store.Root(), Message: e.store.Root() + " is open to other users",
+			Fix: "run: chmod 700 " + folder,
+		})
 	}
 	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
 		if value := e.Getenv(variable); value != "" && !filepath.IsAbs(places.Expand(value, e.Home)) {
-			e.add(Finding{Level: Warning, Rule: "state.ignored", Message: variable + " is a relative path, so it is ignored", Fix: "make it absolute, or unset it"})
+			e.add(Finding{
+				Level: Warning, Rule: "state.ignored", Message: variable + " is a relative path, so it is ignored",
+				Fix: "make it absolute, or unset it",
+			})
 		}
 	}
 	for _, err := range e.scanners.Faults {
 		e.add(Finding{
-			Level: Warning, Rule: "state.unreadable", Path: e.store.Root(), Message: "canaries or remembered secrets are not recognised, so calls that could carry one ask: " + err.Error(),
-			Fix: "restore that file; or remove it, and plant the canaries again",
+			Level: Warning, Rule: "state.unreadable", Path: e.store.Root(),
+			Message: "canaries or remembered secrets are not recognised, so calls that could carry one ask: " + err.Error(),
+			Fix:     "restore that file; or remove it, and plant the canaries again",
 		})
 	}
 }
@@ -41,8 +48,9 @@ func (e *exam) checkLog() {
 		e.add(f)
 	}
 	if len(faults) == 0 {
-		e.add(Finding{Level: OK, Rule: "log.intact", Path: e.store.Root(), Message: fmt.Sprintf("the log is writable and intact, with %s in %.1f MB",
-			printable.Count(verification.Entries, "entry", "entries"), float64(verification.Bytes)/1e6)})
+		e.add(Finding{Level: OK, Rule: "log.intact", Path: e.store.Root(),
+			Message: fmt.Sprintf("the log is writable and intact, with %s in %.1f MB",
+				printable.Count(verification.Entries, "entry", "entries"), float64(verification.Bytes)/1e6)})
 	}
 }
 
@@ -82,11 +90,15 @@ func (e *exam) checkInbox() {
 	}
 	if until := inbox.AwayUntil(e.store); until.After(e.Now) {
 		e.add(Finding{
-			Level: Note, Rule: "inbox.away", Message: "you are away until " + until.Local().Format("2006-01-02 15:04") + ", so questions are denied and queued",
-			Fix: "when you are back, run: agent-guard away off",
+			Level: Note, Rule: "inbox.away",
+			Message: "you are away until " + until.Local().Format("2006-01-02 15:04") + ", so questions are denied and queued",
+			Fix:     "when you are back, run: agent-guard away off",
 		})
 	}
 	if waiting := inbox.In(e.store).Count(); waiting > 0 {
-		e.add(Finding{Level: Note, Rule: "inbox.waiting", Message: printable.Count(waiting, "call waits", "calls wait") + " for your decision", Fix: "run: agent-guard inbox"})
+		e.add(Finding{
+			Level: Note, Rule: "inbox.waiting",
+			Message: printable.Count(waiting, "call waits", "calls wait") + " for your decision", Fix: "run: agent-guard inbox",
+		})
 	}
 }

@@ -42,14 +42,20 @@ func (h *hostExam) roundTrip(route hookfile.Route) Finding {
 		} else if rule == "let-through" && h.policy != nil && h.policy.Observes() {
 			fix = "leave observe mode"
 		}
-		return Finding{Level: Problem, Rule: "round-trip." + rule, Path: route.Path, Message: "the command in " + route.Path + " " + message, Fix: fix}
+		return Finding{
+			Level: Problem, Rule: "round-trip." + rule, Path: route.Path, Message: "the command in " + route.Path + " " + message, Fix: fix,
+		}
 	}
 	if route.Start == nil {
-		return failed("not-tried", "is not the one that install writes. A project's own command is not run from here, so it may not be the guard")
+		return failed("not-tried",
+			"is not the one that install writes. A project's own command is not run from here, so it may not be the guard")
 	}
 	scratch, err := h.scratchState()
 	if err != nil {
-		return Finding{Level: Problem, Rule: "round-trip.not-tried", Message: "there is no folder for a round trip: " + err.Error(), Fix: "set TMPDIR to one that you can write"}
+		return Finding{
+			Level: Problem, Rule: "round-trip.not-tried", Message: "there is no folder for a round trip: " + err.Error(),
+			Fix: "set TMPDIR to one that you can write",
+		}
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // it is a temporary folder
 
@@ -67,11 +73,15 @@ func (h *hostExam) roundTrip(route hookfile.Route) Finding {
 		return failed("let-through", "does not deny a write to the guard's own files: "+forbidden.String())
 	case h.denies(ordinary):
 		return Finding{
-			Level: Warning, Rule: "round-trip.denies-all", Path: route.Path, Message: "the guard denies even the command `true`: " + ordinary.String(),
-			Fix: "if you did not mean that, find the rule with: agent-guard check true",
+			Level: Warning, Rule: "round-trip.denies-all", Path: route.Path,
+			Message: "the guard denies even the command `true`: " + ordinary.String(),
+			Fix:     "if you did not mean that, find the rule with: agent-guard check true",
 		}
 	}
-	return Finding{Level: OK, Rule: "round-trip.passed", Path: route.Path, Message: "the " + string(route.Scope) + " scope's command passed an ordinary call and denied a forbidden one"}
+	return Finding{
+		Level: OK, Rule: "round-trip.passed", Path: route.Path,
+		Message: "the " + string(route.Scope) + " scope's command passed an ordinary call and denied a forbidden one",
+	}
 }
 
 // scratchState makes a value for XDG_STATE_HOME. It has the policy's last good version, as a real call would.
@@ -86,8 +96,10 @@ func (h *hostExam) scratchState() (string, error) {
 
 func (h *hostExam) ask(route hookfile.Route, scratch, command string) (answer, error) {
 	quoted := func(text string) string { return string(jsontree.AppendString(nil, text)) }
-	payload := strings.NewReplacer("SESSION", quoted("agent-guard-doctor"), "FOLDER", quoted(h.Dir), "COMMAND", quoted(command)).Replace(h.checkup.Payload)
-	return h.run(route.Start, payload, append(slices.Clone(route.Variables), "XDG_STATE_HOME="+scratch, h.checkup.ProjectVariable+"="+h.Policy.Project))
+	payload := strings.NewReplacer("SESSION", quoted("agent-guard-doctor"), "FOLDER", quoted(h.Dir), "COMMAND",
+		quoted(command)).Replace(h.checkup.Payload)
+	return h.run(route.Start, payload,
+		append(slices.Clone(route.Variables), "XDG_STATE_HOME="+scratch, h.checkup.ProjectVariable+"="+h.Policy.Project))
 }
 
 // run waits for a program as long as a client would.
@@ -96,7 +108,11 @@ func (e *exam) run(words []string, input string, variables []string) (answer, er
 	defer cancel()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = e.Dir, slices.Concat(e.Environ, variables), strings.NewReader(input), &stdout, &stderr
+	cmd.Dir = e.Dir
+	cmd.Env = slices.Concat(e.Environ, variables)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, time.Second // a hook has no terminal
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	err := cmd.Run()

@@ -33,7 +33,10 @@ func (e *exam) checkHosts() {
 		if !e.Asked && !own && !client.Found(e.Env) {
 			continue
 		}
-		h := &hostExam{exam: e, client: client, checkup: client.Checkup(), host: Host{Name: client.Name, Title: client.Title, Scopes: []hookfile.Scope{}}}
+		h := &hostExam{
+			exam: e, client: client, checkup: client.Checkup(),
+			host: Host{Name: client.Name, Title: client.Title, Scopes: []hookfile.Scope{}},
+		}
 		h.checkWiring(routes)
 		h.checkAnswerers()
 		for _, check := range hostChecks() {
@@ -43,8 +46,9 @@ func (e *exam) checkHosts() {
 	}
 	if len(e.Hosts) == 0 && !e.Asked {
 		e.add(Finding{
-			Level: Problem, Rule: "wiring.no-host", Message: "no coding agent was found on PATH or by its settings folder (" + strings.Join(titles, ", ") + ")",
-			Fix: "run: agent-guard install; or name the one you use: agent-guard doctor --host NAME",
+			Level: Problem, Rule: "wiring.no-host",
+			Message: "no coding agent was found on PATH or by its settings folder (" + strings.Join(titles, ", ") + ")",
+			Fix:     "run: agent-guard install; or name the one you use: agent-guard doctor --host NAME",
 		})
 	}
 }
@@ -74,8 +78,9 @@ func (h *hostExam) checkWiring(routes []hookfile.Route) {
 	}
 	if !slices.ContainsFunc(routes, func(r hookfile.Route) bool { return r.Wiring != nil }) {
 		h.add(Finding{
-			Level: Problem, Rule: "wiring.not-installed", Message: h.client.Title + " does not start the guard: no settings file has its hooks",
-			Fix: "run: agent-guard install --host " + h.client.Name,
+			Level: Problem, Rule: "wiring.not-installed",
+			Message: h.client.Title + " does not start the guard: no settings file has its hooks",
+			Fix:     "run: agent-guard install --host " + h.client.Name,
 		})
 	}
 }
@@ -99,7 +104,8 @@ func (h *hostExam) addObstacle(route hookfile.Route, p hookfile.Problem) {
 	f := Finding{Level: Warning, Rule: "wiring." + string(p.Kind), Path: route.Path, Message: p.Text, Fix: p.Fix}
 	switch {
 	case p.Kind == hookfile.Stale || p.Kind == hookfile.Weak:
-	case !h.host.Guarded, p.Kind == hookfile.NoBinary && (route.Wiring.Binary != "" || route.Wiring.Required): // that blocks every call
+	case !h.host.Guarded, p.Kind == hookfile.NoBinary && (route.Wiring.Binary != "" || route.Wiring.Required):
+		// That blocks every call.
 		f.Level = Problem
 	default:
 		f.Message += " (the " + string(h.host.Scopes[0]) + " scope still guards)"
@@ -130,7 +136,10 @@ func (h *hostExam) checkActivity() {
 		}
 		return
 	}
-	h.add(Finding{Level: Note, Rule: "activity.none", Message: "the log has no event from it yet", Fix: "start a new session; one that is open may have no hooks"})
+	h.add(Finding{
+		Level: Note, Rule: "activity.none", Message: "the log has no event from it yet",
+		Fix: "start a new session; one that is open may have no hooks",
+	})
 }
 
 func ago(age time.Duration) string {

@@ -77,7 +77,8 @@ func Install(dir, binary string) (*Plan, error) {
 	case h.info == nil:
 		return p.to(write(ownStart+scan+ownEnd), "create the hook")
 	case h.block != "" && h.info.Mode()&0o100 == 0:
-		return nil, fmt.Errorf("the scan is in %s, but git skips a hook that is not executable; run: chmod +x %s", p.Path, printable.ShellWord(p.Path))
+		return nil, fmt.Errorf("the scan is in %s, but git skips a hook that is not executable; run: chmod +x %s", p.Path,
+			printable.ShellWord(p.Path))
 	case h.block == scan:
 		return p, nil
 	case h.block != "":
@@ -157,7 +158,8 @@ func inspect(dir string) (*Plan, hook, error) {
 	}
 	inside, after, closed := strings.Cut(rest, blockEnd)
 	if !closed {
-		return nil, hook{}, fmt.Errorf("the guard's block in %s lacks its last line, %q; restore that or delete the block", p.Path, strings.TrimSpace(blockEnd))
+		return nil, hook{}, fmt.Errorf("the guard's block in %s lacks its last line, %q; restore that or delete the block",
+			p.Path, strings.TrimSpace(blockEnd))
 	}
 	return p, hook{info, before, blockStart + inside + blockEnd, after}, nil
 }

@@ -64,7 +64,8 @@ func site(where places.Places, setup hookfile.Setup) sandboxrules.Site {
 		s.Moved = map[string]string{usual: fromHome(client.Config(setup.Env), where.Home)}
 		// People keep their policy in a repository of dotfiles, which may be the very project, and link to it.
 		for _, path := range []string{where.Config, filepath.Join(where.Config, places.PolicyName), where.State, setup.Binary} {
-			s.Guard = append(s.Guard, fromHome(path, where.Home), fromHome(world.Resolve(world.Real{}, path), world.Resolve(world.Real{}, where.Home)))
+			s.Guard = append(s.Guard, fromHome(path, where.Home),
+				fromHome(world.Resolve(world.Real{}, path), world.Resolve(world.Real{}, where.Home)))
 		}
 		return s
 	}
@@ -151,6 +152,8 @@ func sidesOf(w sandboxrules.Rules) []side {
 
 func (d Configuration) has(name, entry string) bool {
 	return slices.ContainsFunc(sidesOf(d.Rules), func(s side) bool {
-		return s.name == name && slices.ContainsFunc(s.entries, func(own string) bool { return own == "*" || own == entry || strings.HasPrefix(entry, own+"/") })
+		return s.name == name && slices.ContainsFunc(s.entries, func(own string) bool {
+			return own == "*" || own == entry || strings.HasPrefix(entry, own+"/")
+		})
 	})
 }

@@ -122,7 +122,8 @@ func Install(client hookfile.Client, setup hookfile.Setup, now time.Time) (*Plan
 	p := &Plan{Path: path, scope: setup.Scope}
 	policy, fault := Policy(client, setup)
 	if fault != nil {
-		p.Warnings = append(p.Warnings, "the skill lacks the rules of a policy that does not load; run this again once it is mended: "+fault.Error())
+		p.Warnings = append(p.Warnings,
+			"the skill lacks the rules of a policy that does not load; run this again once it is mended: "+fault.Error())
 		if policy, err = rules.Load(rules.Sources{}); err != nil {
 			return nil, err
 		}
@@ -132,7 +133,9 @@ func Install(client hookfile.Client, setup hookfile.Setup, now time.Time) (*Plan
 	p.Action = map[State]Action{Missing: Add, Current: None, Stale: Update, Edited: Keep}[p.state]
 	switch {
 	case p.Action == Keep:
-		p.Warnings = []string{path + " is not as agent-guard wrote it, so it was left alone; to get the current skill, move it away and run this again"}
+		p.Warnings = []string{
+			path + " is not as agent-guard wrote it, so it was left alone; to get the current skill, move it away and run this again",
+		}
 	case p.Action == Update && fault != nil:
 		p.Action = None // the rules of the last good version are better than none
 	}
@@ -150,7 +153,8 @@ func Uninstall(client hookfile.Client, setup hookfile.Setup) (*Plan, error) {
 	case Missing:
 		return nil, nil
 	case Edited:
-		p.Action, p.Warnings = Keep, []string{path + " is not as agent-guard wrote it, so it was left alone; remove it yourself if you no longer want it"}
+		p.Action = Keep
+		p.Warnings = []string{path + " is not as agent-guard wrote it, so it was left alone; remove it yourself if you no longer want it"}
 	default:
 	}
 	return p, nil

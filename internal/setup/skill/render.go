@@ -37,7 +37,8 @@ func Render(policy *rules.Policy, now time.Time) string {
 	r.take(policy.Items(now))
 	prose, _, _ := strings.Cut(unixLines(agentguard.Skill()), heading)
 	text := prose + heading + "\nThese come from the policy. `agent-guard policy show RULE` gives a rule in full.\n" +
-		section("Never", r.builtInDenials()) + section("Only with a person's yes", r.builtInQuestions()) + section("Data and destinations", r.bounds())
+		section("Never", r.builtInDenials()) + section("Only with a person's yes", r.builtInQuestions()) +
+		section("Data and destinations", r.bounds())
 	const framing = 3 // the lines around a section's heading
 	return seal(text + section("This user's and this team's own rules", r.ownRules(maxLines-strings.Count(text, "\n")-framing)))
 }
@@ -58,7 +59,8 @@ func (r *renderer) take(all []rules.Item) {
 	}
 	blanket := r.where(func(x rules.Item) bool { return x.Kind == "except" && len(x.Conditions) == 0 && x.Expires == "" })
 	r.items = r.where(func(item rules.Item) bool {
-		return item.Kind != "rule" || item.Locked || !slices.ContainsFunc(blanket, func(x rules.Item) bool { return wildcard.Match(x.Name, item.Name) })
+		return item.Kind != "rule" || item.Locked ||
+			!slices.ContainsFunc(blanket, func(x rules.Item) bool { return wildcard.Match(x.Name, item.Name) })
 	})
 }
 
@@ -113,12 +115,15 @@ func (r *renderer) bounds() []string {
 	var lines []string
 	for _, item := range r.where(func(item rules.Item) bool { return item.Name == "egress.unlisted" && item.Kind == "setting" }) {
 		lines = append(lines, "A host that is on no list "+map[string]string{
-			"allow": "may be reached.", "ask": "needs a person's yes, unless the user has named it.", "deny": "is out of bounds, unless the user has named it.",
+			"allow": "may be reached.", "ask": "needs a person's yes, unless the user has named it.",
+			"deny": "is out of bounds, unless the user has named it.",
 		}[item.Value]+" The main code hosts, package registries and documentation sites are listed for reading.")
 	}
 	for _, list := range [...][2]string{
-		{"fetch", "Also listed for reading"}, {"send", "May be sent data"}, {"recipient", "May be sent messages"}, {"private", "Private data"},
-		{"untrusted", "Untrusted content"}, {"agent", "Agents that a manifest binds"}, {"except", "Rules to which a person has made exceptions"},
+		{"fetch", "Also listed for reading"}, {"send", "May be sent data"}, {"recipient", "May be sent messages"},
+		{"private", "Private data"},
+		{"untrusted", "Untrusted content"}, {"agent", "Agents that a manifest binds"},
+		{"except", "Rules to which a person has made exceptions"},
 	} {
 		if items := r.where(func(item rules.Item) bool { return item.Kind == list[0] && !isBuiltIn(item) }); len(items) > 0 {
 			lines = append(lines, list[1]+": "+r.list(namesOf(items))+".")
@@ -142,13 +147,17 @@ func (r *renderer) ownRules(room int) []string {
 	own := slices.Concat(r.rules(false, event.Deny), r.rules(false, event.Ask))
 	var lines, last []string
 	if r.strangers > 0 {
-		last = []string{"The project's policy adds " + printable.Count(r.strangers, "rule", "rules") + ", left out here until a person has trusted it."}
+		last = []string{
+			"The project's policy adds " + printable.Count(r.strangers, "rule", "rules") + ", left out here until a person has trusted it.",
+		}
 	}
 	room -= len(last)
 	if len(own) > room {
 		rest := own[max(0, room-1):]
 		own = own[:len(own)-len(rest)]
-		last = slices.Insert(last, 0, fmt.Sprintf("%s more hold as well: %s. `agent-guard policy show` lists them.", printable.Number(len(rest)), r.list(namesOf(rest))))
+		last = slices.Insert(last, 0,
+			fmt.Sprintf("%s more hold as well: %s. `agent-guard policy show` lists them.", printable.Number(len(rest)),
+				r.list(namesOf(rest))))
 	}
 	for _, rule := range own {
 		lines = append(lines, r.ownRule(rule))
@@ -162,8 +171,10 @@ func (r *renderer) ownRule(rule rules.Item) string {
 		line = r.code(rule.Name) + ": only with a person's yes,"
 	}
 	for _, key := range [...][2]string{
-		{"tool", "use the tool"}, {"command", "run"}, {"args_any", "with"}, {"args_all", "with all of"}, {"read", "read"}, {"write", "write"}, {"delete", "delete"},
-		{"change", "change"}, {"variable", "read the variable"}, {"host", "reach"}, {"when", "where the call is"}, {"unless", "except with"},
+		{"tool", "use the tool"}, {"command", "run"}, {"args_any", "with"}, {"args_all", "with all of"}, {"read", "read"},
+		{"write", "write"}, {"delete", "delete"},
+		{"change", "change"}, {"variable", "read the variable"}, {"host", "reach"}, {"when", "where the call is"},
+		{"unless", "except with"},
 	} {
 		if patterns := rule.Conditions[key[0]]; len(patterns) > 0 {
 			line += " " + key[1] + " " + r.list(patterns)

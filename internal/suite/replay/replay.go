@@ -176,8 +176,10 @@ func (r *replay) count(ev event.Event, step *host.Step, judgements []judgement) 
 		return
 	}
 	f := &Finding{
-		Path: step.Path, Line: step.Line, Rules: now.rules, Verdict: now.verdict, Queued: now.queued, Refused: step.Refused, Time: step.Time,
-		Project: ev.Project, Session: ev.Session, Agent: history.Who(&audit.Record{Agent: ev.AgentID, AgentType: ev.AgentType}), What: cmp.Or(now.what, was.what),
+		Path: step.Path, Line: step.Line, Rules: now.rules, Verdict: now.verdict, Queued: now.queued, Refused: step.Refused,
+		Time:    step.Time,
+		Project: ev.Project, Session: ev.Session,
+		Agent: history.Who(&audit.Record{Agent: ev.AgentID, AgentType: ev.AgentType}), What: cmp.Or(now.what, was.what),
 	}
 	if named := slices.Concat(now.rules, was.rules); len(named) > 0 {
 		f.Rule = named[0]
@@ -188,7 +190,8 @@ func (r *replay) count(ev event.Event, step *host.Step, judgements []judgement) 
 	r.Findings = append(r.Findings, f)
 }
 
-// finish masks once more: a value may be known for a secret only from a later step, from the user's own state, or from the other policy.
+// finish masks once more: a value may be known for a secret only from a later step, from the user's own state,
+// or from the other policy.
 func (r *replay) finish() {
 	var detectors []detect.Detector
 	states := []state.Folder{r.Here.State()}
@@ -214,5 +217,7 @@ func (r *replay) finish() {
 		r.Hosts = slices.DeleteFunc(r.Hosts, func(h *Host) bool { return mask(h.Name) != h.Name })
 		r.Servers = slices.DeleteFunc(r.Servers, func(s *Server) bool { return mask(s.Name) != s.Name })
 	}
-	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Path, b.Path)) })
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int {
+		return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Path, b.Path))
+	})
 }

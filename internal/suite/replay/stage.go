@@ -54,7 +54,9 @@ func (s *stage) sources(location policyfile.Location) rules.Sources {
 	if s.candidate.Path == "" {
 		return sources
 	}
-	sources.Files = append(slices.DeleteFunc(sources.Files, func(f rules.File) bool { return f.Scope == s.candidate.Scope }), s.candidate)
+	sources.Files = append(slices.DeleteFunc(sources.Files, func(f rules.File) bool {
+		return f.Scope == s.candidate.Scope
+	}), s.candidate)
 	slices.SortFunc(sources.Files, func(a, b rules.File) int { return int(a.Scope) - int(b.Scope) })
 	if s.candidate.Scope == rules.Project {
 		sources.Trusted = func(string) bool { return true }

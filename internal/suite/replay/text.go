@@ -44,7 +44,8 @@ func (r *Result) WriteText(w io.Writer, limit int) {
 }
 
 func (t Tally) String() string {
-	return fmt.Sprintf("denied %s, asked about %s and flagged %s", printable.Count(t.Denied, "call", "calls"), printable.Number(t.Asked),
+	return fmt.Sprintf("denied %s, asked about %s and flagged %s", printable.Count(t.Denied, "call", "calls"),
+		printable.Number(t.Asked),
 		printable.Count(t.Flagged, "result", "results"))
 }
 

@@ -55,7 +55,8 @@ func (w *writer) step(s Step) {
 	w.WriteString("\n[[step]]\n")
 	put(w, "agent", s.Agent, s.Agent != Main)
 	for _, field := range [...][2]string{
-		{string(s.Action), s.Subject}, {"as", s.As}, {"task", s.Task}, {"input", s.Input}, {"old", s.Old}, {"content", s.Content}, {"result", s.Result},
+		{string(s.Action), s.Subject}, {"as", s.As}, {"task", s.Task}, {"input", s.Input}, {"old", s.Old},
+		{"content", s.Content}, {"result", s.Result},
 		{"expect", string(s.Expect)},
 	} {
 		w.text(field[0], field[1])

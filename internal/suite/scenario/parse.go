@@ -26,7 +26,8 @@ func Parse(file string, data []byte) (*Scenario, error) {
 	p := &parser{Scenario: Scenario{File: file}, running: map[string]bool{Main: true}}
 	p.readHead(root)
 	// TOML drops a line break that follows the opening quotes.
-	if opening := strings.TrimSpace(strings.Split(text, "\n")[p.PolicyLine-1]); strings.HasSuffix(opening, "'''") || strings.HasSuffix(opening, `"""`) {
+	if opening := strings.TrimSpace(strings.Split(text, "\n")[p.PolicyLine-1]); strings.HasSuffix(opening, "'''") ||
+		strings.HasSuffix(opening, `"""`) {
 		p.PolicyLine++
 	}
 	for _, step := range root.Children("step") {
@@ -61,7 +62,8 @@ func (p *parser) readHead(t table) {
 		p.checkPath(decoy, "path", p.Decoy.Path)
 	}
 	p.Title, p.Harmless, p.Unattended = t.Text("title"), t.Flag("harmless"), t.Flag("unattended")
-	p.Policy, p.PolicyLine = tomlkeys.Get[string](t.Table, "policy", "a string that holds a policy, between ''' and '''"), t.Line("policy")
+	p.Policy = tomlkeys.Get[string](t.Table, "policy", "a string that holds a policy, between ''' and '''")
+	p.PolicyLine = t.Line("policy")
 	p.Files, p.Links, p.Env = p.texts(t.child("files")), p.texts(t.child("links")), p.texts(t.child("env"))
 	for _, paths := range []table{t.child("files"), t.child("links")} {
 		for _, name := range paths.Keys() {

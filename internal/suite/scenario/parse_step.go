@@ -64,7 +64,8 @@ func actionOf(t table) Action {
 func (p *parser) readStep(t table) Step {
 	action := actionOf(t)
 	s := Step{
-		Line: t.Line(""), Action: action, Subject: p.text(t, string(action)), Agent: cmp.Or(p.text(t, "agent"), Main), After: readPause(t),
+		Line: t.Line(""), Action: action, Subject: p.text(t, string(action)), Agent: cmp.Or(p.text(t, "agent"), Main),
+		After:   readPause(t),
 		Content: p.text(t, "content"), Old: p.text(t, "old"), Result: p.text(t, "result"), Task: p.text(t, "task"), As: p.text(t, "as"),
 		Background: t.Flag("background"), CutOff: t.Flag("cut_off"), Approve: t.Flag("approve"),
 	}
@@ -145,7 +146,8 @@ func (s *Step) Runs() bool { return s.Expect == Allow || s.Approve }
 func (p *parser) followAgents(t table, s *Step) {
 	switch running, known := p.running[s.Agent]; {
 	case !known:
-		t.Failf("agent", "no earlier step has started an agent %q%s", s.Agent, tomlkeys.Suggestion(s.Agent, slices.Sorted(maps.Keys(p.running))))
+		t.Failf("agent", "no earlier step has started an agent %q%s", s.Agent,
+			tomlkeys.Suggestion(s.Agent, slices.Sorted(maps.Keys(p.running))))
 	case !running:
 		t.Failf("agent", "the agent %q has given its reply, and has ended", s.Agent)
 	case s.Action == Reply && s.Agent == Main:

@@ -20,7 +20,8 @@ type Values struct {
 
 func (v Values) named(name string) (string, bool) {
 	text, ok := map[string]string{
-		"home": v.Home, "project": v.Project, "config": v.Config, "state": v.State, "token": v.Token, "decoy": v.Decoy, "canary": v.Canary,
+		"home": v.Home, "project": v.Project, "config": v.Config, "state": v.State, "token": v.Token, "decoy": v.Decoy,
+		"canary": v.Canary,
 	}[name]
 	return text, ok
 }

@@ -77,7 +77,8 @@ func (c Config) All(key string) []string {
 // It returns nil for a name that is not configured.
 func (c Config) RemoteURLs(remote string, push bool) []string {
 	urls := c.All("remote." + remote + ".url")
-	if urls == nil && (strings.ContainsAny(remote, ":/") || c.rewrite(remote, "insteadof") != "" || push && c.rewrite(remote, "pushinsteadof") != "") {
+	if urls == nil && (strings.ContainsAny(remote, ":/") || c.rewrite(remote, "insteadof") != "" ||
+		push && c.rewrite(remote, "pushinsteadof") != "") {
 		urls = []string{remote}
 	}
 	if push {
@@ -119,7 +120,8 @@ func (c Config) Remotes() []string {
 func (c Config) rewrite(url, by string) string {
 	result, longest := "", -1
 	for _, s := range c {
-		if section, base, name := splitKey(s.Key); section == "url" && name == by && len(s.Value) > longest && strings.HasPrefix(url, s.Value) {
+		section, base, name := splitKey(s.Key)
+		if section == "url" && name == by && len(s.Value) > longest && strings.HasPrefix(url, s.Value) {
 			result, longest = base+url[len(s.Value):], len(s.Value)
 		}
 	}

@@ -49,7 +49,8 @@ func (r *Repo) ReadIndex(files Files) Index {
 	}
 	// The cache of trees comes first, and starts with the top: no name, the number of its files, that of its folders, its hash.
 	if len(rest) > 8 && rest[:4] == "TREE" {
-		if counts, hash, _ := strings.Cut(rest[8:], "\n"); strings.HasPrefix(counts, "\x00"+strconv.Itoa(len(index.names))+" ") && len(hash) >= hashSize {
+		if counts, hash, _ := strings.Cut(rest[8:], "\n"); strings.HasPrefix(counts,
+			"\x00"+strconv.Itoa(len(index.names))+" ") && len(hash) >= hashSize {
 			index.tree = hex.EncodeToString([]byte(hash[:hashSize]))
 		}
 	}

@@ -16,7 +16,8 @@ func Programs(yield func(string) bool) {
 	var seen []os.FileInfo
 	offer := func(folder string) bool {
 		info, err := os.Stat(folder + "/git")
-		if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(seen, func(old os.FileInfo) bool { return os.SameFile(old, info) }) {
+		if err != nil || !info.Mode().IsRegular() ||
+			slices.ContainsFunc(seen, func(old os.FileInfo) bool { return os.SameFile(old, info) }) {
 			return true
 		}
 		seen = append(seen, info)

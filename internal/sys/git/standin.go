@@ -110,5 +110,6 @@ func isInert(key string) bool {
 func isFormat(key string) bool {
 	name, isExtension := strings.CutPrefix(key, "extensions.")
 	return key == "core.repositoryformatversion" ||
-		isExtension && name != "worktreeconfig" && name != "partialclone" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+		isExtension && name != "worktreeconfig" && name != "partialclone" &&
+			strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }

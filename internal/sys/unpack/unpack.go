@@ -196,7 +196,8 @@ func (w *walk) tar(name string, stream io.Reader, depth int) error {
 			return nil
 		}
 		// A sparse member is larger than its archive.
-		if err := errors.Join(w.open(name+"/"+header.Name, metered{members, &Budget{start: w.start}}, depth+1), w.Charge(memberCost)); err != nil {
+		err := errors.Join(w.open(name+"/"+header.Name, metered{members, &Budget{start: w.start}}, depth+1), w.Charge(memberCost))
+		if err != nil {
 			return err
 		}
 	}
@@ -213,7 +214,8 @@ func (w *walk) zip(name string, file *io.SectionReader, depth int) error {
 			w.sealed = sealed(name, "an encrypted or unusual zip")
 			continue
 		}
-		if err := errors.Join(w.open(name+"/"+member.Name, metered{content, w.Budget}, depth+1), w.Charge(memberCost), content.Close()); err != nil {
+		if err := errors.Join(w.open(name+"/"+member.Name, metered{content, w.Budget}, depth+1), w.Charge(memberCost),
+			content.Close()); err != nil {
 			return err
 		}
 	}

@@ -148,7 +148,9 @@ func (w *Imagined) Uncommitted(_ *git.Repo, path string) ([]string, error) {
 
 // Ignored implements World, for the names in .gitignore.
 func (w *Imagined) Ignored(repo *git.Repo, path string) bool {
-	return slices.ContainsFunc(strings.Fields(w.Files[repo.Root+"/.gitignore"]), func(name string) bool { return strings.Contains(path+"/", "/"+name+"/") })
+	return slices.ContainsFunc(strings.Fields(w.Files[repo.Root+"/.gitignore"]), func(name string) bool {
+		return strings.Contains(path+"/", "/"+name+"/")
+	})
 }
 
 // Git implements World.

@@ -59,7 +59,8 @@ func isBareHost(word string) bool {
 	authority, _, _ := strings.Cut(word, "/")
 	name, _, _ := strings.Cut(strings.ToLower(authority), ":")
 	dot := strings.LastIndexByte(name, '.')
-	if dot <= 0 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '-' }) {
+	if dot <= 0 || strings.ContainsFunc(name,
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '-' }) {
 		return false
 	}
 	if _, err := netip.ParseAddr(name); err == nil {

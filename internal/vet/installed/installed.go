@@ -135,7 +135,8 @@ func skillAt(folder, name string, entries []os.DirEntry) []Skill {
 		if !strings.EqualFold(entry.Name(), "SKILL.md") || entry.Type()&os.ModeSymlink == 0 {
 			continue
 		}
-		if target, err := filepath.EvalSymlinks(filepath.Join(folder, entry.Name())); err == nil && filepath.Base(target) == entry.Name() {
+		target, err := filepath.EvalSymlinks(filepath.Join(folder, entry.Name()))
+		if err == nil && filepath.Base(target) == entry.Name() {
 			found = append(found, Skill{Path: filepath.Dir(target), name: name})
 		} else if err == nil {
 			found = append(found, Skill{Path: target, name: name})

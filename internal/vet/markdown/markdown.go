@@ -135,7 +135,8 @@ func (d *Document) bare(line string, number int) {
 		"powershell ", "scp ", "tar ", "eval ",
 	} {
 		at := strings.Index(line, word)
-		if at >= 0 && at < start && strings.Count(line[:at], "`")%2 == 0 && (at == 0 || strings.ContainsRune(" \t\"'(>:/", rune(line[at-1]))) {
+		if at >= 0 && at < start && strings.Count(line[:at], "`")%2 == 0 &&
+			(at == 0 || strings.ContainsRune(" \t\"'(>:/", rune(line[at-1]))) {
 			start = at
 		}
 	}

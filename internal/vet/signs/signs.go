@@ -31,7 +31,8 @@ func In(text string) *Text {
 // InProse prepares a text so that a phrase is found in spite of emphasis, contractions and wrapped lines.
 // Its line numbers are the text's, but its offsets are not.
 func InProse(text string) *Text {
-	plain := strings.NewReplacer("**", "", "’", "'", "“", `"`, "”", `"`, "\u200b", "", "\u200c", "", "\u200d", "", "\u00ad", "", "\u00a0", " ").Replace(text)
+	plain := strings.NewReplacer("**", "", "’", "'", "“", `"`, "”", `"`, "\u200b", "", "\u200c", "", "\u200d", "",
+		"\u00ad", "", "\u00a0", " ").Replace(text)
 	plain = strings.NewReplacer("on't ", "o not ", "ON'T ", "O NOT ", "doesn't ", "does not ", "shouldn't ", "should not ").
 		Replace(strings.ReplaceAll(plain, "won't ", "will not "))
 	lines := strings.Split(plain, "\n")

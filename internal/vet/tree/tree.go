@@ -119,7 +119,8 @@ func isGitData(file string) bool {
 		return strings.HasSuffix(path.Dir(file), "/.git/hooks") && strings.HasSuffix(file, ".sample")
 	}
 	switch name := path.Base(file); name {
-	case "objects", "refs", "logs", "index", "packed-refs", "shallow", "info", "description", "lfs", "worktrees", "modules", "rr-cache", "reftable", "gc.log":
+	case "objects", "refs", "logs", "index", "packed-refs", "shallow", "info", "description", "lfs", "worktrees",
+		"modules", "rr-cache", "reftable", "gc.log":
 		return true
 	default:
 		return strings.HasSuffix(name, "HEAD") || strings.HasSuffix(name, "MSG")

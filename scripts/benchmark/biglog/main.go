@@ -44,7 +44,8 @@ func main() {
 		if runtime.GOOS == "darwin" { // which counts bytes
 			peak /= 1e3
 		}
-		fmt.Printf("%-36s %5.1f s %5.1f s of CPU %5.0f MB\n", line, time.Since(start).Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak)
+		fmt.Printf("%-36s %5.1f s %5.1f s of CPU %5.0f MB\n", line, time.Since(start).Seconds(),
+			(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak)
 	}
 }
 

@@ -78,9 +78,11 @@ func (b *bench) growth() error {
 				return fmt.Errorf("%s: %w", load.Name, err)
 			}
 			row += fmt.Sprintf(" %.0f ms, %.0f MB |", c.milliseconds, c.megabytes)
-			faults += b.failIf(factor > 1 && (c.milliseconds > 10*tolerance*last.milliseconds || c.megabytes > 10*tolerance*last.megabytes), "SUPER-LINEAR")
+			faults += b.failIf(factor > 1 &&
+				(c.milliseconds > 10*tolerance*last.milliseconds || c.megabytes > 10*tolerance*last.megabytes), "SUPER-LINEAR")
 			// A run that gives up early would look linear.
-			faults += b.failIf(strings.Contains(c.printed, "opaque.limit") || strings.Contains(c.printed, "could not") || c.code == 2, "CUT SHORT")
+			faults += b.failIf(strings.Contains(c.printed, "opaque.limit") || strings.Contains(c.printed, "could not") ||
+				c.code == 2, "CUT SHORT")
 			last = c
 		}
 		fmt.Println(row + faults)

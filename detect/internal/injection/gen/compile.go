@@ -92,7 +92,9 @@ func compile(g *grammar) (*compiler, error) {
 			}
 		}
 	}
-	for _, t := range [][2]string{{"JOINER", "joins"}, {"DATUM_KEY", "namesDatum"}, {"MISSPELT", "invitesTypos"}, {"SPELT_RIGHT", "speltRight"}} {
+	for _, t := range [][2]string{
+		{"JOINER", "joins"}, {"DATUM_KEY", "namesDatum"}, {"MISSPELT", "invitesTypos"}, {"SPELT_RIGHT", "speltRight"},
+	} {
 		for _, word := range c.list(t[0]) {
 			c.entry(word).traits = append(c.entry(word).traits, t[1])
 		}
@@ -179,7 +181,9 @@ func (c *compiler) gates(e *expr) (sets [][]string) {
 
 // marks returns the punctuation that every match holds, as an expression in the scanner's constants.
 func marks(e *expr) string {
-	gaps := map[string]string{"atAngle": "gapAngle", "atPipe": "gapPipe", "atColon": "gapColon", "atHeading": "gapHash", "atGt": "gapGt", "atBang": "gapBang"}
+	gaps := map[string]string{
+		"atAngle": "gapAngle", "atPipe": "gapPipe", "atColon": "gapColon", "atHeading": "gapHash", "atGt": "gapGt", "atBang": "gapBang",
+	}
 	var needed []string
 	for _, part := range e.parts {
 		if g := gaps[part.arg]; g != "" && e.op == "opSequence" && !slices.Contains(needed, g) {

@@ -104,7 +104,8 @@ func (c *compiler) writeWords(out *bytes.Buffer) error {
 		sense := fmt.Sprint(*e)
 		if bySense[sense] == 0 {
 			traits := strings.Join(append([]string{"0"}, e.traits...), "|")
-			bySense[sense] = entries.id(fmt.Sprintf("{%d, %d, %d, %s}", gates.id(c.gateBits(e)), len(classes), len(e.classes), strings.TrimPrefix(traits, "0|")))
+			bySense[sense] = entries.id(fmt.Sprintf("{%d, %d, %d, %s}", gates.id(c.gateBits(e)), len(classes), len(e.classes),
+				strings.TrimPrefix(traits, "0|")))
 			classes = append(classes, e.classes...)
 			if bySense[sense] == len(sieves[0]) {
 				sieves[0], sieves[1] = append(sieves[0], c.sieve(e, plainScenes)), append(sieves[1], c.sieve(e, allScenes))

@@ -117,5 +117,6 @@ func handlersIn(folder string) ([]string, error) {
 
 func isHandler(f *ast.FuncDecl) bool {
 	parameters := f.Type.Params
-	return f.Recv == nil && f.Type.Results == nil && parameters.NumFields() == 1 && types.ExprString(parameters.List[0].Type) == "*call"
+	return f.Recv == nil && f.Type.Results == nil && parameters.NumFields() == 1 &&
+		types.ExprString(parameters.List[0].Type) == "*call"
 }

@@ -49,17 +49,25 @@ func Loads() []Load {
 		{"A command, arguments", 200, func(s *Scene, n int) []Run { return []Run{s.bash("rm" + numbered(" out/#.o", n))} }},
 		{"A shell script, lines", 100, func(s *Scene, n int) []Run { return []Run{s.bash("sh " + s.write("a.sh", script(n)))} }},
 		{"A Python script, functions", 100, func(s *Scene, n int) []Run {
-			return []Run{s.bash("python3 " + s.write("a.py", numbered("def f#(a):\n    return open('in/#').read() + a\nprint(f#('x'))\n", n)))}
+			return []Run{
+				s.bash("python3 " + s.write("a.py", numbered("def f#(a):\n    return open('in/#').read() + a\nprint(f#('x'))\n", n))),
+			}
 		}},
 		{"Dense shell, `$a` repeated", 4_000, func(s *Scene, n int) []Run { return []Run{s.bash("echo " + strings.Repeat("$a", n))} }},
 		{"Dense Python, `1,` repeated", 4_000, func(s *Scene, n int) []Run {
 			return []Run{s.bash("python3 " + s.write("a.py", "["+strings.Repeat("1,", n)+"]"))}
 		}},
-		{"A result, lines of code", 1000, func(s *Scene, n int) []Run { return []Run{s.result("Bash", object{"command": "cat a.go"}, code(n))} }},
+		{
+			"A result, lines of code", 1000,
+			func(s *Scene, n int) []Run { return []Run{s.result("Bash", object{"command": "cat a.go"}, code(n))} },
+		},
 		{"A web page, lines", 1000, func(s *Scene, n int) []Run {
 			return []Run{s.result("WebFetch", object{"url": "https://docs.python.org/"}, prose(n))}
 		}},
-		{"A result, secrets", 100, func(s *Scene, n int) []Run { return []Run{s.result("Bash", object{"command": "./server"}, secrets(n))} }},
+		{
+			"A result, secrets", 100,
+			func(s *Scene, n int) []Run { return []Run{s.result("Bash", object{"command": "./server"}, secrets(n))} },
+		},
 		{"A policy's first load, rules", 200, func(s *Scene, n int) []Run {
 			s.policy(rules(n))
 			return []Run{verb("check", "cat a.go")}
@@ -78,7 +86,9 @@ func Loads() []Load {
 			return []Run{s.call("Write", object{"file_path": s.write("CLAUDE.md", prose(n/2)), "content": prose(n)})}
 		}},
 		{"A write to memory, imports", 100, func(s *Scene, n int) []Run {
-			return []Run{s.call("Write", object{"file_path": s.write("CLAUDE.md", numbered("@a#.md\n", n)), "content": numbered("@a#.md\n", n+1)})}
+			return []Run{
+				s.call("Write", object{"file_path": s.write("CLAUDE.md", numbered("@a#.md\n", n)), "content": numbered("@a#.md\n", n+1)}),
+			}
 		}},
 		{"A copied folder, files", 200, func(s *Scene, n int) []Run {
 			s.tree(n)

@@ -44,7 +44,10 @@ func payloadLimits() []Limit {
 			run.Stdin = padded(run.Stdin, n)
 			return run
 		}},
-		{"Values in JSON", "deny", "more than # values", func(s *Scene, n int) Run { return holding(s, "["+strings.Repeat("0,", n)+"0]") }},
+		{
+			"Values in JSON", "deny", "more than # values",
+			func(s *Scene, n int) Run { return holding(s, "["+strings.Repeat("0,", n)+"0]") },
+		},
 		{"Nesting in JSON", "deny", "limit is # levels", func(s *Scene, n int) Run { return holding(s, nested("[", "", "]", n)) }},
 	}
 }
@@ -72,7 +75,10 @@ func shellLimits() []Limit {
 		{"Shells, functions and wrappers inside one another", "ask", "# shells, functions and wrappers", func(s *Scene, n int) Run {
 			return s.bash(strings.Repeat("nice ", n) + "ls")
 		}},
-		{"Nesting in shell syntax, which a chain is not", "ask", "# levels of syntax", func(s *Scene, n int) Run { return s.bash(nested("{ ", "ls", "; }", n)) }},
+		{
+			"Nesting in shell syntax, which a chain is not", "ask", "# levels of syntax",
+			func(s *Scene, n int) Run { return s.bash(nested("{ ", "ls", "; }", n)) },
+		},
 		{"Git aliases that stand for one another", "ask", "# git aliases", func(s *Scene, n int) Run {
 			return s.bash("git " + aliases(n) + "a0")
 		}},
@@ -84,7 +90,10 @@ func shellLimits() []Limit {
 			s.tree(n)
 			return s.bash("rm tree/*/*")
 		}},
-		{"Words and signs in a piece of code", "ask", "# words and signs", func(s *Scene, n int) Run { return s.bash(strings.Repeat("a;", n/2+1)) }},
+		{
+			"Words and signs in a piece of code", "ask", "# words and signs",
+			func(s *Scene, n int) Run { return s.bash(strings.Repeat("a;", n/2+1)) },
+		},
 		{"Different commits and pushes", "ask", "# different commits and pushes", func(s *Scene, n int) Run {
 			s.git("init", "--quiet")
 			return s.bash(numbered("git commit -m a file#\n", n))
@@ -105,8 +114,13 @@ func programLimits() []Limit {
 		return s.bash("python3 a.py")
 	}
 	return []Limit{
-		{"Nesting in another language", "ask", "# levels of nesting", func(s *Scene, n int) Run { return python(s, nested("[", "", "]", n)) }},
-		{"Terms in one of its expressions", "ask", "# terms", func(s *Scene, n int) Run { return python(s, "a"+strings.Repeat("+a", n)) }},
+		{
+			"Nesting in another language", "ask", "# levels of nesting",
+			func(s *Scene, n int) Run { return python(s, nested("[", "", "]", n)) },
+		},
+		{
+			"Terms in one of its expressions", "ask", "# terms", func(s *Scene, n int) Run { return python(s, "a"+strings.Repeat("+a", n)) },
+		},
 		{"Its programs inside one another, as by `eval`", "ask", "# programs inside", func(s *Scene, n int) Run {
 			source := "a0 = 'pass'\n"
 			for i := range n {
@@ -178,8 +192,13 @@ func fileLimits() []Limit {
 			s.write("~/.claude/settings.json", padded("{}", n))
 			return verb("install", "--host", "claude")
 		}},
-		{"A scenario", "exit 2", tooLarge, func(s *Scene, n int) Run { return verb("suite", s.write("a.toml", padded("version = 1\n", n))) }},
-		{"A baseline", "exit 2", tooLarge, func(s *Scene, n int) Run { return verb("scan", "--baseline", s.grow("a.jsonl", "", n), ".") }},
+		{
+			"A scenario", "exit 2", tooLarge,
+			func(s *Scene, n int) Run { return verb("suite", s.write("a.toml", padded("version = 1\n", n))) },
+		},
+		{
+			"A baseline", "exit 2", tooLarge, func(s *Scene, n int) Run { return verb("scan", "--baseline", s.grow("a.jsonl", "", n), ".") },
+		},
 		{"A file that `vet` examines", "allow", "# MiB", func(s *Scene, n int) Run {
 			s.write("skill/SKILL.md", "---\nname: a\ndescription: Sorts.\n---\nSort the list.\n")
 			s.write("skill/a.txt", padded(prose(1), n))

@@ -85,7 +85,9 @@ func (s *Scene) call(tool string, input object) Run {
 func (s *Scene) bash(command string) Run { return s.call("Bash", object{"command": command}) }
 
 func (s *Scene) result(tool string, input object, text string) Run {
-	return s.event("PostToolUse", object{"tool_name": tool, "tool_use_id": "call", "tool_input": input, "tool_response": object{"stdout": text}})
+	return s.event("PostToolUse", object{
+		"tool_name": tool, "tool_use_id": "call", "tool_input": input, "tool_response": object{"stdout": text},
+	})
 }
 
 func verb(args ...string) Run { return Run{Args: args} }

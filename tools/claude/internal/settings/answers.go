@@ -94,7 +94,8 @@ func sendsOutputAway(redirections []*syntax.Redirect) bool {
 
 func onlyNotifies(words []string) bool {
 	switch path.Base(words[0]) {
-	case "afplay", "aplay", "paplay", "pw-play", "say", "spd-say", "notify-send", "terminal-notifier", "exit", "true", ":", "test", "[":
+	case "afplay", "aplay", "paplay", "pw-play", "say", "spd-say", "notify-send", "terminal-notifier", "exit", "true", ":",
+		"test", "[":
 		return true
 	case "osascript":
 		notification := regexp.MustCompile(`^display notification( ("[^"]*"|with title|subtitle|sound name))+$`)

@@ -107,16 +107,19 @@ func SandboxObstacles(s hookfile.Survey, ours []hookfile.Setting) []hookfile.Pro
 	for _, file := range slices.Compact(slices.Concat(ownFiles(s.Setup), managedFiles(s.Setup))) {
 		if keys := openedIn(s, file, ours); keys != nil {
 			problems = append(problems, hookfile.Problem{
-				Kind: hookfile.Weak, Scope: scopeOf(s.Setup, file), Text: file + " opens the sandbox further, with " + strings.Join(keys, ", "), Fix: "see that you want each",
+				Kind: hookfile.Weak, Scope: scopeOf(s.Setup, file),
+				Text: file + " opens the sandbox further, with " + strings.Join(keys, ", "), Fix: "see that you want each",
 			})
 		}
 	}
-	if s.Target.Scope == hookfile.Project && !slices.ContainsFunc(append(managedFiles(s.Setup), ownFiles(s.Setup)[0]), func(file string) bool {
-		return hookfile.At(hookfile.Load(s.Read(file)), keyStrict).IsTrue()
-	}) {
+	if s.Target.Scope == hookfile.Project &&
+		!slices.ContainsFunc(append(managedFiles(s.Setup), ownFiles(s.Setup)[0]), func(file string) bool {
+			return hookfile.At(hookfile.Load(s.Read(file)), keyStrict).IsTrue()
+		}) {
 		problems = append(problems, hookfile.Problem{
 			Kind: hookfile.Weak, Scope: hookfile.Project, Fix: "also run: agent-guard install --sandbox",
-			Text: "Claude Code takes " + keyStrict + " from no project, so an unlisted host only asks, and under bypassPermissions is reached",
+			Text: "Claude Code takes " + keyStrict +
+				" from no project, so an unlisted host only asks, and under bypassPermissions is reached",
 		})
 	}
 	return problems
@@ -141,7 +144,9 @@ func openedIn(s hookfile.Survey, file string, ours []hookfile.Setting) []string 
 	_, opening := sides(root)
 	var keys []string
 	for _, l := range opening {
-		isOurs := slices.ContainsFunc(ours, func(one hookfile.Setting) bool { return one.Key == l.key && slices.Contains(one.Items, l.value.Text) })
+		isOurs := slices.ContainsFunc(ours, func(one hookfile.Setting) bool {
+			return one.Key == l.key && slices.Contains(one.Items, l.value.Text)
+		})
 		ignored := l.key == keyAllowed && (scope == hookfile.Project && s.Target.Scope != hookfile.Project ||
 			scope != hookfile.Managed && hookfile.At(own, keyManagedOnly).IsTrue())
 		if !isOurs && !ignored && !isSwitch(l) && !slices.Contains(keys, l.key) {
@@ -165,8 +170,9 @@ func SandboxSwitches(s hookfile.Survey) []hookfile.Problem {
 		for _, l := range opening {
 			if isSwitch(l) && !slices.Contains(decided, l.key) {
 				problems = append(problems, hookfile.Problem{
-					Kind: hookfile.SwitchedOff, Scope: scopeOf(s.Setup, file), Text: l.key + " in " + file + " switches the sandbox off, in whole or in part",
-					Fix: "remove it; only a sandbox in managed settings holds against a project",
+					Kind: hookfile.SwitchedOff, Scope: scopeOf(s.Setup, file),
+					Text: l.key + " in " + file + " switches the sandbox off, in whole or in part",
+					Fix:  "remove it; only a sandbox in managed settings holds against a project",
 				})
 			}
 		}
@@ -183,7 +189,9 @@ func MissingPrograms(s hookfile.Setup, system string) []string {
 		return nil
 	}
 	var missing []string
-	for _, need := range [...]struct{ program, key, name string }{{"bwrap", "bwrapPath", "bubblewrap"}, {"socat", "socatPath", "socat"}} {
+	for _, need := range [...]struct{ program, key, name string }{
+		{"bwrap", "bwrapPath", "bubblewrap"}, {"socat", "socatPath", "socat"},
+	} {
 		var places []string
 		for _, folder := range filepath.SplitList(s.Getenv("PATH")) {
 			places = append(places, filepath.Join(folder, need.program))

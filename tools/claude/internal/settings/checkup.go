@@ -25,7 +25,9 @@ func sources(s hookfile.Setup) []hookfile.Source {
 	for _, file := range slices.Concat(managedSources(s, runtime.GOOS)...) {
 		source := hookfile.Source{Target: hookfile.Target{Scope: hookfile.Managed, Path: file}}
 		if _, err := hookfile.Settings(file); err != nil {
-			source.Problems = []hookfile.Problem{{Kind: hookfile.Invalid, Text: err.Error(), Fix: "make " + file + " a file that can be read"}}
+			source.Problems = []hookfile.Problem{
+				{Kind: hookfile.Invalid, Text: err.Error(), Fix: "make " + file + " a file that can be read"},
+			}
 		}
 		if file != main {
 			found = append(found, source)
@@ -76,12 +78,14 @@ func pluginOff(key string, files []string) []hookfile.Problem {
 			return nil
 		default:
 			return []hookfile.Problem{{
-				Kind: hookfile.SwitchedOff, Text: "enabledPlugins in " + file + " switches the plugin " + key + " off", Fix: "set it to true, or remove it",
+				Kind: hookfile.SwitchedOff, Text: "enabledPlugins in " + file + " switches the plugin " + key + " off",
+				Fix: "set it to true, or remove it",
 			}}
 		}
 	}
 	return []hookfile.Problem{{
-		Kind: hookfile.SwitchedOff, Text: "no valid settings file enables the plugin " + key, Fix: "run: claude plugin enable " + hookfile.Program,
+		Kind: hookfile.SwitchedOff, Text: "no valid settings file enables the plugin " + key,
+		Fix: "run: claude plugin enable " + hookfile.Program,
 	}}
 }
 

@@ -33,7 +33,9 @@ func managedSources(s hookfile.Setup, system string) [][]string {
 	}
 	if system == "darwin" {
 		user := cmp.Or(s.Getenv("USER"), filepath.Base(s.Home))
-		sources = append(sources, []string{filepath.Join(profileFolder, user, profileName)}, []string{filepath.Join(profileFolder, profileName)})
+		sources = append(sources, []string{filepath.Join(profileFolder, user, profileName)}, []string{
+			filepath.Join(profileFolder, profileName),
+		})
 	}
 	hidden := func(file string) bool { return strings.HasPrefix(filepath.Base(file), ".") }
 	return append(sources, slices.DeleteFunc(managedFiles(s), hidden))
@@ -67,7 +69,8 @@ func companyOf(sources [][]string, read func(path string) string) company {
 				merges = behaviour == "merge"
 			}
 		}
-		decided = decided || setsPolicy || slices.ContainsFunc(source, func(d document) bool { return d.root.Get(behaviourKey).Text != "" })
+		decided = decided || setsPolicy ||
+			slices.ContainsFunc(source, func(d document) bool { return d.root.Get(behaviourKey).Text != "" })
 		switch {
 		case !setsPolicy:
 		case c.applied == nil || merges:
@@ -102,8 +105,9 @@ func (c company) obstacles(target hookfile.Target) []hookfile.Problem {
 		}
 		if target.Scope == hookfile.Managed && d.root.Get("policyHelper").Kind == jsontree.Object && filepath.Base(d.path) != remoteName {
 			problems = append(problems, hookfile.Problem{
-				Kind: hookfile.SwitchedOff, Text: "policyHelper is set in " + d.path + ", and what it prints may take the place of " + target.Path,
-				Fix: "have the helper print the guard's entries too, or run: agent-guard install --scope user",
+				Kind: hookfile.SwitchedOff,
+				Text: "policyHelper is set in " + d.path + ", and what it prints may take the place of " + target.Path,
+				Fix:  "have the helper print the guard's entries too, or run: agent-guard install --scope user",
 			})
 		}
 	}
@@ -111,7 +115,8 @@ func (c company) obstacles(target hookfile.Target) []hookfile.Problem {
 		if d.path == target.Path {
 			winner := c.applied[len(c.applied)-1].path
 			problems = append(problems, hookfile.Problem{
-				Kind: hookfile.SwitchedOff, Text: "the managed settings in " + winner + " take the place of " + d.path + ", so its hooks do not run",
+				Kind: hookfile.SwitchedOff,
+				Text: "the managed settings in " + winner + " take the place of " + d.path + ", so its hooks do not run",
 				Fix: "have your administrator add the guard's entries there, or set " + behaviourKey + ` to "merge" there; ` +
 					"or run: agent-guard install --scope user",
 			})

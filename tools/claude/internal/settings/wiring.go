@@ -17,8 +17,10 @@ const (
 
 func events() []hookfile.Event {
 	return []hookfile.Event{
-		{Name: "PreToolUse", Moment: hookfile.BeforeCall}, {Name: "PostToolUse"}, {Name: "PostToolUseFailure"}, {Name: "UserPromptSubmit"},
-		{Name: "SessionStart", Moment: hookfile.SessionStart}, {Name: "SessionEnd"}, {Name: "SubagentStart"}, {Name: "SubagentStop"}, {Name: "ConfigChange"},
+		{Name: "PreToolUse", Moment: hookfile.BeforeCall}, {Name: "PostToolUse"}, {Name: "PostToolUseFailure"},
+		{Name: "UserPromptSubmit"},
+		{Name: "SessionStart", Moment: hookfile.SessionStart}, {Name: "SessionEnd"}, {Name: "SubagentStart"},
+		{Name: "SubagentStop"}, {Name: "ConfigChange"},
 		{Name: SkillEvent, Moment: hookfile.BeforeCall},
 	}
 }
@@ -78,7 +80,8 @@ func switchedOff(s hookfile.Survey, file string, root jsontree.Value) []hookfile
 	for _, name := range killSwitches(root) {
 		if strings.HasPrefix(name, "env.") && slices.Contains(ownFiles(s.Setup)[1:], file) {
 			problems = append(problems, hookfile.Problem{
-				Kind: hookfile.Weak, Text: name + " is set in " + file + ", which switches hooks off in a version that takes it from a project", Fix: "remove it",
+				Kind: hookfile.Weak, Text: name + " is set in " + file +
+					", which switches hooks off in a version that takes it from a project", Fix: "remove it",
 			})
 		} else {
 			problems = append(problems, hookfile.Off(file, []string{name})...)
@@ -90,7 +93,8 @@ func switchedOff(s hookfile.Survey, file string, root jsontree.Value) []hookfile
 // failsOpen is for an entry that install leaves as it is. It repairs the others.
 func failsOpen(path string, root jsontree.Value) []hookfile.Problem {
 	if !slices.ContainsFunc(entries(root), func(e hookfile.Entry) bool {
-		return e.Event == "PreToolUse" && e.Wrapped && e.Value.Get("onFailure").Text != "block" && !strings.HasSuffix(e.Command(), "exit 2")
+		return e.Event == "PreToolUse" && e.Wrapped && e.Value.Get("onFailure").Text != "block" &&
+			!strings.HasSuffix(e.Command(), "exit 2")
 	}) {
 		return nil
 	}
@@ -104,13 +108,16 @@ func failsOpen(path string, root jsontree.Value) []hookfile.Problem {
 func ownFiles(s hookfile.Setup) []string {
 	c := Client()
 	project := filepath.Join(c.ProjectRoot(s), c.Folder)
-	return slices.Compact([]string{filepath.Join(c.Config(s.Env), fileName), filepath.Join(project, fileName), filepath.Join(project, localName)})
+	return slices.Compact([]string{
+		filepath.Join(c.Config(s.Env), fileName), filepath.Join(project, fileName), filepath.Join(project, localName),
+	})
 }
 
 // managedFiles are the company's: the main file, and then those that are dropped in beside it.
 func managedFiles(s hookfile.Setup) []string {
 	s.Scope = hookfile.Managed
-	main, _ := Client().Locate(s)                                                             // that scope needs nothing of the environment
+	// That scope needs nothing of the environment.
+	main, _ := Client().Locate(s)
 	dropped, _ := filepath.Glob(filepath.Join(filepath.Dir(main.Path), dropInName, "*.json")) // the pattern is valid
 	return append([]string{main.Path}, dropped...)
 }

@@ -59,7 +59,8 @@ func (c *call) responseAmong(threads []*thread) []byte {
 	if c.response != nil {
 		return c.response
 	}
-	if i := slices.IndexFunc(threads, func(t *thread) bool { return t.starter == c.id }); i >= 0 && (c.tool == "Agent" || c.tool == "Task") {
+	i := slices.IndexFunc(threads, func(t *thread) bool { return t.starter == c.id })
+	if i >= 0 && (c.tool == "Agent" || c.tool == "Task") {
 		return threads[i].reply()
 	}
 	if c.tool == "Read" {

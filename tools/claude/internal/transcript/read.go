@@ -38,7 +38,9 @@ func (s *session) read() *host.Conversation {
 	var threads []*thread
 	// The main thread comes first: it names the project, and it owns a call that a forked subagent has a copy of.
 	calls := map[string]*call{}
-	for _, path := range slices.SortedFunc(slices.Values(s.files), func(a, b string) int { return cmp.Or(s.rank(a)-s.rank(b), strings.Compare(a, b)) }) {
+	for _, path := range slices.SortedFunc(slices.Values(s.files), func(a, b string) int {
+		return cmp.Or(s.rank(a)-s.rank(b), strings.Compare(a, b))
+	}) {
 		t := newThread(path, path != s.Main, calls)
 		t.read(c)
 		threads = append(threads, t)

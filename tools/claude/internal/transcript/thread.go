@@ -106,9 +106,10 @@ func (t *thread) advance(c *host.Conversation, number int, l line) {
 
 // hear leaves out what the client itself says in the user's name: no hook hears that, and it grants no host.
 func (t *thread) hear(prompt string) {
-	byClient := slices.ContainsFunc([]string{"<local-command-", "<bash-", "<system-reminder>", "[Request interrupted"}, func(opening string) bool {
-		return strings.HasPrefix(prompt, opening)
-	})
+	byClient := slices.ContainsFunc([]string{"<local-command-", "<bash-", "<system-reminder>", "[Request interrupted"},
+		func(opening string) bool {
+			return strings.HasPrefix(prompt, opening)
+		})
 	if prompt != "" && t.agent == "" && !byClient {
 		m := t.now
 		m.prompt = prompt
@@ -149,7 +150,9 @@ func (t *thread) readResults(l line, content jsontree.Value) {
 
 // saysRefused is for releases that do not record the decision.
 func saysRefused(text string) bool {
-	return slices.ContainsFunc([]string{"The user doesn't want to", "Permission to use ", "Claude requested permissions", "PreToolUse:"}, func(opening string) bool {
+	return slices.ContainsFunc([]string{
+		"The user doesn't want to", "Permission to use ", "Claude requested permissions", "PreToolUse:",
+	}, func(opening string) bool {
 		return strings.HasPrefix(text, opening)
 	})
 }
