@@ -13,6 +13,7 @@ linters:
     - forbidigo
     - gocritic
     - intrange
+    - lll
     - misspell
     - nilerr
     - revive
@@ -179,6 +180,8 @@ linters:
       analyze-types: true
       forbid:
         - {pattern: '^disk\.OpenLocked$', msg: only package state locks a stored file}
+    lll:
+      line-length: 140
     errcheck:
       # A failed write to the terminal has nowhere to be reported.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
@@ -187,6 +190,9 @@ linters:
   exclusions:
     rules:
       - {linters: [forbidigo], path: '^internal/(state|sys/disk)/|_test\.go$'}
+      # A test case keeps to one line, and a message stays whole so that it can be searched for.
+      - {linters: [lll], path: '_test\.go$'}
+      - {linters: [lll], source: '["`].{80,}["`]|^<'}
 formatters:
   enable: [gofmt]
 issues:

@@ -79,8 +79,11 @@ func (x *exception) canMeet(r *rule) bool {
 			}
 		}
 		// A script or a task runner can start anything.
-		const starters = " sudo ssh docker kubectl npm pnpm yarn bun npx make just sh bash zsh python python3 node uv poetry xargs find "
-		if strings.Contains(words[0], ".") || strings.Contains(starters, " "+words[0]+" ") {
+		starters := []string{
+			"sudo", "ssh", "docker", "kubectl", "npm", "pnpm", "yarn", "bun", "npx", "make", "just", "sh", "bash", "zsh",
+			"python", "python3", "node", "uv", "poetry", "xargs", "find",
+		}
+		if strings.Contains(words[0], ".") || slices.Contains(starters, words[0]) {
 			return true
 		}
 	}

@@ -192,6 +192,15 @@ func TestAWrongReplyIsRetriedAndThenWithheldByEveryRoute(t *testing.T) {
 	a.rules("allow", posting)
 }
 
+func TestAWrongReplyThatObserveModeDeliversIsLogged(t *testing.T) {
+	t.Parallel()
+	a := newScrapersParent(t)
+	a.write(a.places.System+"/denylist.toml", "mode = 'observe'")
+	assert.Empty(t, a.start("scraper").returns("free text").Specific.Output)
+	assert.Equal(t, []string{"agent.quarantine"}, a.lastLogged().Rules)
+	assert.Equal(t, "deny", a.lastLogged().WouldBe)
+}
+
 func TestOnlyFreeTextCarriesTheLabelToTheParent(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{

@@ -155,6 +155,26 @@ func TestAChangeOfSettingsThatRemovesTheGuardIsBlocked(t *testing.T) {
 	assert.Equal(t, reply{}, changed(user, "{"+hooks+"}"))
 }
 
+func TestThePolicyDecidesOnAChangeOfSettingsAndTheUserIsToldEitherWay(t *testing.T) {
+	t.Parallel()
+	for policy, want := range map[string]logEntry{
+		"":                 {Verdict: "deny", Rules: []string{"guard.unhook"}},
+		"mode = 'observe'": {Verdict: "allow", WouldBe: "deny", Rules: []string{"guard.unhook"}},
+		"[[except]]\nrule = 'guard.unhook'\nwrite = 'elsewhere/**'":           {Verdict: "deny", Rules: []string{"guard.unhook"}},
+		"[[except]]\nrule = 'guard.unhook'\nwrite = '**/settings.local.json'": {Verdict: "allow", Excepted: []string{"guard.unhook"}},
+	} {
+		a := newActor(t)
+		a.userPolicy(policy)
+		a.event("SessionStart", object{"source": "startup"})
+		a.write(".claude/settings.local.json", `{"disableAllHooks": true}`)
+		r := a.event("ConfigChange", object{"file_path": a.path(".claude/settings.local.json")})
+		assert.Contains(t, r.Warning, "switches the guard off", policy)
+		assert.Equal(t, want.Verdict == "deny", r.code == 2, policy)
+		got := a.lastLogged()
+		assert.Equal(t, want, logEntry{Verdict: got.Verdict, WouldBe: got.WouldBe, Rules: got.Rules, Excepted: got.Excepted}, policy)
+	}
+}
+
 func TestArchivesPatchesAndSweepsReachMemory(t *testing.T) {
 	t.Parallel()
 	a := newActor(t)

@@ -15,7 +15,7 @@ import (
 const sandboxed = `{"agent-guard": {"v": 1}, "model": "a", "permissions": {"deny": ["Read(~/.aws)", "Bash(make)"]},
 "sandbox": {"enabled": true, "failIfUnavailable": true, "filesystem": {"denyWrite": ["~/policy"]}, "network": {"strictAllowlist": true, "allowedDomains": ["a.example"]}}}`
 
-func TestAnEditThatWeakensTheWallIsLikeOneThatUnhooks(t *testing.T) {
+func TestAnEditThatWeakensTheSandboxIsLikeOneThatUnhooks(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	file := m.places.Home + "/.claude/settings.json"
@@ -43,7 +43,7 @@ func TestAnEditThatWeakensTheWallIsLikeOneThatUnhooks(t *testing.T) {
 	assert.Equal(t, "deny", m.bash("rm ~/.claude/settings.json").verdict())
 }
 
-func TestAnotherFileCannotOpenTheWall(t *testing.T) {
+func TestAnotherFileCannotOpenTheSandbox(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	openings := []string{
@@ -63,7 +63,7 @@ func TestAnotherFileCannotOpenTheWall(t *testing.T) {
 	m.expect(map[string]string{`echo '{"model":"a"}' > .claude/settings.local.json`: "ask", "jq .sandbox ~/.claude/settings.json": "allow"})
 }
 
-func TestASessionKeepsItsWall(t *testing.T) {
+func TestASessionKeepsItsSandbox(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	file := m.places.Home + "/.claude/settings.json"
@@ -82,7 +82,7 @@ func TestASessionKeepsItsWall(t *testing.T) {
 	}
 }
 
-func TestOnlyAWalledSessionGetsALineForItsShell(t *testing.T) {
+func TestOnlyASandboxedSessionGetsALineForItsShell(t *testing.T) {
 	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("only on Linux does the sandbox leave placeholders")

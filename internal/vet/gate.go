@@ -98,12 +98,12 @@ func (r *round) work(ctx context.Context, skills []installed.Skill) {
 	var stale []*tree.Tree
 	for _, root := range roots {
 		t, err := tree.List(ctx, root)
-		v := known[root]
-		if err != nil {
+		switch v := known[root]; {
+		case err != nil:
 			r.fail(ctx, root)
-		} else if v.Stamp == t.Stamp && (v.Judge == judge || r.status(root, v) != pins.Unpinned) {
+		case v.Stamp == t.Stamp && (v.Judge == judge || r.status(root, v) != pins.Unpinned):
 			r.settle(root, v)
-		} else {
+		default:
 			stale = append(stale, t)
 		}
 	}

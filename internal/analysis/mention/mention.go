@@ -41,11 +41,15 @@ func (m *Mentions) scan(text string) {
 	text = strings.Map(visible, text)
 	digits := "" // an account or a telephone number may be written in groups
 	for token := range strings.FieldsFuncSeq(text, endsToken) {
-		if token = strings.Trim(token, edges); isGroup(token, digits == "") && len(digits) < 40 {
+		token = strings.Trim(token, edges)
+		switch {
+		case isGroup(token, digits == "") && len(digits) < 40:
 			digits += token
 			m.account(digits)
-		} else if digits = ""; isGroup(token, true) {
+		case isGroup(token, true):
 			digits = token
+		default:
+			digits = ""
 		}
 		m.token(token)
 	}

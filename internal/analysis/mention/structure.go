@@ -89,7 +89,10 @@ func (m *Mentions) inNotation(text string) {
 		text = rest
 		if !strings.HasPrefix(strings.TrimLeft(rest, " "), ":") {
 			m.InField(key, value)
-		} else if key = value; strings.ContainsAny(key, "@ ") {
+			continue
+		}
+		key = value
+		if strings.ContainsAny(key, "@ ") {
 			m.InField("", key)
 		}
 	}

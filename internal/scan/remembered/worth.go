@@ -8,21 +8,29 @@ import (
 )
 
 // everyday holds the words of default passwords and of settings that only look like credentials.
-const everyday = " a access account adm admin administrator api app application auth authentication authorization azure" +
-	" bar basic baz bearer change client config credentials data database db debug default demo dev devel develop" +
-	" development disabled docker elastic enabled env environment false file foo for guest hello here in insecure is jwt key" +
-	" keyboard keychain keyring letmein local localhost login long mariadb master me minio minioadmin mock mongo mongodb my" +
-	" mypassword mysecret mysecretpassword mysql neo nil no none not null oauth of off on only optional pass passw passwd" +
-	" passphrase password please postgres postgresql private prod production pwd qwerty rabbitmq random rd real redis" +
-	" required root rootpassword sa secret secretkey secure server service session set some ssw ssword stage staging string" +
-	" strong super supersecret test testing testpassword the this to token true undefined unsafe unset use user username" +
-	" value very web welcome world yes "
+var everyday = []string{
+	"a", "access", "account", "adm", "admin", "administrator", "api", "app", "application", "auth",
+	"authentication", "authorization", "azure", "bar", "basic", "baz", "bearer", "change", "client", "config",
+	"credentials", "data", "database", "db", "debug", "default", "demo", "dev", "devel", "develop", "development",
+	"disabled", "docker", "elastic", "enabled", "env", "environment", "false", "file", "foo", "for", "guest",
+	"hello", "here", "in", "insecure", "is", "jwt", "key", "keyboard", "keychain", "keyring", "letmein", "local",
+	"localhost", "login", "long", "mariadb", "master", "me", "minio", "minioadmin", "mock", "mongo", "mongodb",
+	"my", "mypassword", "mysecret", "mysecretpassword", "mysql", "neo", "nil", "no", "none", "not", "null",
+	"oauth", "of", "off", "on", "only", "optional", "pass", "passw", "passwd", "passphrase", "password", "please",
+	"postgres", "postgresql", "private", "prod", "production", "pwd", "qwerty", "rabbitmq", "random", "rd",
+	"real", "redis", "required", "root", "rootpassword", "sa", "secret", "secretkey", "secure", "server",
+	"service", "session", "set", "some", "ssw", "ssword", "stage", "staging", "string", "strong", "super",
+	"supersecret", "test", "testing", "testpassword", "the", "this", "to", "token", "true", "undefined", "unsafe",
+	"unset", "use", "user", "username", "value", "very", "web", "welcome", "world", "yes",
+}
 
-const (
-	counting = "01234567890"
-	// endings are those of host and file names.
-	endings = " com org net io dev app co cloud internal local lan test de uk json pem key txt yml yaml "
-)
+const counting = "01234567890"
+
+// endings are those of host and file names.
+var endings = []string{
+	"com", "org", "net", "io", "dev", "app", "co", "cloud", "internal", "local", "lan", "test", "de", "uk",
+	"json", "pem", "key", "txt", "yml", "yaml",
+}
 
 // worthKeeping reports whether text, which stands where a credential belongs, is one. Every later match is a denial,
 // so a value that could turn up in honest work is not worth it.
@@ -62,7 +70,7 @@ func worthKeeping(text string) bool {
 	return len(rare) >= 3 || len(rare[0]) >= 15
 }
 
-func isEveryday(word string) bool { return strings.Contains(everyday, " "+strings.ToLower(word)+" ") }
+func isEveryday(word string) bool { return slices.Contains(everyday, strings.ToLower(word)) }
 
 func camelParts(word string) (parts []string) {
 	start := 0
@@ -111,7 +119,7 @@ func isAddress(text string) bool {
 	}
 	name, _, _ := strings.Cut(text, ":")
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
-		return strings.Contains(endings, " "+name[dot+1:]+" ")
+		return slices.Contains(endings, name[dot+1:])
 	}
 	parts := strings.Split(text, "-")
 	return len(parts) <= 4 && len(parts) > 1 && slices.ContainsFunc([]string{"east", "west", "north", "south", "central"},

@@ -1,4 +1,4 @@
-// Package sandbox puts a policy's sandbox into Claude Code's settings, and tells how one that is there compares with the policy.
+// Package sandbox sets up a host's sandbox as a policy says, and compares one that is there with the policy.
 package sandbox
 
 import (

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -98,8 +99,11 @@ func formatOf(head []byte) format {
 
 // HasArchiveName reports whether a file is named like one that only makes sense whole.
 func HasArchiveName(name string) bool {
-	const endings = " .zip .jar .war .aar .apk .ipa .whl .egg .nupkg .vsix .docx .xlsx .pptx .odt .ods .tar .gz .tgz .bz2 .tbz2 .xz .txz .zst .7z .rar .lz4 "
-	return strings.Contains(endings, " "+strings.ToLower(path.Ext(name))+" ")
+	endings := []string{
+		".zip", ".jar", ".war", ".aar", ".apk", ".ipa", ".whl", ".egg", ".nupkg", ".vsix", ".docx", ".xlsx", ".pptx",
+		".odt", ".ods", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".zst", ".7z", ".rar", ".lz4",
+	}
+	return slices.Contains(endings, strings.ToLower(path.Ext(name)))
 }
 
 func sealed(name string, kind format) error {

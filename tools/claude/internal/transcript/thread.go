@@ -62,7 +62,7 @@ func newThread(path string, isAgent bool, calls map[string]*call) *thread {
 func (t *thread) read(c *host.Conversation) {
 	for number, l := range linesOf(t.path) {
 		if l.err != nil {
-			c.Gaps = append(c.Gaps, host.Gap{t.path, number, l.err.Error()})
+			c.Gaps = append(c.Gaps, host.Gap{Path: t.path, Line: number, Message: l.err.Error()})
 			continue
 		}
 		content := l.Get("message").Get("content")
@@ -89,7 +89,10 @@ func (t *thread) read(c *host.Conversation) {
 
 func (t *thread) advance(c *host.Conversation, number int, l line) {
 	if at, err := time.Parse(time.RFC3339, l.Get("timestamp").Text); err != nil && l.Get("timestamp").Text != "" {
-		c.Gaps = append(c.Gaps, host.Gap{t.path, number, "its timestamp is not RFC 3339, so it was given that of the line before"})
+		c.Gaps = append(c.Gaps, host.Gap{
+			Path: t.path, Line: number,
+			Message: "its timestamp is not RFC 3339, so it was given that of the line before",
+		})
 	} else if at.After(t.now.Time) {
 		t.now.Time = at
 	}
