@@ -45,7 +45,6 @@ func sshFields(fields ...[]byte) (data []byte) {
 func sshNumber(n *big.Int) []byte { return n.FillBytes(make([]byte, n.BitLen()/8+1)) }
 
 func TestMiddleOfAPrivateKey(t *testing.T) {
-	t.Parallel()
 	cryptotest.SetGlobalRandom(t, 1)
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	require.NoError(t, err)

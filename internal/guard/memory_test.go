@@ -161,7 +161,7 @@ func TestThePolicyDecidesOnAChangeOfSettingsAndTheUserIsToldEitherWay(t *testing
 		"":                 {Verdict: "deny", Rules: []string{"guard.unhook"}},
 		"mode = 'observe'": {Verdict: "allow", WouldBe: "deny", Rules: []string{"guard.unhook"}},
 		"[[except]]\nrule = 'guard.unhook'\nwrite = 'elsewhere/**'":           {Verdict: "deny", Rules: []string{"guard.unhook"}},
-		"[[except]]\nrule = 'guard.unhook'\nwrite = '**/settings.local.json'": {Verdict: "allow", Excepted: []string{"guard.unhook"}},
+		"[[except]]\nrule = 'guard.unhook'\nwrite = '**/settings.local.json'": {Verdict: "allow", Rules: []string{}, Excepted: []string{"guard.unhook"}},
 	} {
 		a := newActor(t)
 		a.userPolicy(policy)
