@@ -34,11 +34,8 @@ type Run struct {
 	Commit string
 }
 
-// NeedsBlob reports whether the lines of a diff say too little: those of an archive, none at all, or ones with a NUL
-// from the middle of a file, whose start may say that it is in UTF-16.
-func (r Run) NeedsBlob() bool {
-	return r.Blob != "" && (r.Text == "" || unpack.HasArchiveName(r.Path) || r.Line > 1 && strings.Contains(r.Text, "\x00"))
-}
+// NeedsBlob reports whether the lines of a diff say too little: those of an archive, or none at all.
+func (r Run) NeedsBlob() bool { return r.Blob != "" && (r.Text == "" || unpack.HasArchiveName(r.Path)) }
 
 // DiffFlags make git diff and git show print what Added reads, whatever the repository's settings and attributes say,
 // and keep them from running any program. With --text, a file can hide neither behind UTF-16 nor behind "-diff".
@@ -189,14 +186,23 @@ func (p *diffParser) flush() {
 	if len(p.text) == 0 {
 		return
 	}
-	run := Run{Path: p.path, Line: p.first, Blob: p.blob, Commit: p.commit}
-	run.Text = string(p.text)
-	if run.Line == 1 {
-		run.Text = textfile.String(run.Text)
-	}
-	run.Binary = isBinary([]byte(run.Text[:min(len(run.Text), sniffSize)]))
+	text := string(p.text)
 	p.text = p.text[:0]
-	p.visit(run)
+	if p.first == 1 {
+		p.visitText(textfile.String(text))
+		return
+	}
+	p.visitText(text)
+	// Lines from the middle of a file have no byte-order mark, so those with a NUL are read as UTF-16 as well. Git cuts
+	// after each byte 0x0a, so little-endian lines start with the NUL left from the line before, and read as big-endian too.
+	if strings.Contains(text, "\x00") {
+		p.visitText(textfile.String("\xfe\xff" + text))
+	}
+}
+
+func (p *diffParser) visitText(text string) {
+	binary := isBinary([]byte(text[:min(len(text), sniffSize)]))
+	p.visit(Run{Path: p.path, Line: p.first, Blob: p.blob, Commit: p.commit, Text: text, Binary: binary})
 }
 
 // unquotePath reads a name as git prints it: in C's quotes if it is odd, and with a tab after it if it holds a space.

@@ -37,7 +37,7 @@ func (s *Scanner) diff(dir string, args []string) error {
 	if err != nil {
 		return err
 	}
-	var last, lastRead Run
+	var last Run
 	return runGit(repo, dir, append(slices.Clip(env), "GIT_LITERAL_PATHSPECS=1"), func(out io.Reader) error {
 		return Added(out, func(run Run) {
 			sameFile := run.Path == last.Path && run.Commit == last.Commit
@@ -47,9 +47,8 @@ func (s *Scanner) diff(dir string, args []string) error {
 			}
 			from := source{path: run.Path, key: run.Path, commit: run.Commit, baseline: baseline, committed: true}
 			switch {
-			case run.NeedsBlob() && run.Path == lastRead.Path && run.Commit == lastRead.Commit:
+			case run.NeedsBlob() && sameFile:
 			case run.NeedsBlob():
-				lastRead = run
 				var blob strings.Builder
 				if err := runGit(repo, dir, env, func(out io.Reader) error {
 					_, err := io.Copy(&blob, io.LimitReader(out, unpack.MaxBytes+1))

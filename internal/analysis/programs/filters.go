@@ -57,9 +57,9 @@ func (c *call) transformed(content flow.Value) flow.Value {
 
 // summarise covers programs whose output gives away nothing of their input.
 func summarise(c *call) {
-	inputs, _ := c.files(c.parsed())
+	inputs, output := c.files(c.parsed())
 	c.input(inputs)
-	c.printUnknown()
+	c.save(output, flow.Unknown())
 }
 
 func cut(c *call) {

@@ -113,7 +113,7 @@ func (x examiner) trifectaRemarks(d declaration) []Remark {
 	r := Remark{Rule: "agent.trifecta", Origin: d.origin, Agent: d.name, OK: inherits}
 	r.Problem = fmt.Sprintf("the agent %s is declared with private data through %s, untrusted content through %s, and a way out through %s", d.name, found[0], found[1], found[2])
 	r.Fix = fmt.Sprintf("split it: give %[2]s to a new agent, %[1]s-reader, with no private data and an output schema, and leave the rest to %[1]s; "+
-		"or take one leg away in [agent.%[1]s]", d.name, found[1])
+		"or take one of the three away in [agent.%[1]s]", d.name, found[1])
 	if inherits {
 		r.Problem = "the agent " + d.name + " lists no tools, so it inherits private data, untrusted content and a way out"
 		r.Fix = "list the tools that it needs"

@@ -20,7 +20,7 @@ type Fields struct {
 func Parse(file string) Fields {
 	text := strings.ReplaceAll(textfile.String(file), "\r\n", "\n")
 	first, rest, _ := strings.Cut(text, "\n")
-	body, _, closed := strings.Cut("\n"+rest, "\n---")
+	body, closed := upToClosingLine("\n" + rest)
 	if strings.TrimSpace(first) != "---" || !closed {
 		return Fields{}
 	}
@@ -29,6 +29,19 @@ func Parse(file string) Fields {
 	f.Children = members(f.text, start)
 	f.recoverKeys(start)
 	return f
+}
+
+// upToClosingLine prefers a line that is "---" alone to one that only starts so, since hosts differ in which they take.
+func upToClosingLine(text string) (body string, closed bool) {
+	end := 0
+	for line := range strings.Lines(text) {
+		if strings.TrimRight(line, " \t\n") == "---" {
+			return text[:end-1], true
+		}
+		end += len(line)
+	}
+	body, _, closed = strings.Cut(text, "\n---")
+	return body, closed
 }
 
 func members(text string, start int) []jsontree.Value {
@@ -47,7 +60,7 @@ func (f *Fields) recoverKeys(start int) {
 		known[member.Key] = true
 	}
 	for at := start; at < len(f.text); at++ {
-		if at+1 < len(f.text) && (f.text[at] != '\n' || strings.ContainsAny(f.text[at+1:at+2], " \t\n#-")) {
+		if at+1 < len(f.text) && (f.text[at] != '\n' || !startsKey(f.text[at+1:])) {
 			continue
 		}
 		for _, member := range members(f.text[:at+1], start) {
@@ -70,12 +83,37 @@ func (f Fields) Only(keys ...string) jsontree.Value {
 func (f Fields) Line(key string) int { return 1 + strings.Count(f.text[:f.Get(key).Start], "\n") }
 
 // List splits a value that is a list, or names separated by commas or spaces. What is in parentheses stays whole.
+// It goes by the value as it is written, since an item such as Bash(npm test: *) is not the string that it is meant to be.
 func (f Fields) List(key string) []string {
-	var parts []string
-	f.Get(key).EachString(func(v jsontree.Value) { parts = append(parts, v.Text) })
-	depth := 0
-	return strings.FieldsFunc(strings.Join(parts, ", "), func(r rune) bool {
-		depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
-		return depth <= 0 && strings.ContainsRune(", \t\n", r)
-	})
+	var items []string
+	for _, line := range f.linesOf(key) {
+		line, _, _ = strings.Cut(" "+line, " #")
+		depth := 0
+		for item := range strings.FieldsFuncSeq(line, func(r rune) bool {
+			depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
+			return depth <= 0 && strings.ContainsRune(", \t[]\"'", r)
+		}) {
+			if strings.Trim(item, "|>+-") != "" {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
 }
+
+// linesOf returns the rest of a key's line, and the lines up to the next key.
+func (f Fields) linesOf(key string) []string {
+	member := f.Get(key)
+	if member.Key != key {
+		return nil
+	}
+	_, value, _ := strings.Cut(f.text[member.Start:], ":")
+	lines := strings.Split(value, "\n")
+	next := slices.IndexFunc(lines[1:], func(line string) bool { return startsKey(line) && strings.Contains(line, ":") })
+	if next < 0 {
+		return lines
+	}
+	return lines[:next+1]
+}
+
+func startsKey(line string) bool { return line != "" && !strings.ContainsAny(line[:1], " \t\n#-") }

@@ -37,3 +37,26 @@ func TestAKeyIsFoundAfterAValueThatIsNeverClosed(t *testing.T) {
 		assert.Equal(t, 5, fields.Line("mode"), description)
 	}
 }
+
+func TestAKeyIsFoundHoweverItIsSetOff(t *testing.T) {
+	t.Parallel()
+	for _, body := range []string{"mode:\tall", "mode:all", "mode\t: all", "----\nmode: all", "---x: 1\nmode: all", "'mode':\t'all'"} {
+		assert.Equal(t, "all", Parse("---\n"+body+"\n---\n").Get("mode").Text, body)
+	}
+	hooks := Parse("---\nhooks:\n  Stop:\n    -\tcommand:\tx\n    - {command:\ty}\n---\n").Get("hooks")
+	var commands []string
+	hooks.EachString(func(v jsontree.Value) { commands = append(commands, v.Key+"="+v.Text) })
+	assert.Equal(t, []string{"command=x", "command=y"}, commands)
+}
+
+func TestAListKeepsItemsThatAreNotValidYAML(t *testing.T) {
+	t.Parallel()
+	for tools, want := range map[string][]string{
+		"\n  - Bash(npm run test: *)\n  - Bash(git add:*)": {"Bash(npm run test: *)", "Bash(git add:*)"},
+		` "Bash", "WebFetch"`:                              {"Bash", "WebFetch"},
+		"\tBash, WebFetch\n# none: here":                   {"Bash", "WebFetch"},
+		"":                                                 nil,
+	} {
+		assert.Equal(t, want, Parse("---\ntools:"+tools+"\nname: a\n---\n").List("tools"), tools)
+	}
+}

@@ -51,12 +51,16 @@ func (y *yaml) skipBlank() {
 }
 
 func (y *yaml) isItem() bool {
-	return y.startsWith("-") && (y.at+1 == len(y.text) || y.text[y.at+1] == ' ' || y.text[y.at+1] == '\n')
+	return y.startsWith("-") && y.blankFollows()
+}
+
+func (y *yaml) blankFollows() bool {
+	return y.at+1 == len(y.text) || strings.IndexByte(" \t\n", y.text[y.at+1]) >= 0
 }
 
 // key returns the key that starts here and its length with the colon, which is 0 if there is none.
 func (y *yaml) key() (string, int) {
-	line, from := y.restOfLine()+" ", 0
+	line, from := strings.ReplaceAll(y.restOfLine(), "\t", " ")+" ", 0
 	if y.startsWith("[{") {
 		return "", 0
 	} else if y.startsWith(`"'`) {
@@ -65,7 +69,11 @@ func (y *yaml) key() (string, int) {
 			return "", 0
 		}
 	}
-	n := strings.Index(line[from:], ": ")
+	separator := ": "
+	if y.column() == 0 { // a host may forgive a key at the top that has no space after it
+		separator = ":"
+	}
+	n := strings.Index(line[from:], separator)
 	if n < 0 || strings.Contains(line[:from+n], " #") {
 		return "", 0
 	}
@@ -158,7 +166,7 @@ func (y *yaml) flow(depth int) jsontree.Value {
 		}
 		y.at = min(y.at+1, len(y.text))
 	default:
-		for y.at++; y.at < len(y.text) && !y.startsWith(",]}\n") && !strings.HasPrefix(y.text[y.at:], ": "); {
+		for y.at++; y.at < len(y.text) && !y.startsWith(",]}\n") && (!y.startsWith(":") || !y.blankFollows()); {
 			y.at++
 		}
 		v.Text = strings.TrimSpace(y.text[v.Start:y.at])

@@ -22,7 +22,7 @@ var (
 	}
 )
 
-func (src source) check(handlers []string) error {
+func (src source) check(handlers map[string]handler) error {
 	var faults []error
 	add := func(names []string, errs ...error) {
 		if err := errors.Join(append(errs, matching(programName, "program's name", names))...); err != nil {
@@ -31,7 +31,7 @@ func (src source) check(handlers []string) error {
 	}
 	programs, commandOptions, runners := listed{}, listed{}, listed{}
 	for _, p := range src.Programs {
-		add(p.Names, programs.add(p.Names), p.check(), oneOf(handlers, "handler", p.Handler), oneOf(roles, "role", p.Operands...))
+		add(p.Names, programs.add(p.Names), p.check(), p.checkHandler(handlers), oneOf(roles, "role", p.Operands...))
 	}
 	for _, o := range src.CommandOptions {
 		add(o.Programs, commandOptions.add(o.Programs), o.check(), o.checkRuns())
@@ -43,6 +43,23 @@ func (src source) check(handlers []string) error {
 		add(v.Programs, v.check())
 	}
 	return errors.Join(faults...)
+}
+
+// checkHandler also refuses a key that the handler would ignore.
+func (p program) checkHandler(handlers map[string]handler) error {
+	h, known := handlers[p.Handler]
+	startsCommand := slices.Contains(p.Operands, "command")
+	switch {
+	case !known:
+		return fmt.Errorf("%q is no handler", p.Handler)
+	case !h.readsOptions && (p.Options != nil || p.Style != "" || p.Operands != nil):
+		return fmt.Errorf("%s takes neither options nor operands from this table", p.Handler)
+	case !h.readsRoles && (slices.Contains(p.Operands, "output") || p.Operands != nil && !startsCommand):
+		return fmt.Errorf("%s does not sort files by their roles", p.Handler)
+	case h.readsRoles && startsCommand:
+		return fmt.Errorf("%s starts no command", p.Handler)
+	}
+	return nil
 }
 
 func (g grammar) check() error {

@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -91,13 +92,18 @@ func generate(text, packageFolder string) ([]byte, error) {
 	return src.render()
 }
 
-// handlersIn finds the functions that take a call and return nothing.
-func handlersIn(folder string) ([]string, error) {
+// A handler is a function that takes a call and returns nothing.
+type handler struct {
+	// readsOptions and readsRoles say which keys of an entry have any effect on it.
+	readsOptions, readsRoles bool
+}
+
+func handlersIn(folder string) (map[string]handler, error) {
 	files, err := filepath.Glob(filepath.Join(folder, "*.go"))
 	if err != nil {
 		return nil, err
 	}
-	var handlers []string
+	handlers := map[string]handler{}
 	for _, name := range files {
 		if strings.HasSuffix(name, tableFile) {
 			continue
@@ -108,7 +114,7 @@ func handlersIn(folder string) ([]string, error) {
 		}
 		for _, declaration := range file.Decls {
 			if f, ok := declaration.(*ast.FuncDecl); ok && isHandler(f) {
-				handlers = append(handlers, f.Name.Name)
+				handlers[f.Name.Name] = handler{uses(f, "c.parsed", "c.program.grammar"), uses(f, "c.files")}
 			}
 		}
 	}
@@ -119,4 +125,13 @@ func isHandler(f *ast.FuncDecl) bool {
 	parameters := f.Type.Params
 	return f.Recv == nil && f.Type.Results == nil && parameters.NumFields() == 1 &&
 		types.ExprString(parameters.List[0].Type) == "*call"
+}
+
+func uses(f *ast.FuncDecl, names ...string) bool {
+	for node := range ast.Preorder(f.Body) {
+		if selector, ok := node.(*ast.SelectorExpr); ok && slices.Contains(names, types.ExprString(selector)) {
+			return true
+		}
+	}
+	return false
 }

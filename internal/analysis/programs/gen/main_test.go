@@ -26,12 +26,15 @@ func TestATypoFailsGeneration(t *testing.T) {
 	t.Parallel()
 	const cat = "[[program]]\nnames = ['cat']\nhandler = 'keepLines'\n"
 	for text, want := range map[string]string{
-		cat + "option = ['-n=']":                                                "unknown key program.option",
-		cat + "options = ['-n= -c']":                                            `"-n= -c" is no option`,
-		cat + "options = ['n=']":                                                `"n=" is no option`,
-		cat + "style = 'gun'":                                                   `"gun" is no style`,
-		cat + "operands = ['inptu']":                                            `"inptu" is no role`,
-		cat + cat:                                                               `"cat" is listed twice`,
+		cat + "option = ['-n=']":       "unknown key program.option",
+		cat + "options = ['-n= -c']":   `"-n= -c" is no option`,
+		cat + "options = ['n=']":       `"n=" is no option`,
+		cat + "style = 'gun'":          `"gun" is no style`,
+		cat + "operands = ['inptu']":   `"inptu" is no role`,
+		cat + "operands = ['command']": "starts no command",
+		"[[program]]\nnames = ['a']\nhandler = 'inert'\noptions = ['-o=']":      "takes neither options nor operands",
+		"[[program]]\nnames = ['a']\nhandler = 'remove'\noperands = ['output']": "does not sort files",
+		cat + cat: `"cat" is listed twice`,
 		"[[program]]\nnames = ['cat']\nhandler = 'keepLine'":                    `"keepLine" is no handler`,
 		"[[program]]\nnames = ['cat']\nhandler = 'quoted'":                      `"quoted" is no handler`,
 		"[[program]]\nnames = ['Cat']\nhandler = 'inert'":                       `"Cat" is no program's name`,
