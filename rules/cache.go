@@ -71,7 +71,7 @@ func PruneCache(store state.Folder, before time.Time) {
 
 // forgetCache keeps a file that was deleted from standing in for a later, broken one.
 func forgetCache(store state.Folder, file string) {
-	_ = store.Remove(cacheName(file)) // there is seldom one
+	_ = store.Forget(cacheName(file)) // there is seldom one
 }
 
 func (c *compiled) write(store state.Folder, file string) error {

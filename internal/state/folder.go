@@ -113,12 +113,13 @@ func (f Folder) Remove(name Name) error {
 	return f.change(func() error { return os.Remove(f.Path(name)) })
 }
 
-// Forget is Remove for a file that may not be there.
+// Forget is Remove for a file that is seldom there, which it finds out with one system call.
 func (f Folder) Forget(name Name) error {
-	if err := f.Remove(name); !disk.IsAbsent(err) {
-		return err
+	err := f.change(func() error { return syscall.Unlink(f.Path(name)) })
+	if err == nil || disk.IsAbsent(err) {
+		return nil
 	}
-	return nil
+	return f.Remove(name) // which can take an empty folder too, and names the path in its error
 }
 
 // CopyTo gives another state those of some files that exist.

@@ -4,6 +4,7 @@ package textfile
 
 import (
 	"io"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -12,10 +13,10 @@ import (
 // decoder cannot fail: what is not valid UTF-16 becomes a replacement character.
 func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
-// UTF8 decodes a file's content.
+// UTF8 decodes a file's content. The result may share its bytes: in a new process, each page of a copy costs a fault.
 func UTF8(data []byte) []byte {
-	decoded, _, _ := transform.Bytes(decoder(), data)
-	return decoded
+	text := String(unsafe.String(unsafe.SliceData(data), len(data)))
+	return unsafe.Slice(unsafe.StringData(text), len(text))
 }
 
 // String is [UTF8] for a string, and copies only what it must convert.
