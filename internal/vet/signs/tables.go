@@ -21,8 +21,9 @@ type sign struct {
 	line, unless *regexp.Regexp
 }
 
+var loadOnce sync.Once
+
 var tables struct {
-	once   sync.Once
 	Term   map[string]string
 	Sign   map[string]*sign
 	List   map[string][]string
@@ -32,7 +33,7 @@ var tables struct {
 
 // load panics on a fault, since the files are embedded and a test reads them.
 func load() {
-	tables.once.Do(func() {
+	loadOnce.Do(func() {
 		var text []byte
 		names, _ := fs.Glob(files, "tables/*.toml")
 		for _, name := range names {
