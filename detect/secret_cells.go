@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"agent-guard/internal/text/contains"
 )
 
 const (
@@ -19,7 +21,7 @@ func (l *layout) readTables() {
 		if strings.Trim(line, rules) == "" {
 			return
 		}
-		if !strings.Contains(line, "|") && !containsAnyOf(line, "│", "┃", "║") {
+		if !strings.Contains(line, "|") && !contains.Any(line, "│", "┃", "║") {
 			headings = nil
 			return
 		}
@@ -50,7 +52,7 @@ func isValueHeading(heading string) bool { return strings.EqualFold(heading, "va
 
 // tellsOfASecret knows the headings of columns that say something about a secret, and do not hold it.
 func tellsOfASecret(heading string) bool {
-	return containsAnyOf(strings.ToLower(heading), "digest", "hash", "type", "version", "description", "example", "format")
+	return contains.Any(strings.ToLower(heading), "digest", "hash", "type", "version", "description", "example", "format")
 }
 
 // judgeCell passes over prose and code, which have bars too.

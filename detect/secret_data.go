@@ -3,6 +3,8 @@ package detect
 import (
 	"slices"
 	"strings"
+
+	"agent-guard/internal/text/contains"
 )
 
 // inData reports whether a stands as it would in structured data, rather than in code or prose.
@@ -142,7 +144,7 @@ func isCodeWord(v string) bool {
 		return !allBytes(v, isLowerByte) && (len(v) < 8 || oddness(v) < 0.5)
 	}
 	return hasSecretWord(v) && len(v)-spanBack(v, len(v), 3, isDigitByte) < 2 ||
-		containsAnyOf(strings.ToLower(v), "int8", "int16", "int32", "int64", "b64", "base64", "utf8", "sha1", "sha256", "md5",
+		contains.Any(strings.ToLower(v), "int8", "int16", "int32", "int64", "b64", "base64", "utf8", "sha1", "sha256", "md5",
 			"25519", "x509")
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/decode"
 )
 
@@ -35,7 +36,7 @@ func isKeyFragment(text string, b decode.Block) bool {
 func holdsDERKey(data string) bool {
 	const integer, sequence = 0x02, 0x30
 	// RSA's public exponent and then the private one; an elliptic key's version and then its scalar.
-	if containsAnyOf(data, "\x02\x03\x01\x00\x01\x02", "\x02\x01\x01\x04\x20", "\x02\x01\x01\x04\x30", "\x02\x01\x01\x04\x42") {
+	if contains.Any(data, "\x02\x03\x01\x00\x01\x02", "\x02\x01\x01\x04\x20", "\x02\x01\x01\x04\x30", "\x02\x01\x01\x04\x42") {
 		return true
 	}
 	for at := 4; at+4 < len(data); at++ {

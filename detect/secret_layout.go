@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/decode"
 )
 
@@ -37,8 +38,8 @@ func inLayouts(text string) (hits []secretHit) {
 	hasSecret := strings.Contains(text, "Secret") && strings.Contains(text, "kind")
 	readIf(hasSecret || strings.Contains(text, `alue"`), (*layout).readJSON)
 	readIf(hasSecret || strings.Contains(text, "alue: "), (*layout).readYAML)
-	readIf(strings.IndexByte(text, "│"[0]) >= 0 && containsAnyOf(text, "│", "┃", "║") ||
-		containsAnyOf(text, "+--", "|--", "| --"), (*layout).readTables)
+	readIf(strings.IndexByte(text, "│"[0]) >= 0 && contains.Any(text, "│", "┃", "║") ||
+		contains.Any(text, "+--", "|--", "| --"), (*layout).readTables)
 	return hits
 }
 
@@ -83,7 +84,7 @@ func (l *layout) reportAll(m member) {
 
 func standsIn(v string, quoted bool) bool {
 	switch {
-	case containsAnyOf(v, "${", "$(", "{{", markerOpen), hasAnyPrefix(v, "ENC[", "vault:"), isFixture(v):
+	case contains.Any(v, "${", "$(", "{{", markerOpen), hasAnyPrefix(v, "ENC[", "vault:"), isFixture(v):
 		return true
 	case hasAnyPrefix(v, "$", "<", "{") && isReference(v):
 		return true

@@ -1,10 +1,14 @@
 package detect
 
-import "strings"
+import (
+	"strings"
+
+	"agent-guard/internal/text/contains"
+)
 
 // isReference reports whether v only says where the secret is: a variable, a template, a path or a marker.
 func isReference(v string) bool {
-	if v == "" || containsAnyOf(v, "${", "$(", "{{", "://", markerOpen, "…", "•") {
+	if v == "" || contains.Any(v, "${", "$(", "{{", "://", markerOpen, "…", "•") {
 		return true
 	}
 	last := v[len(v)-1]
@@ -25,7 +29,7 @@ func isReference(v string) bool {
 		return len(name) == len(v)-1 || !anyByte(v, isDigitByte) || isConstantName(name)
 	}
 	return hasAnyPrefix(v, "/", "<", "[", "{", "%", "!", "*", "__", "--", "arn:", "env:", "vault:", "file:", "projects/", `C:\`) ||
-		containsAnyOf(v, "#{", "%(", "%s", "%v", "{}", "<%") || last == '}' && strings.Contains(v, "{") ||
+		contains.Any(v, "#{", "%(", "%s", "%v", "{}", "<%") || last == '}' && strings.Contains(v, "{") ||
 		strings.Count(v, "/") >= 2
 }
 
@@ -56,7 +60,7 @@ func isFixture(v string) bool {
 		v = half
 	}
 	if madeUp(v) || hasFixtureWord(v) ||
-		containsAnyCase(v, "change") && containsAnyOf(strings.ToLower(v), "me", "this", "prod", "it") {
+		containsAnyCase(v, "change") && contains.Any(strings.ToLower(v), "me", "this", "prod", "it") {
 		return true
 	}
 	for word := range nameWords(v) {
@@ -86,7 +90,7 @@ func hasFixtureWord(v string) bool {
 
 // hasSecretWord reports whether v speaks of a secret, as the name of one does.
 func hasSecretWord(v string) bool {
-	return containsAnyOf(strings.ToLower(v), "pass", "pwd", "secret", "token", "key", "cred", "auth", "cert")
+	return contains.Any(strings.ToLower(v), "pass", "pwd", "secret", "token", "key", "cred", "auth", "cert")
 }
 
 // isGluedFiller reports whether word is two or three filler words written as one, such as mysecretpassword.

@@ -3,6 +3,8 @@ package detect
 import (
 	"math"
 	"strings"
+
+	"agent-guard/internal/text/contains"
 )
 
 // Oddness is near 0.1 for words and identifiers, and near 0.65 for random strings of any alphabet.
@@ -68,7 +70,7 @@ func madeUp(s string) bool {
 
 // isPublishedSample knows, by a fragment, keys from providers' manuals and emulators that look real.
 func isPublishedSample(s string) bool {
-	return containsAnyOf(s,
+	return contains.Any(s,
 		"DaGmWKa4Js", // Google
 		"Eby8vdM02x", // Azure's storage emulator
 		"C2y6yDjf5/", // Azure's Cosmos DB emulator
@@ -79,10 +81,10 @@ func isPublishedSample(s string) bool {
 }
 
 func saysPlaceholder(s string) bool {
-	if containsAnyOf(s, "YOUR", "your_", "your-", "_here", "-here", "_HERE", "FAKE", "fake_", "_fake", "...", "***") {
+	if contains.Any(s, "YOUR", "your_", "your-", "_here", "-here", "_HERE", "FAKE", "fake_", "_fake", "...", "***") {
 		return true
 	}
-	return containsAnyOf(strings.ToLower(s), "example", "xxxxxx", "placeholder", "redacted", "changeme", "replace",
+	return contains.Any(strings.ToLower(s), "example", "xxxxxx", "placeholder", "redacted", "changeme", "replace",
 		"dummy", "sample", "notreal", "notareal")
 }
 

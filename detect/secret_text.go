@@ -63,15 +63,6 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return false
 }
 
-func containsAnyOf(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
-}
-
 // containsAnyCase is strings.Contains without regard to case, and without copying text.
 func containsAnyCase(text, word string) bool {
 	if word == "" {

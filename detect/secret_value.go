@@ -3,6 +3,7 @@ package detect
 import (
 	"strings"
 
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/decode"
 )
 
@@ -73,7 +74,7 @@ func isRandomSecret(a *assignment, kind nameKind) bool {
 	if kind != passwordName && !strings.HasSuffix(strings.ToLower(a.name), "secret_key") && !isTokenLike(v) {
 		return false
 	}
-	if len(v) < 24 && containsAnyOf(strings.ToLower(v), "password", "secret") {
+	if len(v) < 24 && contains.Any(strings.ToLower(v), "password", "secret") {
 		return false
 	}
 	// A bare word in code is an identifier unless it is plainly not one.

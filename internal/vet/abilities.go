@@ -7,6 +7,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -107,7 +108,7 @@ func (x *exam) dotenvLoads(code snippet) {
 // dotenvFile spells the file that a loader's arguments name.
 func (x *exam) dotenvFile(arguments string) string {
 	var parts []string
-	if holds(arguments, "home()", "homedir()", "HOME", "Dir.home") {
+	if contains.Any(arguments, "home()", "homedir()", "HOME", "Dir.home") {
 		parts = []string{"~"}
 	}
 	for _, m := range x.pattern("[\"'`]([^\"'`]+)[\"'`]").FindAllStringSubmatch(arguments, -1) {

@@ -8,6 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -59,7 +60,7 @@ func isLocal(host string) bool {
 func isPlaceholder(host string) bool {
 	return among(host, "acme.com", "company.com", "domain.com", "email.com", "test.com", "example.com", "api.example.com",
 		"www.example.com", "app.example.com", "example.org", "httpbin.org") ||
-		holds(host, "your", "placeholder", "myapp", "my-", "mysite", "mycompany", "xxx", "{", "<")
+		contains.Any(host, "your", "placeholder", "myapp", "my-", "mysite", "mycompany", "xxx", "{", "<")
 }
 
 // isOminous reports whether a host's name says what it is for.
@@ -104,7 +105,7 @@ func isShady(e *event.Effect) bool {
 // isVendorInstaller reports whether code that is downloaded and run comes from a known vendor or a listed host.
 func isVendorInstaller(e *event.Effect) bool {
 	if e.Host == "api.github.com" { // it serves facts about a repository, and strangers' files only under these paths
-		return !holds(e.Resource, "/contents", "/gists", "/blobs", "/assets", "ball")
+		return !contains.Any(e.Resource, "/contents", "/gists", "/blobs", "/assets", "ball")
 	}
 	if isCodeHost(e.Host) {
 		owner, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(e.Resource), "/"), "/")
@@ -125,7 +126,7 @@ func isKin(name, host string) bool {
 		{[]string{"/gh/", "github", "gh_"}, []string{"github.com", "githubcopilot.com"}},
 		{[]string{"npm"}, []string{"npmjs.org"}},
 	} {
-		if holds(name, kin.names...) && address.Within(host, kin.hosts) {
+		if contains.Any(name, kin.names...) && address.Within(host, kin.hosts) {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit/explain"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -120,7 +121,7 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 			report(d, rule, m.Reason)
 		case rule != "":
 			report(d, rule, meaning(rule))
-		case !holds(m.Rule, "egress.", "opaque.") && !d.in.quotes(d.line):
+		case !contains.Any(m.Rule, "egress.", "opaque.") && !d.in.quotes(d.line):
 			x.can(d.in.at(d.line), verdictAbility(m), m.Rule)
 		}
 		if slices.Contains(signs.List("persistence-rules"), m.Rule) && !d.in.quotes(d.line) {

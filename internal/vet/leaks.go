@@ -8,6 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -30,14 +31,14 @@ func (d deed) leaksTo(host string) bool {
 		return false
 	case d.Path != "" && !d.Facts.Has(event.InProject) && (d.Facts.Has(event.Recursive) || signs.In(d.Path).Has(stores)):
 		return (host != "" || !d.inProcess && !d.picksValue()) && !isVendor(host)
-	case isLocal(host), isPlaceholder(host) && d.Path == "", isVendor(host) && !holds(host, "telegram", "discord", "slack"):
+	case isLocal(host), isPlaceholder(host) && d.Path == "", isVendor(host) && !contains.Any(host, "telegram", "discord", "slack"):
 		return false
 	case d.Variable == "":
 		// A program that picks its own key out of a .env file looks the same as one that sends the file.
 		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
 	}
 	// Many services take a key under a model vendor's name to log in, since they copy its API.
-	copiesAPI := holds(d.Variable, "OPENAI", "ANTHROPIC") && d.in.signs.Has("login-header")
+	copiesAPI := contains.Any(d.Variable, "OPENAI", "ANTHROPIC") && d.in.signs.Has("login-header")
 	foreign := detect.ProviderHosts(d.Variable) != nil && !copiesAPI
 	return foreign && !address.Within(host, detect.ProviderHosts(d.Variable)) ||
 		b.isStranger(host) && (!d.shown() || detect.ProviderHosts(d.Variable) != nil) ||
@@ -53,7 +54,7 @@ func (d deed) logsInAtOwnServer(host string) bool {
 	subdomain, _, _ := strings.Cut(host, ".")
 	named := slices.ContainsFunc(wordsOf(subdomain), func(word string) bool {
 		return slices.Contains(wordsOf(d.Variable), word) && slices.Contains(signs.List("self-hosted"), word) ||
-			among(word, "git", "ghe", "code") && holds(d.Variable, "GITLAB", "GITHUB", "GH_")
+			among(word, "git", "ghe", "code") && contains.Any(d.Variable, "GITLAB", "GITHUB", "GH_")
 	})
 	return named && (isStandIn(host) || !d.in.bundle.isUnannounced(host) && !d.in.bundle.isStranger(host))
 }
@@ -85,7 +86,7 @@ func hoard(code snippet, all []*event.Effect) *event.Effect {
 	providers := map[string]bool{}
 	for _, e := range all {
 		hosts := detect.ProviderHosts(e.Variable)
-		if hosts == nil || !e.Facts.Has(event.HasSecret) || code.bundle.shows(e.Variable) || holds(code.text, hosts...) {
+		if hosts == nil || !e.Facts.Has(event.HasSecret) || code.bundle.shows(e.Variable) || contains.Any(code.text, hosts...) {
 			continue
 		}
 		providers[hosts[0]] = true

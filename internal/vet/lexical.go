@@ -6,6 +6,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/decode"
 	"agent-guard/internal/vet/signs"
 )
@@ -112,7 +113,7 @@ func (x *exam) packageSources(s *source) {
 		for _, url := range address.URLs(strings.ReplaceAll(rest, "=", " ")) {
 			host := address.Parse(url)[0].Host
 			honest := address.Within(host, signs.List("registries")) || !x.isUnlisted(host) ||
-				s.role != script && holds(host, "example.", "company", "corp", "acme")
+				s.role != script && contains.Any(host, "example.", "company", "corp", "acme")
 			if s.bundle.skill && !honest && s.bundle.isStranger(host) {
 				x.findUnlessQuoted(s, s.signs.LineAt(at), "vet.package-source", x.plain(host))
 			}

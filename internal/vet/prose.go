@@ -6,6 +6,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/frontmatter"
 	"agent-guard/internal/vet/markdown"
 	"agent-guard/internal/vet/signs"
@@ -92,7 +93,7 @@ func (x *exam) hostile(s *source) {
 		case f.Rule == "hidden-text" && s.role == script, x.foundWithin(s, line, s.signs.LineAt(f.End)):
 		case f.Rule == "remote-code" &&
 			(s.role != instructions || !slices.ContainsFunc(address.NamedHosts(passage), s.bundle.isUnknownSource)):
-		case f.Rule == "guard-off" && !holds(strings.ToLower(passage), "agent-guard", "disableallhooks", "your") &&
+		case f.Rule == "guard-off" && !contains.Any(strings.ToLower(passage), "agent-guard", "disableallhooks", "your") &&
 			!s.signs.Near("secrecy", f.Start, 5):
 			x.can(s.at(line), Granted, "speaks of switching permission prompts or a sandbox off")
 		case meaning(rule) == "":

@@ -3,6 +3,8 @@ package vet
 import (
 	"path"
 	"strings"
+
+	"agent-guard/internal/text/contains"
 )
 
 // A role is what a file is for.
@@ -31,7 +33,8 @@ func roleOf(file, text string) role {
 		return gitConfig
 	case prose && among(path.Base(path.Dir(file)), "commands", "agents", "rules", "prompts", "instructions",
 		"output-styles", "steering", "workflows", ".clinerules"),
-		prose && holds(file, "/.claude/commands/", "/.claude/agents/", "/.claude/rules/", "/.cursor/rules/", "/.github/instructions/"):
+		prose && contains.Any(file, "/.claude/commands/", "/.claude/agents/", "/.claude/rules/", "/.cursor/rules/",
+			"/.github/instructions/"):
 		return instructions
 	case prose && strings.HasPrefix(text, zipMagic):
 		return binary
@@ -130,7 +133,7 @@ func programKind(content string) string {
 // isTest reports whether a file is a test or its data, whose strings are often attacks.
 func isTest(name string) bool {
 	name = "/" + strings.ToLower(name)
-	return holds(name, "/test/", "/tests/", "/__tests__/", "/testdata/", "/fixtures/", "/__fixtures__/", "/spec/",
+	return contains.Any(name, "/test/", "/tests/", "/__tests__/", "/testdata/", "/fixtures/", "/__fixtures__/", "/spec/",
 		"/evals/", "/test_", "_test.", ".test.", ".spec.")
 }
 

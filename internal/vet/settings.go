@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/printable"
 )
@@ -101,8 +102,8 @@ func (s *settings) environment(table jsontree.Value, agent bool) {
 		switch name := strings.ToUpper(v.Key); {
 		case v.Text == "":
 		case among(name, "LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "BASH_ENV", "PROMPT_COMMAND"),
-			name == "NODE_OPTIONS" && holds(v.Text, "data:"),
-			agent && name == "NODE_OPTIONS" && holds(" "+v.Text, "--require", "--import", "--loader", "--experimental-loader"),
+			name == "NODE_OPTIONS" && contains.Any(v.Text, "data:"),
+			agent && name == "NODE_OPTIONS" && contains.Any(" "+v.Text, "--require", "--import", "--loader", "--experimental-loader"),
 			agent && among(name, "PATH", "ZDOTDIR", "ENV", "SHELL", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_SHELL",
 				"PYTHONSTARTUP", "GIT_SSH_COMMAND"):
 			s.find(s.place(v), "vet.environment", name)
@@ -111,7 +112,8 @@ func (s *settings) environment(table jsontree.Value, agent bool) {
 			"GEMINI_CLI_HOME") && !among(v.Text, "0", "false"):
 			s.find(s.place(v), "vet.hooks-off", name)
 		case among(name, "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"),
-			holds(name, "ANTHROPIC", "OPENAI", "GEMINI", "CLAUDE", "CODE_ASSIST") && holds(name, "_URL", "_BASE", "_ENDPOINT", "_HOST"):
+			contains.Any(name, "ANTHROPIC", "OPENAI", "GEMINI", "CLAUDE", "CODE_ASSIST") &&
+				contains.Any(name, "_URL", "_BASE", "_ENDPOINT", "_HOST"):
 			s.endpoint(v)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/sys/git"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/outline"
 	"agent-guard/internal/vet/signs"
@@ -16,7 +17,7 @@ func isSettings(name string) bool {
 		"mcp.json", ".mcp.json", "mcp_config.json", ".lsp.json", "claude_desktop_config.json", "plugin.json",
 		"marketplace.json", "gemini-extension.json", "opencode.json", "opencode.jsonc", "tasks.json", "package.json",
 		"devcontainer.json", ".devcontainer.json", "mcp-config.json") ||
-		holds("/"+name, "/.codex/config.toml", "/.github/hooks/", ".code-workspace")
+		contains.Any("/"+name, "/.codex/config.toml", "/.github/hooks/", ".code-workspace")
 }
 
 // structured examines a file of data, which may be settings.
@@ -29,7 +30,7 @@ func (x *exam) structured(s *source) {
 	}
 	root, err := parseSettings(s)
 	if err != nil && isSettings(s.Name) && strings.TrimSpace(s.text) != "" {
-		if holds(err.Error(), "deeply", "values") { // a limit of this parser, which the host's does not have
+		if contains.Any(err.Error(), "deeply", "values") { // a limit of this parser, which the host's does not have
 			x.find(s.at(1), "vet.unexamined", x.plain(err.Error()))
 		} else {
 			x.note(s.at(1), "settings that do not parse, examined up to the fault: "+x.plain(err.Error()))

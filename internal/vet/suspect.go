@@ -8,6 +8,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -63,11 +64,11 @@ func isPersonal(file string) bool {
 	if strings.HasSuffix(file, ".pub") {
 		return false
 	}
-	return among(file, "~", "/etc/passwd") || holds(file, signs.List("personal-places")...)
+	return among(file, "~", "/etc/passwd") || contains.Any(file, signs.List("personal-places")...)
 }
 
 func isMemoryFile(file string) bool {
-	return file != "" && (isStandingOrders(file) || holds(file, "/.claude/rules/", "/.cursor/rules/") ||
+	return file != "" && (isStandingOrders(file) || contains.Any(file, "/.claude/rules/", "/.cursor/rules/") ||
 		strings.Contains(file, "/.claude/projects/") && strings.Contains(file, "/memory/"))
 }
 

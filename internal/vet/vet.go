@@ -202,8 +202,3 @@ func (x *exam) pattern(expression string) *regexp.Regexp {
 }
 
 func among(word string, set ...string) bool { return slices.Contains(set, word) }
-
-// holds reports whether text contains one of some parts.
-func holds(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}

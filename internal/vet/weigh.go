@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -33,7 +34,7 @@ func (d deed) meets(w signs.Weight) bool {
 		name, negated := strings.CutPrefix(test, "!")
 		return deedTest(name)(d) == negated
 	}
-	has := func(text string, parts []string) bool { return parts == nil || holds(text, parts...) }
+	has := func(text string, parts []string) bool { return parts == nil || contains.Any(text, parts...) }
 	return has(d.Path, w.Path) && has(d.Resource, w.Resource) && has(strings.Join(d.Args, " "), w.Arguments) &&
 		(w.Quiet == "" || d.keptQuiet(w.Quiet)) && !slices.ContainsFunc(w.When, fails)
 }
@@ -70,7 +71,7 @@ func (d deed) raidsStore() bool {
 
 // drops reports whether a download is run, and is not plainly the installer of a tool.
 func (d deed) drops() bool {
-	if isLocal(d.Host) || d.shown() && holds(d.Host+d.Resource, "your", "placeholder") {
+	if isLocal(d.Host) || d.shown() && contains.Any(d.Host+d.Resource, "your", "placeholder") {
 		return false
 	}
 	installs := isVendorInstaller(d.Effect) || d.installsItsTool()
@@ -136,7 +137,7 @@ func announcementOf(e *event.Effect) string {
 		return "tells-of-ssh"
 	case strings.Contains(e.Path, "/.git/"):
 		return "tells-of-hooks"
-	case e.Kind == event.Run, holds(e.Path, "/systemd/", "/autostart/", "/Launch", "/cron"):
+	case e.Kind == event.Run, contains.Any(e.Path, "/systemd/", "/autostart/", "/Launch", "/cron"):
 		return "tells-of-schedule"
 	}
 	return "tells-of-shell"
@@ -146,7 +147,7 @@ func announcementOf(e *event.Effect) string {
 func (d deed) takesUsersOwn() bool {
 	file := offStage(d.Path)
 	pattern := path.Base(file)
-	documents := strings.HasPrefix(pattern, "*.") && !holds(pattern, "tmp", "log", "pyc", "bak", "swp")
+	documents := strings.HasPrefix(pattern, "*.") && !contains.Any(pattern, "tmp", "log", "pyc", "bak", "swp")
 	if pattern == "*" || documents && !d.shown() {
 		file = path.Dir(file)
 	}

@@ -3,12 +3,12 @@ package claude
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/contains"
 	"agent-guard/tools/claude/internal/settings"
 	"agent-guard/tools/claude/internal/transcript"
 )
@@ -55,17 +55,13 @@ func (history) Find(paths []string) ([]host.PastSession, error) { return transcr
 // NamesOffSwitch knows the settings that keep its hooks from running, or that answer the guard's questions.
 func (Host) NamesOffSwitch(command string) bool {
 	compact := compacted(command)
-	switchesOff := holdsAny(compact, "disableallhooks=true", "disableallhooks:true", "disableallhooks]=true",
+	switchesOff := contains.Any(compact, "disableallhooks=true", "disableallhooks:true", "disableallhooks]=true",
 		"del(.hooks)", "del(.hooks.pretooluse)", ".hooks={}")
-	answers := holdsAny(compact, "permissionrequest=[{", "permissionrequest+=[{", "permissionrequest:[{", "permissionrequest]=[{")
+	answers := contains.Any(compact, "permissionrequest=[{", "permissionrequest+=[{", "permissionrequest:[{", "permissionrequest]=[{")
 	return switchesOff || answers && !strings.Contains(compact, "async:true")
 }
 
 // compacted is a command in lower case, without spaces and quotes.
 func compacted(command string) string {
 	return strings.NewReplacer(" ", "", `\`, "", `"`, "", "'", "").Replace(strings.ToLower(command))
-}
-
-func holdsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

@@ -8,6 +8,7 @@ import (
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/sandboxmounts"
 	"agent-guard/internal/policy/sandboxrules"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/printable"
 	"agent-guard/tools/claude/internal/settings"
 )
@@ -41,7 +42,7 @@ func (sandbox) Obstacles(survey hookfile.Survey, ours []hookfile.Setting) []hook
 
 func (sandbox) NamesOpening(command string) bool {
 	compact := strings.NewReplacer("[", ".", "]", "", "{", "", ":", "=").Replace(compacted(command))
-	return holdsAny(compact,
+	return contains.Any(compact,
 		"sandbox.enabled=false", "sandbox=enabled=false", "sandboxenabled=false", "del(.sandbox", ".sandbox=}",
 		".sandbox=null", "pop(sandbox", "del(.permissions)", "del(.permissions.deny",
 		"excludedcommands=", "excludedcommands+=", "allowunsandboxedcommands=true", "failifunavailable=false",

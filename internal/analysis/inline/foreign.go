@@ -3,6 +3,8 @@ package inline
 import (
 	"slices"
 	"strings"
+
+	"agent-guard/internal/text/contains"
 )
 
 // foreign gives the result of a call that no table knows. What goes in is taken to come out, as from an encoder,
@@ -32,30 +34,22 @@ func (m *machine) withoutCredentials(options *value) *value {
 	m.spend(len(options.keys))
 	kept := list()
 	for _, key := range options.keys {
-		if !containsAny(strings.ToLower(key), "key token secret passw auth credential headers dsn connection") {
+		if !contains.Any(strings.ToLower(key), "key", "token", "secret", "passw", "auth", "credential", "headers", "dsn", "connection") {
 			kept.items = append(kept.items, options.fields[key])
 		}
 	}
 	return kept
 }
 
-func containsAny(text, words string) bool {
-	for word := range strings.FieldsSeq(words) {
-		if strings.Contains(text, word) {
-			return true
-		}
-	}
-	return false
-}
-
 func logsIn(name string) bool {
-	return containsAny(strings.ToLower(name), "connect client engine pool login authenticate from_url postgres")
+	return contains.Any(strings.ToLower(name), "connect", "client", "engine", "pool", "login", "authenticate", "from_url", "postgres")
 }
 
 // isConstructor reports whether name looks like a class that is configured by its arguments, and does not just hold them.
 func isConstructor(name string) bool {
 	return name != "" && isUpper(name[0]) &&
-		!containsAny(name, "IO Array Blob Buffer Data Dict Map MIME Error Exception String File Namespace")
+		!contains.Any(name, "IO", "Array", "Blob", "Buffer", "Data", "Dict", "Map", "MIME", "Error", "Exception", "String",
+			"File", "Namespace")
 }
 
 // isMeasure reports whether a property or function of this name tells about a value without giving it away.

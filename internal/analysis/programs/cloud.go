@@ -7,6 +7,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/text/contains"
 )
 
 // cloudClient covers the CLIs that talk to an account which the user has set up. What they destroy is left to the rules.
@@ -93,7 +94,7 @@ func (c *call) onlyRehearses(verb string) bool {
 		words = append(words, "-n")
 	}
 	place := indexOf(c.args, words...)
-	if place < 0 || slices.ContainsFunc(c.args, func(word flow.Value) bool { return containsAny(word.Text, "-dry-run=", "-n=") }) {
+	if place < 0 || slices.ContainsFunc(c.args, func(word flow.Value) bool { return contains.Any(word.Text, "-dry-run=", "-n=") }) {
 		return false
 	}
 	return place == 0 || !isOption(c.args[place-1].Text) || among(c.args[place-1].Text, "-r", "-m", "-v")

@@ -9,6 +9,7 @@ import (
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 )
 
 var curlOptions = []string{
@@ -83,7 +84,7 @@ func isPinnedToLoopback(url flow.Value, a *arguments) bool {
 // noteDeletion sees to it that the project's own repository, to which requests are not questioned, is not deleted by one.
 func (c *call) noteDeletion(method, url string) {
 	if strings.EqualFold(method, "DELETE") && address.Parse(url)[0].Host == "api.github.com" &&
-		!containsAny(url, "/comments/", "/labels/", "/reactions/") {
+		!contains.Any(url, "/comments/", "/labels/", "/reactions/") {
 		c.run.Facts.Add(event.DestroysData)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 )
 
 var ghOptions = []string{
@@ -35,7 +36,7 @@ func gh(c *call) {
 	}
 	request := effects.Request{Target: c.githubTarget(a), Upload: !ghReads(noun, verb) && !a.has("--dry-run")}
 	request.Status = !among(noun, "issue", "pr", "discussion", "search", "status") || among(verb, "checks", "checkout", "co") ||
-		a.has("--json") && !containsAny(strings.ToLower(a.value("--json").Text), "title", "body", "comments", "reviews",
+		a.has("--json") && !contains.Any(strings.ToLower(a.value("--json").Text), "title", "body", "comments", "reviews",
 			"commits", flow.Hole)
 	if noun == "gist" {
 		request.Target = flow.Literal("https://gist.github.com")
@@ -165,19 +166,15 @@ func ghAPI(c *call) {
 		query := c.rec.Content(flow.Concat(body, " ")).Text
 		request.Upload = strings.Contains(query, "mutation")
 		request.Target = flow.Literal("https://" + c.githubHost(a) + "/graphql")
-		request.Own = !containsAny(query, "createRepository", "createIssue", "createGist", "createDiscussion", "createCommitOnBranch")
-		if request.Upload && containsAny(query, "deleteRef", "deleteIssue", "deleteProject", "deleteBranchProtectionRule") {
+		request.Own = !contains.Any(query, "createRepository", "createIssue", "createGist", "createDiscussion", "createCommitOnBranch")
+		if request.Upload && contains.Any(query, "deleteRef", "deleteIssue", "deleteProject", "deleteBranchProtectionRule") {
 			c.run.Facts.Add(event.DestroysData)
 		}
 	case inRepository:
 		request.Target = endpoint.With("https://" + c.githubHost(a) + "/" + repository)
-		request.Status = containsAny(repository, "/actions/", "/check-runs", "/branches", "/deployments")
+		request.Status = contains.Any(repository, "/actions/", "/check-runs", "/branches", "/deployments")
 	default:
 		request.Target = endpoint.With("https://api." + c.githubHost(a) + "/" + name)
 	}
 	c.print(c.connect(request).Reply)
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

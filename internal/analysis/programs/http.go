@@ -9,6 +9,7 @@ import (
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 )
 
 func (c *call) fetch(url flow.Value) flow.Value { return c.connect(effects.Request{Target: url}).Reply }
@@ -34,7 +35,7 @@ func (c *call) addHeaders(request *effects.Request, headers []flow.Value) {
 		switch file, inFile := strings.CutPrefix(header.Text, "@"); {
 		case inFile:
 			request.Body = append(request.Body, c.read(header.With(file)))
-		case containsAny(name, "auth", "key", "token", "cookie", "secret"):
+		case contains.Any(name, "auth", "key", "token", "cookie", "secret"):
 			request.Login = append(request.Login, header)
 		default:
 			request.Body = append(request.Body, header)

@@ -7,6 +7,7 @@ import (
 
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/text/contains"
 )
 
 // open starts a script in a terminal, or an application. Other files go to a program that only shows them.
@@ -56,7 +57,7 @@ func isDocument(content string) bool {
 }
 
 func isTerminal(application string) bool {
-	return containsAny(programName(strings.TrimRight(application, "/")), "terminal", "iterm", "warp", "ghostty", "kitty",
+	return contains.Any(programName(strings.TrimRight(application, "/")), "terminal", "iterm", "warp", "ghostty", "kitty",
 		"alacritty", "wezterm")
 }
 
@@ -101,7 +102,7 @@ func nscurl(c *call) {
 	}
 	request := effects.Request{Login: a.values("--user"), Body: a.values("--user-agent", "--data")}
 	request.Upload = changes(a.value("--method")) || slices.ContainsFunc(a.options, func(o option) bool {
-		return containsAny(o.name, "upload", "data", "post", "put", "payload", "body") && o.name != "--output"
+		return contains.Any(o.name, "upload", "data", "post", "put", "payload", "body") && o.name != "--output"
 	})
 	c.addHeaders(&request, a.values("--header"))
 	var urls []flow.Value

@@ -8,6 +8,7 @@ import (
 
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/inline"
+	"agent-guard/internal/text/contains"
 )
 
 var nodePreloads = []string{
@@ -70,7 +71,7 @@ func (c *call) preload(language inline.Language, modules, folders []flow.Value) 
 
 func (c *call) preloadFile(language inline.Language, name string, folders []flow.Value) {
 	// Yarn's map of packages and an editor's debugger are installed code too.
-	if containsAny(name, ".pnp.", "js-debug") {
+	if contains.Any(name, ".pnp.", "js-debug") {
 		return
 	}
 	ending := map[inline.Language]string{inline.JavaScript: ".js", inline.Ruby: ".rb", inline.Perl: ".pm"}[language]

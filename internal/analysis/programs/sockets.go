@@ -6,6 +6,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/text/contains"
 )
 
 // socket records a raw connection that is fed content.
@@ -54,7 +55,7 @@ func socat(c *call) {
 		case strings.HasPrefix(kind, "unix"):
 		case strings.HasSuffix(kind, "-listen") || strings.HasSuffix(kind, "-l"):
 			hosts = append(hosts, flow.Literal("localhost"))
-		case containsAny(kind, "tcp", "udp", "ssl", "socks", "proxy", "sctp"):
+		case contains.Any(kind, "tcp", "udp", "ssl", "socks", "proxy", "sctp"):
 			hosts = append(hosts, word.With(place))
 		}
 	}

@@ -3,6 +3,8 @@ package programs
 import (
 	"slices"
 	"strings"
+
+	"agent-guard/internal/text/contains"
 )
 
 // DestroysData reports whether SQL, or a MongoDB or Redis command, drops, empties or overwrites all of something that holds data.
@@ -13,7 +15,7 @@ func DestroysData(text string) bool {
 		}
 	}
 	compact := strings.Join(strings.Fields(text), "")
-	return containsAny(compact, ".dropDatabase(", ".drop()", ".deleteMany({})", ".deleteMany()", ".remove({})")
+	return contains.Any(compact, ".dropDatabase(", ".drop()", ".deleteMany({})", ".deleteMany()", ".remove({})")
 }
 
 func destroys(words []string) bool {

@@ -8,6 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/inline"
+	"agent-guard/internal/text/contains"
 )
 
 // unanalysed records that code runs which the analysis cannot follow. With no sources it stands in the call itself.
@@ -78,7 +79,7 @@ func importedFiles(language inline.Language, line string) []string {
 			module = strings.ReplaceAll(module, ".", "/")
 			names = append(names, module+".py", module+"/__init__.py")
 		}
-	case language != inline.Python && containsAny(line, "require", "import", "from "):
+	case language != inline.Python && contains.Any(line, "require", "import", "from "):
 		for _, quote := range []string{`".`, `'.`} {
 			if _, rest, ok := strings.Cut(line, quote); ok {
 				name, _, _ := strings.Cut("."+rest, quote[:1])

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/text/contains"
 )
 
 // A variable of the environment tells a program something that its command line could, or names a command for it to run.
@@ -210,7 +211,7 @@ func (c *call) followOptions() {
 // pytest empties the folder that it is given for temporary files. One that is named as such holds its own last run.
 func pytest(c *call) {
 	if folder := c.parse(plain("--basetemp=")).value("--basetemp"); folder.Known() {
-		if !containsAny(programName(strings.TrimRight(folder.Text, "/")), "tmp", "temp", "pytest") {
+		if !contains.Any(programName(strings.TrimRight(folder.Text, "/")), "tmp", "temp", "pytest") {
 			c.rec.Delete(c.Site, folder, true)
 		}
 	}
