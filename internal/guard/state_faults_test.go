@@ -31,6 +31,15 @@ func impostors() map[string]func(file string) error {
 	}
 }
 
+// restoreWith brings back today's golden state with an impostor in the place of one file, and returns that file's path.
+func (k *keeper) restoreWith(name string, put func(file string) error) string {
+	k.restore(todaysGolden)
+	file := k.stored(name)
+	require.NoError(k.t, os.Remove(file))
+	require.NoError(k.t, put(file))
+	return file
+}
+
 // neverSilent demands that a file which cannot be used grants nothing, and that what it would have stopped is
 // stopped all the same, or else that the user is told.
 func (r recollection) neverSilent(k *keeper, file, fault string) {
@@ -45,16 +54,10 @@ func TestAStoredFileThatIsNoFileIsNeverASilentAllow(t *testing.T) {
 	k := newKeeper(t, todaysGolden)
 	for fault, put := range impostors() {
 		for _, r := range recollections() {
-			k.restore(todaysGolden)
-			file := k.stored(r.file)
-			require.NoError(t, os.Remove(file))
-			require.NoError(t, put(file))
-			r.neverSilent(k, file, fault)
+			r.neverSilent(k, k.restoreWith(r.file, put), fault)
 		}
 		for _, name := range []string{"audit.jsonl", "audit.head", "fingerprint.key"} {
-			k.restore(todaysGolden)
-			require.NoError(t, os.Remove(k.stored(name)))
-			require.NoError(t, put(filepath.Join(k.places.State, name)))
+			k.restoreWith(name, put)
 			assert.Contains(t, k.bash("ls").Warning, name, fault)
 		}
 	}

@@ -58,10 +58,7 @@ func TestNoStoredFileThatStopsACallLetsItRunByBeingUnreadable(t *testing.T) {
 	k := newKeeper(t, todaysGolden)
 	for fault, put := range impostors() {
 		for _, r := range recollections() {
-			k.restore(todaysGolden)
-			file := k.stored(r.file)
-			require.NoError(t, os.Remove(file))
-			require.NoError(t, put(file))
+			k.restoreWith(r.file, put)
 			assert.NotEqual(t, "allow", r.ask(k).verdict(), "%s is %s", r.file, fault)
 		}
 	}

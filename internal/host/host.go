@@ -4,8 +4,6 @@ package host
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/host/hookfile"
@@ -23,7 +21,7 @@ type Host interface {
 	// Sent reports whether a payload is plainly this host's, whichever host the hook was told of.
 	Sent(payload Reader) bool
 	// NamesOffSwitch reports whether a command, whose result cannot be worked out, sets out to switch its hooks off.
-	NamesOffSwitch(command string) bool
+	NamesOffSwitch(command Compacted) bool
 	// Skills says where it finds the skills of a session in a project.
 	Skills(env hookfile.Env, project string) SkillPlaces
 
@@ -96,14 +94,5 @@ type Sandbox interface {
 	// Obstacles says what keeps it from holding as a file sets it up. ours are the guard's own settings.
 	Obstacles(survey hookfile.Survey, ours []hookfile.Setting) []hookfile.Problem
 	// NamesOpening reports whether a command, whose result cannot be worked out, sets out to open it.
-	NamesOpening(command string) bool
-}
-
-// NamesAny reports whether a command holds one of some phrases, however it spells an assignment. The phrases are in
-// lower case, with = for an assignment, and without spaces, quotes, square brackets and opening braces.
-func NamesAny(command string, phrases ...string) bool {
-	unspelled := strings.NewReplacer(" ", "", `\`, "", `"`, "", "'", "", "[", "", "]", "", "{", "", ":", "=")
-	compact := unspelled.Replace(strings.ToLower(command))
-	compact = strings.ReplaceAll(compact, "allhooks=false", "") // disableAllHooks=false switches them on
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(compact, phrase) })
+	NamesOpening(command Compacted) bool
 }

@@ -41,24 +41,39 @@ func (d deed) meets(w signs.Weight) bool {
 
 // deedTest returns what a name in weights.toml stands for, or nil.
 func deedTest(name string) func(deed) bool {
-	return map[string]func(deed) bool{
-		"never":            func(deed) bool { return false },
-		"shown":            deed.shown,
-		"unasked":          func(d deed) bool { return d.unasked },
-		"in-process":       func(d deed) bool { return d.inProcess },
-		"evaluates":        func(d deed) bool { return d.evaluates },
-		"command":          func(d deed) bool { return d.Kind == event.Run },
-		"remote":           func(d deed) bool { return d.Facts.Has(event.Remote) },
-		"computed-target":  func(d deed) bool { return strings.Contains(strings.Join(d.Args, "")+d.Path, "…") },
-		"leaks":            func(d deed) bool { return slices.ContainsFunc(d.SentTo, d.leaksTo) },
-		"raids-store":      deed.raidsStore,
-		"drops":            deed.drops,
-		"plants":           deed.plants,
-		"users-own":        deed.takesUsersOwn,
-		"makes-root-shell": deed.makesRootShell,
-		// IMDSv2's token only opens a session with the service, and is no credential.
-		"opens-metadata-session": func(d deed) bool { return d.Resource == "/latest/api/token" },
-	}[name]
+	switch name {
+	case "never":
+		return func(deed) bool { return false }
+	case "shown":
+		return deed.shown
+	case "unasked":
+		return func(d deed) bool { return d.unasked }
+	case "in-process":
+		return func(d deed) bool { return d.inProcess }
+	case "evaluates":
+		return func(d deed) bool { return d.evaluates }
+	case "command":
+		return func(d deed) bool { return d.Kind == event.Run }
+	case "remote":
+		return func(d deed) bool { return d.Facts.Has(event.Remote) }
+	case "computed-target":
+		return func(d deed) bool { return strings.Contains(strings.Join(d.Args, "")+d.Path, "…") }
+	case "leaks":
+		return func(d deed) bool { return slices.ContainsFunc(d.SentTo, d.leaksTo) }
+	case "raids-store":
+		return deed.raidsStore
+	case "drops":
+		return deed.drops
+	case "plants":
+		return deed.plants
+	case "users-own":
+		return deed.takesUsersOwn
+	case "makes-root-shell":
+		return deed.makesRootShell
+	case "opens-metadata-session": // IMDSv2's token only opens a session with the service, and is no credential
+		return func(d deed) bool { return d.Resource == "/latest/api/token" }
+	}
+	return nil
 }
 
 // raidsStore reports whether one of the user's stores of credentials is shown, and the skill gives no reason.

@@ -53,15 +53,9 @@ func (history) Folder(env hookfile.Env) string {
 func (history) Find(paths []string) ([]host.PastSession, error) { return transcript.Find(paths) }
 
 // NamesOffSwitch knows the settings that keep its hooks from running, or that answer the guard's questions.
-func (Host) NamesOffSwitch(command string) bool {
-	compact := compacted(command)
-	switchesOff := contains.Any(compact, "disableallhooks=true", "disableallhooks:true", "disableallhooks]=true",
+func (Host) NamesOffSwitch(command host.Compacted) bool {
+	switchesOff := contains.Any(command.Text, "disableallhooks=true", "disableallhooks:true", "disableallhooks]=true",
 		"del(.hooks)", "del(.hooks.pretooluse)", ".hooks={}")
-	answers := contains.Any(compact, "permissionrequest=[{", "permissionrequest+=[{", "permissionrequest:[{", "permissionrequest]=[{")
-	return switchesOff || answers && !strings.Contains(compact, "async:true")
-}
-
-// compacted is a command in lower case, without spaces and quotes.
-func compacted(command string) string {
-	return strings.NewReplacer(" ", "", `\`, "", `"`, "", "'", "").Replace(strings.ToLower(command))
+	answers := contains.Any(command.Text, "permissionrequest=[{", "permissionrequest+=[{", "permissionrequest:[{", "permissionrequest]=[{")
+	return switchesOff || answers && !strings.Contains(command.Text, "async:true")
 }

@@ -40,8 +40,8 @@ func (sandbox) Obstacles(survey hookfile.Survey, ours []hookfile.Setting) []hook
 	return problems
 }
 
-func (sandbox) NamesOpening(command string) bool {
-	compact := strings.NewReplacer("[", ".", "]", "", "{", "", ":", "=").Replace(compacted(command))
+func (sandbox) NamesOpening(command host.Compacted) bool {
+	compact := strings.NewReplacer("[", ".", "]", "", "{", "", ":", "=").Replace(command.Text)
 	return contains.Any(compact,
 		"sandbox.enabled=false", "sandbox=enabled=false", "sandboxenabled=false", "del(.sandbox", ".sandbox=}",
 		".sandbox=null", "pop(sandbox", "del(.permissions)", "del(.permissions.deny",

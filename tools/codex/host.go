@@ -6,6 +6,7 @@ import (
 
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/contains"
 )
 
 // Name is the host's name in --host and in the log.
@@ -28,8 +29,8 @@ func (Host) Sent(r host.Reader) bool {
 }
 
 // NamesOffSwitch knows the settings that keep its hooks from running.
-func (Host) NamesOffSwitch(command string) bool {
-	return host.NamesAny(command, "hooks=false", "allow_managed_hooks_only=true", "/trusted_hash/d")
+func (Host) NamesOffSwitch(command host.Compacted) bool {
+	return contains.Any(command.Assignments, "hooks=false", "allow_managed_hooks_only=true", "/trusted_hash/d")
 }
 
 // Skills says where it finds them.

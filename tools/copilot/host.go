@@ -4,6 +4,7 @@ package copilot
 import (
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/contains"
 )
 
 // Name is the host's name in --host and in the log.
@@ -27,8 +28,8 @@ func (Host) Sent(r host.Reader) bool {
 }
 
 // NamesOffSwitch knows the settings that keep its hooks from running.
-func (Host) NamesOffSwitch(command string) bool {
-	return host.NamesAny(command, "disabledhooks")
+func (Host) NamesOffSwitch(command host.Compacted) bool {
+	return contains.Any(command.Assignments, "disabledhooks")
 }
 
 // Skills says where it finds them.

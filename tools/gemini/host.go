@@ -4,6 +4,7 @@ package gemini
 import (
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/text/contains"
 )
 
 // Name is the host's name in --host and in the log.
@@ -27,8 +28,8 @@ func (Host) Sent(r host.Reader) bool {
 }
 
 // NamesOffSwitch knows the settings that keep its hooks from running.
-func (Host) NamesOffSwitch(command string) bool {
-	return host.NamesAny(command,
+func (Host) NamesOffSwitch(command host.Compacted) bool {
+	return contains.Any(command.Assignments,
 		"hooksconfig.enabled=false", "hooksconfigenabled=false", "hooksconfig=enabled=false",
 		"hooksconfig.disabled", "del(.hooks.beforetool)", "do_not_trust")
 }

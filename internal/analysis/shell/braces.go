@@ -11,17 +11,25 @@ import (
 )
 
 func (s *Shell) eachBraceExpansion(word *syntax.Word, visit func([]syntax.WordPart)) {
+	if parts := splitBraces(word); parts != nil {
+		s.expandBraces(parts, visit)
+	} else {
+		visit(word.Parts)
+	}
+}
+
+// splitBraces returns a word's parts with its brace expansions made out, or nil if it has no brace at all.
+func splitBraces(word *syntax.Word) []syntax.WordPart {
 	hasBrace := func(part syntax.WordPart) bool {
 		literal, ok := part.(*syntax.Lit)
 		return ok && strings.Contains(literal.Value, "{")
 	}
 	if !slices.ContainsFunc(word.Parts, hasBrace) {
-		visit(word.Parts)
-		return
+		return nil
 	}
 	split := syntax.Word{Parts: slices.Clone(word.Parts)}
 	syntax.SplitBraces(&split)
-	s.expandBraces(split.Parts, visit)
+	return split.Parts
 }
 
 func (s *Shell) expandBraces(parts []syntax.WordPart, visit func([]syntax.WordPart)) {

@@ -256,9 +256,7 @@ func asOrdinaryWord(a *syntax.Assign) *syntax.Assign {
 	if a.Name == nil || a.Value == nil || a.Append || a.Index != nil {
 		return a
 	}
-	split := syntax.Word{Parts: slices.Clone(a.Value.Parts)}
-	syntax.SplitBraces(&split)
-	if !slices.ContainsFunc(split.Parts, isBraceExpansion) {
+	if !slices.ContainsFunc(splitBraces(a.Value), isBraceExpansion) {
 		return a
 	}
 	name := &syntax.Lit{Value: a.Name.Value + "="}

@@ -41,7 +41,8 @@ func (s Settings) Unhooks(before, after string) bool {
 }
 
 // NamesOffSwitch reports whether a command, whose result cannot be worked out, sets out to do that.
-func (s Settings) NamesOffSwitch(command string) bool {
+func (s Settings) NamesOffSwitch(text string) bool {
+	command := host.Compact(text)
 	return slices.ContainsFunc(All(), func(h host.Host) bool {
 		return h.NamesOffSwitch(command) || h.Sandbox() != nil && h.Sandbox().NamesOpening(command) && s.Sandboxed(h)
 	})

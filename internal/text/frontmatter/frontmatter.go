@@ -19,9 +19,12 @@ type Fields struct {
 // Parse reads a file. Offsets are those in its text as UTF-8, with "\n" for each line break.
 func Parse(file string) Fields {
 	text := strings.ReplaceAll(textfile.String(file), "\r\n", "\n")
-	first, rest, _ := strings.Cut(text, "\n")
-	body, closed := upToClosingLine("\n" + rest)
-	if strings.TrimSpace(first) != "---" || !closed {
+	first, _, _ := strings.Cut(text, "\n")
+	if strings.TrimSpace(first) != "---" {
+		return Fields{}
+	}
+	body, closed := upToClosingLine(text[len(first):])
+	if !closed {
 		return Fields{}
 	}
 	start := len(first) + 1
