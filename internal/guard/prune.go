@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/host/settingsdigest"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
@@ -19,7 +20,17 @@ func (g *guard) prune(now time.Time) (warnings []string) {
 	}
 	inbox.In(g.store).Prune(now)
 	rules.PruneCache(g.store, now.Add(-state.KeepFor))
-	settingsdigest.Prune(g.store, g.host().Client().Files(g.hostEnv(), g.event.Project), now.Add(-state.KeepFor))
+	settingsdigest.Prune(g.store, g.digestedFiles(), now.Add(-state.KeepFor))
 	g.usersState().PruneLeftovers(cmp.Or(g.world.Getenv("TMPDIR"), "/tmp"), now)
 	return warnings
+}
+
+// digestedFiles are this project's settings files in every host, since a session in one prunes the digests of all.
+func (g *guard) digestedFiles() (files []string) {
+	for _, client := range hosts.Clients() {
+		if client.Digest != nil {
+			files = append(files, client.Files(g.hostEnv(), g.event.Project)...)
+		}
+	}
+	return files
 }

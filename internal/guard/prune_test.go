@@ -3,6 +3,7 @@ package guard
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,4 +78,19 @@ func TestWhatAKilledProcessLeftIsRemovedOnceItIsOld(t *testing.T) {
 		_, err := os.Lstat(one.path)
 		assert.Equal(t, one.removed, err != nil, one.path)
 	}
+}
+
+func TestASessionInAnotherHostKeepsTheProjectsDigestThatHasNoPlaceYet(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write(".claude/settings.json", `{"disableAllHooks": true}`)
+	m.hook(m.payload("SessionStart", object{"source": "startup"}))
+	placeFiles, err := filepath.Glob(m.places.State + "/settings/*.place")
+	require.NoError(t, err)
+	require.Len(t, placeFiles, 1)
+	require.NoError(t, os.Remove(placeFiles[0])) // as the first release left it
+
+	m.ahead, m.env["PWD"] = state.KeepFor+time.Hour, m.project
+	m.hook(m.payload("SessionStart", object{"source": "startup", "transcript_path": nil}), func(h *hook) { h.host = "codex" })
+	assert.FileExists(t, strings.TrimSuffix(placeFiles[0], ".place"))
 }
