@@ -189,7 +189,7 @@ linters:
       default-signifies-exhaustive: true
   exclusions:
     rules:
-      - {linters: [forbidigo], path: '^internal/(state|sys/disk)/|_test\.go$'}
+      - {linters: [forbidigo], path: 'internal/(state|sys/disk)/|_test\.go$'}
       # A test case keeps to one line, and a message stays whole so that it can be searched for.
       - {linters: [lll], path: '_test\.go$'}
       - {linters: [lll], source: '["`].{80,}["`]|^<'}
