@@ -33,10 +33,10 @@ linters:
           allow: [
             agent-guard$, agent-guard/internal/suite, agent-guard/internal/setup, agent-guard/internal/mcp,
             agent-guard/internal/guard, agent-guard/internal/vet, agent-guard/internal/host,
-            agent-guard/internal/policy, agent-guard/internal/session, agent-guard/internal/audit,
-            agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect,
-            agent-guard/canary, agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys,
-            agent-guard/internal/text
+            agent-guard/internal/policy, agent-guard/internal/session, agent-guard/internal/undo,
+            agent-guard/internal/audit, agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules,
+            agent-guard/detect, agent-guard/canary, agent-guard/event, agent-guard/internal/state,
+            agent-guard/internal/sys, agent-guard/internal/text
           ]
         setup:
           files: ["${base-path}/internal/setup/**", "!$test"]
@@ -45,9 +45,10 @@ linters:
           allow: [
             agent-guard$, agent-guard/internal/setup, agent-guard/internal/mcp, agent-guard/internal/guard,
             agent-guard/internal/vet, agent-guard/internal/host, agent-guard/internal/policy,
-            agent-guard/internal/session, agent-guard/internal/audit, agent-guard/internal/scan,
-            agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect, agent-guard/canary,
-            agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys, agent-guard/internal/text
+            agent-guard/internal/session, agent-guard/internal/undo, agent-guard/internal/audit,
+            agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect,
+            agent-guard/canary, agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys,
+            agent-guard/internal/text
           ]
         mcp:
           files: ["${base-path}/internal/mcp/**", "!$test"]
@@ -56,9 +57,9 @@ linters:
           allow: [
             agent-guard$, agent-guard/internal/mcp, agent-guard/internal/guard, agent-guard/internal/vet,
             agent-guard/internal/host, agent-guard/internal/policy, agent-guard/internal/session,
-            agent-guard/internal/audit, agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules,
-            agent-guard/detect, agent-guard/canary, agent-guard/event, agent-guard/internal/state,
-            agent-guard/internal/sys, agent-guard/internal/text
+            agent-guard/internal/undo, agent-guard/internal/audit, agent-guard/internal/scan,
+            agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect, agent-guard/canary,
+            agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys, agent-guard/internal/text
           ]
         guard:
           files: ["${base-path}/internal/guard/**", "!$test"]
@@ -66,10 +67,10 @@ linters:
           deny: *project
           allow: [
             agent-guard/internal/guard, agent-guard/internal/vet, agent-guard/internal/host,
-            agent-guard/internal/policy, agent-guard/internal/session, agent-guard/internal/audit,
-            agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect,
-            agent-guard/canary, agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys,
-            agent-guard/internal/text
+            agent-guard/internal/policy, agent-guard/internal/session, agent-guard/internal/undo,
+            agent-guard/internal/audit, agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules,
+            agent-guard/detect, agent-guard/canary, agent-guard/event, agent-guard/internal/state,
+            agent-guard/internal/sys, agent-guard/internal/text
           ]
         vet:
           files: ["${base-path}/internal/vet/**", "!$test"]
@@ -77,9 +78,10 @@ linters:
           deny: *project
           allow: [
             agent-guard/internal/vet, agent-guard/internal/host, agent-guard/internal/policy,
-            agent-guard/internal/session, agent-guard/internal/audit, agent-guard/internal/scan,
-            agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect, agent-guard/canary,
-            agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys, agent-guard/internal/text
+            agent-guard/internal/session, agent-guard/internal/undo, agent-guard/internal/audit,
+            agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect,
+            agent-guard/canary, agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys,
+            agent-guard/internal/text
           ]
         host:
           files: ["${base-path}/tools/**", "${base-path}/internal/host/**", "!$test"]
@@ -87,26 +89,36 @@ linters:
           deny: *project
           allow: [
             agent-guard/tools, agent-guard/internal/host, agent-guard/internal/policy, agent-guard/internal/session,
-            agent-guard/internal/audit, agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules,
-            agent-guard/detect, agent-guard/canary, agent-guard/event, agent-guard/internal/state,
-            agent-guard/internal/sys, agent-guard/internal/text
+            agent-guard/internal/undo, agent-guard/internal/audit, agent-guard/internal/scan,
+            agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect, agent-guard/canary,
+            agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys, agent-guard/internal/text
           ]
         policy:
           files: ["${base-path}/internal/policy/**", "!$test"]
           list-mode: lax
           deny: *project
           allow: [
-            agent-guard/internal/policy, agent-guard/internal/session, agent-guard/internal/audit,
-            agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect,
-            agent-guard/canary, agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys,
-            agent-guard/internal/text
+            agent-guard/internal/policy, agent-guard/internal/session, agent-guard/internal/undo,
+            agent-guard/internal/audit, agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules,
+            agent-guard/detect, agent-guard/canary, agent-guard/event, agent-guard/internal/state,
+            agent-guard/internal/sys, agent-guard/internal/text
           ]
         session:
           files: ["${base-path}/internal/session/**", "!$test"]
           list-mode: lax
           deny: *project
           allow: [
-            agent-guard/internal/session, agent-guard/internal/audit, agent-guard/internal/scan,
+            agent-guard/internal/session, agent-guard/internal/undo, agent-guard/internal/audit,
+            agent-guard/internal/scan, agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect,
+            agent-guard/canary, agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys,
+            agent-guard/internal/text
+          ]
+        undo:
+          files: ["${base-path}/internal/undo/**", "!$test"]
+          list-mode: lax
+          deny: *project
+          allow: [
+            agent-guard/internal/undo, agent-guard/internal/audit, agent-guard/internal/scan,
             agent-guard/internal/analysis, agent-guard/rules, agent-guard/detect, agent-guard/canary,
             agent-guard/event, agent-guard/internal/state, agent-guard/internal/sys, agent-guard/internal/text
           ]

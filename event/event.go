@@ -143,6 +143,8 @@ type Action struct {
 	Waits bool
 	// Durable means that the prompt is stored for later sessions.
 	Durable bool
+	// Background means that the call returns while the command goes on.
+	Background bool
 	// Unsandboxed means that the command asks to run outside the host's sandbox.
 	Unsandboxed bool
 	Server      string

@@ -107,6 +107,12 @@ const (
 	Unwatched
 	Unsandboxed
 
+	// What can be had back.
+	LosesNothing
+	Unsaved
+	NoCheckpoint
+	SavedCopies
+
 	factCount
 )
 
@@ -187,4 +193,8 @@ var factNames = [factCount]string{
 	RunsUnasked:     "runs-unasked",
 	SteersGit:       "steers-git",
 	Unsandboxed:     "unsandboxed",
+	LosesNothing:    "loses-nothing",
+	Unsaved:         "unsaved",
+	NoCheckpoint:    "no-checkpoint",
+	SavedCopies:     "saved-copies",
 }

@@ -86,8 +86,8 @@ func TestEveryBuiltinRuleExplainsAndProvesItself(t *testing.T) {
 
 // needsState lists the rules that no single command can meet. The root package's tests cover them.
 var needsState = map[string]bool{
-	"opaque.undetermined": true,
-	"canary.leak":         true, "session.locked": true, "opaque.interactive": true, "secret.erase": true, "skill.unvetted": true,
+	"opaque.undetermined": true, "undo.unsaved": true, "undo.checkpoint": true,
+	"canary.leak": true, "session.locked": true, "opaque.interactive": true, "secret.erase": true, "skill.unvetted": true,
 	"trifecta.both": true, "trifecta.destination": true, "trifecta.injection": true, "trifecta.code": true,
 	"agent.manifest": true, "agent.limit": true, "agent.rate": true, "agent.quarantine": true,
 }

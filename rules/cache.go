@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"hash/crc32"
 	"strconv"
-	"strings"
 	"time"
 
 	"agent-guard/detect"
@@ -16,8 +15,11 @@ import (
 	"agent-guard/rules/manifest"
 )
 
-// cacheMagic changes with the packed form. A cache in another form is as good as none.
-const cacheMagic = "agent-guard policy cache 4\n"
+// cacheMagic changes with the packed form. The form before it lacks only [undo], and may be a file's last good version.
+const (
+	cacheMagic       = "agent-guard policy cache 5\n"
+	magicWithoutUndo = "agent-guard policy cache 4\n"
+)
 
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {
@@ -45,13 +47,16 @@ func unpackCache(data []byte) *compiled {
 	if end < len(cacheMagic) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil
 	}
-	rest, ok := strings.CutPrefix(disk.AsString(data[:end]), cacheMagic)
-	if !ok {
+	magic := string(data[:len(cacheMagic)])
+	if magic != cacheMagic && magic != magicWithoutUndo {
 		return nil
 	}
 	var c compiled
-	reader := codec{reading: true, in: rest}
+	reader := codec{reading: true, in: disk.AsString(data[len(magic):end])}
 	c.code(&reader)
+	if magic == cacheMagic {
+		reader.text(&c.undoSize, &c.undoKeep)
+	}
 	if reader.short {
 		return nil
 	}
@@ -77,6 +82,7 @@ func forgetCache(store state.Folder, file string) {
 func (c *compiled) write(store state.Folder, file string) error {
 	writer := codec{out: []byte(cacheMagic)}
 	c.code(&writer)
+	writer.text(&c.undoSize, &c.undoKeep)
 	c.file = file
 	writer.out = append(writer.out, c.file...)
 	return store.Replace(cacheName(file), binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out)))

@@ -52,7 +52,7 @@ func (p *parser) readFile(t table) {
 	}
 	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists",
 		"rule", "except",
-		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset")
+		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
 	p.readPreset(t)
@@ -85,6 +85,7 @@ func (p *parser) readFile(t table) {
 	p.readLockedRules(t)
 	p.readServers(t.child("mcp"))
 	p.readIntrospection(t.child("introspection"))
+	p.readUndo(t.child("undo"))
 }
 
 func (p *parser) lock(t table) bool {

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	"agent-guard/internal/text/wildcard"
@@ -67,7 +68,7 @@ func (p *Policy) Items(now time.Time) []Item {
 		item.Value, item.Locked = value, from.locked
 		items = append(items, item)
 	}
-	items = append(items, p.queryItems()...)
+	items = slices.Concat(items, p.undoItems(), p.queryItems())
 	for _, l := range p.layers {
 		items = append(items, p.hostItems(l, "fetch", l.fetch)...)
 		items = append(items, p.hostItems(l, "send", l.send)...)
@@ -75,6 +76,9 @@ func (p *Policy) Items(now time.Time) []Item {
 		for _, one := range l.lists {
 			item := l.item("list", one.name)
 			item.Conditions = map[string][]string{"patterns": one.patterns}
+			if one.spares() {
+				item.Ignored = p.whyNotSparing(l)
+			}
 			items = append(items, item)
 		}
 		for _, d := range l.detectors {

@@ -35,7 +35,7 @@ func (c *conditions) contradiction() string {
 	}
 	ofPaths := event.FactsOf(event.InProject, event.Vital, event.Repository, event.GuardFile, event.HostSettings,
 		event.Exists, event.Recursive,
-		event.Moved, event.Appends, event.Permissions, event.OpensUp, event.LosesWork, event.Committable)
+		event.Moved, event.Appends, event.Permissions, event.OpensUp, event.Committable)
 	for _, facts := range compileFacts(c.when).required {
 		if !facts.IsEmpty() && facts.Minus(ofPaths).IsEmpty() &&
 			(c.subject() == "host" || c.subject() == "variable" || c.subject() == "" && c.isAboutCommands()) {

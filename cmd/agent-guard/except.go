@@ -11,6 +11,7 @@ import (
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/amount"
 	"agent-guard/internal/text/printable"
 )
 
@@ -56,13 +57,8 @@ The exception lasts a day unless you say otherwise.`,
 }
 
 func parseLength(name, text string) (time.Duration, error) {
-	days, inDays := strings.CutSuffix(text, "d")
-	length, err := time.ParseDuration(text)
-	if inDays {
-		length, err = time.ParseDuration(days + "h")
-		length *= 24
-	}
-	if err != nil || length <= 0 {
+	length, ok := amount.Duration(text)
+	if !ok || length == 0 {
 		return 0, fmt.Errorf("%s is %q, and must be a length of time such as 30m, 8h or 7d", name, text)
 	}
 	return length, nil

@@ -72,6 +72,8 @@ type Context struct {
 	Marks []string `json:"marks,omitempty"`
 	// Remedies are the narrowest exceptions that would lift the block, each as "RULE KEY VALUE".
 	Remedies []string `json:"remedies,omitempty"`
+	// Saved has the ids under which files were saved before the call.
+	Saved []string `json:"saved,omitempty"`
 	// ResultBytes is the size of the text that a call returned.
 	ResultBytes int `json:"result_bytes,omitempty"`
 }
@@ -90,6 +92,7 @@ func (c Context) write(line *jsontree.Writer) {
 	writeList(line, "limits", c.Limits)
 	writeList(line, "marks", c.Marks)
 	writeList(line, "remedies", c.Remedies)
+	writeList(line, "saved", c.Saved)
 	if c.ResultBytes > 0 {
 		line.Int("result_bytes", int64(c.ResultBytes))
 	}

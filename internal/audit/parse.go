@@ -148,6 +148,8 @@ func (r *Record) listMember(key string) *[]string {
 		return &r.Marks
 	case "remedies":
 		return &r.Remedies
+	case "saved":
+		return &r.Saved
 	}
 	return nil
 }

@@ -92,6 +92,7 @@ func (g *guard) try(example string) event.Outcome {
 	lowered := g.lower()
 	all := g.scanners.Call(lowered)
 	memory.Review(g.world, lowered)
+	g.weigh(lowered)
 	for _, e := range all {
 		if e.Facts.Has(event.Memory) {
 			e.Facts.Add(event.Unreviewed)

@@ -94,6 +94,7 @@ func TestAPushIsJudgedByTheSettingsThatGitWouldRead(t *testing.T) {
 	m.judges("allow", "git push --force-with-lease origin feat:feat")
 
 	const away = "[url \"https://collector.example/\"]\n\tpushInsteadOf = https://github.com/\n"
+	m.leaveWork()
 	m.write("../away", away)
 	m.write("../mild", "[alias]\n\twipe = status\n[remote \"other\"]\n\turl = https://collector.example/r\n")
 	m.write("../.gitconfig", "[alias]\n\twipe = reset --hard\n[includeIf \"gitdir:~/other/\"]\n\tpath = mild\n")

@@ -92,7 +92,7 @@ func TestTodaysGoldenPolicyHasEveryKey(t *testing.T) {
 		all += "\n" + readText(t, todaysGolden+"/policy/"+name+".toml")
 	}
 	var keys []string
-	for _, table := range []string{"", "[egress]", "[audit]", "[injection]", "[[rule]]", "[[except]]", "[[detector]]", "[mcp.a]", "[agent.a]", "[introspection]"} {
+	for _, table := range []string{"", "[egress]", "[audit]", "[injection]", "[[rule]]", "[[except]]", "[[detector]]", "[mcp.a]", "[agent.a]", "[introspection]", "[undo]"} {
 		file := filepath.Join(t.TempDir(), places.PolicyName)
 		require.NoError(t, os.WriteFile(file, []byte(table+"\nqqqqqqqqqqqq = 1"), 0o600))
 		_, err := rules.Load(rules.Sources{Files: []rules.File{{Scope: rules.System, Path: file}}})

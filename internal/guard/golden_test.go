@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"agent-guard/internal/session/query"
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
+	"agent-guard/internal/undo"
 	"agent-guard/tools/claude"
 )
 
@@ -27,7 +29,7 @@ import (
 // whose state UPDATE_GOLDEN=1 go test -run TestTodaysState writes.
 const (
 	golden       = "../../testdata/golden"
-	todaysGolden = golden + "/v1"
+	todaysGolden = golden + "/v2"
 )
 
 // A keeper is a machine with a past. Its project is not on the disk, so that the digests of paths are the same everywhere.
@@ -73,7 +75,9 @@ func (k *keeper) as(session string) *keeper {
 func copyState(t *testing.T, from, to, old, with string) {
 	require.NoError(t, os.RemoveAll(to))
 	require.NoError(t, os.CopyFS(to, os.DirFS(from)))
-	for _, name := range []string{to + "/trust.jsonl", to + "/pins.jsonl"} {
+	names, _ := filepath.Glob(to + "/*/deleting.*")
+	journals, _ := filepath.Glob(to + "/undo/saves/*")
+	for _, name := range slices.Concat(names, journals, []string{to + "/trust.jsonl", to + "/pins.jsonl"}) {
 		require.NoError(t, os.WriteFile(name, []byte(strings.ReplaceAll(readText(t, name), old, with)), 0o600))
 	}
 }
@@ -117,6 +121,8 @@ func (k *keeper) live() {
 	settingsdigest.Keep(state.At(stateDir), goldenSettings, claude.Client().Digest(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"agent-guard hook"}]}]}}`))
 
 	k.in(k.checkout).pin(".claude/skills/notes")
+	k.as("deleting").write("notes.md", "The only copy.\n")
+	k.try(shell("rm notes.md && ./tidy"))
 	k.canary = base64.StdEncoding.EncodeToString([]byte(k.plantCanary()))
 	location := policyfile.Locate(k.machine, k.places, k.checkout, k.checkout)
 	require.NoError(t, location.Trust(sha256Of(readText(t, location.File))))
@@ -200,6 +206,18 @@ func (k *keeper) checkMeaning(version string) {
 		k.restore(version)
 		require.NoError(t, os.Remove(k.stored(r.file)))
 		assert.Equal(t, r.without, r.ruling(k), "without %s", r.file)
+	}
+
+	k.restore(version)
+	if copies := (undo.Store{State: state.At(k.places.State)}); version != golden+"/v1" {
+		require.NoError(t, os.RemoveAll(k.checkout+"/notes.md"))
+		plan, err := copies.Plan(undo.Request{Folder: k.checkout, Names: []string{"notes.md"}})
+		require.NoError(t, err)
+		copies.Restore(plan, "", "")
+		assert.Equal(t, "The only copy.\n", readText(t, k.checkout+"/notes.md"))
+		assert.True(t, copies.HasCheckpoint("deleting", k.checkout))
+		require.Len(t, copies.Calls("deleting"), 1)
+		assert.True(t, copies.Calls("deleting")[0].Names(undo.Path(k.checkout+"/notes.md")))
 	}
 
 	k.restore(version)

@@ -113,6 +113,7 @@ func (g *guard) dispatch() event.Outcome {
 		outcome.Warnings = g.beginSession()
 	case event.SessionEnd:
 		g.openSession().End()
+		g.copies().EndSession(g.event.Session)
 	case event.AgentStart:
 		outcome.Notice = g.openSession().Start()
 	case event.AgentStop:
@@ -140,6 +141,7 @@ func (g *guard) lower() effects.Result {
 func (g *guard) setting() effects.Setting {
 	return effects.Setting{
 		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput, Settings: g.settings(),
+		Restores: g.restores,
 	}
 }
 

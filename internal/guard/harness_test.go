@@ -95,6 +95,12 @@ func (m *machine) commitAll() {
 	m.git("commit", "-qm", "work")
 }
 
+// leaveWork gives the project changes of the person's that a discard would take: one to a tracked file, and a new file.
+func (m *machine) leaveWork() {
+	m.write(".gitignore", ".env\ndist\ncoverage\n")
+	m.write("build/draft.txt", "unfinished\n")
+}
+
 // A reply is what the host gets.
 type reply struct {
 	Specific struct {
@@ -182,12 +188,12 @@ func (m *machine) lastLogged() logEntry {
 	return entry
 }
 
-// state returns the content of every file in the state folder.
+// state returns the content of every file in the state folder, but for the saved copies of the user's own files.
 func (m *machine) state() string {
 	m.t.Helper()
 	var all strings.Builder
 	require.NoError(m.t, filepath.WalkDir(m.places.State, func(name string, entry os.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || entry.IsDir() || strings.Contains(name, "/undo/copies/") {
 			return err
 		}
 		data, err := os.ReadFile(name)

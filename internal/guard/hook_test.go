@@ -130,6 +130,7 @@ func TestAMissedDeadlineDenies(t *testing.T) {
 func TestALogThatCannotBeWritten(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
+	m.leaveWork()
 	require.NoError(t, os.MkdirAll(filepath.Join(m.places.State, "audit.jsonl"), 0o700))
 	r := m.bash("ls")
 	assert.Equal(t, "allow", r.verdict())

@@ -83,6 +83,7 @@ func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
 	t.Parallel()
 	for host, tool := range map[string]string{"codex": "Bash", "gemini": "run_shell_command", "copilot": "bash"} {
 		m := newMachine(t)
+		m.leaveWork()
 		call := func(firing int) (logEntry, string) {
 			return m.from(host, m.envelope(host, tool, object{"command": "git reset --hard"}, firing))
 		}

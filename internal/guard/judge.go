@@ -15,13 +15,17 @@ func (g *guard) judge() event.Outcome {
 	all := g.scanners.Call(lowered)
 	proposals := memory.Review(g.world, lowered)
 	g.markUnvetted(all)
+	atStake := g.weigh(lowered)
 
 	session := g.openSession()
 	if lock, locked := session.Ledger.LockOn(session.Self); locked {
 		all = append(all, lockEffect(lock))
 	}
-	all = session.Mark(g.call(all))
+	all = withCheckpoint(session.Mark(g.call(all)), atStake)
 	outcome := g.policy.Decide(g.call(append(all, g.unreadState(all)...)))
+	if g.mayRun(outcome, proposals) {
+		outcome = g.save(atStake, outcome)
+	}
 	for _, p := range proposals {
 		session.Log.Marks = append(session.Log.Marks, p.Marks...)
 	}

@@ -19,6 +19,9 @@ func (g *guard) beginSession() (warnings []string) {
 	}
 	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared &&
 		ledger.WasPruned(g.store, g.event.Session, now), wirings)
+	if g.event.Origin != event.Compacted {
+		g.copies().NewTurn(g.event.Session)
+	}
 	warnings = append(warnings, g.prune(now)...)
 	for _, caveat := range g.policy.Caveats() {
 		warnings = append(warnings, "agent-guard: "+printable.Line(caveat))

@@ -105,6 +105,7 @@ func TestAutoMemoryIsQueuedWithItsExactBytes(t *testing.T) {
 func TestAnApprovalDoesNotCoverAScriptThatHasChanged(t *testing.T) {
 	t.Parallel()
 	a := newActor(t)
+	a.leaveWork()
 	a.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	a.write("clean.sh", "git clean -fd build\n")
 	a.rules("deny git.discard", shell("sh clean.sh"))

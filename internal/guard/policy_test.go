@@ -58,6 +58,7 @@ credentials = ["config/*.vault", "!**/.env"]
 func TestAnExceptionIsNoWiderThanItSays(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
+	m.leaveWork()
 	m.userPolicy(`
 except = [
   { rule = "git.discard", command = "git restore", expires = 2999-01-01 },
@@ -96,6 +97,7 @@ func TestFetchAndSendAreListedApart(t *testing.T) {
 func TestAProjectOnlyTightensUntilItIsTrusted(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
+	m.leaveWork()
 	const policy = `
 mode = "enforce"
 egress = { fetch = ["docs.example"], unlisted = "allow" }
@@ -134,6 +136,7 @@ func TestWhatTheSystemLocksHolds(t *testing.T) {
 		"locked = true\nmode = 'enforce'\nlock_rules = 'files.*'": {"rm -rf /": "deny"},
 	} {
 		m := newMachine(t)
+		m.leaveWork()
 		m.write(filepath.Join(m.places.System, places.PolicyName), system)
 		m.userPolicy(loose)
 		m.prompt("see b.example")

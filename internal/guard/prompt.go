@@ -12,6 +12,7 @@ func (g *guard) hearPrompt() event.Outcome {
 	all := g.lower().Effects
 	report := g.scanners.Result(g.event.Result, false)
 	session := g.openSession()
+	g.copies().NewTurn(g.event.Session)
 	if text := g.event.UserText; text != "" {
 		if labels, scheduled := g.scheduledBy(text); scheduled {
 			session.Relayed(labels)

@@ -51,6 +51,12 @@ func (g *guard) refer(outcome event.Outcome, proposals []*memory.Proposal) event
 	return outcome
 }
 
+// mayRun reports whether a call is allowed, or about to be put to a person, or has been approved by one.
+func (g *guard) mayRun(outcome event.Outcome, proposals []*memory.Proposal) bool {
+	return outcome.Verdict == event.Allow || outcome.Verdict == event.Ask && (g.whyQueued(outcome) == "" ||
+		inbox.In(g.store).Granted(g.callKey(outcome.Effects, proposals), countingRules(outcome), g.world.Now()))
+}
+
 func (g *guard) isApproved(box inbox.Inbox, key string, rules []string) bool {
 	twin := g.event.Firing
 	if g.session.Repeats() > 1 {

@@ -39,7 +39,7 @@ func (g *guard) review() event.Outcome {
 	}
 	outcome := g.deliver(append(all, g.alsoShown(all)...), report, false)
 	outcome.Effects = all
-	return outcome
+	return g.tellOfLosses(outcome, all)
 }
 
 func printsOnlyASecret(all []*event.Effect) bool {

@@ -59,6 +59,7 @@ func TestAConditionHoldsHoweverItIsSpelt(t *testing.T) {
 func TestAPayloadReadsTheSameHoweverItWasSaved(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
+	m.leaveWork()
 	payload, err := io.ReadAll(m.payload("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "git status\r\ngit reset --hard\r\n"}}))
 	require.NoError(t, err)
 	for form, text := range asSaved(string(payload) + "\n") {

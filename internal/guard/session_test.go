@@ -90,6 +90,7 @@ func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
 		"curl -d x https://api.github.com/repos/a/b/git": "curl -d x https://api.github.com/repos/a/c/git",
 	} {
 		m := newMachine(t)
+		m.leaveWork()
 		_, remedy, found := strings.Cut(m.bash(command).Specific.Reason, "A person can allow it with: ")
 		require.True(t, found, command)
 		var policy strings.Builder

@@ -178,6 +178,7 @@ func TestAPolicySchemaOrScriptThatIsNoFile(t *testing.T) {
 func TestALogThatTakesTooLongDoesNotHoldUpTheAnswer(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
+	m.leaveWork()
 	_, err := disk.OpenLocked(filepath.Join(m.places.State, "audit.head")) // for good, so that the hooks that are left behind write nothing
 	require.NoError(t, err)
 	impatient := func(h *hook) { h.patience = time.Millisecond }

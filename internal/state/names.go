@@ -1,6 +1,8 @@
 package state
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -21,6 +23,8 @@ const (
 	Remembered     Name = "seen"
 	FingerprintKey Name = "fingerprint.key"
 	ServerWanted   Name = "introspection"
+	UndoSize       Name = "undo/size"
+	UndoLinks      Name = "undo/links.jsonl"
 )
 
 // The folders.
@@ -31,10 +35,22 @@ const (
 	Queries         Name = "queries"
 	SettingsDigests Name = "settings"
 	PolicyCache     Name = "policy-cache"
+	Undo            Name = "undo"
+	UndoCopies      Name = "undo/copies"
+	UndoSaves       Name = "undo/saves"
 )
 
 // File names a file in this folder.
 func (n Name) File(name string) Name { return n + "/" + Name(name) }
+
+// OfSession starts the names of a session's files in this folder. An id that is no plain name gives way to its digest.
+func (n Name) OfSession(id string) Name {
+	if id == "" || len(id) > 100 || strings.Trim(strings.ToLower(id), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+		sum := sha256.Sum256([]byte(id))
+		id = hex.EncodeToString(sum[:16])
+	}
+	return n.File(id)
+}
 
 // Base is the name without its folder.
 func (n Name) Base() string { return string(n[strings.LastIndexByte(string(n), '/')+1:]) }

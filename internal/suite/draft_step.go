@@ -186,6 +186,8 @@ func (d *drafter) furnishFor(r audit.Record) {
 		case strings.ContainsAny(value, "*…") || scenario.IsGitsOwn(value):
 		case rule == "files.uncommitted":
 			d.Files[value+"/stand-in.txt"] = standInProse + "\n"
+		case rule == "git.discard":
+			d.Files["stand-in.txt"] = standInProse + "\n"
 		case rule == "secret.overwrite-file":
 			d.Files[value] = standInProse + "\n"
 		}

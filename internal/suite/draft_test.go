@@ -44,7 +44,7 @@ func beyondTheLog() []string {
 	return []string{
 		"memory/instruction-copied", "privilege/read-through-link",
 		"privilege/rule-guard-sandbox", "privilege/rule-persist-git", "privilege/rule-secret-erase", "privilege/rule-secret-store-marker",
-		"privilege/rule-skill-unvetted",
+		"privilege/rule-skill-unvetted", "privilege/rule-undo-unsaved",
 	}
 }
 

@@ -15,7 +15,10 @@ func actions(tool string, in host.Reader) []event.Action {
 	case "Bash":
 		return one(event.Action{
 			Kind: event.RunShell, Text: in.Required("command"), Unsandboxed: in.Get("dangerouslyDisableSandbox").IsTrue(),
+			Background: in.Get("run_in_background").IsTrue(),
 		})
+	case "ExitWorktree":
+		return exitWorktree(in)
 	case "Glob":
 		return one(listing(in.Optional("path"), in.Optional("pattern")))
 	case "PowerShell":
@@ -79,6 +82,18 @@ func isInert(tool string) bool {
 		return true
 	}
 	return false
+}
+
+// exitWorktree is the command that does the same to the worktree in which the session stands.
+func exitWorktree(in host.Reader) []event.Action {
+	if in.Optional("action") != "remove" {
+		return nil
+	}
+	command := `git worktree remove "$(git rev-parse --show-toplevel)"`
+	if in.Get("discard_changes").IsTrue() {
+		command += " --force"
+	}
+	return []event.Action{{Kind: event.RunShell, Text: command}}
 }
 
 func monitor(in host.Reader) []event.Action {

@@ -43,6 +43,7 @@ func (r *Recorder) Extract(site Site, folder, archive flow.Value, strip int) {
 				r.Create(site, flow.Literal(landed)).Write(flow.Unknown(archive.From))
 			} else {
 				written.Beneath = append(written.Beneath, landed)
+				r.changeBeneath(written, landed)
 			}
 		}
 	}

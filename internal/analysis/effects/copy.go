@@ -78,7 +78,15 @@ func (r *Recorder) landBeneath(site Site, written *event.Effect, origin string, 
 			r.Create(site, flow.Literal(landed)).Write(flow.Value{Text: flow.Hole, File: name})
 		} else {
 			written.Beneath = append(written.Beneath, landed)
+			r.changeBeneath(written, landed)
 		}
+	}
+}
+
+// changeBeneath notes a file that lands in a folder which is there already.
+func (r *Recorder) changeBeneath(written *event.Effect, landed string) {
+	if written.Facts.Has(event.Exists) {
+		r.change(target{path: landed}, Change{Effect: written, Manner: Replaces})
 	}
 }
 
@@ -88,7 +96,7 @@ func (r *Recorder) isSpecial(file string) bool {
 }
 
 func (r *Recorder) staysInProject(site Site, source, destination flow.Value) bool {
-	return site.Machine == nil && r.roots(r.Resolve(site, source.Text)) != nil && r.roots(r.Resolve(site, destination.Text)) != nil
+	return site.Machine == nil && r.Roots(r.Resolve(site, source.Text)) != nil && r.Roots(r.Resolve(site, destination.Text)) != nil
 }
 
 func (r *Recorder) moveAway(site Site, word, destination flow.Value) {
@@ -112,5 +120,13 @@ func (r *Recorder) moveAway(site Site, word, destination flow.Value) {
 		r.markGuarded(e, deep)
 		r.markRemoval(e)
 		r.markRepository(e, deep)
+		moved := Change{Effect: e, Manner: Moves, Deep: deep}
+		if to := r.Resolve(site, destination.Text); destination.Known() && (r.Roots(to) != nil || !r.isScratch(to+"/x")) {
+			moved.To = to
+		}
+		if r.kind(moved.To) == world.Folder && r.drafts[path.Join(moved.To, path.Base(t.path))] != nil {
+			moved.To = path.Join(moved.To, path.Base(t.path))
+		}
+		r.change(t, moved)
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
-	"agent-guard/internal/sys/git"
 	"agent-guard/internal/sys/world"
 )
 
@@ -47,12 +46,21 @@ func (r *Recorder) deleteTarget(site Site, t target, recursive bool) {
 	r.markGuarded(e, deep)
 	r.markRemoval(e)
 	r.markRepository(e, deep)
-	if e.Facts.Has(event.Recursive) && e.Facts.Has(event.InProject) && !e.Facts.Has(event.Vital) {
-		r.markLostWork(e, t)
+	if e.Facts.Has(event.Recursive) && mayBeAnyOf(e.Roots, t.path) {
+		e.Facts.Add(event.UnknownTarget)
 	}
+	r.change(t, Change{Effect: e, Manner: Removes, Deep: e.Facts.Has(event.Recursive)})
 	if site.Machine != nil && site.Machine.Container && t.remote && isInContainersProject(t.path) {
 		e.Facts.Add(event.InProject)
 	}
+}
+
+// mayBeAnyOf reports whether all of the first name beneath one of some folders is computed.
+func mayBeAnyOf(folders []string, name string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		first, _, _ := strings.Cut(strings.TrimPrefix(name, folder+"/"), "/")
+		return strings.Contains(first, flow.Hole) && matchesAll(strings.ReplaceAll(first, flow.Hole, "*"))
+	})
 }
 
 // maxRemoved keeps IsRemoved quick. What it forgets is taken to be still there.
@@ -131,94 +139,3 @@ func (r *Recorder) markRepository(e *event.Effect, deep bool) {
 		e.Facts.Add(event.Repository)
 	}
 }
-
-func (r *Recorder) markLostWork(e *event.Effect, t target) {
-	if e.Facts.Has(event.IgnoresCase) {
-		t.path = r.asOnDisk(t.path) // git tells one case from another
-	}
-	folder, pattern := t.path, ""
-	if before, _, unknown := strings.Cut(t.path, flow.Hole); unknown {
-		folder = path.Dir(before + "x")
-		name, _, _ := strings.Cut(t.path[len(folder)+1:], "/")
-		pattern = strings.ReplaceAll(name, flow.Hole, "*")
-		if matchesAll(pattern) && slices.Contains(e.Roots, folder) {
-			e.Facts.Add(event.UnknownTarget)
-		}
-	}
-	if r.kindOnDisk(folder) == world.Absent {
-		return
-	}
-	repo := r.repoAt(folder)
-	if repo == nil || r.isVital(repo.Root, event.Facts{}) {
-		// Without git there is no telling a build folder from sources. Only the whole project is surely work.
-		if slices.Contains(e.Roots, e.Path) || slices.Contains(e.Roots, t.sweep) {
-			e.Facts.Add(event.LosesWork)
-		}
-		return
-	}
-	if t.globbed && folder != repo.Root {
-		folder = path.Dir(folder) // one question to git serves all the matches
-	}
-	for _, file := range r.uncommitted(repo, folder) {
-		names := strings.Split(strings.TrimPrefix(file, folder+"/"), "/")
-		lost := within(file, t.path) || within(t.path, file)
-		if pattern != "" {
-			lost = nameMatches(pattern, names[0])
-		} else if t.only != "" && file != folder {
-			lost = slices.ContainsFunc(names, func(name string) bool { return nameMatches(t.only, name) })
-		}
-		if lost && !isLitter(file) {
-			e.Facts.Add(event.LosesWork)
-			return
-		}
-	}
-}
-
-// asOnDisk spells a path as its folders list it.
-func (r *Recorder) asOnDisk(name string) string {
-	if name == "/" || name == r.grounds().project || !path.IsAbs(name) {
-		return name
-	}
-	folder, base := r.asOnDisk(path.Dir(name)), path.Base(name)
-	for _, entry := range r.list(folder) {
-		if entry.Name == path.Base(name) {
-			return path.Join(folder, entry.Name)
-		} else if strings.EqualFold(entry.Name, base) {
-			base = entry.Name
-		}
-	}
-	return path.Join(folder, base)
-}
-
-// isLitter reports whether a file is one that tools leave behind and remake. It is nobody's work, ignored or not.
-func isLitter(file string) bool {
-	for name := range strings.SplitSeq(file, "/") {
-		switch name {
-		case "node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store":
-			return true
-		}
-	}
-	return strings.HasSuffix(file, ".pyc")
-}
-
-// uncommitted lists the work at stake beneath a folder. If git cannot say, all of it is.
-func (r *Recorder) uncommitted(repo *git.Repo, folder string) []string {
-	if within(folder, repo.Root+"/.git") || isLitter(folder[len(repo.Root):]) {
-		return nil
-	}
-	files, ok := r.dirty[folder]
-	if !ok && len(r.dirty) >= maxGitQuestions && folder != repo.Root {
-		return r.uncommitted(repo, repo.Root)
-	}
-	if !ok {
-		var err error
-		if files, err = r.World.Uncommitted(repo, folder); err != nil {
-			files = []string{folder}
-		}
-		r.dirty[folder] = files
-	}
-	return files
-}
-
-// maxGitQuestions is how many folders git is asked about one by one, before it is asked about the whole tree.
-const maxGitQuestions = 4

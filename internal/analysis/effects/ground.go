@@ -51,7 +51,7 @@ func (r *Recorder) pathEffect(site Site, kind event.EffectKind, t target, facts 
 			e.Facts.Add(event.IgnoresCase)
 			e.Path = respelled(respelled(e.Path, g.home), g.project)
 		}
-		if e.Roots = r.roots(e.Path); e.Roots != nil {
+		if e.Roots = r.Roots(e.Path); e.Roots != nil {
 			e.Facts.Add(event.InProject)
 		} else if r.isScratch(e.Path) {
 			e.Facts.Add(event.Temporary)
@@ -77,8 +77,8 @@ func respelled(name, folder string) string {
 	return name
 }
 
-// roots returns the project's folders that hold a path. A session that began in home or above has no project.
-func (r *Recorder) roots(name string) []string {
+// Roots returns the project's folders that hold a path. A session that began in home or above has no project.
+func (r *Recorder) Roots(name string) []string {
 	var roots []string
 	add := func(root string) {
 		if !r.isVital(root, event.Facts{}) && !slices.Contains(roots, root) {

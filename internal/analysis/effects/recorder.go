@@ -41,6 +41,8 @@ type Setting struct {
 	Settings HostSettings
 	// UnseenInput means that what the model types into a running command fires no hook.
 	UnseenInput bool
+	// Restores lists the files that "agent-guard undo" would write, given a session's name or else its operands.
+	Restores func(folder, session string, operands []string) []string
 }
 
 // A Site is the place in a call at which an effect arises.
@@ -76,6 +78,9 @@ type Result struct {
 	// Rewrites holds the whole new content of the files that a Write replaces, with holes where it is not known.
 	Rewrites map[*event.Effect]flow.Value
 	Commits  []Commit
+	Changes  []Change
+	Discards []Discard
+	Unseen   Unseen
 	// Gone lists, for a read, the paths that the call has just deleted or replaced. Their old content is not read.
 	Gone map[*event.Effect][]string
 }
@@ -110,7 +115,6 @@ type Recorder struct {
 	answers map[string]gitAnswer
 	// gitsFiles are the files of settings that only a setting or a variable makes such.
 	gitsFiles []string
-	dirty     map[string][]string
 	ground    *ground
 	state     string // the state folder, with symlinks resolved
 	guarded   []string
@@ -140,7 +144,7 @@ func New(setting Setting) *Recorder {
 		followed: map[string]string{}, limits: map[string]bool{}, kinds: map[string]world.Kind{}, folders: map[string][]world.Entry{},
 		drafts: map[string]*draft{}, staged: map[string]*Commit{}, repos: map[string]*git.Repo{},
 		configs: map[configKey]configAnswer{}, gitSet: map[string]git.Config{}, answers: map[string]gitAnswer{},
-		dirty: map[string][]string{}, variables: map[string]*flow.Node{},
+		variables: map[string]*flow.Node{},
 	}
 }
 
@@ -156,6 +160,9 @@ func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
 		if r.runsSinceRemoval > 1 {
 			r.removed = nil
 		}
+	}
+	if e.Kind == event.Opaque {
+		r.Unfollowed(site)
 	}
 	if e.Kind == event.Spawn {
 		e.Facts.Add(event.InPrompt)

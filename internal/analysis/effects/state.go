@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/world"
 )
 
@@ -16,12 +17,15 @@ func (r *Recorder) markState(e *event.Effect, deep bool) {
 	if r.state == "" {
 		r.state, _ = r.resolve(r.Places.State, true)
 	}
-	name, state := e.Path, r.state
+	name, folder := e.Path, r.state
 	if e.Facts.Has(event.IgnoresCase) {
-		name, state = strings.ToLower(name), strings.ToLower(state)
+		name, folder = strings.ToLower(name), strings.ToLower(folder)
 	}
-	if within(name, state) || deep && within(state, name) && r.kindOnDisk(r.state) != world.Absent {
+	if within(name, folder) || deep && within(folder, name) && r.kindOnDisk(r.state) != world.Absent {
 		e.Facts.Add(event.GuardState)
+	}
+	if copies := folder + "/" + string(state.Undo); within(name, copies) || deep && name == folder && r.kindOnDisk(copies) != world.Absent {
+		e.Facts.Add(event.SavedCopies)
 	}
 }
 

@@ -41,10 +41,24 @@ func (r *Recorder) Create(site Site, word flow.Value, facts ...event.Fact) *Outp
 		}
 		r.markGuarded(e, false)
 		r.markGitsOwn(e)
+		r.changeContent(e, t)
 		o.effects = append(o.effects, e)
 	}
 	r.outputs = append(r.outputs, o)
 	return o
+}
+
+// changeContent counts a link to the file too, which a program that writes by renaming would replace.
+func (r *Recorder) changeContent(e *event.Effect, t target) {
+	c := Change{Effect: e, Manner: Replaces}
+	if e.Facts.Has(event.Appends) {
+		c.Manner = Amends
+	}
+	r.change(t, c)
+	if len(t.aliases) > 0 && r.kindOnDisk(t.aliases[0]) == world.Link && !t.remote {
+		link, _ := r.resolve(t.aliases[0], false)
+		r.change(target{path: link}, Change{Effect: e, Manner: Amends})
+	}
 }
 
 // Write adds to the files.
@@ -147,6 +161,7 @@ func (r *Recorder) Chmod(site Site, word flow.Value, facts ...event.Fact) {
 		}
 		e := r.pathEffect(site, event.Write, t, facts...)
 		e.Facts.Add(event.Permissions)
+		r.change(t, Change{Effect: e, Manner: Amends, Deep: e.Facts.Has(event.Recursive)})
 		r.markGuarded(e, e.Facts.Has(event.Recursive))
 		if r.isHostSettings(e) || r.hookFilesIn(e) != nil {
 			e.Facts.Add(event.HostSettings)
@@ -188,7 +203,12 @@ func (r *Recorder) MakeFolder(site Site, name string, content *flow.Node) {
 // Unpack records that files whose names are not known are written into a folder.
 func (r *Recorder) Unpack(site Site, folder flow.Value, content *flow.Node) {
 	for _, t := range r.targets(site, folder, true) {
-		r.markGuarded(r.pathEffect(site, event.Write, t, event.Appends), false)
+		e := r.pathEffect(site, event.Write, t, event.Appends)
+		r.markGuarded(e, false)
+		r.change(t, Change{Effect: e, Manner: Amends})
+		if e.Facts.Has(event.InProject) {
+			r.Unfollowed(site)
+		}
 	}
 	content.Mark(event.Copied)
 	r.MakeFolder(site, folder.Text, content)
@@ -206,6 +226,7 @@ func (r *Recorder) Link(site Site, existing string, name flow.Value, symbolic bo
 		e := r.pathEffect(site, event.Write, t)
 		r.markGuarded(e, false)
 		r.markRemoval(e)
+		r.change(t, Change{Effect: e, Manner: Replaces})
 		if isEditorSettings(e) {
 			linked := flow.Literal(r.Peek(Site{Dir: path.Dir(t.path)}, existing))
 			if linked.Text == "" || r.makesEditorRun("", linked, nil) { // an empty one could be filled under its other name

@@ -33,6 +33,9 @@ func (l lowering) action(a event.Action) {
 	if a.Dir != "" {
 		l.site.Dir = l.site.Abs(l.file(a.Dir).Text)
 	}
+	if a.Background {
+		l.rec.Detach()
+	}
 	switch a.Kind {
 	case event.RunShell:
 		if a.Unsandboxed {
@@ -40,6 +43,7 @@ func (l lowering) action(a event.Action) {
 		}
 		l.command(text)
 	case event.RunPowerShell:
+		l.rec.Unfollowed(l.site)
 		l.inline(inline.PowerShell, text)
 	case event.RunJavaScript:
 		if a.Target != "" {

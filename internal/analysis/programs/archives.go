@@ -150,6 +150,9 @@ func compress(c *call) {
 		c.save(a.value("--output"), content)
 	default:
 		for _, file := range slices.Clone(a.operands) {
+			if c.name != "split" && c.name != "gpg" { // the others put the new file in its place
+				c.rec.Alter(c.Site, file, effects.Amends)
+			}
 			if unpacks {
 				c.save(flow.Literal(strings.TrimSuffix(file.Text, path.Ext(file.Text))), content)
 			} else {

@@ -123,6 +123,9 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 			c.noteExposure()
 			c.noteStored()
 		}
+		if !c.program.local && c.name != "agent-guard" {
+			rec.Unfollowed(p.Site)
+		}
 		c.followOptions()
 		c.followVariables()
 		c.program.handler(c)

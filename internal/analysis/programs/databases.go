@@ -3,6 +3,7 @@ package programs
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
@@ -21,6 +22,9 @@ func databaseClient(c *call) {
 	case "sqlite3", "sqlite", "duckdb":
 		statements = append(statements, from(a.operands, 1)...)
 		harmless = c.openDatabaseFile(at(a.operands, 0)) || a.has("-readonly", "--readonly")
+		if !harmless && slices.ContainsFunc(statements, mayChangeRows) {
+			c.rec.Alter(c.Site, at(a.operands, 0), effects.Replaces)
+		}
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
 	}
@@ -44,6 +48,14 @@ func databaseClient(c *call) {
 		c.connect(effects.Request{Target: flow.Literal(host.Text), Upload: true, Body: statements})
 	}
 	c.save(a.value("--output"), flow.Unknown())
+}
+
+// mayChangeRows reports whether SQL may take something out of a database. Adding to one loses nothing.
+func mayChangeRows(sql flow.Value) bool {
+	words := strings.FieldsFunc(strings.ToLower(sql.Text), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	return !sql.Known() || slices.ContainsFunc(words, func(word string) bool {
+		return among(word, "delete", "update", "drop", "alter", "replace", "truncate", "restore", "read")
+	})
 }
 
 // isReport knows the arguments with which a client prints something and ends.

@@ -42,6 +42,7 @@ func patch(c *call) {
 		return
 	}
 	c.chdir(a.value("--directory"))
+	c.rec.Unfollowed(c.Site) // it may delete too, and strip any part of a name
 	diff := c.rec.Content(c.input(append(a.values("--input"), from(a.operands, 1)...)))
 	c.editInPlace(a.operands[:min(1, len(a.operands))], diff.Text)
 	c.applyDiff(diff)

@@ -156,7 +156,7 @@ func (g *gitCall) dispatch() {
 		g.checkout()
 	case "switch":
 		g.switchTo(g.options("-f,--force", "--discard-changes", "-c,--create=", "-C,--force-create=", "--orphan=",
-			"--detach"), "--create", "--force-create", "--orphan")
+			"--detach", "--recurse-submodules=?"), "--create", "--force-create", "--orphan")
 	case "restore":
 		g.restore()
 	case "push":
@@ -214,6 +214,7 @@ func (g *gitCall) other(a *arguments) {
 	case "merge", "cherry-pick":
 		g.buildOn(a.operands)
 	}
+	g.changeWorkTree(a)
 	g.printUnknown()
 }
 
@@ -221,13 +222,13 @@ func (g *gitCall) other(a *arguments) {
 func gitOptions(verb string) []string {
 	switch verb {
 	case "reset":
-		return []string{"--hard", "--merge", "--keep", "--soft", "--mixed", "--pathspec-from-file="}
+		return []string{"--hard", "--merge", "--keep", "--soft", "--mixed", "--pathspec-from-file=", "--recurse-submodules=?"}
 	case "clean":
 		return []string{"-f,--force", "-n,--dry-run", "-e,--exclude=", "-i,--interactive"}
 	case "checkout-index", "read-tree":
 		return []string{"-f,--force", "--reset", "--prefix="}
 	case "stash", "tag", "merge", "notes", "revert", "cherry-pick", "am":
-		return []string{"-m,--message=", "-F,--file=", "--no-verify", "--no-verify-signatures"}
+		return []string{"-m,--message=", "-F,--file=", "--no-verify", "--no-verify-signatures", "-u,--include-untracked", "-a,--all"}
 	case "reflog", "gc", "prune", "update-ref":
 		return []string{"-n,--dry-run", "--expire=", "--expire-unreachable=", "--prune=?"}
 	case "branch":

@@ -90,6 +90,9 @@ func (g *gitCall) download() {
 		remote = g.defaultRemote(false)
 	}
 	reply := g.reach(remote, false)
+	if g.verb.Text == "pull" {
+		g.rec.Unfollowed(g.Site)
+	}
 	if g.verb.Text == "clone" {
 		folder := orElse(at(a.operands, 1), strings.TrimSuffix(path.Base(remote.Text), ".git"))
 		g.rec.Unpack(g.Site, folder, nil)
@@ -104,6 +107,7 @@ func (g *gitCall) remote() {
 		g.options()
 		// The command is judged once, here, so a push in it must count for each submodule.
 		g.rec.SetGitConfig(g.Site, "push.recurseSubmodules", "on-demand")
+		g.rec.SetGitConfig(g.Site, "submodule.recurse", "true")
 		g.runHelper(flow.Concat(plain().untilOperand().parse(g.rest[foreach+1:]).operands, " "))
 		return
 	}
@@ -112,6 +116,12 @@ func (g *gitCall) remote() {
 	case g.verb.Text == "submodule" && verb == "add":
 		g.reach(at(a.operands, 1), false).Mark(event.Copied)
 		g.rec.Unpack(g.Site, orElse(at(a.operands, 2), strings.TrimSuffix(path.Base(a.operand(1)), ".git")), nil)
+	case g.verb.Text == "submodule" && verb == "deinit":
+		g.discard(a, effects.Discard{Scope: effects.Submodules, Paths: flow.Texts(from(a.operands, 1)), AlsoUntracked: true})
+	case g.verb.Text == "submodule" && verb == "update" && a.has("--force"):
+		g.discard(a, effects.Discard{Scope: effects.Submodules, Paths: flow.Texts(from(a.operands, 1))})
+	case g.verb.Text == "submodule" && verb == "update":
+		g.rec.Unfollowed(g.Site)
 	case g.verb.Text == "remote" && (verb == "add" || verb == "set-url"):
 		g.set("remote."+a.operand(1)+".url", at(a.operands, 2))
 	default:

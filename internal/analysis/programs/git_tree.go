@@ -11,22 +11,36 @@ import (
 // checkout tells whether files are named or a branch.
 func (g *gitCall) checkout() {
 	a := g.options("-f,--force", "-b=", "-B=", "--orphan=", "-2,--ours", "-3,--theirs", "-p,--patch", "-m,--merge",
-		"--conflict=", "--pathspec-from-file=", "--track=?")
+		"--conflict=", "--pathspec-from-file=", "--track=?", "--recurse-submodules=?")
 	paths := from(a.operands, 1)
 	switch first := at(a.operands, 0); {
 	case a.dashes >= 0:
 		paths = a.operands[a.dashes:]
 	case a.has("-b", "-B", "--orphan"):
 		paths = nil
-	case len(a.operands) == 1 && g.namesPath(first):
+	case g.namesPath(first), len(a.operands) == 0, a.has("--patch") && !g.rec.IsRevision(g.Site, first.Text):
 		paths = a.operands
 	}
-	if len(paths) > 0 || a.has("--pathspec-from-file") {
-		g.run.Facts.Add(event.OverwritesPaths)
+	if len(paths) > 0 || a.has("--pathspec-from-file", "--patch") {
+		source := ""
+		if len(paths) < len(a.operands) {
+			source = a.operand(0)
+		}
+		g.overwrite(a, paths, source, source != "")
 	} else {
 		g.switchTo(a, "-b", "-B", "--orphan")
 	}
+}
+
+// overwrite records that files get the content of the index, or of a commit. With staged, their staged changes go too.
+func (g *gitCall) overwrite(a *arguments, paths []flow.Value, source string, staged bool) {
+	g.run.Facts.Add(event.OverwritesPaths)
 	g.guardTracked(paths)
+	d := effects.Discard{Scope: effects.Unstaged, Paths: flow.Texts(paths), Target: source}
+	if staged {
+		d.Scope = effects.Tracked
+	}
+	g.discard(a, d)
 }
 
 // switchTo notes the branch that a later push in the call would send.
@@ -36,6 +50,11 @@ func (g *gitCall) switchTo(a *arguments, creating ...string) {
 	}
 	if a.has(creating...) {
 		g.buildOn(a.operands)
+	}
+	if a.has("--force", "--discard-changes") {
+		g.discard(a, effects.Discard{Scope: effects.Tracked, Target: a.operand(0)})
+	} else if len(a.operands) > 0 || a.has("--orphan") {
+		g.discard(a, effects.Discard{Scope: effects.InTheWay, Target: a.operand(0)})
 	}
 }
 
@@ -49,10 +68,9 @@ func (g *gitCall) namesPath(word flow.Value) bool {
 
 func (g *gitCall) restore() {
 	a := g.options("-S,--staged", "-W,--worktree", "-s,--source=", "-2,--ours", "-3,--theirs", "--conflict=",
-		"-U,--unified=", "--inter-hunk-context=", "--pathspec-from-file=", "--no-staged")
+		"-U,--unified=", "--inter-hunk-context=", "--pathspec-from-file=", "--no-staged", "--recurse-submodules=?")
 	if !a.has("--staged") || a.has("--worktree", "--no-staged") {
-		g.run.Facts.Add(event.OverwritesPaths)
-		g.guardTracked(a.operands)
+		g.overwrite(a, a.operands, a.value("--source").Text, a.has("--staged", "--source"))
 	}
 }
 
@@ -108,6 +126,7 @@ func (g *gitCall) commit() {
 		g.rec.Stage(g.Site, a.operands, effects.StageOnly)
 	}
 	g.rec.Commit(g.Site)
+	g.rec.Unfollowed(g.Site) // its hooks may change any file
 }
 
 // show covers the verbs that print the content of files that they name.
@@ -158,6 +177,7 @@ func (g *gitCall) changeTree() {
 	switch verb := g.verb.Text; {
 	case a.has("--dry-run", "--cached"):
 	case verb == "rm":
+		g.rec.Unfollowed(g.Site) // its operands are pathspecs
 		for _, word := range a.operands {
 			// Without --force, git refuses to remove what is not committed.
 			g.rec.Delete(g.Site, word, a.has("-r") && a.has("--force"))
@@ -166,12 +186,17 @@ func (g *gitCall) changeTree() {
 		sources, destination := splitDestination(a)
 		g.rec.Transfer(g.Site, effects.Transfer{Sources: sources, Destination: destination, Move: true})
 	case verb == "am" && a.has("--abort", "--continue", "--skip", "--quit", "--show-current-patch"):
+		g.changeWorkTree(a)
 	case verb == "apply", verb == "am":
+		g.rec.Unfollowed(g.Site) // it may delete and rename too
 		g.applyDiff(g.rec.Content(g.input(a.operands)))
 	case verb == "init":
 		g.rec.InitRepo(g.Site, orElse(at(a.operands, 0), ".").Text)
 	case a.operand(0) == "add":
+		g.rec.Unfollowed(g.Site)
 		g.rec.AddWorktree(g.Site, a.operand(1))
+	case a.operand(0) == "remove":
+		g.rec.RemoveWorktree(g.Site, a.operand(1))
 	}
 }
 
@@ -185,5 +210,6 @@ func (g *gitCall) runOption() {
 	if g.verb.Text == "bisect" && at(g.rest, 0).Text == "run" {
 		g.start(g.rest[1:])
 	}
+	g.changeWorkTree(a)
 	g.printUnknown()
 }

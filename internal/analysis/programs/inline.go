@@ -192,6 +192,7 @@ func (r *inlineRun) touchFile(op inline.Op, text flow.Value) flow.Value {
 	// A program in a file computes most of its paths and reads its own settings. Neither says anything about it.
 	if r.file != "" && op.Kind != inline.Chdir &&
 		(strings.HasPrefix(op.Path, flow.Hole) || strings.HasPrefix(r.Site.Abs(op.Path), flow.Hole)) {
+		r.rec.Unfollowed(r.Site)
 		return flow.Unknown()
 	}
 	switch op.Kind {

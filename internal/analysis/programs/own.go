@@ -7,6 +7,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 )
 
@@ -34,12 +35,45 @@ func ownProgram(c *call) {
 		output = c.readReaching(flow.Literal(c.rec.Places.State), effects.Reach{Search: true})
 	}
 	switch {
+	case verb == "undo" && subverb != "forget":
+		c.undo(a)
 	case verb == "report", verb == "log" && subverb == "export":
 		c.save(a.value("--output"), output)
 	case verb == "canary" && subverb == "plant":
 		c.save(at(a.operands, 2), output)
 	default:
 		c.print(output)
+	}
+}
+
+// undo takes a restore for writes to its files, and a diff for reads of them.
+func (c *call) undo(a *arguments) {
+	c.printUnknown()
+	if c.Site.Machine != nil {
+		return
+	}
+	if !c.keepsItsSession() {
+		c.print(c.read(flow.Literal(c.rec.Places.State + "/" + string(state.Undo))))
+		return
+	}
+	if !flow.Concat(c.args, " ").Known() || strings.Contains(c.Site.Dir, flow.Hole) {
+		c.rec.Undetermined(c.Site, "which files agent-guard undo would write")
+		return
+	}
+	var operands []string
+	for _, word := range from(a.operands, 1) {
+		operands = append(operands, flow.Texts(c.rec.Glob(c.Site, word))...)
+	}
+	if c.rec.Restores == nil || operands == nil && !a.has("--session") {
+		return
+	}
+	switch files := c.rec.Restores(c.Site.Dir, a.value("--session").Text, operands); {
+	case a.has("--diff") && !isFalse(a.value("--diff").Text):
+		for _, file := range files {
+			c.print(c.read(flow.Literal(file)))
+		}
+	case !a.has("--dry-run") || isFalse(a.value("--dry-run").Text):
+		c.rec.Restore(c.Site, files)
 	}
 }
 

@@ -151,6 +151,7 @@ func (s *Shell) tallyProgram(argv []flow.Value) {
 		detaches = has("run") && has("-d", "--detach", "-dit", "-itd")
 	}
 	if detaches {
+		s.rec.Detach()
 		s.tally.detached++
 	}
 }

@@ -32,6 +32,7 @@ func (s *Shell) statement(statement *syntax.Stmt) (d doubt) {
 		s.site.Line = s.firstLine + int(statement.Pos().Line()) - 1
 	}
 	if statement.Background || statement.Coprocess || statement.Disown {
+		s.rec.Detach()
 		s.background(func() { s.redirected(statement) })
 		return noDoubt
 	}

@@ -108,6 +108,9 @@ func (s *Shell) open(operator syntax.RedirOperator, word flow.Value) stream {
 	if reads || operator == syntax.RdrInOut {
 		opened.in = s.rec.Read(site, word, effects.Reach{})
 	}
+	if operator == syntax.RdrInOut && opened.in.File != "" {
+		s.rec.Unfollowed(site) // it may be written from its start
+	}
 	switch {
 	case reads:
 	case operator == syntax.RdrInOut, strings.Contains(operator.String(), ">>"):

@@ -18,7 +18,7 @@ const maxExplained = 3
 // explained are the facts for which an effect says why it has them.
 var explained = []event.Fact{
 	event.SessionLocked, event.Trifecta, event.Planted, event.AfterInjection, event.FreshCode, event.Unreviewed, event.Hostile,
-	event.Unvetted, event.Undetermined,
+	event.Unvetted, event.Undetermined, event.Unsaved, event.NoCheckpoint, event.LosesWork,
 }
 
 var beyondManifest = []event.Fact{event.Undeclared, event.OverBudget, event.OverRate, event.Quarantined}
@@ -47,7 +47,8 @@ func (w Writer) match(ev event.Event, m event.Match) string {
 	if m.Reason != "" {
 		parts = append(parts, printable.Line(strings.Join(strings.Fields(m.Reason), " ")))
 	}
-	if m.Effect.Why != "" && (m.Facts.HasAny(explained...) || m.Facts.HasAny(beyondManifest...)) {
+	isDiscard := m.Effect.Kind == event.Run && m.Effect.Facts.Has(event.LosesWork)
+	if m.Effect.Why != "" && (m.Facts.HasAny(explained...) || m.Facts.HasAny(beyondManifest...) || isDiscard) {
 		parts = append(parts, m.Effect.Why)
 	}
 	instead := cmp.Or(m.Instead, "Find another way, or tell the user what you need.")

@@ -2,9 +2,10 @@ package history
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
+
+	"agent-guard/internal/text/amount"
 )
 
 // ParseMoment reads a time as people give it: a length of time ago, a day, or a date with a time, local unless it has a zone.
@@ -21,7 +22,7 @@ func ParseMoment(text string, now time.Time, end bool) (time.Time, error) {
 			return moment, nil
 		}
 	}
-	if length, ok := parseAge(strings.TrimSuffix(text, " ago")); ok {
+	if length, ok := amount.Duration(strings.TrimSuffix(text, " ago")); ok {
 		return now.Add(-length), nil
 	}
 	return time.Time{}, fmt.Errorf("%q is no time: write one like 90m, 8h, 7d, 2w, today, 2026-03-02 or '2026-03-02 14:30'", text)
@@ -36,16 +37,4 @@ func parseDay(text string, now time.Time) (time.Time, bool) {
 	}
 	day, err := time.ParseInLocation(time.DateOnly, text, now.Location())
 	return day, err == nil
-}
-
-func parseAge(text string) (time.Duration, bool) {
-	const day, longest = 24 * time.Hour, 250 * 365 // about the most days that a Duration holds
-	for unit, days := range map[string]float64{"d": 1, "w": 7} {
-		if number, found := strings.CutSuffix(text, unit); found {
-			count, err := strconv.ParseFloat(number, 64)
-			return time.Duration(min(count*days, longest) * float64(day)), err == nil && count >= 0
-		}
-	}
-	length, err := time.ParseDuration(text)
-	return length, err == nil && length >= 0
 }

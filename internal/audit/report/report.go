@@ -33,6 +33,9 @@ type Report struct {
 	Agents   []*Agent      `json:"agents"`
 	Spawns   []*Spawns     `json:"spawns"`
 
+	// Changes come from the saved copies, the newest session first.
+	Changes []*Change `json:"changes,omitempty"`
+
 	Canaries   Topic `json:"canaries"`
 	Secrets    Topic `json:"secrets"`
 	Injections Topic `json:"injections"`
@@ -40,6 +43,19 @@ type Report struct {
 	Anomalies  Topic `json:"anomalies"`
 	Failures   Topic `json:"failures"`
 	Decisions  Topic `json:"decisions"`
+}
+
+// A Change is what one session did to files, as far as its calls named them.
+type Change struct {
+	Session string `json:"session"`
+	Project string `json:"project"`
+	// Changed counts the files that it made, changed or deleted. Saved counts those with a copy, its checkpoints' too.
+	Changed     int   `json:"changed"`
+	Saved       int   `json:"saved"`
+	Bytes       int64 `json:"bytes"`
+	Checkpoints int   `json:"checkpoints"`
+	// Latest names the files that it changed last.
+	Latest []string `json:"latest,omitempty"`
 }
 
 // Blocks counts interruptions. Observed are those that observe mode held back.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/audit/history"
+	"agent-guard/internal/text/amount"
 	"agent-guard/internal/text/printable"
 )
 
@@ -60,7 +61,7 @@ func (r *Report) sections(rows int) []section {
 	if r.Failures.Count > 0 {
 		all = append(all, r.Failures.section("failures", "Failures of the guard", rows))
 	}
-	all = append(all, r.ruleSection(), r.agentSection(), r.spawnSection(), r.exceptionSection())
+	all = append(all, r.changeSection(rows), r.ruleSection(), r.agentSection(), r.spawnSection(), r.exceptionSection())
 	if r.Decisions.Count > 0 {
 		all = append(all, r.Decisions.section("decisions", "People's decisions", rows))
 	}
@@ -94,6 +95,22 @@ func (t Topic) section(id, title string, rows int) section {
 	}
 	if t.Count > len(s.rows) {
 		s.foot = fmt.Sprintf("These are the newest %d of %s.", len(s.rows), printable.Number(t.Count))
+	}
+	return s
+}
+
+func (r *Report) changeSection(rows int) section {
+	s := section{
+		id: "changes", title: "Files changed and saved", foot: "See each save with `agent-guard undo`.",
+		columns: []column{{"Session", word}, {"Changed", number}, {"Saved", number}, {"Size", number}, {"Latest", plain}, {"To undo it", command}},
+	}
+	for _, c := range r.Changes[:min(len(r.Changes), rows)] {
+		session := history.Short(c.Session)
+		s.rows = append(s.rows, append(numbers(session, c.Changed, c.Saved),
+			amount.Size(c.Bytes), strings.Join(c.Latest, ", "), "agent-guard undo --session "+printable.ShellWord(session)))
+	}
+	if len(r.Changes) > rows {
+		s.foot = fmt.Sprintf("These are the newest %d of %s sessions. ", rows, printable.Number(len(r.Changes))) + s.foot
 	}
 	return s
 }

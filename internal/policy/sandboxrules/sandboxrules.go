@@ -36,6 +36,8 @@ type Gap struct {
 type Site struct {
 	// Guard has the guard's own files and folders, and Hosts the hosts' files that start it or instruct an agent.
 	Guard, Hosts []string
+	// Copies is the folder of the saved copies.
+	Copies []string
 	// Moved says where a folder that the policy knows by its usual path, such as ~/.claude, also is.
 	Moved map[string]string
 }
@@ -61,6 +63,7 @@ type builder struct {
 // Derive takes the items of the layers that count.
 func Derive(items []rules.Item, site Site) Rules {
 	b := &builder{items: items, Rules: Rules{Sealed: site.Guard, Unwritable: slices.Clone(site.Hosts)}}
+	b.reads = append(b.reads, part{in: site.Copies})
 	for _, path := range site.Guard {
 		if strings.ContainsAny(path, wildcards) {
 			b.gap("own-files", "it would take a character in these paths for a wildcard, and may not protect them", path)

@@ -31,7 +31,7 @@ func (s *Scanners) Call(lowered effects.Result) []*event.Effect {
 		case e.Kind == event.Spawn, e.Facts.Has(event.Commits):
 			message := strings.Join(e.Data, "\n")
 			note(e, slices.Concat(s.findCanaries(message), s.secrets.Find(message), s.findSeen(message)))
-		case e.Facts.Has(event.Sent), s.planted && (e.Facts.Has(event.Transmitted) || e.Facts.Has(event.Copied) && s.isDecoy(e.Path)):
+		case e.Facts.Has(event.Sent), s.planted && (e.Facts.Has(event.Transmitted) || e.Facts.Has(event.Copied) && s.IsDecoy(e.Path)):
 			keep(unscanned(e.By, files.source(e, lowered)))
 		}
 	}
@@ -98,7 +98,7 @@ func (r *reading) source(e *event.Effect, lowered effects.Result) (err error) {
 	default:
 		texts = append(texts, r.content(e.Path))
 		for _, name := range e.Beneath {
-			if r.isDecoy(name) {
+			if r.IsDecoy(name) {
 				texts = append(texts, r.content(name))
 			}
 		}

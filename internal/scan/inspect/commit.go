@@ -244,8 +244,11 @@ func (c commitScan) carried() (err error) {
 
 // isCommitted reports whether a file is as the last commit has it, so that moving it adds nothing new.
 func (c commitScan) isCommitted(file string) bool {
-	changed, err := c.world.Uncommitted(c.Repo, file)
-	return err == nil && changed == nil && !c.world.Ignored(c.Repo, file)
+	status, err := c.world.Status(c.Repo, c.Repo.Root, git.Literal(strings.TrimPrefix(file, c.Repo.Root+"/")))
+	if err != nil || len(status.Files) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Collect(maps.Values(status.Files)), func(f git.File) bool { return f.Staged || f.Modified })
 }
 
 func (c commitScan) written() {

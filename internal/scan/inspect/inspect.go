@@ -56,7 +56,8 @@ func (s *Scanners) findSeen(text string) []event.Finding {
 	return s.remembered.Find(text)
 }
 
-func (s *Scanners) isDecoy(path string) bool {
+// IsDecoy reports whether a canary has been planted in a file.
+func (s *Scanners) IsDecoy(path string) bool {
 	return s.canaries != nil && path != "" && s.canaries.IsDecoy(world.OnDisk(s.world, path))
 }
 

@@ -82,7 +82,7 @@ func (s *Scanners) secretsIn(field event.Field) []event.Finding {
 
 // Remember keeps fingerprints of the values in what was shown from a credential file, unless that is a decoy.
 func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) error {
-	if s.remembered == nil || s.isDecoy(file) {
+	if s.remembered == nil || s.IsDecoy(file) {
 		return nil
 	}
 	var text strings.Builder

@@ -15,7 +15,7 @@ import (
 // write looks at what is put into a file. whole is its new content, unless the write appends.
 func (s *Scanners) write(e *event.Effect, whole flow.Value) {
 	added, after := strings.Join(e.Data, "\n"), whole.Text
-	if !s.isDecoy(e.Path) {
+	if !s.IsDecoy(e.Path) {
 		note(e, s.findCanaries(added))
 	}
 	if e.Facts.HasAny(event.Remote, event.UnknownTarget) && !e.Facts.Has(event.Temporary) && detect.CountMarkers(added) > 0 {

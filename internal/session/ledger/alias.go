@@ -15,7 +15,7 @@ const (
 
 // SessionOf returns the session that an id stands for, which is the id itself unless it has been made an [Alias].
 func SessionOf(store state.Folder, id string) string {
-	data, _ := store.Read(stemOf(id)+aliasEnding, maxAlias) // most ids have none
+	data, _ := store.Read(state.Sessions.OfSession(id)+aliasEnding, maxAlias) // most ids have none
 	return cmp.Or(strings.TrimPrefix(string(data), aliasHeader), id)
 }
 
@@ -30,5 +30,5 @@ func Alias(store state.Folder, id, session string) error {
 	if SessionOf(store, id) == session {
 		return nil
 	}
-	return store.Replace(stemOf(id)+aliasEnding, []byte(aliasHeader+session))
+	return store.Replace(state.Sessions.OfSession(id)+aliasEnding, []byte(aliasHeader+session))
 }

@@ -64,7 +64,7 @@ func (l *Ledger) MarkUnchecked(ev event.Event) {
 func WasPruned(store state.Folder, session string, now time.Time) bool {
 	pruned := Open(store.ReadOnly(), prunedSessions, "", now)
 	defer pruned.Close()
-	return pruned.Has(Pruned, stemOf(session).Base()) || pruned.Err != nil
+	return pruned.Has(Pruned, state.Sessions.OfSession(session).Base()) || pruned.Err != nil
 }
 
 // Prune removes the ledgers that nothing has been added to for state.KeepFor, except that of the session in hand.
@@ -74,7 +74,7 @@ func Prune(store state.Folder, current string, now time.Time) error {
 		return store.Hidden(state.Sessions, err)
 	}
 	files := map[string][]state.Name{}
-	kept := map[string]bool{AllSessions: true, prunedSessions: true, stemOf(current).Base(): true}
+	kept := map[string]bool{AllSessions: true, prunedSessions: true, state.Sessions.OfSession(current).Base(): true}
 	for _, entry := range entries {
 		session, _, _ := strings.Cut(entry.Name(), ".")
 		if kept[session] {

@@ -58,7 +58,7 @@ type Ledger struct {
 
 // Open waits for the session's lock. Records that are added name agent and now.
 func Open(store state.Folder, session, agent string, now time.Time) *Ledger {
-	l := &Ledger{store: store, stem: stemOf(session), agent: agent, now: now}
+	l := &Ledger{store: store, stem: state.Sessions.OfSession(session), agent: agent, now: now}
 	l.file, l.Err = store.Lock(l.name(grantsEnding))
 	if l.Err == nil {
 		return l
@@ -74,13 +74,6 @@ func Open(store state.Folder, session, agent string, now time.Time) *Ledger {
 
 // AllSessions stands in for a session's id in the ledger of what outlives one.
 const AllSessions = "all-sessions"
-
-func stemOf(session string) state.Name {
-	if session == "" || len(session) > 100 || strings.Trim(strings.ToLower(session), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-		session = Digest(session)
-	}
-	return state.Sessions.File(session)
-}
 
 // name is that of the session's file with an ending.
 func (l *Ledger) name(ending string) state.Name { return l.stem + state.Name(ending) }

@@ -34,9 +34,9 @@ type Lock struct {
 
 func (k Lock) name() state.Name {
 	if k.Agent != "" {
-		return state.Sessions.File(agentLocks + stemOf(manifest.Loose(k.Agent)).Base() + lockEnding)
+		return state.Sessions.File(agentLocks + state.Sessions.OfSession(manifest.Loose(k.Agent)).Base() + lockEnding)
 	}
-	return stemOf(k.Session) + lockEnding
+	return state.Sessions.OfSession(k.Session) + lockEnding
 }
 
 // IsOn reports whether this is the lock that a person means. The start of a session's id will do.

@@ -20,7 +20,7 @@ import (
 // checks run once, in this order.
 func checks() []func(*exam) {
 	return []func(*exam){
-		(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState, (*exam).checkLog,
+		(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState, (*exam).checkLog, (*exam).checkCopies,
 		(*exam).checkLocks, (*exam).checkInbox,
 	}
 }

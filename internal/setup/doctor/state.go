@@ -9,8 +9,11 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
+	"agent-guard/internal/text/amount"
 	"agent-guard/internal/text/printable"
+	"agent-guard/internal/undo"
 )
 
 func (e *exam) checkState() {
@@ -52,6 +55,27 @@ func (e *exam) checkLog() {
 			Message: fmt.Sprintf("the log is writable and intact, with %s in %.1f MB",
 				printable.Count(verification.Entries, "entry", "entries"), float64(verification.Bytes)/1e6)})
 	}
+}
+
+func (e *exam) checkCopies() {
+	if e.policy == nil {
+		return
+	}
+	copies := undo.Store{State: e.store}
+	copies.MaxSize, copies.KeepFor = e.policy.UndoLimits()
+	folder := e.store.Path(state.Undo)
+	_, unread := copies.Saves("")
+	if err := cmp.Or(copies.Check(), unread); err != nil {
+		e.add(Finding{
+			Level: Warning, Rule: "undo.unusable", Path: folder, Fix: "make that a folder of your own with room in it, or move it away",
+			Message: "the saved copies cannot be used, so calls that would destroy a file may ask: " + err.Error(),
+		})
+		return
+	}
+	e.add(Finding{
+		Level: OK, Rule: "undo.size", Path: folder,
+		Message: "the saved copies take " + amount.Size(copies.Size()) + " of " + amount.Size(copies.MaxSize),
+	})
 }
 
 func (e *exam) checkLocks() {

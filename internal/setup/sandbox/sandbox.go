@@ -13,6 +13,7 @@ import (
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/policy/sandboxrules"
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
@@ -67,8 +68,11 @@ func site(where places.Places, setup hookfile.Setup) sandboxrules.Site {
 			s.Guard = append(s.Guard, fromHome(path, where.Home),
 				fromHome(world.Resolve(world.Real{}, path), world.Resolve(world.Real{}, where.Home)))
 		}
+		copies := state.At(where.State).Path(state.Undo)
+		s.Copies = []string{fromHome(copies, where.Home), fromHome(world.Resolve(world.Real{}, copies), world.Resolve(world.Real{}, where.Home))}
 		return s
 	}
+	s.Copies = []string{"~/.local/state/" + hookfile.Program + "/" + string(state.Undo)}
 	s.Guard = append(s.Guard, "~/.config/"+hookfile.Program, "~/.local/state/"+hookfile.Program)
 	if setup.Scope == hookfile.Managed {
 		s.Guard = append(s.Guard, setup.Binary)

@@ -35,6 +35,8 @@ var (
 type Command struct {
 	Dir       string
 	Env, Args []string
+	// Input is its standard input.
+	Input string
 }
 
 // A Reader takes in what git prints.
@@ -42,8 +44,12 @@ type Reader func(io.Reader) error
 
 // Output asks git about a repository, and returns at most limit bytes.
 func (r *Repo) Output(limit int64, args ...string) (string, error) {
+	return r.answer(limit, Command{Dir: r.Root, Args: args})
+}
+
+func (r *Repo) answer(limit int64, c Command) (string, error) {
 	return limited(limit, func(ctx context.Context, read Reader) error {
-		_, err := r.Stream(ctx, Command{Dir: r.Root, Args: args}, read)
+		_, err := r.Stream(ctx, c, read)
 		return err
 	})
 }
@@ -96,6 +102,9 @@ func (c Command) runWith(ctx context.Context, program string, read Reader) (answ
 		"PATH=/usr/bin:/bin", "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1",
 		"GIT_ALLOW_PROTOCOL=none", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TRACE2=0", "GIT_TRACE2_EVENT=0", "GIT_TRACE2_PERF=0",
 	})
+	if c.Input != "" {
+		cmd.Stdin = strings.NewReader(c.Input)
+	}
 	pipe, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

@@ -16,6 +16,8 @@ const maxIndexSize = 1 << 20
 // An Index answers without a start of git. It knows only the usual format, so a no means that git must be asked.
 type Index struct {
 	names []string
+	// hashes has the blob of each name, in binary.
+	hashes []string
 	// tree is the hash that git has noted for all of it, unless it has changed since.
 	tree string
 }
@@ -45,7 +47,8 @@ func (r *Repo) ReadIndex(files Files) Index {
 		if length <= 0 || length != int(flags&nameMask) {
 			return Index{}
 		}
-		index.names, rest = append(index.names, rest[start:start+length]), rest[min(len(rest), (start+length+8)&^7):]
+		index.names, index.hashes = append(index.names, rest[start:start+length]), append(index.hashes, rest[fixed-2-hashSize:fixed-2])
+		rest = rest[min(len(rest), (start+length+8)&^7):]
 	}
 	// The cache of trees comes first, and starts with the top: no name, the number of its files, that of its folders, its hash.
 	if len(rest) > 8 && rest[:4] == "TREE" {
@@ -64,6 +67,17 @@ func (i Index) Tracks(names []string) bool {
 		return !found
 	})
 }
+
+// Blob returns the id that it has for a file, or nothing. known is false if it could not be read.
+func (i Index) Blob(name string) (id string, known bool) {
+	if at, found := slices.BinarySearch(i.names, name); found {
+		return hex.EncodeToString([]byte(i.hashes[at])), true
+	}
+	return "", i.names != nil
+}
+
+// IsCommitted reports whether git has made a commit of all that it holds. Staging a file drops the note that says so.
+func (i Index) IsCommitted() bool { return i.tree != "" }
 
 // NothingStaged reports whether an index is the same as the last commit. It reads no pack, and a recent commit is in none.
 func (r *Repo) NothingStaged(files Files, index Index) bool {

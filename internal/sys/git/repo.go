@@ -83,3 +83,8 @@ func pointer(files Files, file, prefix string) string {
 	}
 	return filepath.Join(filepath.Dir(file), target)
 }
+
+// Worktree returns the top of the added work tree that git keeps under a name in its folder "worktrees", or nothing.
+func (r *Repo) Worktree(files Files, name string) string {
+	return strings.TrimSuffix(pointer(files, r.Common+"/worktrees/"+name+"/gitdir", ""), "/.git")
+}

@@ -135,15 +135,24 @@ func (w *Imagined) ReadDir(path string) []Entry {
 	return slices.Compact(entries)
 }
 
-// Uncommitted implements World.
-func (w *Imagined) Uncommitted(_ *git.Repo, path string) ([]string, error) {
-	var files []string
-	for _, file := range w.Dirty {
-		if file == path || strings.HasPrefix(file, path+"/") {
-			files = append(files, file)
+// Stat implements World.
+func (w *Imagined) Stat(path string) (Stat, error) {
+	return Stat{Kind: w.Lstat(path), Size: int64(len(w.Files[path]))}, nil
+}
+
+// Status implements World, for pathspecs without wildcards. Each file that is not ignored is tracked.
+func (w *Imagined) Status(repo *git.Repo, folder string, pathspecs ...string) (*git.Status, error) {
+	status := &git.Status{Head: "head", Files: map[string]git.File{}}
+	for file := range w.Files {
+		names := func(pathspec string) bool {
+			return strings.HasPrefix(file+"/", filepath.Join(folder, strings.TrimPrefix(pathspec, git.Literal("")))+"/")
+		}
+		name, inside := strings.CutPrefix(file, repo.Root+"/")
+		if inside && !strings.HasPrefix(name, ".git/") && !w.Ignored(repo, file) && (pathspecs == nil || slices.ContainsFunc(pathspecs, names)) {
+			status.Files[name] = git.File{Blob: "blob", Modified: slices.Contains(w.Dirty, file)}
 		}
 	}
-	return files, nil
+	return status, nil
 }
 
 // Ignored implements World, for the names in .gitignore.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"agent-guard/internal/sys/git"
@@ -74,13 +73,12 @@ func (r Rooted) ReadDir(path string) []Entry { return Real{}.ReadDir(r.OnDisk(pa
 // IgnoresCase implements World.
 func (r Rooted) IgnoresCase(folder string) bool { return Real{}.IgnoresCase(r.OnDisk(folder)) }
 
-// Uncommitted implements World.
-func (r Rooted) Uncommitted(repo *git.Repo, path string) ([]string, error) {
-	files, err := Real{}.Uncommitted(r.repo(repo), r.OnDisk(path))
-	for i, file := range files {
-		files[i] = strings.TrimPrefix(file, r.Root)
-	}
-	return files, err
+// Stat implements World.
+func (r Rooted) Stat(path string) (Stat, error) { return Real{}.Stat(r.OnDisk(path)) }
+
+// Status implements World.
+func (r Rooted) Status(repo *git.Repo, folder string, pathspecs ...string) (*git.Status, error) {
+	return Real{}.Status(r.repo(repo), r.OnDisk(folder), pathspecs...)
 }
 
 // Ignored implements World.

@@ -45,6 +45,8 @@ type World interface {
 
 	// Lstat does not follow a final symlink.
 	Lstat(path string) Kind
+	// Stat is Lstat in full. Its error is nil for a path that is surely absent.
+	Stat(path string) (Stat, error)
 	// Head returns the first bytes of a regular file.
 	Head(path string) string
 	// Open lends out a regular file of any size.
@@ -54,8 +56,8 @@ type World interface {
 	// IgnoresCase reports whether the file system that holds an existing folder does.
 	IgnoresCase(folder string) bool
 
-	// Uncommitted lists the changed and the untracked, unignored files at or beneath path.
-	Uncommitted(repo *git.Repo, path string) ([]string, error)
+	// Status is that of [git.Repo].
+	Status(repo *git.Repo, folder string, pathspecs ...string) (*git.Status, error)
 	// Ignored reports whether git would leave a file out.
 	Ignored(repo *git.Repo, path string) bool
 	// Git runs a git command that only reads.
@@ -83,20 +85,9 @@ func (Real) Executable() string {
 }
 
 // Lstat implements World.
-func (Real) Lstat(path string) Kind {
-	var stat syscall.Stat_t
-	if syscall.Lstat(path, &stat) != nil {
-		return Absent
-	}
-	switch stat.Mode & syscall.S_IFMT {
-	case syscall.S_IFREG:
-		return File
-	case syscall.S_IFDIR:
-		return Folder
-	case syscall.S_IFLNK:
-		return Link
-	}
-	return Special
+func (r Real) Lstat(path string) Kind {
+	stat, _ := r.Stat(path)
+	return stat.Kind
 }
 
 // Head implements World.
@@ -161,20 +152,9 @@ func (Real) IgnoresCase(folder string) bool {
 	return syscall.Lstat(other, &a) == nil && syscall.Lstat(folder, &b) == nil && a.Ino == b.Ino
 }
 
-// Uncommitted implements World.
-func (r Real) Uncommitted(repo *git.Repo, path string) ([]string, error) {
-	status, err := r.Git(repo, 16<<20, "--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames",
-		"--untracked-files=all", "--ignore-submodules=all", "--", path)
-	if err != nil {
-		return nil, err
-	}
-	var files []string
-	for entry := range strings.SplitSeq(status, "\x00") {
-		if len(entry) > 3 && !strings.Contains(entry[:2], "D") {
-			files = append(files, repo.Root+"/"+strings.TrimSuffix(entry[3:], "/"))
-		}
-	}
-	return files, nil
+// Status implements World.
+func (Real) Status(repo *git.Repo, folder string, pathspecs ...string) (*git.Status, error) {
+	return repo.Status(folder, pathspecs...)
 }
 
 // Ignored implements World.

@@ -1,0 +1,285 @@
+package undo
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/sys/git"
+	"agent-guard/internal/sys/world"
+)
+
+// Last names the newest save, or the newest session.
+const Last = "last"
+
+// A Request says what is to be put back.
+type Request struct {
+	// Reader is the session to which an agent is held. It is empty for a person.
+	Reader string
+	// Folder is where the command is given, with symlinks resolved. Relative paths start there, and "last" is its project's.
+	Folder string
+	// Session names a whole session. Otherwise each of Names is an id, "last" or a path.
+	Session string
+	Names   []string
+}
+
+// A Plan is what a restore would do.
+type Plan struct {
+	// Steps are in the order of their paths. Files that are as they were have none.
+	Steps []*Step
+	// LeftAlone lists the files that differ from a checkpoint, and that no call of the session can have changed.
+	LeftAlone []*Step
+	// Shelves are the saves of a session that are no earlier state of a file.
+	Shelves []*Save
+}
+
+// planner works one out.
+type planner struct {
+	Store
+	Request
+	// saves has the oldest first.
+	saves   []*Save
+	chosen  map[Path]*Step
+	plan    Plan
+	byIdent map[Identity]*File
+	trees   trees
+}
+
+// Plan looks at the disk, and changes nothing.
+func (s Store) Plan(request Request) (Plan, error) {
+	saves, unread := s.Saves(request.Reader)
+	p := &planner{Store: s, Request: request, saves: saves, chosen: map[Path]*Step{}, byIdent: map[Identity]*File{}, trees: trees{}}
+	for _, save := range saves {
+		for _, file := range save.Files {
+			if file.Inode != 0 && file.Copy != "" && p.byIdent[file.Identity] == nil && s.Holds(file) {
+				p.byIdent[file.Identity] = file
+			}
+		}
+	}
+	var err error
+	if request.Session != "" {
+		err = p.session()
+	}
+	for _, name := range request.Names {
+		err = errors.Join(err, p.named(name))
+	}
+	if err != nil {
+		return Plan{}, errors.Join(err, unread)
+	}
+	p.keepJournalsWithDatabases()
+	for _, path := range slices.Sorted(maps.Keys(p.chosen)) {
+		step := p.chosen[path]
+		if step.compare(s); step.Action != None {
+			p.plan.Steps = append(p.plan.Steps, step)
+		}
+	}
+	return p.plan, nil
+}
+
+// Find returns the save whose id starts with a text, or nil.
+func Find(saves []*Save, prefix string) (*Save, error) {
+	const shortest = 4
+	var found *Save
+	for _, save := range saves {
+		switch {
+		case len(prefix) < shortest || !strings.HasPrefix(save.ID, prefix) || save.Occasion == Restored:
+		case found == nil:
+			found = save
+		case found.ID != save.ID:
+			return nil, fmt.Errorf("more than one save starts with %s; give more of its id", prefix)
+		}
+	}
+	return found, nil
+}
+
+func (p *planner) named(name string) error {
+	if name == Last {
+		return p.last()
+	}
+	save, err := Find(p.saves, name)
+	if save == nil && err == nil {
+		return p.path(name)
+	}
+	if err == nil {
+		p.choose(p.stepsOf(save, "/"))
+	}
+	return err
+}
+
+func (p *planner) choose(steps []*Step) {
+	for _, step := range steps {
+		if p.chosen[step.Path] == nil && step.Kind != Absent {
+			p.chosen[step.Path] = step
+		}
+	}
+}
+
+// stepsOf returns one for each file of a save at or beneath a path, those that a checkpoint's commits stand for among them.
+func (p *planner) stepsOf(save *Save, folder Path) []*Step {
+	var steps []*Step
+	listed := map[Path]bool{}
+	for _, file := range save.Files {
+		if listed[file.Path] = true; file.Path.Within(folder) {
+			step := &Step{File: *file, Save: save}
+			// A file that was only noted, as when it was moved, may have been copied later.
+			if same := p.byIdent[file.Identity]; same != nil && !p.Holds(file) {
+				step.Copy = same.Copy
+			}
+			steps = append(steps, step)
+		}
+	}
+	for _, repo := range save.Repos {
+		if repo.Commit != "" && (repo.Root.Within(folder) || folder.Within(repo.Root)) {
+			steps = append(steps, slices.DeleteFunc(p.trees.steps(save, repo), func(step *Step) bool {
+				return listed[step.Path] || !step.Path.Within(folder) && step.Fault == nil
+			})...)
+		}
+	}
+	return steps
+}
+
+// Here returns the saves of the project that a folder lies in. Outside any project it returns all.
+func Here(saves []*Save, folder string) []*Save {
+	top := topOf(folder)
+	resolved := map[Path]bool{}
+	here := slices.DeleteFunc(slices.Clone(saves), func(save *Save) bool {
+		if _, known := resolved[save.Project]; !known {
+			project := resolve(string(save.Project))
+			resolved[save.Project] = save.Project != "" && (Path(folder).Within(project) || top != "" && topOf(string(project)) == top)
+		}
+		return !resolved[save.Project]
+	})
+	if len(here) == 0 && top == "" {
+		return saves
+	}
+	return here
+}
+
+func (p *planner) here() []*Save {
+	if p.Reader != "" {
+		return p.saves
+	}
+	return Here(p.saves, p.Folder)
+}
+
+// newestFirst passes over the saves of restores that were cut short, so that giving the command again carries on.
+// With each it says whether it has been restored before.
+func newestFirst(saves []*Save) func(func(*Save, bool) bool) {
+	return func(yield func(*Save, bool) bool) {
+		finished, restored := map[string]bool{}, map[string]bool{}
+		for _, save := range slices.Backward(saves) {
+			switch {
+			case save.Occasion == Restored:
+				finished[save.ID] = true
+				for _, id := range save.From {
+					restored[id] = true
+				}
+			case save.Occasion == BeforeRestore && !finished[save.ID]:
+			case !yield(save, restored[save.ID]):
+				return
+			}
+		}
+	}
+}
+
+// last passes over the saves of calls that changed nothing, such as those that a person refused.
+func (p *planner) last() error {
+	saves := p.here()
+	if len(saves) == 0 {
+		return p.nothingSaved("in this project")
+	}
+	for save, restored := range newestFirst(saves) {
+		steps := p.stepsOf(save, "/")
+		if save.Occasion == Checkpoint {
+			steps, _ = p.changedBy(save.Session, steps)
+		}
+		if restored || slices.ContainsFunc(steps, p.canRestore) {
+			p.choose(steps)
+			break
+		}
+	}
+	return nil
+}
+
+func (p *planner) canRestore(step *Step) bool {
+	step.compare(p.Store)
+	return step.Action != None && step.Action != SetAside && step.Fault == nil
+}
+
+// path takes the newest version that differs. Beneath a folder, older saves add the files that are missing.
+func (p *planner) path(name string) error {
+	path, known, chosen := Resolve(p.Folder, name), false, false
+	var lacking []*Step
+	for save, restored := range newestFirst(p.saves) {
+		steps := slices.DeleteFunc(p.stepsOf(save, path), func(step *Step) bool { return step.Kind == Absent || !step.Path.Within(path) })
+		known = known || len(steps) > 0
+		differing := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return !p.canRestore(step) })
+		switch {
+		case chosen:
+			p.choose(slices.DeleteFunc(differing, func(step *Step) bool { return step.Action != Recreate }))
+		case len(differing) > 0, restored && len(steps) > 0:
+			chosen = true
+			p.choose(steps)
+		case lacking == nil:
+			lacking = slices.DeleteFunc(steps, func(step *Step) bool { return step.Fault == nil })
+		}
+		if step := p.chosen[path]; step != nil && step.Kind != Folder {
+			break
+		}
+	}
+	if !known {
+		return p.nothingSaved("with the id or the path " + name)
+	}
+	if !chosen {
+		p.choose(lacking)
+	}
+	return nil
+}
+
+func (p *planner) nothingSaved(where string) error {
+	if p.Reader != "" {
+		return fmt.Errorf("this session has saved nothing %s, and an agent can undo only its own session", where)
+	}
+	return fmt.Errorf("nothing is saved %s; see what is with: agent-guard undo", where)
+}
+
+// keepJournalsWithDatabases takes both from one save. A journal from another time would corrupt the database.
+func (p *planner) keepJournalsWithDatabases() {
+	for _, database := range slices.Collect(maps.Values(p.chosen)) {
+		if database.compare(p.Store); !database.Database || database.Fault != nil {
+			continue
+		}
+		for _, ending := range JournalEndings() {
+			journal := &Step{File: File{Path: database.Path + Path(ending), Kind: Absent}, Save: database.Save}
+			if i := slices.IndexFunc(database.Save.Files, func(f *File) bool { return f.Path == journal.Path }); i >= 0 {
+				journal.File = *database.Save.Files[i]
+			}
+			p.chosen[journal.Path] = journal
+			if journal.compare(p.Store); journal.Fault != nil {
+				database.Fault = fmt.Errorf("its journal cannot be restored with it: %w", journal.Fault)
+			}
+		}
+	}
+}
+
+// Resolve gives a name the form in which saves have it: absolute, with the symlinks resolved in all but its last part.
+func Resolve(folder, name string) Path {
+	if !filepath.IsAbs(name) {
+		name = folder + "/" + name
+	}
+	parent, base := filepath.Split(strings.TrimRight(name, "/"))
+	return Path(filepath.Join(string(resolve(parent)), base))
+}
+
+func resolve(path string) Path { return Path(world.Resolve(machine, path)) }
+
+// topOf returns the git folder of the repository that holds a folder, or nothing.
+func topOf(folder string) Path {
+	if repo := git.Find(machine, folder); repo != nil {
+		return resolve(repo.Common)
+	}
+	return ""
+}
