@@ -25,6 +25,7 @@ import (
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
+	"agent-guard/internal/undo"
 	"agent-guard/rules"
 )
 
@@ -113,7 +114,7 @@ func (g *guard) dispatch() event.Outcome {
 		outcome.Warnings = g.beginSession()
 	case event.SessionEnd:
 		g.openSession().End()
-		g.copies().EndSession(g.event.Session)
+		g.endTurn(undo.Store.EndSession)
 	case event.AgentStart:
 		outcome.Notice = g.openSession().Start()
 	case event.AgentStop:

@@ -6,6 +6,7 @@ import (
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/text/printable"
+	"agent-guard/internal/undo"
 )
 
 // beginSession tidies the state, and returns what the user should know before they start.
@@ -20,7 +21,7 @@ func (g *guard) beginSession() (warnings []string) {
 	g.openSession().Begin(g.event.Origin != event.Fresh && g.event.Origin != event.Cleared &&
 		ledger.WasPruned(g.store, g.event.Session, now), wirings)
 	if g.event.Origin != event.Compacted {
-		g.copies().NewTurn(g.event.Session)
+		g.endTurn(undo.Store.NewTurn)
 	}
 	warnings = append(warnings, g.prune(now)...)
 	for _, caveat := range g.policy.Caveats() {

@@ -5,6 +5,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/undo"
 )
 
 // hearPrompt takes the destinations in a prompt as the user's choice, unless an agent wrote it.
@@ -12,7 +13,7 @@ func (g *guard) hearPrompt() event.Outcome {
 	all := g.lower().Effects
 	report := g.scanners.Result(g.event.Result, false)
 	session := g.openSession()
-	g.copies().NewTurn(g.event.Session)
+	g.endTurn(undo.Store.NewTurn)
 	if text := g.event.UserText; text != "" {
 		if labels, scheduled := g.scheduledBy(text); scheduled {
 			session.Relayed(labels)

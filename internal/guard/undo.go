@@ -68,7 +68,7 @@ func (g *guard) tellOfLosses(outcome event.Outcome, all []*event.Effect) event.O
 	if call == nil {
 		return outcome
 	}
-	store.Settle(time.Now())
+	store.Settle(time.Now().Add(g.patience()), false)
 	files, ids := store.Lost(g.event.Session, call, g.event.Kind == event.ToolFailed)
 	if len(files) == 0 || g.policy.Observes() {
 		return outcome
@@ -87,6 +87,13 @@ func (g *guard) tellOfLosses(outcome event.Outcome, all []*event.Effect) event.O
 	outcome.Notice = joinSentences(outcome.Notice, "agent-guard: this call deleted or discarded the only copy of "+
 		printable.Count(len(files), "file", "files")+". If that was a mistake, undo it with: "+command)
 	return outcome
+}
+
+// endTurn notes in some way that the session's calls are over, those that a person has refused among them.
+func (g *guard) endTurn(note func(undo.Store, string)) {
+	store := g.copies()
+	note(store, g.event.Session)
+	store.Settle(time.Now().Add(g.patience()/2), false)
 }
 
 // restores lists the files that the agent's own undo would write.

@@ -26,7 +26,10 @@ const (
 	maxInOnePart = 256 << 10
 )
 
-var errNotKept = errors.New("its copy is no longer kept")
+var (
+	errNotKept   = errors.New("its copy is no longer kept")
+	errRewritten = errors.New("it was saved as a hard link and then written to, so the store has only its later content")
+)
 
 func (s Store) pathOf(name string) string { return s.State.Path(state.UndoCopies.File(name)) }
 
@@ -46,9 +49,9 @@ func (s Store) Holds(f *File) bool {
 
 // copy gives an item its Copy.
 func (k *keeping) copy(item *Item) error {
-	if linked := item.name(linkPrefix); item.Shared && k.has(linked, item.Size) {
-		item.Copy = linked // an earlier save's, which must not see what the call writes
-		return k.detach(linked, k.until)
+	if k.isLinked(item) { // that copy must not see what the call writes
+		item.Copy = item.name(linkPrefix)
+		return k.detach(item.Copy, k.until)
 	}
 	if item.Size <= maxInOnePart {
 		if content, err := disk.ReadFile(string(item.Path), maxInOnePart); !errors.Is(err, disk.ErrTooLarge) {
@@ -162,13 +165,13 @@ func (s Store) verify(f *File) error {
 	case stat.Kind != world.File || strings.Contains(f.Copy, "/"):
 		return errNotKept
 	case strings.HasPrefix(f.Copy, linkPrefix):
-		if stat.Size != f.Size || stat.Modified != f.Modified {
-			return fmt.Errorf("it was written to after it had been saved by a hard link; its later content is in %s", path)
-		}
 		if stat.Names == 1 && stat.Mode&0o400 == 0 {
-			return os.Chmod(path, 0o600)
+			err = os.Chmod(path, 0o600)
 		}
-		return nil
+		if stat.Size != f.Size || stat.Modified != f.Modified {
+			return errRewritten
+		}
+		return err
 	}
 	if name, err := nameOf(path, f.Stamp); err != nil {
 		return err

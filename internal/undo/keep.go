@@ -157,7 +157,7 @@ func (k *keeping) copyAll(items []*Item) {
 	}
 	wanted := 0
 	for _, item := range items {
-		if item.Need == Wanted && item.needsCopy() && item.Size <= SmallFile && wanted < maxCopies {
+		if item.Need == Wanted && item.needsCopy() && (item.Size <= SmallFile && wanted < maxCopies || k.isLinked(item)) {
 			wanted++
 			k.copyOne(item, false)
 		}

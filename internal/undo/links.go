@@ -46,6 +46,11 @@ func (k *keeping) link(item *Item) bool {
 	return true
 }
 
+// isLinked reports whether an earlier save has linked a file.
+func (k *keeping) isLinked(item *Item) bool {
+	return item.Shared && k.has(item.name(linkPrefix), item.Size)
+}
+
 func (k *keeping) noteLinks(save *Save) error {
 	if k.linked == nil {
 		return nil
@@ -79,9 +84,9 @@ func (c *change) detach(name string, until time.Time) error {
 	return err
 }
 
-// Settle looks at the linked files whose names have not gone. Once its call is over, one that is still in its place
-// was not destroyed, and its link is dropped. Any other gets a copy of its own, for as long as there is time.
-func (s Store) Settle(until time.Time) {
+// Settle gives the linked files that have survived their call a copy of their own. When time or room for that runs out,
+// the link of one that is still in its place is dropped: nothing was destroyed. With atRisk, it does not wait for a call to be over.
+func (s Store) Settle(until time.Time, atRisk bool) {
 	if !s.State.Writable() || machine.Lstat(s.State.Path(state.UndoLinks)) == world.Absent {
 		return
 	}
@@ -109,8 +114,17 @@ func (s Store) Settle(until time.Time) {
 		}
 	}
 	var rest []byte
+	allowance := s.MaxSize / 4
+	isSettled := func(f *File) bool {
+		linked, _ := machine.Stat(s.pathOf(f.Copy))
+		if linked.Names <= 1 || awaited[f.Copy] && !atRisk {
+			return linked.Names <= 1
+		}
+		allowance -= linked.Size
+		return allowance >= 0 && c.detach(f.Copy, until) == nil || !awaited[f.Copy] && c.unlink(f, linked)
+	}
 	for _, l := range open {
-		l.Files = slices.DeleteFunc(l.Files, func(f *File) bool { return c.settle(f, awaited[f.Copy], until) })
+		l.Files = slices.DeleteFunc(l.Files, isSettled)
 		if len(l.Files) > 0 {
 			rest = append(rest, l.line()...)
 		}
@@ -123,15 +137,12 @@ func (s Store) Settle(until time.Time) {
 	}
 }
 
-// settle reports whether nothing can write to a linked copy any more.
-func (c *change) settle(f *File, awaited bool, until time.Time) bool {
-	linked, _ := machine.Stat(c.pathOf(f.Copy))
-	if linked.Names <= 1 {
-		return true
+// unlink reports whether it has dropped a link, which it does only if the file has its own name still.
+func (c *change) unlink(f *File, linked world.Stat) bool {
+	own, _ := machine.Stat(string(f.Path))
+	if own.Inode != linked.Inode || os.Remove(c.pathOf(f.Copy)) != nil {
+		return false
 	}
-	if own, _ := machine.Stat(string(f.Path)); !awaited && own.Inode == linked.Inode && os.Remove(c.pathOf(f.Copy)) == nil {
-		c.used -= room(linked.Size)
-		return true
-	}
-	return time.Now().Before(until) && c.detach(f.Copy, until) == nil
+	c.used -= room(linked.Size)
+	return true
 }

@@ -132,10 +132,18 @@ func (p *planner) stepsOf(save *Save, folder Path) []*Step {
 		}
 	}
 	for _, repo := range save.Repos {
-		if repo.Commit != "" && (repo.Root.Within(folder) || folder.Within(repo.Root)) {
-			steps = append(steps, slices.DeleteFunc(p.trees.steps(save, repo), func(step *Step) bool {
-				return listed[step.Path] || !step.Path.Within(folder) && step.Fault == nil
-			})...)
+		if repo.Commit == "" || !repo.Root.Within(folder) && !folder.Within(repo.Root) {
+			continue
+		}
+		for _, step := range p.trees.steps(save, repo) {
+			if listed[step.Path] || !step.Path.Within(folder) && step.Fault == nil {
+				continue
+			}
+			steps = append(steps, step)
+			if parent := step.Path.Parent(); !listed[parent] && parent.Within(folder) && repo.FolderMode != 0 && !step.compared {
+				listed[parent] = true
+				steps = append(steps, &Step{File: File{Path: parent, Kind: Folder, Mode: repo.FolderMode}, Save: save, fromCommit: true})
+			}
 		}
 	}
 	return steps

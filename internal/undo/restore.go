@@ -39,7 +39,7 @@ func (s Store) Restore(plan Plan, reader, summary string) (replaced string) {
 		if step.Fault == nil && step.Copy != "" && step.Action != SetMode {
 			step.Fault = s.verify(&step.File)
 		}
-		return step.Fault != nil
+		return step.Fault != nil && (step.Action != Recreate || !errors.Is(step.Fault, errRewritten))
 	})
 	if len(steps) == 0 {
 		return ""
@@ -59,8 +59,10 @@ func (s Store) Restore(plan Plan, reader, summary string) (replaced string) {
 	for _, step := range steps {
 		if repo := step.Save.repoOf(step.Path); step.Blob != "" && step.Action != SetMode && repo != nil {
 			fromGit[Repo{Root: repo.Root, Store: repo.Store}] = append(fromGit[Repo{Root: repo.Root, Store: repo.Store}], step)
-		} else {
-			step.Fault = r.carryOut(step)
+		} else if err := r.carryOut(step); err != nil {
+			step.Fault = err
+		} else if step.Fault != nil {
+			step.Fault = fmt.Errorf("%w, and that has been put back", step.Fault)
 		}
 	}
 	for repo, steps := range fromGit {
@@ -121,7 +123,8 @@ func (r *restoring) carryOut(step *Step) error {
 	case step.Kind == Link:
 		return r.write(step, func(draft string) error { return os.Symlink(string(step.Target), draft) })
 	}
-	return r.write(step, func(draft string) error { return cloneOrCopy(r.pathOf(step.Copy), draft, step.Size, time.Time{}) })
+	held, _ := machine.Stat(r.pathOf(step.Copy))
+	return r.write(step, func(draft string) error { return cloneOrCopy(r.pathOf(step.Copy), draft, held.Size, time.Time{}) })
 }
 
 // write gives a path its content in one step.
@@ -225,7 +228,7 @@ func (r *restoring) makeFolder(folder Path, step *Step) error {
 			return err
 		}
 	}
-	// A folder that no save lists had its parent's mode.
+	// A folder that no save lists is as open as its parent.
 	mode := r.folders[folder.Parent()]
 	if mode&0o1000 != 0 || mode == 0 { // but not that of /tmp
 		mode = 0o700

@@ -55,10 +55,11 @@ type Repo struct {
 	Root Path `json:"root"`
 	// Store is the git folder that outlasts the work tree.
 	Store Path `json:"store"`
-	// Commit is set in a checkpoint, where it stands for each tracked file that is not listed. Those had these modes.
+	// Commit is set in a checkpoint, where it stands for each tracked file that is not listed, and its folder. Those had these modes.
 	Commit         string `json:"commit,omitempty"`
 	Mode           uint32 `json:"mode,omitempty"`
 	ExecutableMode uint32 `json:"executable_mode,omitempty"`
+	FolderMode     uint32 `json:"folder_mode,omitempty"`
 }
 
 // A Kind is what stood at a path.

@@ -71,6 +71,10 @@ func (t *Step) compare(s Store) {
 	case now.Mode != t.Mode && kind != Link && !t.modeUnknown(now):
 		t.Action = SetMode
 	}
+	if t.Kind == Regular && strings.HasPrefix(t.Copy, linkPrefix) && t.Action == None && StampOf(now).Identity != t.Identity &&
+		errors.Is(s.verify(&t.File), errRewritten) { // the two are the same only because they are one file
+		t.Action, t.Fault = Replace, errRewritten
+	}
 	if (t.Action == Recreate || t.Action == Replace) && !s.Holds(&t.File) {
 		t.Fault = errNotKept
 		if t.Copy == "" {

@@ -84,8 +84,17 @@ func (r *Recorder) Restore(site Site, files []string) {
 func (r *Recorder) Alter(site Site, word flow.Value, manner Manner) {
 	for _, t := range r.targets(site, word, true) {
 		if !r.isScratch(t.path) || r.Roots(t.path) != nil {
-			r.change(t, Change{Effect: site.By, Manner: manner})
+			r.changeContent(t, site.By, manner)
 		}
+	}
+}
+
+// changeContent counts a link to the file too, which a program that writes by renaming would replace.
+func (r *Recorder) changeContent(t target, e *event.Effect, manner Manner) {
+	r.change(t, Change{Effect: e, Manner: manner})
+	if len(t.aliases) > 0 && r.kindOnDisk(t.aliases[0]) == world.Link && !t.remote {
+		link, _ := r.resolve(t.aliases[0], false)
+		r.change(target{path: link}, Change{Effect: e, Manner: Amends})
 	}
 }
 

@@ -41,24 +41,15 @@ func (r *Recorder) Create(site Site, word flow.Value, facts ...event.Fact) *Outp
 		}
 		r.markGuarded(e, false)
 		r.markGitsOwn(e)
-		r.changeContent(e, t)
+		if e.Facts.Has(event.Appends) {
+			r.changeContent(t, e, Amends)
+		} else {
+			r.changeContent(t, e, Replaces)
+		}
 		o.effects = append(o.effects, e)
 	}
 	r.outputs = append(r.outputs, o)
 	return o
-}
-
-// changeContent counts a link to the file too, which a program that writes by renaming would replace.
-func (r *Recorder) changeContent(e *event.Effect, t target) {
-	c := Change{Effect: e, Manner: Replaces}
-	if e.Facts.Has(event.Appends) {
-		c.Manner = Amends
-	}
-	r.change(t, c)
-	if len(t.aliases) > 0 && r.kindOnDisk(t.aliases[0]) == world.Link && !t.remote {
-		link, _ := r.resolve(t.aliases[0], false)
-		r.change(target{path: link}, Change{Effect: e, Manner: Amends})
-	}
 }
 
 // Write adds to the files.

@@ -20,8 +20,9 @@ type Blob struct {
 	Mode string
 }
 
-// The modes that are not that of a plain file.
+// The modes.
 const (
+	PlainMode      = "100644"
 	ExecutableMode = "100755"
 	LinkMode       = "120000"
 )

@@ -27,7 +27,7 @@ func (Real) Stat(path string) (Stat, error) {
 	var raw unix.Stat_t
 	switch err := unix.Lstat(path, &raw); {
 	case err == nil:
-	case err == unix.ENOENT, err == unix.ENOTDIR, err == unix.ENAMETOOLONG && len(path) < unix.PathMax:
+	case err == unix.ENOENT, err == unix.ENOTDIR, err == unix.ELOOP, err == unix.ENAMETOOLONG && len(path) < unix.PathMax:
 		return Stat{}, nil
 	default:
 		return Stat{}, &fs.PathError{Op: "stat", Path: path, Err: err}

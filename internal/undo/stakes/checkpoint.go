@@ -50,16 +50,17 @@ type checkpoint struct {
 }
 
 type visit struct {
-	folder     string
-	at         place
-	root       string
-	parentMode uint32
+	folder string
+	at     place
+	root   string
 }
 
+// A cleanFile may be a folder that holds some.
 type cleanFile struct {
-	name       string
-	mode       uint32
-	executable bool
+	name string
+	mode uint32
+	// gitMode is one of git's, or empty for a folder.
+	gitMode string
 }
 
 // add takes a work tree's uncommitted files from git's own list, so that no limit on looking can leave one out.
@@ -155,18 +156,20 @@ func (c *checkpoint) look(v visit) {
 	if c.isDisposable(v.folder, entries, v.at, roots) || v.at.status == nil && c.lists.IsBuildOutput(v.folder, roots) {
 		return
 	}
-	own, _ := c.World.Stat(v.folder)
-	if own.Mode != v.parentMode || len(entries) == 0 {
-		c.item(v.folder, own)
-	}
+	clean := len(c.clean[v.at.repo])
 	for _, entry := range entries {
 		switch name := v.folder + "/" + entry.Name; {
 		case entry.Name == ".git", name == c.Store.State.Root():
 		case entry.Kind != world.Folder:
 			c.lookAt(name, entry.Kind, v)
 		case !c.lists.IsRebuildable(name, roots):
-			c.queue = append(c.queue, visit{folder: name, at: v.at, root: v.root, parentMode: own.Mode})
+			c.queue = append(c.queue, visit{folder: name, at: v.at, root: v.root})
 		}
+	}
+	if own, _ := c.World.Stat(v.folder); len(c.clean[v.at.repo]) > clean && v.folder != v.root {
+		c.clean[v.at.repo] = append(c.clean[v.at.repo], cleanFile{name: v.folder, mode: own.Mode})
+	} else if c.item(v.folder, own); !inGit {
+		c.ignored++
 	}
 }
 
@@ -175,7 +178,7 @@ func (c *checkpoint) lookAt(name string, kind world.Kind, v visit) {
 	switch standing := v.at.standingOf(c.survey, name); {
 	case standing == committed && kind == world.File:
 		stat, _ := c.World.Stat(name)
-		c.clean[v.at.repo] = append(c.clean[v.at.repo], cleanFile{name, stat.Mode, v.at.file(name).Mode == git.ExecutableMode})
+		c.clean[v.at.repo] = append(c.clean[v.at.repo], cleanFile{name, stat.Mode, v.at.file(name).Mode})
 	case standing >= uncommitted, c.lists.IsRebuildable(name, b.roots), c.lists.IsBuildOutput(name, b.roots):
 	case c.ignored >= MaxIgnored:
 		c.partial = true
@@ -189,18 +192,18 @@ func (c *checkpoint) lookAt(name string, kind world.Kind, v visit) {
 
 // addOddModes notes the usual modes of a work tree's committed files once, and lists those that have another.
 func (c *checkpoint) addOddModes(repo *git.Repo) {
-	counts, usual := map[cleanFile]int{}, map[bool]uint32{}
+	counts, usual := map[cleanFile]int{}, map[string]uint32{}
 	for _, file := range c.clean[repo] {
 		file.name = ""
-		if counts[file]++; counts[file] > counts[cleanFile{mode: usual[file.executable], executable: file.executable}] {
-			usual[file.executable] = file.mode
+		if counts[file]++; counts[file] > counts[cleanFile{mode: usual[file.gitMode], gitMode: file.gitMode}] {
+			usual[file.gitMode] = file.mode
 		}
 	}
 	noted := c.repos[repo]
-	noted.Mode, noted.ExecutableMode = usual[false], usual[true]
+	noted.Mode, noted.ExecutableMode, noted.FolderMode = usual[git.PlainMode], usual[git.ExecutableMode], usual[""]
 	c.repos[repo] = noted
 	for _, file := range c.clean[repo] {
-		if file.mode != usual[file.executable] {
+		if file.mode != usual[file.gitMode] {
 			stat, _ := c.World.Stat(file.name)
 			c.addCommitted(file.name, stat, repo, c.wholeOf(repo).file(file.name).Blob)
 		}

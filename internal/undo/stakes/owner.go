@@ -149,7 +149,7 @@ func (h *history) vouchesFor(checkpoint *undo.Save, path undo.Path) bool {
 		return repo != nil && slices.ContainsFunc(checkpoint.Repos, func(r undo.Repo) bool { return string(r.Root) == repo.Root })
 	}
 	return slices.ContainsFunc(checkpoint.Repos, func(r undo.Repo) bool { return path.Within(r.Root) }) ||
-		len(checkpoint.Files) > 0 && checkpoint.Files[0].Kind == undo.Folder && path.Within(checkpoint.Files[0].Path)
+		len(checkpoint.Repos) == 0 && path.Within(undo.Path(world.Resolve(h.World, string(checkpoint.Project))))
 }
 
 // othersMayHaveWritten reports whether another session has had a hand in a version since some time.

@@ -111,7 +111,7 @@ func (s *Stakes) Save(summary func() string) (ids []string, failed bool) {
 		Programs: s.lowered.Unseen.Programs, Lasting: s.lowered.Unseen.Lasting, Returns: s.lowered.Unseen.Returns,
 	}
 	if call.Programs {
-		s.Store.Settle(time.Now().Add(s.Patience / 4))
+		s.Store.Settle(time.Now().Add(s.Patience/4), true)
 	}
 	for _, one := range s.surveys() {
 		save := one.keep(call.Key, summary(), until)

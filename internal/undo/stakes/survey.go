@@ -70,7 +70,7 @@ func (s *survey) change(c effects.Change) {
 	case c.Manner == effects.Removes:
 		b.leaves, b.loses, b.wholesale = true, true, c.Deep && c.Roots != nil
 	case c.Manner == effects.Moves && s.isLeftUnsafe(c):
-		b.leaves = true
+		// It lives on under another name, so a link would not do.
 		if remover := s.removerOf(c.To); remover != nil {
 			b.effect, b.loses, b.wholesale = remover.Effect, true, remover.Deep && remover.Roots != nil && c.Roots != nil
 		}
