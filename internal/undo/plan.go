@@ -3,6 +3,7 @@ package undo
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -120,9 +121,9 @@ func (p *planner) choose(steps []*Step) {
 // stepsOf returns one for each file of a save at or beneath a path, those that a checkpoint's commits stand for among them.
 func (p *planner) stepsOf(save *Save, folder Path) []*Step {
 	var steps []*Step
-	listed := map[Path]bool{}
+	listed := map[Path]Kind{}
 	for _, file := range save.Files {
-		if listed[file.Path] = true; file.Path.Within(folder) {
+		if listed[file.Path] = file.Kind; file.Path.Within(folder) {
 			step := &Step{File: *file, Save: save}
 			// A file that was only noted, as when it was moved, may have been copied later.
 			if same := p.byIdent[file.Identity]; same != nil && !p.Holds(file) {
@@ -136,12 +137,12 @@ func (p *planner) stepsOf(save *Save, folder Path) []*Step {
 			continue
 		}
 		for _, step := range p.trees.steps(save, repo) {
-			if listed[step.Path] || !step.Path.Within(folder) && step.Fault == nil {
-				continue
+			if listed[step.Path] == "" && (step.Path.Within(folder) || step.Fault != nil) {
+				steps = append(steps, step)
 			}
-			steps = append(steps, step)
-			if parent := step.Path.Parent(); !listed[parent] && parent.Within(folder) && repo.FolderMode != 0 && !step.compared {
-				listed[parent] = true
+			wasThere := !step.compared && (listed[step.Path] == "" || listed[step.Path] == Regular)
+			if parent := step.Path.Parent(); wasThere && listed[parent] == "" && parent.Within(folder) && repo.FolderMode != 0 {
+				listed[parent] = Folder
 				steps = append(steps, &Step{File: File{Path: parent, Kind: Folder, Mode: repo.FolderMode}, Save: save, fromCommit: true})
 			}
 		}
@@ -173,19 +174,18 @@ func (p *planner) here() []*Save {
 	return Here(p.saves, p.Folder)
 }
 
-// newestFirst passes over the saves of restores that were cut short, so that giving the command again carries on.
-// With each it says whether it has been restored before.
-func newestFirst(saves []*Save) func(func(*Save, bool) bool) {
+// newestFirst passes over what a restore that was cut short has saved, so that giving the command again carries on.
+// With each save it says whether it has been restored before.
+func newestFirst(saves []*Save) iter.Seq2[*Save, bool] {
 	return func(yield func(*Save, bool) bool) {
-		finished, restored := map[string]bool{}, map[string]bool{}
+		restored := map[string]bool{}
 		for _, save := range slices.Backward(saves) {
 			switch {
 			case save.Occasion == Restored:
-				finished[save.ID] = true
 				for _, id := range save.From {
 					restored[id] = true
 				}
-			case save.Occasion == BeforeRestore && !finished[save.ID]:
+			case save.Occasion == BeforeRestore && len(restored) == 0:
 			case !yield(save, restored[save.ID]):
 				return
 			}

@@ -116,7 +116,7 @@ func (p *planner) changedBy(session string, steps []*Step) (changed, others []*S
 		touched := slices.ContainsFunc(append(versions[step.Path], now.Changed), func(time int64) bool {
 			return time != step.Changed && during(time)
 		})
-		if step.Action == Recreate || wasMoved || touched {
+		if step.Action == Recreate || step.Kind == Folder || wasMoved || touched {
 			changed = append(changed, step)
 		} else if step.Fault == nil && step.Action != None {
 			others = append(others, step)

@@ -63,13 +63,16 @@ func (b *bench) run() error {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
+	if err := b.measureSmallSave(source); err != nil {
+		return err
+	}
 	if b.safetyNet != "" {
 		if err := b.measurePeer(); err != nil {
 			return fmt.Errorf("cc-safety-net: %w", err)
 		}
 	}
-	if b.gitleaks == "" {
-		return nil
+	if err := b.measureLargeSaves(); err != nil || b.gitleaks == "" {
+		return err
 	}
 	return b.measureScan()
 }
@@ -81,9 +84,13 @@ func (b *bench) makeProject(source []byte) error {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, source[:5000], 0o600)); err != nil {
 		return err
 	}
+	return errors.Join(b.commitAll(), os.WriteFile(file, source[:6000], 0o600))
+}
+
+func (b *bench) commitAll() error {
 	for _, args := range []string{
 		"init -q -b main", "remote add origin https://github.com/acme/shop.git", "add .",
-		"-c user.name=dev -c user.email=dev@acme.example commit -q -m Start",
+		"-c gc.auto=0 -c user.name=dev -c user.email=dev@acme.example commit -q -m Start",
 	} {
 		git := exec.Command("git", strings.Fields(args)...)
 		git.Dir, git.Env = b.project, []string{"HOME=" + b.home}
@@ -91,7 +98,7 @@ func (b *bench) makeProject(source []byte) error {
 			return fmt.Errorf("git: %w: %s", err, out)
 		}
 	}
-	return os.WriteFile(file, source[:6000], 0o600)
+	return nil
 }
 
 func (b *bench) everyControl() error {

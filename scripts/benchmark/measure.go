@@ -18,6 +18,8 @@ type hookCase struct {
 	name     string
 	payloads []string
 	prepare  func() error
+	// before comes before each run.
+	before func(run int) error
 	// ratio, slowRatio, which is at the 99th percentile, and megabytes are the budget. Zero is none.
 	ratio, slowRatio, megabytes float64
 }
@@ -114,6 +116,11 @@ func (b *bench) compare(c hookCase, runs int, argv ...string) error {
 	var guard, empty []time.Duration
 	for i := range warmUp + runs {
 		payload := c.payloads[i%len(c.payloads)]
+		if c.before != nil {
+			if err := c.before(i); err != nil {
+				return err
+			}
+		}
 		floor, floorErr := b.time(payload, b.empty)
 		hook, err := b.time(payload, argv...)
 		if err = errors.Join(err, floorErr); err != nil {
