@@ -108,6 +108,7 @@ const (
 	Unsandboxed
 
 	// What can be had back.
+	Rebuildable
 	LosesNothing
 	Unsaved
 	NoCheckpoint
@@ -193,6 +194,7 @@ var factNames = [factCount]string{
 	RunsUnasked:     "runs-unasked",
 	SteersGit:       "steers-git",
 	Unsandboxed:     "unsandboxed",
+	Rebuildable:     "rebuildable",
 	LosesNothing:    "loses-nothing",
 	Unsaved:         "unsaved",
 	NoCheckpoint:    "no-checkpoint",

@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "8b7aa00b994fe52d0eb883288d97f94ba787c2906d21346fb546b99f4245c9bc"
+const builtinDigest = "1b0e3f3dd09aa2866d46c3ac789ed1b8f4d9ec9058894bcbee485ee5b16a741e"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -33,7 +33,7 @@ var builtin = layer{
 		},
 		{
 			name:     "rebuildable",
-			patterns: []string{"**/node_modules", "**/bower_components", "**/.pnpm-store", "**/.next", "**/.nuxt", "**/.svelte-kit", "**/.turbo", "**/.parcel-cache", "**/.vite", "**/.angular", "**/.docusaurus", "**/.nyc_output", "**/.sass-cache", "**/.eslintcache", "**/*.tsbuildinfo", "**/__pycache__", "**/*.pyc", "**/*.egg-info", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache", "**/.tox", "**/.nox", "**/.gradle/caches/**", "**/.dart_tool", "**/.zig-cache", "**/.stack-work", "**/dist-newstyle", "**/DerivedData", "**/CMakeFiles", "**/.terraform/providers/**", "**/.terragrunt-cache", "**/.DS_Store", "~/.cache", "~/Library/Caches", "~/.npm/_*/**", "~/go/pkg/mod", "~/.cargo/registry", "~/.m2/repository"},
+			patterns: []string{"**/node_modules", "**/bower_components", "**/.pnpm-store", "**/.next", "**/.nuxt", "**/.svelte-kit", "**/.turbo", "**/.parcel-cache", "**/.vite", "**/.angular", "**/.docusaurus", "**/.nyc_output", "**/.sass-cache", "**/.eslintcache", "**/*.tsbuildinfo", "**/__pycache__", "**/*.pyc", "**/*.egg-info", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache", "**/.tox", "**/.nox", "**/.gradle/caches/**", "**/.dart_tool", "**/.zig-cache", "**/.stack-work", "**/dist-newstyle", "**/DerivedData", "**/CMakeFiles", "**/.terraform/providers/**", "**/.terragrunt-cache", "**/.DS_Store", "**/.git/**/*.lock", "~/.cache", "~/Library/Caches", "~/.npm/_*/**", "~/go/pkg/mod", "~/.cargo/registry", "~/.m2/repository"},
 		},
 		{
 			name:     "start-up",
@@ -98,14 +98,14 @@ var builtin = layer{
 			rule: &rule{
 				conditions: conditions{
 					delete: []string{"**"},
-					when:   []string{"recursive", "!moved|in-project|temporary|vital|unknown-target"},
+					when:   []string{"recursive", "!moved|in-project|temporary|rebuildable|vital|unknown-target"},
 				},
 				id:      "files.outside",
 				verdict: 2,
 				reason:  "It lies outside the project and the temporary folders.",
 				instead: "Keep scratch work in a folder from mktemp -d, or ask the user to remove this.",
 				match:   []string{"rm -rf ~/Documents", "rm -r ../other", "rm ~/Pictures/*", "ssh staging rm -rf /srv/data"},
-				pass:    []string{"rm -rf /tmp/build-1", "d=$(mktemp -d); rm -rf \"$d\"", "rm ~/Downloads/report.pdf"},
+				pass:    []string{"rm -rf /tmp/build-1", "d=$(mktemp -d); rm -rf \"$d\"", "rm ~/Downloads/report.pdf", "rm -rf ~/.cache/pip ../other/node_modules"},
 				line:    227,
 			},
 		},
@@ -345,7 +345,7 @@ var builtin = layer{
 				id:      "git.discard",
 				verdict: 2,
 				reason:  "It may throw away uncommitted work that this session did not make.",
-				instead: "Use git stash, which can be undone, or edit the files back.",
+				instead: "Discard only the files that you changed yourself, or leave the work in a stash.",
 				match:   []string{"git reset --hard HEAD~2", "git -C src reset --har", "git checkout -- .", "git checkout main src/main.py", "git restore src", "git clean -fdx", "git stash clear", "git -c alias.x=reset x --hard", "git restore missing.txt", "git worktree remove -f ../lost"},
 				pass:    []string{"git restore README.md", "git -C /tmp/clone reset --hard", "git reset --soft HEAD~1", "git checkout -b fix", "git checkout main", "git checkout --theirs src/main.py", "git restore --staged src", "git clean -fdn", "git stash pop", "git rebase --abort", "git branch -D old", "git commit -m 'git reset --hard'"},
 				line:    404,
@@ -1351,7 +1351,7 @@ var builtin = layer{
 				id:      "guard.saved-copies",
 				verdict: 3,
 				reason:  "The saved copies come from every session and project, and hold what agents may not read.",
-				instead: "Run agent-guard undo directly, which lists and restores this session's own.",
+				instead: "Name a folder that does not hold them. Or run agent-guard undo directly, which lists and restores this session's own.",
 				match:   []string{"cat ~/.local/state/agent-guard/undo/saves/*", "cp -r ~/.local/state/agent-guard/undo /tmp/s", "env -i agent-guard undo last"},
 				pass:    []string{"agent-guard undo", "du -sh ~/.local/state/agent-guard/undo"},
 				line:    1146,

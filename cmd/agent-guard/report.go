@@ -108,7 +108,7 @@ func changesIn(store state.Folder, filter audit.Filter) (changes []*report.Chang
 			if file.Keeping == undo.InStore && isNew(version{c.Session, file.Path, true}) {
 				c.Saved, c.Bytes = c.Saved+1, c.Bytes+file.Size
 			}
-			if entry.Occasion != undo.Checkpoint && isNew(version{c.Session, file.Path, false}) {
+			if entry.Occasion != undo.Checkpoint && !entry.Unconfirmed && isNew(version{c.Session, file.Path, false}) {
 				if c.Changed++; len(c.Latest) < latest {
 					c.Latest = append(c.Latest, strings.TrimPrefix(file.Path, entry.Project+"/"))
 				}

@@ -70,6 +70,9 @@ func (u *undoing) printEntry(out io.Writer, e undo.Entry) {
 		what = "replaced by " + what
 	default:
 	}
+	if e.Unconfirmed {
+		what = "(asked, and not known to have run) " + what
+	}
 	fmt.Fprintf(out, "%s  %s  %s  %s\n", u.plain(e.ID), e.Time.Local().Format("Jan 02 15:04"), u.plain(history.Short(e.Session)),
 		u.plain(printable.Clip(what, 100)))
 	for _, file := range e.Files[:min(len(e.Files), filesOfASave)] {
@@ -85,6 +88,9 @@ func (u *undoing) printEntry(out io.Writer, e undo.Entry) {
 	}
 	if e.Commit != "" {
 		fmt.Fprintf(out, "  %9s  every other tracked file, as in commit %s\n", "", u.plain(history.Short(e.Commit)))
+	}
+	if e.Partial {
+		fmt.Fprintf(out, "  %9s  there were too many other files to take them all\n", "")
 	}
 }
 
@@ -109,8 +115,10 @@ type restoredFile struct {
 	// Replaced is the save that holds what stood there, and Aside the name that it got instead.
 	Replaced string `json:"replaced,omitempty"`
 	Aside    string `json:"aside,omitempty"`
-	Error    string `json:"error,omitempty"`
-	Diff     string `json:"diff,omitempty"`
+	// Later means that the session's first version is not kept.
+	Later bool   `json:"later,omitempty"`
+	Error string `json:"error,omitempty"`
+	Diff  string `json:"diff,omitempty"`
 }
 
 func (u *undoing) printPlan(plan undo.Plan, replaced string, done, diff bool) error {
@@ -131,7 +139,7 @@ func (u *undoing) printStepsAsJSON(plan undo.Plan, replaced string, done, diff b
 	for i, step := range slices.Concat(plan.Steps, plan.LeftAlone) {
 		line := restoredFile{
 			Version: 1, Path: string(step.Path), Kind: step.Kind, Action: step.Action, Result: "planned", Save: step.Save.ID,
-			Aside: string(step.Aside),
+			Aside: string(step.Aside), Later: step.Later,
 		}
 		switch {
 		case i >= len(plan.Steps):
@@ -164,6 +172,8 @@ func (u *undoing) printSteps(plan undo.Plan, done, diff bool) {
 			files++
 		}
 		switch {
+		case step.Later:
+			fmt.Fprintf(out, "%-8s %s, in a later version: the session's first is not kept\n", word, u.short(step.Path))
 		case step.Aside != "":
 			fmt.Fprintf(out, "%-8s %s; what stood there is now %s\n", word, u.short(step.Path), u.short(step.Aside))
 		case step.Kind == undo.Folder && step.Action == undo.Recreate && len(plan.Steps) > 1:
@@ -195,12 +205,12 @@ func (u *undoing) printAfterwards(plan undo.Plan, replaced string) {
 		fmt.Fprintln(out, "What this replaced is saved. To have that again: agent-guard undo", replaced)
 	}
 	if len(plan.LeftAlone) > 0 {
-		fmt.Fprintf(out, "Left alone, because no call of the session was running when they changed:\n")
+		fmt.Fprintln(out, "Left alone, because no call of the session was running when they changed:")
 		for _, step := range plan.LeftAlone[:min(len(plan.LeftAlone), filesOfASave)] {
 			fmt.Fprintf(out, "         %s\n", u.short(step.Path))
 		}
-		fmt.Fprintf(out, "To put back %s too, name it, or run: agent-guard undo %s\n",
-			printable.Count(len(plan.LeftAlone), "such file", "such files"), plan.LeftAlone[0].Save.ID)
+		fmt.Fprintf(out, "That is %s. Put one back with agent-guard undo PATH, or all with: agent-guard undo %s\n",
+			printable.Count(len(plan.LeftAlone), "file", "files"), plan.LeftAlone[0].Save.ID)
 	}
 	for _, shelf := range plan.Shelves {
 		fmt.Fprintf(out, "The session also dropped work from git, with %s. To have its files: agent-guard undo %s\n",

@@ -26,7 +26,7 @@ func TestEachVerdictInTheHostsDialect(t *testing.T) {
 
 	asked := m.bash("git restore src")
 	assert.Equal(t, []any{"ask", "PreToolUse", 0, ""}, []any{asked.verdict(), asked.Specific.Event, asked.code, asked.stderr})
-	for _, part := range []string{"[git.discard]", "would run `git restore src`", "Instead: Use git stash", "agent-guard except git.discard --command 'git restore'"} {
+	for _, part := range []string{"[git.discard]", "would run `git restore src`", "Instead: Discard only", "agent-guard except git.discard --command 'git restore'"} {
 		assert.Contains(t, asked.Specific.Reason, part)
 	}
 

@@ -43,7 +43,7 @@ func (g *guard) weigh(lowered effects.Result) *stakes.Stakes {
 func (g *guard) save(atStake *stakes.Stakes, outcome event.Outcome) event.Outcome {
 	summary := func() string { return explain.New(g.scanners.Mask, outcome.Effects).Summary(g.event, outcome.Effects) }
 	var failed bool
-	if g.session.Log.Saved, failed = atStake.Save(summary); failed {
+	if g.session.Log.Saved, failed = atStake.Save(summary, outcome.Verdict == event.Ask); failed {
 		return g.policy.Decide(g.call(withCheckpoint(outcome.Effects, atStake)))
 	}
 	return outcome

@@ -185,13 +185,14 @@ func TestWhatACallDestroysComesBackWithUndoLast(t *testing.T) {
 		"git reset --hard": "ask git.discard", "git checkout -- .": "ask git.discard", "git restore src": "ask git.discard",
 		"cd src && git checkout main.py": "ask git.discard", "git clean -fdx": "ask git.discard", "git checkout -f": "ask git.discard",
 		"git add -A && git reset --hard": "ask git.discard", "git stash -u && git stash drop": "ask git.discard",
+		"git stash -a && git stash drop": "ask git.discard", "../bin/sort notes.md": "allow",
 		"rm -rf src": "ask files.uncommitted", "rm -rf ./*": "ask files.uncommitted", "git rm -rf src": "ask files.uncommitted",
 		"mkdir old && mv notes.md old/ && rm -rf old": "ask files.uncommitted", "rm -rf ../letter.txt": "ask files.outside",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			w := newWorkshop(t)
-			w.person(personsWork)
+			w.person(personsWork + "; cp /bin/rm ../bin/sort")
 			before := picture(t, w.project)
 			w.runs(want, command)
 			if !strings.Contains(command, "letter") {
@@ -358,6 +359,8 @@ func TestTheSessionsOwnWorktreeAndCloneGoWithoutAQuestion(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t)
 	w.runs("allow", "git worktree add -q .worktrees/fix && git clone -q . copy")
+	w.runs("allow", "git init -q fresh")
+	w.runs("allow", "rm -rf fresh")
 	w.edits(".worktrees/fix/README.md", "own\n")
 	w.edits("copy/README.md", "own\n")
 	w.runs("allow", "git worktree remove --force .worktrees/fix")
@@ -376,7 +379,7 @@ func TestASubmodulesWorkCounts(t *testing.T) {
 	for command, want := range map[string]string{
 		"git submodule update --force": "ask git.discard", "git submodule deinit -f lib": "ask git.discard", "rm -rf lib": "ask files.uncommitted",
 		"git reset --hard --recurse-submodules": "ask git.discard", "git submodule foreach git checkout .": "ask git.discard",
-		"helper 'rm lib/*'": "allow",
+		"helper 'rm lib/*'": "allow", "git rm -qf lib; git checkout -q HEAD .gitmodules": "ask files.uncommitted",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -483,11 +486,11 @@ func TestUndoingASessionLeavesThePersonsLaterWorkAlone(t *testing.T) {
 func TestAFileThatGitConvertsComesBackConverted(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t)
-	w.person(`echo '*.bat text eol=crlf' > .gitattributes; mkdir win; printf 'a\r\n' | tee run.bat > win/b.bat; git add -A; git commit -qm bat`)
+	w.person(`echo '*.bat text eol=crlf' > .gitattributes; mkdir win; printf 'a\r\n' | tee run.bat > win/b.bat; git config core.autocrlf input; printf 'b\r\n' > win/c; git add -A; git commit -qm bat`)
 	w.runs("allow", "rm -r win")
 	w.runs("allow", "helper 'rm run.bat'")
 	w.undoSession()
-	assert.Equal(t, "a\r\na\r\n", w.text("run.bat")+w.text("win/b.bat"))
+	assert.Equal(t, "a\r\na\r\nb\r\n", w.text("run.bat")+w.text("win/b.bat")+w.text("win/c"))
 }
 
 func TestARestoreFollowsNoLinkAndDeletesNothing(t *testing.T) {
@@ -673,7 +676,7 @@ func TestAnAgentsUndoIsJudgedAsWritesToItsFiles(t *testing.T) {
 	w.rules("ask secret.show-file", shell("agent-guard undo .env --diff"))
 	w.rules("ask opaque.undetermined", shell(`agent-guard undo "$(helper x)"`))
 	w.rules("deny guard.people-only", shell("agent-guard undo forget --all"))
-	for _, command := range []string{"env -i agent-guard undo last", "grep -r draft ~/.local/state/agent-guard", "cp ~/.local/state/agent-guard/undo/copies/* ."} {
+	for _, command := range []string{"env -i agent-guard undo last", "grep -r draft ~/.local/state", "cp ~/.local/state/agent-guard/undo/copies/* ."} {
 		assert.Equal(t, "deny", w.bash(command).verdict(), command)
 	}
 	_, err := w.store().Plan(undo.Request{Reader: "other", Folder: w.project, Names: []string{"notes.md"}})
@@ -683,11 +686,97 @@ func TestAnAgentsUndoIsJudgedAsWritesToItsFiles(t *testing.T) {
 func TestAProjectWithoutGitIsCoveredToo(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t)
-	w.person("rm -rf .git; mkdir build; echo x > build/a")
+	w.person("rm -rf .git; mkdir build; echo x > build/a; seq 1000000 > thesis")
 	before := picture(t, w.project)
 	w.rules("ask files.uncommitted", shell("rm -rf src"))
-	w.runs("allow", "helper 'mkdir made; echo x > made/a; rm README.md'")
+	w.runs("allow", "helper 'mkdir made; echo x > made/a; rm README.md thesis'")
 	w.runs("allow", "rm -rf build made")
 	w.undoSession()
 	assert.Subset(t, picture(t, w.project), before)
+}
+
+func TestALargeFileThatWasOnlyMovedIsCopiedBack(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.person("mkdir uploads; seq 1000000 > uploads/film")
+	film := w.text("uploads/film")
+	w.runs("allow", "mv uploads old")
+	w.runs("allow", "mv old/film src")
+	assert.Empty(t, w.copiesHeld())
+	w.undoSession()
+	assert.Equal(t, sha256Of(film), sha256Of(w.text("uploads/film")))
+	assert.Empty(t, w.undoSession().Steps)
+}
+
+func TestAStoreInsideTheProjectDoesNotSaveItself(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.places.State = w.path("state")
+	w.write("notes.md", "draft\n")
+	for range 2 {
+		w.prompt("Go on.")
+		w.runs("allow", "helper true")
+	}
+	assert.Equal(t, "draft\n", w.copiesHeld())
+}
+
+func TestARefusedCallIsNotUndone(t *testing.T) {
+	t.Parallel()
+	for _, refused := range []string{"git reset --hard", "rm -rf src"} {
+		w := newWorkshop(t)
+		w.person(personsWork)
+		w.runs("allow", "rm notes.md")
+		require.Equal(t, "ask", w.bash(refused).verdict())
+		w.person("echo later | tee -a src/main.py >> src/util.py")
+		w.undo(undo.Last)
+		assert.Equal(t, "draft\n", w.text("notes.md"))
+		w.prompt("Do something else.")
+		w.edits("README.md", "agent\n")
+		w.undoSession()
+		assert.Equal(t, "# Shop\nprint(1)\nmine\nlater\npass\nlater\n", w.text("README.md")+w.text("src/main.py")+w.text("src/util.py"), refused)
+	}
+}
+
+func TestACallThatRanUnreportedIsUndone(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"git reset --hard", "rm -rf src"} {
+		for _, request := range []undo.Request{{Names: []string{undo.Last}}, {Session: undo.Last}} {
+			w := newWorkshop(t)
+			w.person(personsWork)
+			w.bash(command)
+			w.person(command)
+			w.restore(request)
+			assert.Equal(t, "print(1)\nmine\n", w.text("src/main.py"), command)
+		}
+	}
+}
+
+func TestAChangeThatIsOnlyInAJournalIsUndone(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.person("echo pages > dev.sqlite")
+	w.runs("allow", "helper 'echo deleted > dev.sqlite-wal'")
+	w.undo("dev.sqlite")
+	assert.NoFileExists(t, w.path("dev.sqlite-wal"))
+
+	w.person("echo recent > dev.sqlite-wal")
+	w.runs("allow", "rm dev.sqlite-wal")
+	w.undo("dev.sqlite")
+	assert.Equal(t, "recent\n", w.text("dev.sqlite-wal"))
+}
+
+func TestNothingIsDroppedForASaveThatCannotFit(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.userPolicy(`undo.max_size = "1MB"`)
+	for _, name := range []string{"a", "b", "c", "d"} {
+		w.write("uploads/"+name, strings.Repeat(name, 400_000))
+	}
+	w.runs("allow", "rm uploads/a")
+	w.event("SessionEnd", nil)
+	w.session = "second"
+	w.runs("allow", "rm uploads/b")
+	w.rules("ask undo.unsaved", shell("rm -r uploads"))
+	w.undo("uploads/a")
+	assert.Len(t, w.text("uploads/a"), 400_000)
 }

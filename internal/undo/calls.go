@@ -39,6 +39,8 @@ type Call struct {
 	Paths []Path
 	// Programs, Lasting and Returns are those of effects.Unseen.
 	Programs, Lasting, Returns bool
+	// Asked means that it was put to a person. Hosts report a yes, and never a no.
+	Asked bool
 	// Losses are the ids of its saves that hold an only copy.
 	Losses []string
 
@@ -51,8 +53,14 @@ type Call struct {
 // Spans reports whether it was running, for certain, at a file's time.
 func (c *Call) Spans(changed int64) bool { return c.Start-clockLag <= changed && changed < c.End }
 
+// seemsRefused reports whether a person was asked, and nothing has been heard of the call since.
+func (c *Call) seemsRefused() bool { return c != nil && c.Asked && c.End == 0 }
+
 // MaySpan is Spans with the benefit of the doubt.
 func (c *Call) MaySpan(changed int64) bool {
+	if !c.Programs || c.seemsRefused() {
+		return c.Spans(changed)
+	}
 	end := c.End
 	if end == 0 && c.Over != 0 && !c.Lasting {
 		end = c.Over
@@ -107,6 +115,7 @@ func (s Store) Begin(session string, c Call) {
 	line.Flag("programs", c.Programs)
 	line.Flag("lasting", c.Lasting)
 	line.Flag("returns", c.Returns)
+	line.Flag("asked", c.Asked)
 	line.Strings("losses", c.Losses)
 	s.note(session, line)
 }
@@ -181,7 +190,7 @@ func readCalls(data []byte) (calls []*Call) {
 
 func callIn(line jsontree.Value) *Call {
 	c := &Call{
-		Key: line.Get("call").Text, Losses: line.Get("losses").Texts(),
+		Key: line.Get("call").Text, Losses: line.Get("losses").Texts(), Asked: line.Get("asked").IsTrue(),
 		Programs: line.Get("programs").IsTrue(), Lasting: line.Get("lasting").IsTrue(), Returns: line.Get("returns").IsTrue(),
 	}
 	// A path that cannot be read names nothing.
@@ -192,6 +201,25 @@ func callIn(line jsontree.Value) *Call {
 		c.Paths = append(c.Paths, path)
 	}
 	return c
+}
+
+// A callIndex finds the call that a save came before, and reads each session's calls once.
+type callIndex map[string]map[string][]*Call
+
+func (known callIndex) after(s Store, save *Save) *Call {
+	if known[save.Session] == nil {
+		known[save.Session] = map[string][]*Call{}
+		for _, call := range s.Calls(save.Session) {
+			known[save.Session][call.Key] = append(known[save.Session][call.Key], call)
+		}
+	}
+	var last *Call // of a call that was announced twice, only the second has an end
+	for _, call := range known[save.Session][save.Call] {
+		if last = call; call.End >= save.Time.UnixNano() {
+			break
+		}
+	}
+	return last
 }
 
 // OthersCalls returns those of the other sessions that have made one since a time.
@@ -212,7 +240,7 @@ func (s Store) OthersCalls(session string, since time.Time) (calls []*Call) {
 func (s Store) isOver(session, key string) bool {
 	for _, call := range slices.Backward(s.Calls(session)) {
 		if call.Key == key {
-			return !call.Lasting && (call.End != 0 || call.Over != 0)
+			return !call.Lasting && (call.End != 0 || call.Over != 0) || !s.isRunning(session, time.Now())
 		}
 	}
 	return key == "" // a restore's; a call that is not there yet is about to begin

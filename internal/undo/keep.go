@@ -152,6 +152,9 @@ func (k *keeping) copyAll(items []*Item) {
 		return
 	}
 	isLarge := len(queue) > maxCopies || size > maxWanted
+	if k.used+size > k.MaxSize {
+		k.full = pinnedRoom(k.holdings(time.Now()))+k.missing(queue, isLarge) > k.MaxSize // nothing is dropped in vain
+	}
 	for _, item := range queue {
 		k.copyOne(item, isLarge && item.Leaves)
 	}
@@ -162,6 +165,22 @@ func (k *keeping) copyAll(items []*Item) {
 			k.copyOne(item, false)
 		}
 	}
+}
+
+// missing returns the room for those items whose content the store does not have yet.
+func (k *keeping) missing(items []*Item, linking bool) (size int64) {
+	counted := map[string]bool{}
+	for _, item := range items {
+		name := cmp.Or(item.Copy, item.name(linkPrefix))
+		if item.Copy == "" && (!linking || !item.Leaves) && time.Now().Before(k.until) {
+			name, _ = nameOf(string(item.Path), item.Stamp) // the copy will report it
+		}
+		if !counted[name] && !k.has(name, item.Size) {
+			size += room(item.Size)
+		}
+		counted[name] = true
+	}
+	return size
 }
 
 func (k *keeping) copyOne(item *Item, mayLink bool) {

@@ -30,6 +30,10 @@ type Entry struct {
 	Summary  string    `json:"summary"`
 	// Commit stands for the tracked files that a checkpoint does not list.
 	Commit string `json:"commit,omitempty"`
+	// Unconfirmed means that a person was asked about the call, and it is not known to have run.
+	// Partial means that a checkpoint has not looked at every file that git does not track.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	Partial     bool `json:"partial,omitempty"`
 	// Bytes is the size of the files that are in the store.
 	Bytes int64        `json:"bytes"`
 	Files []ListedFile `json:"files"`
@@ -57,11 +61,13 @@ func (e Entry) CanRestore() bool { return e.Commit != "" || e.Count(InStore)+e.C
 
 // List describes saves, the newest first, each with the files that matter most first.
 func (s Store) List(saves []*Save) (entries []Entry) {
-	listed := map[string]bool{}
+	listed, calls := map[string]bool{}, callIndex{}
 	for _, save := range slices.Backward(saves) {
 		if save.Occasion != Restored && !listed[save.ID] {
 			listed[save.ID] = true
-			entries = append(entries, s.describe(save))
+			entry := s.describe(save)
+			entry.Unconfirmed = save.Occasion != Checkpoint && calls.after(s, save).seemsRefused()
+			entries = append(entries, entry)
 		}
 	}
 	return entries
@@ -70,7 +76,7 @@ func (s Store) List(saves []*Save) (entries []Entry) {
 func (s Store) describe(save *Save) Entry {
 	e := Entry{
 		Version: formatVersion, ID: save.ID, Occasion: save.Occasion, Time: save.Time, Session: save.Session, Agent: save.Agent,
-		Project: string(save.Project), Tool: save.Tool, Summary: save.Summary, Files: []ListedFile{},
+		Project: string(save.Project), Tool: save.Tool, Summary: save.Summary, Partial: save.Partial, Files: []ListedFile{},
 	}
 	if len(save.Repos) > 0 {
 		e.Commit = save.Repos[0].Commit

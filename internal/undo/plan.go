@@ -42,21 +42,24 @@ type planner struct {
 	Store
 	Request
 	// saves has the oldest first.
-	saves   []*Save
-	chosen  map[Path]*Step
-	plan    Plan
-	byIdent map[Identity]*File
-	trees   trees
+	saves  []*Save
+	chosen map[Path]*Step
+	plan   Plan
+	// sameFile has all that was saved of each file, under whatever names.
+	sameFile map[Identity][]*File
+	trees    trees
+	calls    callIndex
 }
 
 // Plan looks at the disk, and changes nothing.
 func (s Store) Plan(request Request) (Plan, error) {
 	saves, unread := s.Saves(request.Reader)
-	p := &planner{Store: s, Request: request, saves: saves, chosen: map[Path]*Step{}, byIdent: map[Identity]*File{}, trees: trees{}}
+	p := &planner{Store: s, Request: request, saves: saves, chosen: map[Path]*Step{}, sameFile: map[Identity][]*File{}, calls: callIndex{}}
+	p.trees = trees{map[part][]git.Blob{}, map[part]*git.Status{}}
 	for _, save := range saves {
 		for _, file := range save.Files {
-			if file.Inode != 0 && file.Copy != "" && p.byIdent[file.Identity] == nil && s.Holds(file) {
-				p.byIdent[file.Identity] = file
+			if file.Copy != "" && file.Inode != 0 || file.MovedTo != "" {
+				p.sameFile[file.Identity] = append(p.sameFile[file.Identity], file)
 			}
 		}
 	}
@@ -124,19 +127,14 @@ func (p *planner) stepsOf(save *Save, folder Path) []*Step {
 	listed := map[Path]Kind{}
 	for _, file := range save.Files {
 		if listed[file.Path] = file.Kind; file.Path.Within(folder) {
-			step := &Step{File: *file, Save: save}
-			// A file that was only noted, as when it was moved, may have been copied later.
-			if same := p.byIdent[file.Identity]; same != nil && !p.Holds(file) {
-				step.Copy = same.Copy
-			}
-			steps = append(steps, step)
+			steps = append(steps, p.stepFor(file, save))
 		}
 	}
 	for _, repo := range save.Repos {
 		if repo.Commit == "" || !repo.Root.Within(folder) && !folder.Within(repo.Root) {
 			continue
 		}
-		for _, step := range p.trees.steps(save, repo) {
+		for _, step := range p.trees.steps(save, repo, folder) {
 			if listed[step.Path] == "" && (step.Path.Within(folder) || step.Fault != nil) {
 				steps = append(steps, step)
 			}
@@ -148,6 +146,24 @@ func (p *planner) stepsOf(save *Save, folder Path) []*Step {
 		}
 	}
 	return steps
+}
+
+// stepFor looks elsewhere for the content of a file that was only noted: it may have been copied later, or be where it was moved.
+func (p *planner) stepFor(file *File, save *Save) *Step {
+	step, versions := &Step{File: *file, Save: save}, p.sameFile[file.Identity]
+	if p.Holds(file) {
+		return step
+	}
+	if i := slices.IndexFunc(versions, p.Holds); i >= 0 {
+		step.Copy = versions[i].Copy
+		return step
+	}
+	for _, same := range versions {
+		if there, _ := machine.Stat(string(same.MovedTo)); StampOf(there).Identity == file.Identity {
+			step.movedTo = same.MovedTo
+		}
+	}
+	return step
 }
 
 // Here returns the saves of the project that a folder lies in. Outside any project it returns all.
@@ -204,7 +220,7 @@ func (p *planner) last() error {
 		if save.Occasion == Checkpoint {
 			steps, _ = p.changedBy(save.Session, steps)
 		}
-		if restored || slices.ContainsFunc(steps, p.canRestore) {
+		if restored || p.mayHaveRun(save, steps) && slices.ContainsFunc(steps, p.canRestore) {
 			p.choose(steps)
 			break
 		}
@@ -212,26 +228,61 @@ func (p *planner) last() error {
 	return nil
 }
 
-func (p *planner) canRestore(step *Step) bool {
-	step.compare(p.Store)
-	return step.Action != None && step.Action != SetAside && step.Fault == nil
+// mayHaveRun is false of a save whose call a person seems to have refused, unless its files show what the call would have done.
+func (p *planner) mayHaveRun(save *Save, steps []*Step) bool {
+	call := p.calls.after(p.Store, save)
+	if save.Occasion == Checkpoint || !call.seemsRefused() {
+		return true
+	}
+	if save.Occasion == Shelf || !slices.ContainsFunc(steps, func(step *Step) bool { return step.Lost }) {
+		return call.Over == 0
+	}
+	return slices.ContainsFunc(steps, func(step *Step) bool {
+		return step.Lost && p.canRestore(step) && (step.Action == Recreate || p.trees.isCommitted(step.Path))
+	})
 }
 
-// path takes the newest version that differs. Beneath a folder, older saves add the files that are missing.
+func (p *planner) canRestore(step *Step) bool {
+	step.compare(p.Store)
+	return step.Fault == nil && (step.Action != None && step.Action != SetAside ||
+		slices.ContainsFunc(p.journalsOf(step), func(journal *Step) bool { return journal.Action != None }))
+}
+
+// journalsOf returns a step for each journal of a database, from the database's own save.
+func (p *planner) journalsOf(database *Step) (journals []*Step) {
+	if !database.Database {
+		return nil
+	}
+	for _, ending := range JournalEndings() {
+		journal := &Step{File: File{Path: database.Path + Path(ending), Kind: Absent}, Save: database.Save}
+		if i := slices.IndexFunc(database.Save.Files, func(f *File) bool { return f.Path == journal.Path }); i >= 0 {
+			journal.File = *database.Save.Files[i]
+		}
+		journal.compare(p.Store)
+		journals = append(journals, journal)
+	}
+	return journals
+}
+
+// path takes the newest version that differs. Beneath a folder, the same session's older saves add the files that are missing.
 func (p *planner) path(name string) error {
-	path, known, chosen := Resolve(p.Folder, name), false, false
+	path, known := Resolve(p.Folder, name), false
+	var chosen *Save
 	var lacking []*Step
 	for save, restored := range newestFirst(p.saves) {
+		if chosen != nil && save.Session != chosen.Session {
+			continue
+		}
 		steps := slices.DeleteFunc(p.stepsOf(save, path), func(step *Step) bool { return step.Kind == Absent || !step.Path.Within(path) })
 		known = known || len(steps) > 0
 		differing := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return !p.canRestore(step) })
 		switch {
-		case chosen:
+		case chosen != nil:
 			p.choose(slices.DeleteFunc(differing, func(step *Step) bool { return step.Action != Recreate }))
 		case len(differing) > 0, restored && len(steps) > 0:
-			chosen = true
+			chosen = save
 			p.choose(steps)
-		case lacking == nil:
+		case len(lacking) == 0:
 			lacking = slices.DeleteFunc(steps, func(step *Step) bool { return step.Fault == nil })
 		}
 		if step := p.chosen[path]; step != nil && step.Kind != Folder {
@@ -241,7 +292,7 @@ func (p *planner) path(name string) error {
 	if !known {
 		return p.nothingSaved("with the id or the path " + name)
 	}
-	if !chosen {
+	if chosen == nil {
 		p.choose(lacking)
 	}
 	return nil
@@ -249,7 +300,7 @@ func (p *planner) path(name string) error {
 
 func (p *planner) nothingSaved(where string) error {
 	if p.Reader != "" {
-		return fmt.Errorf("this session has saved nothing %s, and an agent can undo only its own session", where)
+		return fmt.Errorf("nothing is saved %s among this session's saves; an agent can undo only its own session", where)
 	}
 	return fmt.Errorf("nothing is saved %s; see what is with: agent-guard undo", where)
 }
@@ -257,17 +308,16 @@ func (p *planner) nothingSaved(where string) error {
 // keepJournalsWithDatabases takes both from one save. A journal from another time would corrupt the database.
 func (p *planner) keepJournalsWithDatabases() {
 	for _, database := range slices.Collect(maps.Values(p.chosen)) {
-		if database.compare(p.Store); !database.Database || database.Fault != nil {
-			continue
-		}
-		for _, ending := range JournalEndings() {
-			journal := &Step{File: File{Path: database.Path + Path(ending), Kind: Absent}, Save: database.Save}
-			if i := slices.IndexFunc(database.Save.Files, func(f *File) bool { return f.Path == journal.Path }); i >= 0 {
-				journal.File = *database.Save.Files[i]
+		database.compare(p.Store)
+		journals := p.journalsOf(database)
+		for _, journal := range journals {
+			if database.Fault == nil && journal.Fault != nil {
+				database.Action, database.Fault = Replace, fmt.Errorf("its journal cannot be restored with it: %w", journal.Fault)
 			}
-			p.chosen[journal.Path] = journal
-			if journal.compare(p.Store); journal.Fault != nil {
-				database.Fault = fmt.Errorf("its journal cannot be restored with it: %w", journal.Fault)
+		}
+		for _, journal := range journals {
+			if p.chosen[journal.Path] = journal; database.Fault != nil {
+				delete(p.chosen, journal.Path)
 			}
 		}
 	}

@@ -18,19 +18,30 @@ func (p *planner) session() error {
 	// named holds the paths that a call changed by name, and absent those that were not there before the session.
 	named, absent, seen := map[Path]bool{}, map[Path]bool{}, map[Path]bool{}
 	var first []*Step
-	lacking := map[Path]*Step{}
+	lacking, commits := map[Path]*Step{}, map[Repo]bool{}
 	for _, save := range saves {
-		if save.Occasion == Shelf {
+		if save.Occasion == Shelf && p.mayHaveRun(save, nil) {
 			p.plan.Shelves = append(p.plan.Shelves, save)
 		}
 		if save.Occasion != BeforeCall && save.Occasion != Checkpoint {
 			continue
 		}
-		for _, step := range p.stepsOf(save, "/") {
+		listed := *save // a commit that has been gone through has no first version any more
+		listed.Repos = slices.DeleteFunc(slices.Clone(save.Repos), func(repo Repo) bool { return commits[repo] })
+		for _, repo := range save.Repos {
+			commits[repo] = true
+		}
+		steps := p.stepsOf(&listed, "/")
+		if !p.mayHaveRun(save, steps) {
+			continue
+		}
+		for _, step := range steps {
+			step.Save = save
 			named[step.Path] = named[step.Path] || save.Occasion == BeforeCall
 			switch earlier := lacking[step.Path]; {
-			case earlier != nil && p.Holds(&step.File) && step.Kind == Regular && (earlier.Identity == step.Identity || isMissing(step.Path)):
-				earlier.File, earlier.Save, lacking[step.Path] = step.File, save, nil // better a later version than none
+			case earlier != nil && step.isHeld(p.Store) && step.Kind == Regular && isMissing(step.Path):
+				step.Later = true // that is better than none
+				*earlier, lacking[step.Path] = *step, nil
 			case seen[step.Path]:
 			case step.Kind == Absent:
 				seen[step.Path], absent[step.Path] = true, true
@@ -38,7 +49,7 @@ func (p *planner) session() error {
 				seen[step.Path] = true
 			default:
 				seen[step.Path], first = true, append(first, step)
-				if !p.Holds(&step.File) {
+				if !step.isHeld(p.Store) {
 					lacking[step.Path] = step
 				}
 			}
@@ -92,9 +103,9 @@ func (p *planner) savesOfSession() ([]*Save, error) {
 	return slices.DeleteFunc(slices.Clone(p.saves), func(save *Save) bool { return save.Session != session }), nil
 }
 
-// changedBy sorts the files of checkpoints that differ: those that a program of the session may have changed, and the others.
+// changedBy sorts the files of checkpoints that differ: those that a call of the session may have changed, and the others.
 func (p *planner) changedBy(session string, steps []*Step) (changed, others []*Step) {
-	calls := slices.DeleteFunc(p.Calls(session), func(call *Call) bool { return !call.Programs })
+	calls := p.Calls(session)
 	during := func(time int64) bool {
 		return len(calls) == 0 || slices.ContainsFunc(calls, func(call *Call) bool { return call.MaySpan(time) })
 	}

@@ -36,7 +36,7 @@ type restoring struct {
 // if it replaced anything. reader is the agent's session, or empty for a person.
 func (s Store) Restore(plan Plan, reader, summary string) (replaced string) {
 	steps := slices.DeleteFunc(slices.Clone(plan.Steps), func(step *Step) bool {
-		if step.Fault == nil && step.Copy != "" && step.Action != SetMode {
+		if step.Fault == nil && step.Copy != "" && step.movedTo == "" && step.Action != SetMode {
 			step.Fault = s.verify(&step.File)
 		}
 		return step.Fault != nil && (step.Action != Recreate || !errors.Is(step.Fault, errRewritten))
@@ -54,6 +54,8 @@ func (s Store) Restore(plan Plan, reader, summary string) (replaced string) {
 	if r.saveReplaced(save, steps) {
 		replaced = save.ID
 	}
+	// A file that was moved is copied back before anything takes its place.
+	slices.SortStableFunc(steps, func(a, b *Step) int { return cmp.Compare(min(len(b.movedTo), 1), min(len(a.movedTo), 1)) })
 	// The copies come first, since git's own folder may be among them.
 	fromGit := map[Repo][]*Step{}
 	for _, step := range steps {
@@ -123,8 +125,11 @@ func (r *restoring) carryOut(step *Step) error {
 	case step.Kind == Link:
 		return r.write(step, func(draft string) error { return os.Symlink(string(step.Target), draft) })
 	}
-	held, _ := machine.Stat(r.pathOf(step.Copy))
-	return r.write(step, func(draft string) error { return cloneOrCopy(r.pathOf(step.Copy), draft, held.Size, time.Time{}) })
+	held, _ := machine.Stat(step.source(r.Store))
+	if step.movedTo != "" && StampOf(held).Identity != step.Identity {
+		return fmt.Errorf("it was moved to %s, and is no longer there", step.movedTo)
+	}
+	return r.write(step, func(draft string) error { return cloneOrCopy(step.source(r.Store), draft, held.Size, time.Time{}) })
 }
 
 // write gives a path its content in one step.

@@ -88,7 +88,7 @@ func (s Store) Content(step *Step, limit int64) (content []byte, err error) {
 		})
 		return content, probe.Fault
 	case step.Kind == Regular:
-		return disk.ReadFile(s.pathOf(step.Copy), limit)
+		return disk.ReadFile(step.source(s), limit)
 	}
 	return []byte(step.Target), nil
 }

@@ -88,12 +88,16 @@ type File struct {
 	Copy   string `json:"copy,omitempty"`
 	Blob   string `json:"blob,omitempty"`
 	Target Path   `json:"target,omitempty"`
+	// MovedTo is where the call takes it, which serves in the place of a copy for as long as it stays as it is.
+	MovedTo Path `json:"moved_to,omitempty"`
 
 	// Database means that it is restored only together with its journals.
 	Database bool `json:"database,omitempty"`
 	// Lost means that the call deletes or discards its only copy. Unsaved means that a copy was needed, and not made.
 	Lost    bool `json:"lost,omitempty"`
 	Unsaved bool `json:"unsaved,omitempty"`
+	// Private means that it is a credential or a decoy, of which a checkpoint makes no copy.
+	Private bool `json:"private,omitempty"`
 }
 
 // JournalEndings turn the name of a SQLite file into those of its journals.

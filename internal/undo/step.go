@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -35,6 +34,11 @@ type Step struct {
 	// Aside is the name that was given to what stood in its place, if that could not be saved.
 	Aside Path
 
+	// Later means that this is not the session's first version, of which no copy is kept.
+	Later bool
+
+	// movedTo holds its content, if the store does not.
+	movedTo  Path
 	compared bool
 	// fromCommit means that only a commit says what it was, so that its size is not known.
 	// unchanged means that git has found its content to be the same.
@@ -75,13 +79,24 @@ func (t *Step) compare(s Store) {
 		errors.Is(s.verify(&t.File), errRewritten) { // the two are the same only because they are one file
 		t.Action, t.Fault = Replace, errRewritten
 	}
-	if (t.Action == Recreate || t.Action == Replace) && !s.Holds(&t.File) {
-		t.Fault = errNotKept
-		if t.Copy == "" {
-			t.Fault = errors.New("it has no copy: it was too large, or a credential that no call named, or it has been forgotten")
-		}
+	if (t.Action == Recreate || t.Action == Replace) && !t.isHeld(s) {
+		t.Fault = t.whyNotHeld()
 	}
 	t.Fault = cmp.Or(t.Fault, err)
+}
+
+func (f *File) whyNotHeld() error {
+	switch {
+	case f.Copy != "":
+		return errNotKept
+	case f.Unsaved:
+		return errors.New("it could not be saved, as the question before the call said")
+	case f.Private:
+		return errors.New("it is a credential, of which a checkpoint makes no copy")
+	case f.Inode == 0:
+		return errors.New("its copy has been forgotten")
+	}
+	return errors.New("no call was known to destroy it, and it was too large, or one of too many, to be copied in case")
 }
 
 // modeUnknown is true of a committed file that a checkpoint had no time to look at, unless it has lost or gained its x.
@@ -112,9 +127,14 @@ func (t *Step) hasSameContent(s Store, now world.Stat) (same bool) {
 	case t.Blob != "":
 		return hasBlob(path, t.Blob) || StampOf(now) == t.Stamp // a checkout may have converted it
 	default:
-		return now.Size == t.Size && s.IsCopyOf(&t.File, path)
+		return now.Size == t.Size && areEqual(t.source(s), path)
 	}
 }
+
+func (t *Step) isHeld(s Store) bool { return t.movedTo != "" || s.Holds(&t.File) }
+
+// source is the file that has its content.
+func (t *Step) source(s Store) string { return cmp.Or(string(t.movedTo), s.pathOf(t.Copy)) }
 
 func hasBlob(path, id string) (same bool) {
 	// One that cannot be read is not the same.
@@ -133,12 +153,12 @@ func (s Store) IsBlob(f *File, id string) bool {
 var errDiffers = errors.New("the content differs")
 
 // IsCopyOf reports whether a file on disk has the content of a saved one's copy.
-func (s Store) IsCopyOf(f *File, path string) bool {
+func (s Store) IsCopyOf(f *File, path string) bool { return areEqual(s.pathOf(f.Copy), path) }
+
+// areEqual is false of what is no regular file, or cannot be read.
+func areEqual(first, path string) bool {
 	const part = 64 << 10
-	if f.Copy == "" {
-		return false
-	}
-	err := machine.Open(s.pathOf(f.Copy), func(saved *io.SectionReader) error {
+	err := machine.Open(first, func(saved *io.SectionReader) error {
 		return machine.Open(path, func(current *io.SectionReader) error {
 			a, b := make([]byte, min(part, saved.Size()+1)), make([]byte, min(part, saved.Size()+1))
 			for {
@@ -153,56 +173,6 @@ func (s Store) IsCopyOf(f *File, path string) bool {
 		})
 	})
 	return err == nil
-}
-
-// trees remembers what git has said of commits and work trees.
-type trees map[Repo]tree
-
-type tree struct {
-	blobs  []git.Blob
-	status *git.Status
-	err    error
-}
-
-// steps returns one for each file of a checkpoint's commit, or one with a fault.
-func (known trees) steps(save *Save, repo Repo) []*Step {
-	t, asked := known[repo]
-	if !asked {
-		t.err = errNoRepo
-		if opened := repo.open(); opened != nil {
-			t.blobs, t.err = (&git.Repo{Dir: opened.Common, Common: opened.Common}).Tree(machine, repo.Commit)
-		}
-		if live := git.At(machine, string(repo.Root)); live != nil {
-			t.status, _ = live.Status(live.Root) // without it, each file is read
-		}
-		known[repo] = t
-	}
-	if t.err != nil {
-		fault := fmt.Errorf("its committed files cannot be listed: %w", t.err)
-		return []*Step{{File: File{Path: repo.Root + "/.git", Kind: Folder}, Save: save, Action: Recreate, Fault: fault, compared: true}}
-	}
-	steps := make([]*Step, len(t.blobs))
-	for i, blob := range t.blobs {
-		steps[i] = &Step{File: FileOf(blob, repo), Save: save, fromCommit: true}
-		if t.status != nil {
-			now := t.status.Files[blob.Name]
-			steps[i].unchanged = now.Blob == blob.ID && !now.Modified && !now.Unwatched
-			if now.Unwatched && isMissing(steps[i].Path) { // a sparse checkout leaves it out
-				steps[i].compared = true
-			}
-		}
-	}
-	return steps
-}
-
-var errNoRepo = errors.New("git had it, and the repository is gone")
-
-// open returns nil if the git folder is gone.
-func (r Repo) open() *git.Repo {
-	if live := git.At(machine, string(r.Root)); live != nil && resolve(live.Common) == r.Store {
-		return live
-	}
-	return git.Open(machine, string(r.Store), string(r.Root))
 }
 
 // AwaitsGit reports whether the step has failed for want of its repository.

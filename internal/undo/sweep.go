@@ -63,6 +63,17 @@ func (c *change) holdings(now time.Time) []*holding {
 	return all
 }
 
+// pinnedRoom is what no sweep can free.
+func pinnedRoom(all []*holding) int64 {
+	size := int64(overhead)
+	for _, h := range all {
+		if h.pinned {
+			size += h.room
+		}
+	}
+	return size
+}
+
 func later(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a
@@ -90,13 +101,8 @@ func (c *change) recount() {
 // reserve counts room as used. If that would make it fit, it drops the oldest saves.
 func (c *change) reserve(size int64) error {
 	if c.used+size > c.MaxSize && !c.full {
-		all, pinned := c.holdings(time.Now()), int64(overhead)
-		for _, h := range all {
-			if h.pinned {
-				pinned += h.room
-			}
-		}
-		if c.full = pinned+size > c.MaxSize; !c.full {
+		all := c.holdings(time.Now())
+		if c.full = pinnedRoom(all)+size > c.MaxSize; !c.full {
 			c.sweep(all, time.Time{}, c.MaxSize-size-c.MaxSize/64) // with some to spare, since a sweep reads every journal
 		}
 	}

@@ -77,6 +77,9 @@ func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
 	r.markState(e, reach.Tree || reach.Search || t.only != "")
 	switch {
 	case t.only != "" && !matchesAll(t.only):
+		if ending := path.Ext(t.only); !within(t.path, r.state) && ending != "" && !nameMatches(ending, ".jsonl") {
+			e.Facts.Remove(event.SavedCopies) // nothing among them bears such a name
+		}
 		r.narrowToName(e, t)
 	case reach.Tree && folder:
 		e.Facts.Add(event.Recursive)

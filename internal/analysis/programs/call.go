@@ -123,7 +123,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 			c.noteExposure()
 			c.noteStored()
 		}
-		if !c.program.local && c.name != "agent-guard" {
+		if c.name != "agent-guard" && (!c.program.local || c.isNamesake()) {
 			rec.Unfollowed(p.Site)
 		}
 		c.followOptions()

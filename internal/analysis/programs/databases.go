@@ -39,6 +39,9 @@ func databaseClient(c *call) {
 			switch escape, argument, _ := strings.Cut(strings.TrimSpace(line), " "); {
 			case among(escape, `\!`, ".shell", ".system"):
 				c.interpret(statement.With(argument))
+			case among(escape, ".backup", ".save", ".output", ".once") && argument != "":
+				words := splitQuoted(statement.With(argument))
+				c.rec.Alter(c.Site, at(words, len(words)-1), effects.Replaces)
 			case among(escape, `\i`, ".read", "source", `\.`):
 				c.judgeStatements(c.rec.Content(c.read(flow.Literal(strings.TrimSuffix(argument, ";")))), harmless)
 			}

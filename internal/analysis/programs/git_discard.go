@@ -104,6 +104,9 @@ func (g *gitCall) stash(a *arguments) {
 		switch {
 		case g.rec.HasShelved(): // what is uncommitted now will be among them
 			g.discard(a, effects.Discard{Scope: effects.Tracked, AlsoUntracked: true})
+			if g.rec.Earlier(func(run *event.Effect) bool { return run.Program == "git" && run != g.run && isStashOfAll(run) }) {
+				g.discard(a, effects.Discard{Scope: effects.Untracked, Options: []string{"-d", "-x"}})
+			}
 		case g.follows("stash pop", "stash drop", "stash branch", "stash store"): // their numbers will have moved
 		case verb == "drop":
 			d.Target = orElse(at(a.operands, 1), "0").Text
@@ -112,4 +115,9 @@ func (g *gitCall) stash(a *arguments) {
 	default:
 		g.discard(a, effects.Discard{Scope: effects.Shelved, AlsoUntracked: a.has("--include-untracked", "--all")})
 	}
+}
+
+// isStashOfAll knows the stash that takes ignored files too.
+func isStashOfAll(run *event.Effect) bool {
+	return len(run.Operands) > 0 && run.Operands[0].Text == "stash" && slices.Contains(run.Options, "--all")
 }

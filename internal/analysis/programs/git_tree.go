@@ -6,6 +6,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/world"
 )
 
 // checkout tells whether files are named or a branch.
@@ -179,8 +180,8 @@ func (g *gitCall) changeTree() {
 	case verb == "rm":
 		g.rec.Unfollowed(g.Site) // its operands are pathspecs
 		for _, word := range a.operands {
-			// Without --force, git refuses to remove what is not committed.
-			g.rec.Delete(g.Site, word, a.has("-r") && a.has("--force"))
+			// Without --force, git refuses to remove what is not committed. A submodule needs no -r.
+			g.rec.Delete(g.Site, word, a.has("--force") && (a.has("-r") || g.rec.Kind(g.Site, word.Text+"/.git") != world.Absent))
 		}
 	case verb == "mv":
 		sources, destination := splitDestination(a)
@@ -191,6 +192,7 @@ func (g *gitCall) changeTree() {
 		g.rec.Unfollowed(g.Site) // it may delete and rename too
 		g.applyDiff(g.rec.Content(g.input(a.operands)))
 	case verb == "init":
+		g.rec.Unfollowed(g.Site)
 		g.rec.InitRepo(g.Site, orElse(at(a.operands, 0), ".").Text)
 	case a.operand(0) == "add":
 		g.rec.Unfollowed(g.Site)

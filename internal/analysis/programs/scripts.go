@@ -76,6 +76,12 @@ func (c *call) nameBehindLink() string {
 	return c.name
 }
 
+// isNamesake reports whether the program is started from a place where it may be anything, whatever its name.
+func (c *call) isNamesake() bool {
+	word := c.Argv[0].Text
+	return strings.Contains(word, "/") && !isInstalled(c.Site.Abs(word))
+}
+
 // isInstalled reports whether a path is in a folder of installed programs. Those are known by name, if at all.
 func isInstalled(file string) bool {
 	if strings.HasPrefix(path.Clean(file), "/System/Volumes/") { // a second name for anything

@@ -14,14 +14,20 @@ import (
 // MaxIgnored is how many ignored files a checkpoint lists, those nearest to the top first.
 const MaxIgnored = 1_000
 
+// A project without git is taken whole up to this size. Of a larger one, only some small files are.
+const (
+	MaxUnversioned      = 5_000
+	maxUnversionedBytes = 256 << 20
+)
+
 // surveyProject lists the project for this turn's checkpoint, with the worktree of it in which the call is made.
 func (s *Stakes) surveyProject() {
-	c := checkpoint{survey: s.newSurvey(undo.Checkpoint)}
+	c := checkpoint{survey: s.newSurvey(undo.Checkpoint), most: MaxUnversioned}
 	c.previous = s.Store.LastCheckpoint(s.Event.Session)
 	home, project := world.Resolve(s.World, s.Home), world.Resolve(s.World, s.Event.Project)
 	roots := []string{project}
 	if own := s.repoAt(project); own != nil {
-		roots[0] = own.Root
+		roots[0], c.most = own.Root, MaxIgnored
 		if here := s.repoAt(world.Resolve(s.World, s.Event.Cwd)); here != nil && here != own && here.Common == own.Common {
 			roots = append(roots, here.Root)
 		}
@@ -35,6 +41,9 @@ func (s *Stakes) surveyProject() {
 		}
 	}
 	c.addTheRest()
+	if c.most == MaxUnversioned {
+		c.takeWhole()
+	}
 	c.reuseCopies()
 	s.checkpoint = c.survey
 }
@@ -43,8 +52,8 @@ type checkpoint struct {
 	*survey
 	// queue holds the folders that are still to be looked through.
 	queue []visit
-	// ignored counts the files that are only wanted.
-	ignored int
+	// ignored counts the files that are only wanted, up to most.
+	ignored, most int
 	// clean lists the committed files that have been seen, of which only the modes are in no commit.
 	clean map[*git.Repo][]cleanFile
 }
@@ -99,7 +108,7 @@ func (c *checkpoint) addUncommitted(at place, need undo.Need) {
 	slices.Sort(names)
 	for _, name := range names {
 		b := blow{roots: []string{root}, need: need}
-		if c.lists.IsRebuildable(name, b.roots) || at.file(name).Blob == "" && c.isBeneathMark(name, b.roots) {
+		if c.isState(name) || c.lists.IsRebuildable(name, b.roots) || at.file(name).Blob == "" && c.isBeneathMark(name, b.roots) {
 			continue
 		}
 		switch stat, err := c.World.Stat(name); {
@@ -123,6 +132,9 @@ func (c *checkpoint) addFile(name string, stat world.Stat, b blow) {
 		b.need = undo.Noted
 	}
 	c.survey.add(name, stat, b)
+	if item := c.byPath[undo.Path(name)]; item != nil {
+		item.Private = b.need == undo.Noted
+	}
 }
 
 // addTheRest looks for small ignored files, for work trees among them, and for what no commit says: modes and empty folders.
@@ -143,7 +155,7 @@ func (c *checkpoint) addTheRest() {
 
 func (c *checkpoint) look(v visit) {
 	roots, inGit := []string{v.root}, v.at.status != nil && !v.at.isAllIgnored(v.folder)
-	if !inGit && c.ignored >= MaxIgnored {
+	if !inGit && c.ignored >= c.most {
 		c.partial = true
 		return
 	}
@@ -159,7 +171,7 @@ func (c *checkpoint) look(v visit) {
 	clean := len(c.clean[v.at.repo])
 	for _, entry := range entries {
 		switch name := v.folder + "/" + entry.Name; {
-		case entry.Name == ".git", name == c.Store.State.Root():
+		case entry.Name == ".git", c.isState(name):
 		case entry.Kind != world.Folder:
 			c.lookAt(name, entry.Kind, v)
 		case !c.lists.IsRebuildable(name, roots):
@@ -180,7 +192,7 @@ func (c *checkpoint) lookAt(name string, kind world.Kind, v visit) {
 		stat, _ := c.World.Stat(name)
 		c.clean[v.at.repo] = append(c.clean[v.at.repo], cleanFile{name, stat.Mode, v.at.file(name).Mode})
 	case standing >= uncommitted, c.lists.IsRebuildable(name, b.roots), c.lists.IsBuildOutput(name, b.roots):
-	case c.ignored >= MaxIgnored:
+	case c.ignored >= c.most:
 		c.partial = true
 	default:
 		c.ignored++
@@ -206,6 +218,23 @@ func (c *checkpoint) addOddModes(repo *git.Repo) {
 		if file.mode != usual[file.gitMode] {
 			stat, _ := c.World.Stat(file.name)
 			c.addCommitted(file.name, stat, repo, c.wholeOf(repo).file(file.name).Blob)
+		}
+	}
+}
+
+// takeWhole is for a project without git, where every file is an only copy. A folder such as Downloads is too large for that.
+func (c *checkpoint) takeWhole() {
+	var size int64
+	for _, item := range c.items {
+		size += item.Size
+	}
+	if c.partial || size > min(maxUnversionedBytes, c.Store.MaxSize/4) {
+		c.partial = true
+		return
+	}
+	for _, item := range c.items {
+		if item.Need == undo.Wanted {
+			item.Need = undo.Needed
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 // history is what the session's saves and calls say of how each file came to be as it is.
 type history struct {
 	*Stakes
-	calls       []*undo.Call
 	others      []*undo.Call
 	othersRead  bool
 	checkpoints []*undo.Save
@@ -36,7 +35,6 @@ func (s *Stakes) owners() *history {
 		return h
 	}
 	saves, _ := s.Store.Saves(s.Event.Session) // what cannot be read makes nothing the session's own
-	h.calls = s.Store.Calls(s.Event.Session)
 	for _, save := range saves {
 		if save.Occasion == undo.Checkpoint {
 			h.checkpoints = append(h.checkpoints, save)
@@ -107,7 +105,7 @@ func (h *history) firstSighting(version sighting) sighting {
 
 // writerOf returns the call during which a version came to be, or nil.
 func (h *history) writerOf(version sighting) *undo.Call {
-	for _, call := range slices.Backward(h.calls) {
+	for _, call := range slices.Backward(h.calls()) {
 		if call.Start < version.save.Time.UnixNano() && call.Spans(version.Changed) && !call.Returns &&
 			(call.Programs || call.Names(version.Path)) && call.Left(version.Path, version.Stamp) {
 			return call
@@ -155,7 +153,7 @@ func (h *history) vouchesFor(checkpoint *undo.Save, path undo.Path) bool {
 // othersMayHaveWritten reports whether another session has had a hand in a version since some time.
 func (h *history) othersMayHaveWritten(version sighting, since time.Time, own *undo.Call) bool {
 	if !h.othersRead {
-		h.others, h.othersRead = h.Store.OthersCalls(h.Event.Session, time.Unix(0, h.calls[0].Start)), true
+		h.others, h.othersRead = h.Store.OthersCalls(h.Event.Session, time.Unix(0, h.calls()[0].Start)), true
 	}
 	return slices.ContainsFunc(h.others, func(other *undo.Call) bool {
 		if other.Names(version.Path) {
@@ -167,15 +165,10 @@ func (h *history) othersMayHaveWritten(version sighting, since time.Time, own *u
 	})
 }
 
-// wasNamed reports whether one of the session's calls has changed a path by its name.
-func (h *history) wasNamed(path undo.Path) bool {
-	return slices.ContainsFunc(h.calls, func(call *undo.Call) bool { return slices.Contains(call.Paths, path) })
-}
-
 // wasGivenUp reports whether a call has run although a file could not be saved before it, which means that a person said yes.
 func (h *history) wasGivenUp(path undo.Path, occasion undo.Occasion) bool {
 	return slices.ContainsFunc(h.byPath[path], func(seen sighting) bool {
 		return seen.Unsaved && seen.save.Occasion == occasion &&
-			slices.ContainsFunc(h.calls, func(call *undo.Call) bool { return call.Key == seen.save.Call && call.End != 0 })
+			slices.ContainsFunc(h.calls(), func(call *undo.Call) bool { return call.Key == seen.save.Call && call.End != 0 })
 	})
 }

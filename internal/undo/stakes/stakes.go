@@ -39,10 +39,13 @@ type Stakes struct {
 	lowered effects.Result
 	until   time.Time
 	lists   *rules.FileLists
+	state   undo.Path
 	repos   map[string]*git.Repo
 	known   map[*git.Repo]*knowledge
 	marked  map[string]bool
 	history *history
+	// calls are the session's earlier ones.
+	calls func() []*undo.Call
 
 	// own is what the call is known to change, and shelves what it drops from git. checkpoint is nil if none is due.
 	own, checkpoint *survey
@@ -99,9 +102,9 @@ func CallKey(ev event.Event) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Save saves what is at stake, for a call that may run. summary is the call in words.
+// Save saves what is at stake, for a call that may run. summary is the call in words, and asks whether a person decides.
 // It returns the ids of the saves, and whether something has failed that Weigh did not foresee.
-func (s *Stakes) Save(summary func() string) (ids []string, failed bool) {
+func (s *Stakes) Save(summary func() string, asks bool) (ids []string, failed bool) {
 	if s.own == nil && s.lowered.Unseen == (effects.Unseen{}) {
 		return nil, false
 	}
@@ -137,7 +140,7 @@ func (s *Stakes) Save(summary func() string) (ids []string, failed bool) {
 	if call.Returns {
 		s.Store.ForgetCheckpoints(s.Event.Session) // the next one tells whose work has come back
 	}
-	if s.own != nil {
+	if call.Asked = asks || failed; s.own != nil {
 		call.Paths = outline(s.own.named)
 	}
 	if call.Programs || call.Paths != nil || call.Losses != nil {

@@ -239,9 +239,14 @@ func (s *Stakes) isMarked(folder string, roots []string) bool {
 		mark = folder + "/" + cacheTag
 	}
 	marked = s.World.Lstat(mark) == world.File && !slices.Contains(roots, folder) && folder != s.Home &&
-		s.World.Lstat(folder+"/.git") == world.Absent && !s.owners().wasNamed(undo.Path(mark))
+		s.World.Lstat(folder+"/.git") == world.Absent && !s.wasNamed(undo.Path(mark))
 	s.marked[folder] = marked
 	return marked
+}
+
+// wasNamed reports whether one of the session's calls has changed a path by its name.
+func (s *Stakes) wasNamed(path undo.Path) bool {
+	return slices.ContainsFunc(s.calls(), func(call *undo.Call) bool { return slices.Contains(call.Paths, path) })
 }
 
 func (s *Stakes) isBeneathMark(name string, roots []string) bool {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"agent-guard/event"
@@ -30,9 +31,11 @@ type survey struct {
 	causes map[*undo.Item]*event.Effect
 	repos  map[*git.Repo]undo.Repo
 	// named are the paths that the call names, and taking the effects that take the person's work.
-	named  []undo.Path
-	taking []*event.Effect
-	walked int
+	named    []undo.Path
+	taking   []*event.Effect
+	walked   int
+	compared int64
+	byOthers map[*event.Effect][]effects.Change
 
 	// partial and previous are for a checkpoint.
 	partial  bool
@@ -41,7 +44,8 @@ type survey struct {
 
 func (s *Stakes) newSurvey(occasion undo.Occasion) *survey {
 	if s.lists == nil {
-		s.lists = s.Policy.FileLists(s.Home)
+		s.lists, s.state = s.Policy.FileLists(s.Home), undo.Path(world.Resolve(s.World, s.Store.State.Root()))
+		s.calls = sync.OnceValue(func() []*undo.Call { return s.Store.Calls(s.Event.Session) })
 		s.repos, s.known, s.marked = map[string]*git.Repo{}, map[*git.Repo]*knowledge{}, map[string]bool{}
 	}
 	return &survey{
@@ -49,6 +53,9 @@ func (s *Stakes) newSurvey(occasion undo.Occasion) *survey {
 		byPath: map[undo.Path]*undo.Item{}, causes: map[*undo.Item]*event.Effect{}, repos: map[*git.Repo]undo.Repo{},
 	}
 }
+
+// isState keeps the store from saving itself, where it lies in a project.
+func (s *Stakes) isState(name string) bool { return s.state != "/" && undo.Path(name).Within(s.state) }
 
 // A blow is what one effect does to the files that it reaches.
 type blow struct {
@@ -59,6 +66,8 @@ type blow struct {
 	leaves, loses, wholesale bool
 	// picks is nil if it reaches all that is beneath a folder.
 	picks func(path string) bool
+	// from and to are those of a move.
+	from, to string
 }
 
 func (b blow) reaches(path string) bool { return b.picks == nil || b.picks(path) }
@@ -71,23 +80,26 @@ func (s *survey) change(c effects.Change) {
 		b.leaves, b.loses, b.wholesale = true, true, c.Deep && c.Roots != nil
 	case c.Manner == effects.Moves && s.isLeftUnsafe(c):
 		// It lives on under another name, so a link would not do.
-		if remover := s.removerOf(c.To); remover != nil {
+		if remover := s.removerOf(c); remover != nil {
 			b.effect, b.loses, b.wholesale = remover.Effect, true, remover.Deep && remover.Roots != nil && c.Roots != nil
 		}
 	case c.Manner != effects.Replaces, c.Guessed:
-		b.need = undo.Wanted
+		b.need, b.from, b.to = undo.Wanted, c.Path, c.To
 	}
 	if c.Only != "" {
 		b.picks = c.Picks
 	}
-	if undo.Path(c.Path).Within(undo.Path(s.Store.State.Root())) || s.lists.IsRebuildable(c.Path, c.Roots) {
+	if s.lists.IsRebuildable(c.Path, c.Roots) {
+		if c.Path == c.Effect.Path {
+			c.Effect.Facts.Add(event.Rebuildable)
+		}
 		return
 	}
 	stat, err := s.World.Stat(c.Path)
 	switch {
 	case err != nil:
 		s.fail(c.Path, b, err)
-	case stat.Kind == world.Absent && (c.Manner == effects.Removes || c.Manner == effects.Moves), stat.Kind == world.Special:
+	case s.isState(c.Path), stat.Kind == world.Absent && (c.Manner == effects.Removes || c.Manner == effects.Moves), stat.Kind == world.Special:
 		return
 	case stat.Kind == world.Absent:
 		c.Path = s.firstAbsent(c.Path)
@@ -111,23 +123,28 @@ func (s *survey) isLeftUnsafe(move effects.Change) bool {
 		s.lists.IsBuildOutput(move.To, move.Roots) {
 		return true
 	}
-	return slices.ContainsFunc(s.changesAt(move.To), func(c effects.Change) bool {
-		return c.Manner != effects.Amends && c.Effect.By != move.Effect.By
-	})
+	return s.threatsTo(move) != nil
 }
 
-func (s *survey) removerOf(destination string) *effects.Change {
-	changes := s.changesAt(destination)
+func (s *survey) removerOf(move effects.Change) *effects.Change {
+	changes := s.threatsTo(move)
 	if i := slices.IndexFunc(changes, func(c effects.Change) bool { return c.Manner == effects.Removes }); i >= 0 {
 		return &changes[i]
 	}
 	return nil
 }
 
-// changesAt returns the call's changes at, above or beneath a path.
-func (s *survey) changesAt(place string) (found []effects.Change) {
-	for _, c := range s.lowered.Changes {
-		if undo.Path(c.Path).Within(undo.Path(place)) || c.Deep && undo.Path(place).Within(undo.Path(c.Path)) {
+// threatsTo returns what the call's other commands destroy at, above or beneath the end of a move.
+func (s *survey) threatsTo(move effects.Change) (found []effects.Change) {
+	others, known := s.byOthers[move.Effect.By]
+	if !known {
+		others = slices.DeleteFunc(slices.Clone(s.lowered.Changes), func(c effects.Change) bool {
+			return c.Manner == effects.Amends || c.Effect.By == move.Effect.By
+		})
+		s.byOthers = map[*event.Effect][]effects.Change{move.Effect.By: others} // one command's changes come together
+	}
+	for _, c := range others {
+		if to := undo.Path(move.To); undo.Path(c.Path).Within(to) || c.Deep && to.Within(undo.Path(c.Path)) {
 			found = append(found, c)
 		}
 	}
@@ -206,7 +223,7 @@ func (s *survey) walk(folder string, at place, b blow) {
 		case entry.Kind != world.Folder:
 			stat, _ := s.World.Stat(name) // the folder can be searched
 			s.file(name, stat, at, b)
-		case name != s.Store.State.Root() && !s.lists.IsRebuildable(name, b.roots):
+		case !s.isState(name) && !s.lists.IsRebuildable(name, b.roots):
 			s.walk(name, at, b)
 		}
 	}
@@ -220,16 +237,24 @@ func (s *survey) file(name string, stat world.Stat, at place, b blow) {
 	standing := at.standingOf(s, name)
 	switch {
 	case stat.Kind == world.Absent:
-	case standing == committed && !s.isDoomed(at.repo):
+	case standing == committed && !s.isDoomed(at.repo) && s.isVerbatim(name, stat, at.file(name).Blob):
 		s.addCommitted(name, stat, at.repo, at.file(name).Blob)
 	case s.lists.IsRebuildable(name, b.roots), standing == ignored && !strings.Contains(name, "/.git/") && s.lists.IsBuildOutput(name, b.roots):
 	default:
-		b.loses = b.loses && path.Base(name) != ".git" // a worktree's pointer is not worth a word
+		looksBuilt := standing == unversioned && s.lists.IsBuildOutput(name, b.roots)
+		b.loses = b.loses && (standing != committed || s.isDoomed(at.repo)) && !looksBuilt && path.Base(name) != ".git" // neither that nor a worktree's pointer is worth a word
 		s.add(name, stat, b)
-		if standing == uncommitted || standing == unversioned && !s.lists.IsBuildOutput(name, b.roots) {
+		if standing == uncommitted || standing == unversioned && !looksBuilt {
 			s.weighOwner(name, name, b)
 		}
 	}
+}
+
+// isVerbatim reports whether git has a committed file's very bytes, and not a converted form. Past some files, git's word will do.
+func (s *survey) isVerbatim(name string, stat world.Stat, blob string) bool {
+	const budget, perFile = 64 << 20, 32 << 10
+	s.compared += stat.Size + perFile
+	return stat.Kind != world.File || s.compared > budget || s.hasContent(name, blob)
 }
 
 // weighOwner marks a blow that takes the person's work, which goes by one file and is known by another name.
@@ -288,11 +313,21 @@ func (s *survey) add(name string, stat world.Stat, b blow) {
 	if b.need > item.Need || b.loses && !item.Lost {
 		item.Need, s.causes[item] = max(item.Need, b.need), b.effect
 	}
+	if rest, isMoved := strings.CutPrefix(name, b.from); isMoved && b.to != "" {
+		item.MovedTo = undo.Path(b.to + rest)
+	}
 	item.Blob, item.Leaves = "", item.Leaves && b.leaves
 	item.Lost = item.Lost || b.loses && (item.Kind == undo.Regular || item.Kind == undo.Link)
 	if item.Kind == undo.Regular && !item.Database && s.isDatabase(name, stat) {
 		item.Database = true
 		s.addJournals(name, b)
+	}
+	for _, ending := range undo.JournalEndings() {
+		if database, isJournal := strings.CutSuffix(name, ending); isJournal && s.byPath[undo.Path(database)] == nil && b.effect != nil {
+			if stat, _ := s.World.Stat(database); stat.Kind == world.File {
+				s.add(database, stat, blow{effect: b.effect, need: undo.Wanted, leaves: true})
+			}
+		}
 	}
 }
 
