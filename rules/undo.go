@@ -131,8 +131,8 @@ func (f *FileLists) has(parts [][]string, path string, roots []string) bool {
 			return hasName(spelt.like(name), spelt.name, roots, anywhere)
 		}
 		// A project that lies in a cache is no cache.
-		return f.pathMatches(pattern, spelt, file) &&
-			(pattern[0] != '~' || !slices.ContainsFunc(roots, func(root string) bool { return f.pathMatches(pattern, spellingOf(root, file), file) }))
+		covers := func(root string) bool { return f.pathMatches(pattern, spellingOf(root, file), file) }
+		return f.pathMatches(pattern, spelt, file) && (pattern[0] != '~' || !slices.ContainsFunc(roots, covers))
 	}
 	return slices.ContainsFunc(parts, func(part []string) bool {
 		// A folder counts as a whole only if nothing beneath it is taken out again.

@@ -162,8 +162,9 @@ func (u *undoing) printStepsAsJSON(plan undo.Plan, replaced string, done, diff b
 
 func (u *undoing) printSteps(plan undo.Plan, done, diff bool) {
 	out, files, unlisted := u.cmd.OutOrStdout(), 0, 0
+	words := map[undo.Action]string{undo.Recreate: "missing", undo.Replace: "changed", undo.SetMode: "mode", undo.SetAside: "stale"}
 	for _, step := range plan.Steps {
-		word := map[undo.Action]string{undo.Recreate: "missing", undo.Replace: "changed", undo.SetMode: "mode", undo.SetAside: "stale"}[step.Action]
+		word := words[step.Action]
 		if step.Fault != nil {
 			fmt.Fprintf(out, "FAILED   %s: %s\n", u.short(step.Path), u.plain(step.Fault.Error()))
 			continue

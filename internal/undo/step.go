@@ -161,15 +161,14 @@ func areEqual(first, path string) bool {
 	err := machine.Open(first, func(saved *io.SectionReader) error {
 		return machine.Open(path, func(current *io.SectionReader) error {
 			a, b := make([]byte, min(part, saved.Size()+1)), make([]byte, min(part, saved.Size()+1))
-			for {
-				n, end := io.ReadFull(saved, a)
+			for left := saved.Size(); left >= 0; left -= int64(len(a)) {
+				n, _ := io.ReadFull(saved, a) // what fails comes out short
 				m, _ := io.ReadFull(current, b)
-				if !bytes.Equal(a[:n], b[:m]) {
+				if int64(n) != min(left, int64(len(a))) || !bytes.Equal(a[:n], b[:m]) {
 					return errDiffers
-				} else if end != nil {
-					return nil
 				}
 			}
+			return nil
 		})
 	})
 	return err == nil

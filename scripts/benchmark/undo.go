@@ -69,6 +69,7 @@ func (b *bench) measureSave(name, command string, budget time.Duration, before f
 		times = append(times, s.elapsed)
 	}
 	median := percentile(times, 0.5)
-	fmt.Printf("%-58s %6.2f s %6.2f s  %s\n", name, median.Seconds(), percentile(times, 1).Seconds(), b.verdict(median <= budget, budget.String()))
+	fmt.Printf("%-58s %6.2f s %6.2f s  %s\n", name, median.Seconds(), percentile(times, 1).Seconds(),
+		b.verdict(median <= budget, budget.String()))
 	return nil
 }

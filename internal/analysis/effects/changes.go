@@ -38,6 +38,9 @@ type Change struct {
 	To string
 }
 
+// TakesAway reports whether nothing is left at the path.
+func (c Change) TakesAway() bool { return c.Manner == Removes || c.Manner == Moves }
+
 // Picks reports whether the change reaches a path at or beneath its own.
 func (c Change) Picks(name string) bool {
 	return c.Only == "" || slices.ContainsFunc(strings.Split(name[len(c.Path):], "/"), func(part string) bool {

@@ -24,7 +24,8 @@ func (r *Recorder) markState(e *event.Effect, deep bool) {
 	if within(name, folder) || deep && within(folder, name) && r.kindOnDisk(r.state) != world.Absent {
 		e.Facts.Add(event.GuardState)
 	}
-	if copies := folder + "/" + string(state.Undo); within(name, copies) || deep && within(folder, name) && r.kindOnDisk(copies) != world.Absent {
+	copies := folder + "/" + string(state.Undo)
+	if within(name, copies) || deep && within(folder, name) && r.kindOnDisk(copies) != world.Absent {
 		e.Facts.Add(event.SavedCopies)
 	}
 }

@@ -65,7 +65,7 @@ func (s *Stakes) isDoomed(repo *git.Repo) bool {
 	if known.doomed == nil {
 		objects := repo.Common + "/objects"
 		known.doomed = new(slices.ContainsFunc(s.lowered.Changes, func(c effects.Change) bool {
-			return c.Deep && c.Manner >= effects.Removes && undo.Path(objects).Within(undo.Path(c.Path)) && c.Picks(objects)
+			return c.Deep && c.TakesAway() && undo.Path(objects).Within(undo.Path(c.Path)) && c.Picks(objects)
 		}))
 	}
 	return *known.doomed

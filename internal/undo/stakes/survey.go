@@ -99,7 +99,7 @@ func (s *survey) change(c effects.Change) {
 	switch {
 	case err != nil:
 		s.fail(c.Path, b, err)
-	case s.isState(c.Path), stat.Kind == world.Absent && (c.Manner == effects.Removes || c.Manner == effects.Moves), stat.Kind == world.Special:
+	case s.isState(c.Path), stat.Kind == world.Special, stat.Kind == world.Absent && c.TakesAway():
 		return
 	case stat.Kind == world.Absent:
 		c.Path = s.firstAbsent(c.Path)
@@ -239,10 +239,13 @@ func (s *survey) file(name string, stat world.Stat, at place, b blow) {
 	case stat.Kind == world.Absent:
 	case standing == committed && !s.isDoomed(at.repo) && s.isVerbatim(name, stat, at.file(name).Blob):
 		s.addCommitted(name, stat, at.repo, at.file(name).Blob)
-	case s.lists.IsRebuildable(name, b.roots), standing == ignored && !strings.Contains(name, "/.git/") && s.lists.IsBuildOutput(name, b.roots):
+	case s.lists.IsRebuildable(name, b.roots):
+	case standing == ignored && !strings.Contains(name, "/.git/") && s.lists.IsBuildOutput(name, b.roots):
 	default:
 		looksBuilt := standing == unversioned && s.lists.IsBuildOutput(name, b.roots)
-		b.loses = b.loses && (standing != committed || s.isDoomed(at.repo)) && !looksBuilt && path.Base(name) != ".git" // neither that nor a worktree's pointer is worth a word
+		isOnlyCopy := standing != committed || s.isDoomed(at.repo)
+		isPointer := path.Base(name) == ".git"
+		b.loses = b.loses && isOnlyCopy && !looksBuilt && !isPointer
 		s.add(name, stat, b)
 		if standing == uncommitted || standing == unversioned && !looksBuilt {
 			s.weighOwner(name, name, b)
