@@ -88,6 +88,7 @@ func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
 		"A file that is saved though no call is known to destroy it": "undo/keep.go SmallFile",
 		"Such files in one save, together":                           "undo/keep.go maxWanted",
 		"Files in a project without git":                             "undo/stakes/checkpoint.go MaxUnversioned",
+		"Committed files whose modes one save notes":                 "undo/stakes/survey.go MaxExamined",
 		"Ignored files in a checkpoint":                              "undo/stakes/checkpoint.go MaxIgnored",
 		"Files that a pattern reads":                                 "analysis/effects/glob.go maxApart",
 		"The time to read it":                                        "sys/unpack/unpack.go Timeout",

@@ -141,7 +141,7 @@ func (p *planner) stepsOf(save *Save, folder Path) []*Step {
 			wasThere := !step.compared && (listed[step.Path] == "" || listed[step.Path] == Regular)
 			if parent := step.Path.Parent(); wasThere && listed[parent] == "" && parent.Within(folder) && repo.FolderMode != 0 {
 				listed[parent] = Folder
-				steps = append(steps, &Step{File: File{Path: parent, Kind: Folder, Mode: repo.FolderMode}, Save: save, fromCommit: true})
+				steps = append(steps, &Step{File: File{Path: parent, Kind: Folder, Mode: repo.FolderMode}, Save: save, implied: true})
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func readFromGit(saved Repo, steps []*Step, use func(*Step, io.Reader) error) {
 		switch conversion := conversions[names[i]]; {
 		case content == nil:
 			step.Fault = errors.New("git had it, and no longer does")
-		case step.Kind == Link, !step.fromCommit && content.N == step.Size, conversion == git.Verbatim:
+		case step.Kind == Link, !step.isOnlyInGit() && content.N == step.Size, conversion == git.Verbatim:
 			step.Fault = use(step, whole{content})
 		case conversion == git.Filtered:
 			step.Fault = errors.New("a filter of git's, such as LFS, makes it; bring it back with git restore")

@@ -45,9 +45,11 @@ type Save struct {
 	// From names the saves that a restore took its files from.
 	From []string `json:"from,omitempty"`
 	// Partial means that a checkpoint has not looked at all ignored files.
-	Partial bool    `json:"partial,omitempty"`
-	Repos   []Repo  `json:"repos,omitempty"`
-	Files   []*File `json:"files,omitempty"`
+	Partial bool `json:"partial,omitempty"`
+	// Unexamined means that the modes of some committed files have not been looked at.
+	Unexamined bool    `json:"unexamined,omitempty"`
+	Repos      []Repo  `json:"repos,omitempty"`
+	Files      []*File `json:"files,omitempty"`
 }
 
 // A Repo is a work tree whose git can give back some of a save's files.

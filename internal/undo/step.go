@@ -40,14 +40,15 @@ type Step struct {
 	// movedTo holds its content, if the store does not.
 	movedTo  Path
 	compared bool
-	// fromCommit means that only a commit says what it was, so that its size is not known.
+	// implied means that it is a folder which only holds a commit's files.
+	implied bool
 	// unchanged means that git has found its content to be the same.
-	fromCommit, unchanged bool
+	unchanged bool
 }
 
 // FileOf describes a file of a commit, with the modes that are usual in its work tree.
-func FileOf(blob git.Blob, repo Repo) File {
-	file := File{Path: repo.Root + "/" + Path(blob.Name), Kind: Regular, Mode: cmp.Or(repo.Mode, 0o644), Blob: blob.ID}
+func FileOf(path Path, blob git.Blob, repo Repo) File {
+	file := File{Path: path, Kind: Regular, Mode: cmp.Or(repo.Mode, 0o644), Blob: blob.ID}
 	switch blob.Mode {
 	case git.ExecutableMode:
 		file.Mode = cmp.Or(repo.ExecutableMode, 0o755)
@@ -99,9 +100,15 @@ func (f *File) whyNotHeld() error {
 	return errors.New("no call was known to destroy it, and it was too large, or one of too many, to be copied in case")
 }
 
-// modeUnknown is true of a committed file that a checkpoint had no time to look at, unless it has lost or gained its x.
+// isOnlyInGit reports whether all that is known of a file is what a commit says, which has no size and hardly a mode.
+func (f *File) isOnlyInGit() bool { return f.Blob != "" && f.Inode == 0 }
+
+// modeUnknown is true of a committed file that was not looked at, unless it has lost or gained its x.
 func (t *Step) modeUnknown(now world.Stat) bool {
-	return t.fromCommit && t.Save.Partial && now.Mode&0o100 == t.Mode&0o100
+	if t.Kind == Folder {
+		return t.implied && t.Save.Unexamined
+	}
+	return t.isOnlyInGit() && t.Save.Unexamined && now.Mode&0o100 == t.Mode&0o100
 }
 
 // liesBehindLink reports whether a folder on its way has been replaced by a symlink. Saves have none in their paths.

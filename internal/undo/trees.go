@@ -80,7 +80,7 @@ func (t *trees) steps(save *Save, repo Repo, folder Path) []*Step {
 	steps := make([]*Step, len(blobs))
 	for i, blob := range blobs {
 		now := t.filesOf(repo.Root, folder)[blob.Name]
-		steps[i] = &Step{File: FileOf(blob, repo), Save: save, fromCommit: true}
+		steps[i] = &Step{File: FileOf(repo.Root+"/"+Path(blob.Name), blob, repo), Save: save}
 		steps[i].unchanged = now.Blob == blob.ID && !now.Modified && !now.Unwatched
 		steps[i].compared = now.Unwatched && isMissing(steps[i].Path) // a sparse checkout leaves it out
 	}

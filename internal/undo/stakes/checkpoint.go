@@ -188,7 +188,8 @@ func (c *checkpoint) look(v visit) {
 func (c *checkpoint) lookAt(name string, kind world.Kind, v visit) {
 	b := blow{roots: []string{v.root}, need: undo.Wanted}
 	switch standing := v.at.standingOf(c.survey, name); {
-	case standing == committed && kind == world.File:
+	case standing == committed && kind == world.File && c.examined < MaxExamined:
+		c.examined++
 		stat, _ := c.World.Stat(name)
 		c.clean[v.at.repo] = append(c.clean[v.at.repo], cleanFile{name, stat.Mode, v.at.file(name).Mode})
 	case standing >= uncommitted, c.lists.IsRebuildable(name, b.roots), c.lists.IsBuildOutput(name, b.roots):

@@ -234,7 +234,7 @@ func (s *survey) shelve(repo *git.Repo, blobs []git.Blob, note string, b blow) {
 		if blob.ID == "" || s.lists.IsRebuildable(name, b.roots) {
 			continue
 		}
-		item := &undo.Item{File: undo.FileOf(blob, undo.Repo{Root: undo.Path(repo.Root)}), Need: b.need, Shelved: repo}
+		item := &undo.Item{File: undo.FileOf(undo.Path(name), blob, undo.Repo{}), Need: b.need, Shelved: repo}
 		if item.Lost = true; blob.Mode == git.LinkMode {
 			target, _ := s.World.Git(repo, git.MaxListing, "cat-file", "blob", blob.ID) // git has just listed it
 			item.Kind, item.Target = undo.Link, undo.Path(target)

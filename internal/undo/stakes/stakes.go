@@ -168,7 +168,8 @@ func (s *survey) keep(call, summary string, until time.Time) *undo.Save {
 	save := &undo.Save{
 		Occasion: s.occasion, Session: s.Event.Session, Agent: s.Plain(s.Event.AgentID), Project: undo.Path(s.Event.Project),
 		Call: call, Tool: s.Plain(s.Event.Tool), Summary: summary + s.note, Partial: s.partial,
-		Repos: slices.SortedFunc(maps.Values(s.repos), func(a, b undo.Repo) int { return cmp.Compare(a.Root, b.Root) }),
+		Unexamined: s.partial || s.examined >= MaxExamined,
+		Repos:      slices.SortedFunc(maps.Values(s.repos), func(a, b undo.Repo) int { return cmp.Compare(a.Root, b.Root) }),
 	}
 	save.Name(s.items)
 	if !s.Store.Keep(save, s.items, s.previous, until) {

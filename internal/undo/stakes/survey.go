@@ -18,6 +18,9 @@ import (
 // MaxWalked is how many names one call looks at beneath folders.
 const MaxWalked = 250_000
 
+// MaxExamined is how many committed files are looked at for their modes. Further ones are taken to have git's.
+const MaxExamined = 10_000
+
 var errTooMany = errors.New("there are too many files to look through")
 
 // A survey lists the files of one save.
@@ -35,6 +38,7 @@ type survey struct {
 	taking   []*event.Effect
 	walked   int
 	compared int64
+	examined int
 	byOthers map[*event.Effect][]effects.Change
 
 	// partial and previous are for a checkpoint.
@@ -220,6 +224,8 @@ func (s *survey) walk(folder string, at place, b blow) {
 	for _, entry := range entries {
 		switch name := strings.TrimSuffix(folder, "/") + "/" + entry.Name; {
 		case entry.Kind != world.Folder && !b.reaches(name), entry.Name == ".git" && !b.reaches(name):
+		case entry.Kind == world.File && s.examined >= MaxExamined && at.standingOf(s, name) == committed && !s.isDoomed(at.repo):
+			s.addUnexamined(name, at)
 		case entry.Kind != world.Folder:
 			stat, _ := s.World.Stat(name) // the folder can be searched
 			s.file(name, stat, at, b)
@@ -238,6 +244,7 @@ func (s *survey) file(name string, stat world.Stat, at place, b blow) {
 	switch {
 	case stat.Kind == world.Absent:
 	case standing == committed && !s.isDoomed(at.repo) && s.isVerbatim(name, stat, at.file(name).Blob):
+		s.examined++
 		s.addCommitted(name, stat, at.repo, at.file(name).Blob)
 	case s.lists.IsRebuildable(name, b.roots):
 	case standing == ignored && !strings.Contains(name, "/.git/") && s.lists.IsBuildOutput(name, b.roots):
@@ -284,6 +291,14 @@ func (s *survey) addCommitted(name string, stat world.Stat, repo *git.Repo, blob
 			item.Blob = blob
 		}
 		s.noteRepo(repo)
+	}
+}
+
+func (s *survey) addUnexamined(name string, at place) {
+	if s.byPath[undo.Path(name)] == nil {
+		file := at.file(name)
+		s.items = append(s.items, &undo.Item{File: undo.FileOf(undo.Path(name), git.Blob{ID: file.Blob, Mode: file.Mode}, undo.Repo{})})
+		s.noteRepo(at.repo)
 	}
 }
 
