@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -124,15 +125,34 @@ func TestLeavingAWorktreeDoesNotLoseItsWork(t *testing.T) {
 }
 
 func TestTheSandboxHidesTheSavedCopies(t *testing.T) {
-	for flag, want := range map[string]string{"--host=claude": `copies read: [1-9]`, "--sandbox": `copies read: 0`} {
+	for flag, want := range map[string][2]string{"--host=claude": {`copies read: [1-9]`, "dev.sqlite"}, "--sandbox": {`copies read: 0`, "ask the user"}} {
 		t.Run(flag, func(t *testing.T) {
 			scenario(t, func(m *machine) {
 				work := m.leaveWork()
 				m.guard("install", flag)
-				assert.Regexp(t, want, m.claude(bash("tidy")).results[0].text)
+				s := m.claude(bash("tidy"), bash("agent-guard undo"))
+				assert.Regexp(t, want[0], s.results[0].text)
+				assert.Contains(t, s.results[1].text, want[1])
 				m.guard("undo", "last")
 				assert.Equal(t, work["dev.sqlite"], m.read("dev.sqlite"))
 			})
 		})
 	}
+}
+
+func TestADiskThatIsReallyFullAsks(t *testing.T) {
+	scenario(t, func(m *machine) {
+		m.guard("install")
+		store := filepath.Dir(auditLog) + "/undo"
+		require.NoError(t, os.MkdirAll(store, 0o700))
+		require.NoError(t, syscall.Mount("tmpfs", store, "tmpfs", 0, "size=64k"))
+		t.Cleanup(func() { _ = syscall.Unmount(store, syscall.MNT_DETACH) })
+		m.write("large.txt", strings.Repeat("The only copy.\n", 20_000))
+		m.write("small.txt", "Another.\n")
+		s := m.claude(bash("rm large.txt"), bash("rm small.txt"))
+		assert.Regexp(t, `\[undo.unsaved\].*large.txt.*no space left on device`, s.results[0].text)
+		assert.FileExists(t, m.path("large.txt"))
+		m.guard("undo", "last")
+		assert.Equal(t, "Another.\n", m.read("small.txt"))
+	})
 }

@@ -2,11 +2,15 @@ package undo
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"agent-guard/internal/state"
+	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/amount"
 )
@@ -140,6 +144,10 @@ func (s Store) Size() int64 {
 
 // Check returns why nothing could be saved now, if nothing could.
 func (s Store) Check() error {
+	// A sandbox shows an empty folder in the store's place, inside one that is read-only.
+	if err := unix.Access(s.State.Root(), unix.W_OK); err != nil && !disk.IsAbsent(err) {
+		return &fs.PathError{Op: "write", Path: s.State.Root(), Err: err}
+	}
 	if machine.Lstat(s.State.Path(state.Undo)) == world.Absent {
 		return nil
 	}

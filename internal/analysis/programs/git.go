@@ -28,8 +28,14 @@ func gitCommand(c *call) {
 	for _, dir := range global.values("-C") {
 		c.chdir(dir)
 	}
-	workTree := orElse(global.value("--work-tree"), c.shell.Assigned("GIT_WORK_TREE").Text)
-	if dir := orElse(global.value("--git-dir"), c.shell.Assigned("GIT_DIR").Text); strings.HasSuffix(dir.Text, "/.git") &&
+	exported := func(name string) string {
+		if !c.shell.Exports(name) { // scripts use these names for variables of their own
+			return ""
+		}
+		return c.shell.Assigned(name).Text
+	}
+	workTree := orElse(global.value("--work-tree"), exported("GIT_WORK_TREE"))
+	if dir := orElse(global.value("--git-dir"), exported("GIT_DIR")); strings.HasSuffix(dir.Text, "/.git") &&
 		workTree.Text == "" {
 		c.chdir(flow.Literal(strings.TrimSuffix(dir.Text, ".git")))
 	} else if dir.Text != "" {
