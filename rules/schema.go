@@ -133,5 +133,6 @@ func (s server) loosens() bool { return s.internal || s.trusted || len(s.reads) 
 func (l *layer) loosens() bool {
 	return len(l.fetch)+len(l.send)+len(l.recipients)+len(l.exceptions) > 0 || slices.ContainsFunc(l.servers, server.loosens) ||
 		l.mode == modeObserve || l.unlisted == "allow" || l.unlisted == "ask" ||
-		l.auditRequired == settingOff || l.withhold == settingOff || slices.ContainsFunc(l.lists, list.spares)
+		l.auditRequired == settingOff || l.withhold == settingOff ||
+		l.undoSize+l.undoKeep != "" || slices.ContainsFunc(l.lists, list.spares)
 }

@@ -29,17 +29,14 @@ func (p *parser) readUndo(t table) {
 	if keep, ok := amount.Duration(p.undoKeep); t.Has("keep") && (!ok || keep == 0) {
 		t.Failf("keep", "keep is %q, and must be %s", p.undoKeep, length)
 	}
-	if p.scope == Project && len(t.Keys()) > 0 {
-		t.Fail("", "all projects share the saved copies, so [undo] belongs in the user's own policy, ~/.config/agent-guard/denylist.toml")
-	}
 }
 
-// undoLimit returns the highest layer's setting. A lock sets a floor.
+// undoLimit returns the highest trusted layer's setting. A lock sets a floor.
 func undoLimit[T int64 | time.Duration](p *Policy, of func(*layer) setting, read func(string) (T, bool)) (T, *loaded) {
 	var value, floor T
 	var from *loaded
 	for _, l := range p.layers {
-		if own, ok := read(of(l.layer)); ok && own >= floor {
+		if own, ok := read(of(l.layer)); ok && l.trusted && own >= floor {
 			value, from = own, l
 			if l.locked {
 				floor = own

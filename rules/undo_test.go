@@ -50,8 +50,13 @@ func TestUndoLimits(t *testing.T) {
 		_, err := Load(sourcesOf(t, map[Scope]string{User: text}))
 		require.ErrorContains(t, err, want)
 	}
-	_, err := Load(sourcesOf(t, map[Scope]string{Project: "undo.max_size = '1KB'"}))
-	assert.ErrorContains(t, err, "user's own policy")
+	untrusted := sourcesOf(t, map[Scope]string{Project: "undo.max_size = '1KB'"})
+	untrusted.Trusted = nil
+	policy, err := Load(untrusted)
+	require.NoError(t, err)
+	size, _ := policy.UndoLimits()
+	assert.Equal(t, int64(2e9), size, "a cloned project must not empty the store")
+	assert.Len(t, policy.Caveats(), 1)
 }
 
 func TestWhatIsRebuildable(t *testing.T) {

@@ -215,7 +215,7 @@ func (k *keeper) checkMeaning(version string) {
 		require.NoError(t, err)
 		copies.Restore(plan, "", "")
 		assert.Equal(t, "The only copy.\n", readText(t, k.checkout+"/notes.md"))
-		assert.True(t, copies.HasCheckpoint("deleting", k.checkout))
+		assert.Empty(t, copies.WithoutCheckpoint("deleting", k.checkout))
 		require.Len(t, copies.Calls("deleting"), 1)
 		assert.True(t, copies.Calls("deleting")[0].Names(undo.Path(k.checkout+"/notes.md")))
 	}

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"agent-guard/internal/sys/git"
-	"agent-guard/internal/sys/world"
 )
 
 // Last names the newest save, or the newest session.
@@ -83,22 +80,6 @@ func (s Store) Plan(request Request) (Plan, error) {
 	return p.plan, nil
 }
 
-// Find returns the save whose id starts with a text, or nil.
-func Find(saves []*Save, prefix string) (*Save, error) {
-	const shortest = 4
-	var found *Save
-	for _, save := range saves {
-		switch {
-		case len(prefix) < shortest || !strings.HasPrefix(save.ID, prefix) || save.Occasion == Restored:
-		case found == nil:
-			found = save
-		case found.ID != save.ID:
-			return nil, fmt.Errorf("more than one save starts with %s; give more of its id", prefix)
-		}
-	}
-	return found, nil
-}
-
 func (p *planner) named(name string) error {
 	if name == Last {
 		return p.last()
@@ -166,23 +147,6 @@ func (p *planner) stepFor(file *File, save *Save) *Step {
 	return step
 }
 
-// Here returns the saves of the project that a folder lies in. Outside any project it returns all.
-func Here(saves []*Save, folder string) []*Save {
-	top := topOf(folder)
-	resolved := map[Path]bool{}
-	here := slices.DeleteFunc(slices.Clone(saves), func(save *Save) bool {
-		if _, known := resolved[save.Project]; !known {
-			project := resolve(string(save.Project))
-			resolved[save.Project] = save.Project != "" && (Path(folder).Within(project) || top != "" && topOf(string(project)) == top)
-		}
-		return !resolved[save.Project]
-	})
-	if len(here) == 0 && top == "" {
-		return saves
-	}
-	return here
-}
-
 func (p *planner) here() []*Save {
 	if p.Reader != "" {
 		return p.saves
@@ -248,22 +212,6 @@ func (p *planner) canRestore(step *Step) bool {
 		slices.ContainsFunc(p.journalsOf(step), func(journal *Step) bool { return journal.Action != None }))
 }
 
-// journalsOf returns a step for each journal of a database, from the database's own save.
-func (p *planner) journalsOf(database *Step) (journals []*Step) {
-	if !database.Database {
-		return nil
-	}
-	for _, ending := range JournalEndings() {
-		journal := &Step{File: File{Path: database.Path + Path(ending), Kind: Absent}, Save: database.Save}
-		if i := slices.IndexFunc(database.Save.Files, func(f *File) bool { return f.Path == journal.Path }); i >= 0 {
-			journal.File = *database.Save.Files[i]
-		}
-		journal.compare(p.Store)
-		journals = append(journals, journal)
-	}
-	return journals
-}
-
 // path takes the newest version that differs. Beneath a folder, the same session's older saves add the files that are missing.
 func (p *planner) path(name string) error {
 	path, known := Resolve(p.Folder, name), false
@@ -303,41 +251,4 @@ func (p *planner) nothingSaved(where string) error {
 		return fmt.Errorf("nothing is saved %s among this session's saves; an agent can undo only its own session", where)
 	}
 	return fmt.Errorf("nothing is saved %s; see what is with: agent-guard undo", where)
-}
-
-// keepJournalsWithDatabases takes both from one save. A journal from another time would corrupt the database.
-func (p *planner) keepJournalsWithDatabases() {
-	for _, database := range slices.Collect(maps.Values(p.chosen)) {
-		database.compare(p.Store)
-		journals := p.journalsOf(database)
-		for _, journal := range journals {
-			if database.Fault == nil && journal.Fault != nil {
-				database.Action, database.Fault = Replace, fmt.Errorf("its journal cannot be restored with it: %w", journal.Fault)
-			}
-		}
-		for _, journal := range journals {
-			if p.chosen[journal.Path] = journal; database.Fault != nil {
-				delete(p.chosen, journal.Path)
-			}
-		}
-	}
-}
-
-// Resolve gives a name the form in which saves have it: absolute, with the symlinks resolved in all but its last part.
-func Resolve(folder, name string) Path {
-	if !filepath.IsAbs(name) {
-		name = folder + "/" + name
-	}
-	parent, base := filepath.Split(strings.TrimRight(name, "/"))
-	return Path(filepath.Join(string(resolve(parent)), base))
-}
-
-func resolve(path string) Path { return Path(world.Resolve(machine, path)) }
-
-// topOf returns the git folder of the repository that holds a folder, or nothing.
-func topOf(folder string) Path {
-	if repo := git.Find(machine, folder); repo != nil {
-		return resolve(repo.Common)
-	}
-	return ""
 }

@@ -63,6 +63,10 @@ func (r *Recorder) Unfollowed(site Site) {
 	if m := site.Machine; m == nil || len(m.Mounts) > 0 {
 		r.result.Unseen.Programs = true
 	}
+	const most = 16
+	if site.Machine == nil && path.IsAbs(site.Dir) && len(r.result.Folders) < most && !slices.Contains(r.result.Folders, site.Dir) {
+		r.result.Folders = append(r.result.Folders, site.Dir)
+	}
 }
 
 // Detach notes that a command may outlast the call.

@@ -81,6 +81,8 @@ type Result struct {
 	Changes  []Change
 	Discards []Discard
 	Unseen   Unseen
+	// Folders are those in which the programs run that cannot be followed.
+	Folders []string
 	// Gone lists, for a read, the paths that the call has just deleted or replaced. Their old content is not read.
 	Gone map[*event.Effect][]string
 }

@@ -49,7 +49,7 @@ func ownProgram(c *call) {
 // undo takes a restore for writes to its files, and a diff for reads of them.
 func (c *call) undo(a *arguments) {
 	c.printUnknown()
-	if c.Site.Machine != nil {
+	if c.Site.Machine != nil || c.rec.Restores == nil {
 		return
 	}
 	if !c.keepsItsSession() {
@@ -64,7 +64,8 @@ func (c *call) undo(a *arguments) {
 	for _, word := range from(a.operands, 1) {
 		operands = append(operands, flow.Texts(c.rec.Glob(c.Site, word))...)
 	}
-	if c.rec.Restores == nil || operands == nil && !a.has("--session") {
+	if operands == nil && !a.has("--session") {
+		c.run.Facts.Add(event.GuardState) // the list quotes calls, as the log does
 		return
 	}
 	switch files := c.rec.Restores(c.Site.Dir, a.value("--session").Text, operands); {

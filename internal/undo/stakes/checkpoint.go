@@ -20,23 +20,25 @@ const (
 	maxUnversionedBytes = 256 << 20
 )
 
-// surveyProject lists the project for this turn's checkpoint, with the worktree of it in which the call is made.
-func (s *Stakes) surveyProject() {
+// surveyProject lists the project for this turn's checkpoint, with the worktrees of it that hold some folders.
+func (s *Stakes) surveyProject(folders []string) {
 	c := checkpoint{survey: s.newSurvey(undo.Checkpoint), most: MaxUnversioned}
 	c.previous = s.Store.LastCheckpoint(s.Event.Session)
 	home, project := world.Resolve(s.World, s.Home), world.Resolve(s.World, s.Event.Project)
 	roots := []string{project}
 	if own := s.repoAt(project); own != nil {
 		roots[0], c.most = own.Root, MaxIgnored
-		if here := s.repoAt(world.Resolve(s.World, s.Event.Cwd)); here != nil && here != own && here.Common == own.Common {
-			roots = append(roots, here.Root)
+		for _, folder := range folders {
+			if here := s.repoAt(world.Resolve(s.World, folder)); here != nil && here.Common == own.Common {
+				roots = append(roots, here.Root)
+			}
 		}
 	}
-	s.covered = []string{s.Event.Cwd}
+	roots = s.Store.WithoutCheckpoint(s.Event.Session, roots...)
+	s.covered = slices.Concat(folders, roots)
 	for _, root := range roots {
 		// A session that began in home or above has no project.
-		if !undo.Path(home).Within(undo.Path(root)) && s.World.Lstat(root) == world.Folder && !s.Store.HasCheckpoint(s.Event.Session, root) {
-			s.covered = append(s.covered, root)
+		if !undo.Path(home).Within(undo.Path(root)) && s.World.Lstat(root) == world.Folder {
 			c.add(root, undo.Needed)
 		}
 	}

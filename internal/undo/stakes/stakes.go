@@ -75,8 +75,10 @@ func Weigh(setting Setting, lowered effects.Result) *Stakes {
 			run.Facts.Add(event.LosesNothing)
 		}
 	}
-	if lowered.Unseen.Programs && s.Event.Project != "" && !s.Store.HasCheckpoint(s.Event.Session, s.Event.Cwd) {
-		s.surveyProject()
+	if lowered.Unseen.Programs && s.Event.Project != "" {
+		if folders := s.Store.WithoutCheckpoint(s.Event.Session, append(lowered.Folders, s.Event.Cwd)...); len(folders) > 0 {
+			s.surveyProject(folders)
+		}
 	}
 	for _, one := range s.surveys() {
 		s.Store.Foresee(one.items, undo.MaxFiles)
