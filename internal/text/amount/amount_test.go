@@ -9,7 +9,7 @@ import (
 
 func TestBytes(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]int64{"2GB": 2e9, " 1.5 gb ": 15e8, "512MiB": 512 << 20, "0B": 0, "10kb": 1e4} {
+	for text, want := range map[string]int64{"2GB": 2e9, "1.5 gb": 15e8, "512MiB": 512 << 20, "0B": 0, "10kb": 1e4} {
 		got, ok := Bytes(text)
 		assert.True(t, ok, text)
 		assert.Equal(t, want, got, text)

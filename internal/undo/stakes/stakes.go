@@ -119,7 +119,11 @@ func (s *Stakes) Save(summary func() string, asks bool) (ids []string, failed bo
 		s.Store.Settle(time.Now().Add(s.Patience/4), true)
 	}
 	for _, one := range s.surveys() {
-		save := one.keep(call.Key, summary(), until)
+		own := until
+		if one == s.checkpoint { // a slow one must leave time for what is surely destroyed
+			own = until.Add(-s.Patience / 4)
+		}
+		save := one.keep(call.Key, summary(), own)
 		failed = one.explainFailures() || failed
 		if save == nil {
 			continue
@@ -142,7 +146,8 @@ func (s *Stakes) Save(summary func() string, asks bool) (ids []string, failed bo
 	if call.Returns {
 		s.Store.ForgetCheckpoints(s.Event.Session) // the next one tells whose work has come back
 	}
-	if call.Asked = asks || failed; s.own != nil {
+	call.Asked = asks || failed
+	if s.own != nil {
 		call.Paths = outline(s.own.named)
 	}
 	if call.Programs || call.Paths != nil || call.Losses != nil {

@@ -33,11 +33,12 @@ type survey struct {
 	causes map[*undo.Item]*event.Effect
 	repos  map[*git.Repo]undo.Repo
 	// named are the paths that the call names, and taking the effects that take the person's work.
-	named    []undo.Path
-	taking   []*event.Effect
-	walked   int
-	compared int64
-	examined int
+	named  []undo.Path
+	taking []*event.Effect
+	// These count against the limits on looking.
+	walked, examined int
+	compared         int64
+	// byOthers has the changes of all commands but the one whose moves are being looked at.
 	byOthers map[*event.Effect][]effects.Change
 
 	// partial and previous are for a checkpoint.
@@ -74,9 +75,6 @@ type blow struct {
 }
 
 func (b blow) reaches(path string) bool { return b.picks == nil || b.picks(path) }
-
-// maxWalkedForWanted keeps a rename or a chmod of a large folder quick.
-const maxWalkedForWanted = 20_000
 
 func (s *survey) addCommitted(name string, stat world.Stat, repo *git.Repo, blob string) {
 	if item := s.item(name, stat); item != nil && item.Need == undo.Noted {

@@ -11,6 +11,9 @@ import (
 	"agent-guard/internal/undo"
 )
 
+// maxWalkedForWanted keeps a rename or a chmod of a large folder quick.
+const maxWalkedForWanted = 20_000
+
 // folder adds all that a blow reaches beneath one.
 func (s *survey) folder(name string, b blow) {
 	if at := s.placeOf(name); at.holdsTracked(name) || !s.isBeneathMark(name, b.roots) {
