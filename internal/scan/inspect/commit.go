@@ -107,7 +107,7 @@ func (c commitScan) changes() error {
 		index = c.ask([]string{"diff", "--cached"}, scan.DiffFlags())
 	}
 	var err error
-	if len(restaged) > 0 {
+	if len(restaged) > 0 && (index != nil || c.Only || !c.holdNothing(restaged)) {
 		tree := c.ask([]string{"diff-index"}, scan.DiffFlags(), []string{"HEAD", "--"}, restaged)
 		if _, err := tree(); err != nil && !errors.Is(err, git.ErrTooMuch) {
 			// Before the first commit there is no HEAD.
@@ -162,20 +162,35 @@ func (c commitScan) blob(file, name, id string) error {
 }
 
 func (c commitScan) untracked(paths []string, options ...string) answer {
-	if len(paths) == 0 || c.areTracked(paths) {
+	if len(paths) == 0 || c.fewTracked(paths) != nil {
 		return func() (string, error) { return "", nil }
 	}
 	return c.ask([]string{"ls-files", "--others", "-z"}, options, []string{"--"}, paths)
 }
 
-// areTracked saves a start of git where a few files are named, or a small folder, and none is new.
-func (c commitScan) areTracked(paths []string) bool {
+// holdNothing saves a start of git where a few small files are committed: if all their text is harmless, so are their changes.
+func (c commitScan) holdNothing(paths []string) bool {
+	room := int64(64 << 10) // scanning more takes longer than asking git
+	names, trial := c.fewTracked(paths), c.into
+	trial.effect = &event.Effect{}
+	for _, name := range names {
+		file := c.Repo.Root + "/" + name
+		stat, err := c.world.Stat(file)
+		if room -= stat.Size; err != nil || room < 0 || stat.Kind != world.File || c.file(trial, file) != nil {
+			return false
+		}
+	}
+	return names != nil && trial.effect.Findings == nil
+}
+
+// fewTracked returns the files if a few are named, or a small folder, and none is new. That too saves a start of git.
+func (c commitScan) fewTracked(paths []string) []string {
 	const most = 64
 	var names []string
 	for todo, seen := slices.Clone(paths), 0; len(todo) > 0; todo, seen = todo[1:], seen+1 {
 		name, inside := strings.CutPrefix(todo[0], c.Repo.Root+"/")
 		if !inside || seen+len(todo) > most || strings.ContainsAny(name, `*?[\`) {
-			return false
+			return nil
 		}
 		if c.world.Lstat(todo[0]) != world.Folder {
 			names = append(names, name)
@@ -183,13 +198,16 @@ func (c commitScan) areTracked(paths []string) bool {
 		}
 		entries := c.world.ReadDir(todo[0])
 		if len(entries) == 0 { // or it cannot be listed
-			return false
+			return nil
 		}
 		for _, entry := range entries {
 			todo = append(todo, todo[0]+"/"+entry.Name)
 		}
 	}
-	return c.index().Tracks(names)
+	if !c.index().Tracks(names) {
+		return nil
+	}
+	return names
 }
 
 func (c commitScan) newFiles(listed answer) error {
