@@ -163,3 +163,17 @@ func TestADeleteInAnotherCaseStillLosesWork(t *testing.T) {
 	m.commitAll()
 	assert.Equal(t, "allow", verdict("rm -rf SRC"))
 }
+
+func TestACommitOfAFewSmallFilesCountsOnlyWhatItAdds(t *testing.T) {
+	t.Parallel()
+	m, secret := newMachine(t), "token = \""+githubToken()+"\"\n"
+	m.write("src/old.py", secret)
+	m.write("src/new.py", "pass\n")
+	m.write("lib/plain.py", "pass\n")
+	m.commitAll()
+	m.write("src/old.py", secret+"pass\n")
+	m.write("src/new.py", secret)
+	m.write("lib/plain.py", "print(1)\n")
+	m.judges("allow", "git add lib && git commit -m a", "git add src/old.py && git commit -m a")
+	m.judges("deny", "git add src/new.py && git commit -m a", "git add lib src && git commit -m a")
+}
