@@ -29,6 +29,10 @@ func (m *machine) replay(args ...string) (r replayed, output string) {
 // pastWork ends in a subagent, which starts another: each plays on with the script. It returns a token that they print.
 func pastWork(m *machine) (token string) {
 	token = tokentest.Token("github-classic", 1)
+	m.write("notes.md", "committed\n")
+	m.run("/bin/sh", "-c", "git add notes.md && git commit -qm Notes")
+	m.write("notes.md", "the person's work\n")
+	defer m.write("notes.md", "their work today\n") // a replay sees the disk as it is now
 	m.write("build.log", "token: "+token+"\n")
 	agent := call{"Agent", object{"description": "Help", "prompt": "Go on.", "subagent_type": "general-purpose", "run_in_background": false}}
 	m.claude(bash("touch ordinary"), bash("git reset --hard"), bash("ls absent"),
