@@ -124,6 +124,17 @@ func TestLeavingAWorktreeDoesNotLoseItsWork(t *testing.T) {
 	})
 }
 
+func TestUndoBringsBackNoPlaceholderOfTheSandbox(t *testing.T) {
+	scenario(t, func(m *machine) {
+		m.leaveWork()
+		m.guard("install", "--sandbox")
+		waiting := call{"Bash", object{"command": "sleep 3", "run_in_background": true}}
+		m.claude(waiting, bash("sleep 1"), bash("tidy"), bash("sleep 3"))
+		assert.Contains(t, m.run(guardPath, "undo", "--session", "last"), "Put back 3 files.")
+		assert.NoFileExists(t, m.path("AGENTS.md"))
+	})
+}
+
 func TestTheSandboxHidesTheSavedCopies(t *testing.T) {
 	for flag, want := range map[string][2]string{"--host=claude": {`copies read: [1-9]`, "dev.sqlite"}, "--sandbox": {`copies read: 0`, "ask the user"}} {
 		t.Run(flag, func(t *testing.T) {

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -635,4 +636,15 @@ func TestAProgramInAnotherWorktreeGetsACheckpointThere(t *testing.T) {
 	w.runs("allow", "cd ../sibling && helper 'rm notes.md'")
 	w.undoSession()
 	assert.Equal(t, "mine\n", w.text("../sibling/notes.md"))
+}
+
+func TestASandboxsPlaceholdersAreNobodysWork(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.person("touch AGENTS.md; chmod 444 AGENTS.md")
+	w.rules("allow", shell("git clean -fd src ."))
+	require.NoError(t, os.RemoveAll(w.places.State))
+	w.runs("allow", "helper 'rm -f AGENTS.md'")
+	w.undoSession()
+	assert.NoFileExists(t, w.path("AGENTS.md"))
 }

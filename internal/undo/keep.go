@@ -193,7 +193,9 @@ func (k *keeping) copyOne(item *Item, mayLink bool) {
 	default:
 		err = k.copy(item)
 	}
-	if err != nil {
+	if err != nil && isMissing(item.Path) { // it has gone by itself since it was listed, as temporary files do
+		item.File = File{Path: item.Path, Kind: Absent}
+	} else if err != nil {
 		item.Copy = ""
 		fail([]*Item{item}, err)
 	}

@@ -130,6 +130,9 @@ func (c *checkpoint) addUncommitted(at place, need undo.Need) {
 }
 
 func (c *checkpoint) addFile(name string, stat world.Stat, b blow) {
+	if isPlaceholder(stat) {
+		return
+	}
 	if !c.mayKeep(b.roots[0])(name) {
 		b.need = undo.Noted
 	}

@@ -50,3 +50,8 @@ func (s *Stakes) isBeneathMark(name string, roots []string) bool {
 	}
 	return false
 }
+
+// isPlaceholder knows the empty, read-only files with which a sandbox holds names while a command runs. They are nobody's work.
+func isPlaceholder(stat world.Stat) bool {
+	return stat.Kind == world.File && stat.Size == 0 && stat.Mode&0o222 == 0
+}

@@ -96,7 +96,7 @@ func (s *survey) weighOwner(file, name string, b blow) {
 	if !b.wholesale || b.effect.Facts.Has(event.LosesWork) {
 		return
 	}
-	if stat, err := s.World.Stat(file); err != nil || !s.owners().isOwnFile(file, stat) {
+	if stat, err := s.World.Stat(file); err != nil || !isPlaceholder(stat) && !s.owners().isOwnFile(file, stat) {
 		s.takes(b.effect, name)
 	}
 }
