@@ -117,7 +117,8 @@ func TestAHookThatIsKilledInMidSaveSpoilsNothing(t *testing.T) {
 			require.NoError(t, os.RemoveAll(m.project+"/uploads"))
 			m.undo("last")
 			m.hasAll(files)
-			assert.Equal(t, count, namesIn(m.state+"/undo/copies"))
+			assert.NoFileExists(t, m.state+"/undo/copies/draft")
+			assert.Regexp(t, " false\n$", m.read(m.state+"/undo/size"), "the store has been counted afresh")
 		})
 	}
 }

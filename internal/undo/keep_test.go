@@ -41,3 +41,18 @@ func TestASaveWhoseTimeIsUpSaysSo(t *testing.T) {
 	require.ErrorIs(t, item.Fault, ErrSlow)
 	assert.True(t, item.Unsaved)
 }
+
+func TestTheLinkThatAKilledHookLeftIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	store, item := Store{State: state.At(folder + "/state"), MaxSize: 1e9}, listed(t, folder+"/film", 0)
+	require.NoError(t, os.Truncate(string(item.Path), 2*maxWanted))
+	stat, err := machine.Stat(string(item.Path))
+	require.NoError(t, err)
+	item.Stamp, item.Shared, item.Leaves = StampOf(stat), true, true
+	require.NoError(t, os.MkdirAll(store.State.Path(state.UndoCopies), 0o700))
+	require.NoError(t, os.Link(string(item.Path), store.pathOf(item.name(linkPrefix))))
+	store.Keep(&Save{ID: "1", Session: "s"}, []*Item{item}, nil, time.Now().Add(time.Hour))
+	assert.Equal(t, item.name(linkPrefix), item.Copy)
+	assert.FileExists(t, store.pathOf(item.Copy))
+}

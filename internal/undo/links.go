@@ -25,12 +25,17 @@ type linking struct {
 // link saves a file as a hard link, and reports whether it could. One with a further name would not stay as it is.
 func (k *keeping) link(item *Item) bool {
 	name := item.name(linkPrefix)
-	if item.Shared {
+	isLinked := false
+	if item.Shared { // its other name may be an earlier save's link, or one that a killed hook left and that has been swept since
+		own, _ := machine.Stat(string(item.Path))
 		linked, _ := machine.Stat(k.pathOf(name))
-		if item.Shared = linked.Inode != item.Inode || linked.Names > 2; item.Shared {
+		isLinked = linked.Inode == item.Inode && own.Names == 2
+		if !isLinked && own.Names != 1 {
 			return false
 		}
-	} else {
+		item.Shared = false
+	}
+	if !isLinked {
 		if k.reserveFor(item) != nil {
 			return false
 		}
