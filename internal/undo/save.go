@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -171,10 +172,7 @@ func (s *Save) Name(items []*Item) {
 type Path string
 
 // Within reports whether it is a folder, or lies beneath it.
-func (p Path) Within(folder Path) bool {
-	rest, ok := strings.CutPrefix(string(p), string(folder))
-	return ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
-}
+func (p Path) Within(folder Path) bool { return places.Within(string(p), string(folder)) }
 
 // Parent is empty for the root.
 func (p Path) Parent() Path { return p[:max(0, strings.LastIndexByte(string(p), '/'))] }

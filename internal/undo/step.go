@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/sys/git"
+	"agent-guard/internal/sys/unpack"
 	"agent-guard/internal/sys/world"
 )
 
@@ -125,14 +126,13 @@ func (t *Step) hasSameContent(s Store, now world.Stat) (same bool) {
 	case t.Kind == Folder, t.unchanged:
 		return true
 	case t.Kind == Link && t.Blob != "":
-		target := machine.Readlink(path)
-		return git.HasID(io.NewSectionReader(strings.NewReader(target), 0, int64(len(target))), t.Blob)
+		return git.HasID(unpack.InMemory(machine.Readlink(path)), t.Blob)
 	case t.Kind == Link:
 		return machine.Readlink(path) == string(t.Target)
 	case StampOf(now).Identity == t.Identity && (t.Size > SmallFile || !s.Holds(&t.File)):
 		return true
 	case t.Blob != "":
-		return hasBlob(path, t.Blob) || StampOf(now) == t.Stamp // a checkout may have converted it
+		return world.HasBlob(machine, path, t.Blob) || StampOf(now) == t.Stamp // a checkout may have converted it
 	default:
 		return now.Size == t.Size && areEqual(t.source(s), path)
 	}
@@ -143,18 +143,9 @@ func (t *Step) isHeld(s Store) bool { return t.movedTo != "" || s.Holds(&t.File)
 // source is the file that has its content.
 func (t *Step) source(s Store) string { return cmp.Or(string(t.movedTo), s.pathOf(t.Copy)) }
 
-func hasBlob(path, id string) (same bool) {
-	// One that cannot be read is not the same.
-	_ = machine.Open(path, func(content *io.SectionReader) error {
-		same = git.HasID(content, id)
-		return nil
-	})
-	return same
-}
-
 // IsBlob reports whether a saved file had a blob's content.
 func (s Store) IsBlob(f *File, id string) bool {
-	return f.Blob == id || f.Copy != "" && hasBlob(s.pathOf(f.Copy), id)
+	return f.Blob == id || f.Copy != "" && world.HasBlob(machine, s.pathOf(f.Copy), id)
 }
 
 var errDiffers = errors.New("the content differs")

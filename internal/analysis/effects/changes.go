@@ -7,6 +7,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -90,7 +91,7 @@ func (r *Recorder) Restore(site Site, files []string) {
 // Alter notes a change that no rule needs to know of, such as a program's writing to the database that it opens.
 func (r *Recorder) Alter(site Site, word flow.Value, manner Manner) {
 	for _, t := range r.targets(site, word, true) {
-		if !r.isScratch(t.path) || r.Roots(t.path) != nil {
+		if !r.isNobodys(t.path) {
 			r.changeContent(t, site.By, manner)
 		}
 	}
@@ -109,7 +110,7 @@ func (r *Recorder) changeContent(t target, e *event.Effect, manner Manner) {
 func (r *Recorder) change(t target, c Change) {
 	c.Path, c.Only, c.Roots = t.path, t.only, c.Effect.Roots
 	if c.Effect.Path != t.path && !t.remote {
-		c.Roots = r.Roots(t.path)
+		c.Roots = r.roots(t.path)
 	}
 	c.Deep = c.Deep || t.only != ""
 	if c.Effect.Facts.Has(event.IgnoresCase) {
@@ -117,7 +118,7 @@ func (r *Recorder) change(t target, c Change) {
 	}
 	switch {
 	case t.remote, c.Deep && t.only == "" && c.Effect.Facts.Has(event.Vital):
-	case withinAny(t.path, []string{"/dev", "/proc", "/sys"}) && !within(t.path, "/dev/shm"):
+	case withinAny(t.path, []string{"/dev", "/proc", "/sys"}) && !places.Within(t.path, "/dev/shm"):
 	case c.Effect.Kind != event.Run && c.Effect.Facts.Has(event.Temporary):
 		r.changeWorktreesBeneath(c)
 	case strings.Contains(c.Path, flow.Hole):
@@ -132,7 +133,7 @@ func (r *Recorder) change(t target, c Change) {
 func (r *Recorder) changeWorktreesBeneath(c Change) {
 	if folder := c.Path; c.Deep && r.kindOnDisk(folder) == world.Folder {
 		for _, c.Path = range r.worktreesOf(r.ProjectRepo()) {
-			if c.Roots = []string{c.Path}; within(c.Path, folder) {
+			if c.Roots = []string{c.Path}; places.Within(c.Path, folder) {
 				r.result.Changes = append(r.result.Changes, c)
 			}
 		}

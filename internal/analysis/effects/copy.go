@@ -7,6 +7,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -91,12 +92,12 @@ func (r *Recorder) changeBeneath(written *event.Effect, landed string) {
 }
 
 func (r *Recorder) isSpecial(file string) bool {
-	return slices.ContainsFunc(r.guardPaths(), func(own string) bool { return within(file, own) }) || r.Settings.Owns(file) ||
+	return slices.ContainsFunc(r.guardPaths(), func(own string) bool { return places.Within(file, own) }) || r.Settings.Owns(file) ||
 		isEditorFile(file) || r.steersGit(file)
 }
 
 func (r *Recorder) staysInProject(site Site, source, destination flow.Value) bool {
-	return site.Machine == nil && r.Roots(r.Resolve(site, source.Text)) != nil && r.Roots(r.Resolve(site, destination.Text)) != nil
+	return site.Machine == nil && r.roots(r.Resolve(site, source.Text)) != nil && r.roots(r.Resolve(site, destination.Text)) != nil
 }
 
 func (r *Recorder) moveAway(site Site, word, destination flow.Value) {
@@ -121,7 +122,7 @@ func (r *Recorder) moveAway(site Site, word, destination flow.Value) {
 		r.markRemoval(e)
 		r.markRepository(e, deep)
 		moved := Change{Effect: e, Manner: Moves, Deep: deep}
-		if to := r.Resolve(site, destination.Text); destination.Known() && (r.Roots(to) != nil || !r.isScratch(to+"/x")) {
+		if to := r.Resolve(site, destination.Text); destination.Known() && (r.roots(to) != nil || !r.isScratch(to+"/x")) {
 			moved.To = to
 		}
 		if r.kind(moved.To) == world.Folder && r.drafts[path.Join(moved.To, path.Base(t.path))] != nil {

@@ -7,6 +7,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -135,7 +136,7 @@ func (r *Recorder) markRepository(e *event.Effect, deep bool) {
 		slices.Contains([]string{"", "*", "objects", "refs", "HEAD", "head", "packed-refs", "logs"}, first) {
 		e.Facts.Add(event.Repository)
 	}
-	if own := r.ProjectRepo(); deep && own != nil && !e.Facts.Has(event.Remote) && within(own.Common, e.Path) {
+	if own := r.ProjectRepo(); deep && own != nil && !e.Facts.Has(event.Remote) && places.Within(own.Common, e.Path) {
 		e.Facts.Add(event.Repository)
 	}
 }

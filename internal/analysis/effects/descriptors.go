@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 )
 
 // Descriptors are what a command has open.
@@ -70,5 +71,5 @@ func (r *Recorder) behindDescriptor(site Site, abs string, followLast bool) (nam
 
 // isForeignDescriptor reports whether a resolved path is still a descriptor, and so none that the call has opened.
 func isForeignDescriptor(file string) bool {
-	return path.Base(path.Dir(file)) == "fd" && (within(file, "/dev") || within(file, "/proc"))
+	return path.Base(path.Dir(file)) == "fd" && (places.Within(file, "/dev") || places.Within(file, "/proc"))
 }

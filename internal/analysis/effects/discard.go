@@ -74,7 +74,7 @@ func (r *Recorder) Discard(site Site, d Discard) {
 
 // isNobodys reports whether a folder is temporary, and no part of the project.
 func (r *Recorder) isNobodys(folder string) bool {
-	return r.Roots(folder) == nil && r.isScratch(folder)
+	return r.isScratch(folder) && r.roots(folder) == nil
 }
 
 // RemoveWorktree records that git removes one, which is named by its path or by the end of that.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -119,7 +120,7 @@ func (r *Recorder) draftedBeneath(folder string) *flow.Node {
 	var from *flow.Node
 	if r.Step(len(r.drafts) / 16) {
 		for name, d := range r.drafts {
-			if within(name, folder) {
+			if places.Within(name, folder) {
 				from = flow.Join(from, d.value().From)
 			}
 		}
@@ -135,7 +136,7 @@ func (r *Recorder) writtenBeneath(folders []string) map[string]string {
 	}
 	for name, d := range r.drafts {
 		for _, folder := range folders {
-			if d.kind == world.File && within(name, folder) {
+			if d.kind == world.File && places.Within(name, folder) {
 				written[name] = strings.ReplaceAll(r.Content(d.value()).Text, flow.Hole, " ")
 			}
 		}

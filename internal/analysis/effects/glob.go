@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -201,7 +202,7 @@ func (r *Recorder) walk(root string, limit int, skip []string) (paths []string, 
 func excluded(name, root string, patterns []string) bool {
 	relative := name[len(root):]
 	for _, pattern := range patterns {
-		if within(pattern, root) && nameMatches(pattern, name) {
+		if places.Within(pattern, root) && nameMatches(pattern, name) {
 			return true
 		}
 		if pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/"); nameMatches("**/"+pattern, strings.TrimPrefix(relative, "/")) {

@@ -47,11 +47,11 @@ func (r *Recorder) pathEffect(site Site, kind event.EffectKind, t target, facts 
 			e.Facts.Add(event.Temporary)
 		}
 	default:
-		if g.homeFoldsCase || g.foldsCase && within(t.path, g.project) {
+		if g.homeFoldsCase || g.foldsCase && places.Within(t.path, g.project) {
 			e.Facts.Add(event.IgnoresCase)
 			e.Path = respelled(respelled(e.Path, g.home), g.project)
 		}
-		if e.Roots = r.Roots(e.Path); e.Roots != nil {
+		if e.Roots = r.roots(e.Path); e.Roots != nil {
 			e.Facts.Add(event.InProject)
 		} else if r.isScratch(e.Path) {
 			e.Facts.Add(event.Temporary)
@@ -77,24 +77,24 @@ func respelled(name, folder string) string {
 	return name
 }
 
-// Roots returns the project's folders that hold a path. A session that began in home or above has no project.
-func (r *Recorder) Roots(name string) []string {
+// roots returns the project's folders that hold a path. A session that began in home or above has no project.
+func (r *Recorder) roots(name string) []string {
 	var roots []string
 	add := func(root string) {
 		if !r.isVital(root, event.Facts{}) && !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
 	}
-	if project := r.grounds().project; within(name, project) {
+	if project := r.grounds().project; places.Within(name, project) {
 		add(project)
 	}
 	for _, worktree := range r.worktrees {
-		if within(name, worktree) {
+		if places.Within(name, worktree) {
 			add(worktree)
 		}
 	}
 	if own := r.ProjectRepo(); own != nil {
-		if within(name, own.Root) {
+		if places.Within(name, own.Root) {
 			add(own.Root)
 		}
 		if repo := r.repoAt(name); repo != nil && repo.Common == own.Common {
@@ -144,17 +144,18 @@ func (r *Recorder) repoAt(name string) *git.Repo {
 // isScratch reports whether a path lies inside a temporary folder. A home or project that was put there is not scratch.
 func (r *Recorder) isScratch(name string) bool {
 	g := r.grounds()
-	if within(g.project, name) || within(g.home, name) {
+	if places.Within(g.project, name) || places.Within(g.home, name) {
 		return false
 	}
 	// TMPDIR is one of the few variables that a project cannot set.
 	if own := r.World.Getenv("TMPDIR"); path.IsAbs(own) {
 		own, _ = r.resolve(own, true)
-		if name != own && within(name, own) && !r.isVital(own, event.Facts{}) && (within(own, g.home) || !within(name, g.home)) {
+		isInside := name != own && places.Within(name, own)
+		if isInside && !r.isVital(own, event.Facts{}) && (places.Within(own, g.home) || !places.Within(name, g.home)) {
 			return true
 		}
 	}
-	return isTemporary(name) && !within(name, g.home)
+	return isTemporary(name) && !places.Within(name, g.home)
 }
 
 func isTemporary(name string) bool {
@@ -165,7 +166,7 @@ func isTemporary(name string) bool {
 
 // isVital reports whether a folder is a home, the root or one of the system's.
 func (r *Recorder) isVital(name string, facts event.Facts) bool {
-	if within(r.grounds().home, name) && withoutPrivate(name) != "/tmp" || name == r.Places.Home {
+	if places.Within(r.grounds().home, name) && withoutPrivate(name) != "/tmp" || name == r.Places.Home {
 		return true
 	}
 	name = withoutPrivate(name)
@@ -209,14 +210,14 @@ func (r *Recorder) markGuarded(e *event.Effect, deep bool) {
 			e.Facts.Add(event.GuardFile)
 		}
 		for _, own := range r.guardPaths() {
-			if within(name, fold(own)) || deep && within(fold(own), name) && r.kindOnDisk(own) != world.Absent {
+			if places.Within(name, fold(own)) || deep && places.Within(fold(own), name) && r.kindOnDisk(own) != world.Absent {
 				e.Facts.Add(event.GuardFile)
 			}
 		}
 	}
 	// A link on the way to one of them is guarded too, but not what else lies behind it.
 	for _, link := range r.guardLinks {
-		if fold(link) == fold(e.Path) || deep && within(fold(link), fold(e.Path)) {
+		if fold(link) == fold(e.Path) || deep && places.Within(fold(link), fold(e.Path)) {
 			e.Facts.Add(event.GuardFile)
 		}
 	}

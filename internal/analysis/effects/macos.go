@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -18,7 +19,7 @@ var (
 	privateFolders = [...]string{"/private/etc", "/private/tmp", "/private/var"}
 )
 
-func withinFolding(name, folder string) bool { return within(respelled(name, folder), folder) }
+func withinFolding(name, folder string) bool { return places.Within(respelled(name, folder), folder) }
 
 func isRootName(name string) bool {
 	return slices.ContainsFunc(rootNames[:], func(root string) bool { return strings.EqualFold(name, root) })

@@ -226,7 +226,7 @@ func (r *Recorder) isOwnRepository(a address.Address) bool {
 		own, ok := address.ParseRemote(url)
 		// An alias from the ssh configuration, such as github-work, stands for a host that is not spelt out.
 		sameHost := own.Host == a.Host || own.Scheme == "ssh" && a.Host == "github.com" && strings.Contains(own.Host, "github")
-		return ok && sameHost && len(own.Path) > 1 && within(name, RepositoryPath(own.Path))
+		return ok && sameHost && len(own.Path) > 1 && places.Within(name, RepositoryPath(own.Path))
 	})
 }
 

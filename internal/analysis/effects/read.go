@@ -10,6 +10,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/textfile"
 )
@@ -59,9 +60,9 @@ func (r *Recorder) Read(site Site, word flow.Value, reach Reach) flow.Value {
 }
 
 func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
-	if within(t.path, "/proc") && path.Base(t.path) == "environ" {
+	if places.Within(t.path, "/proc") && path.Base(t.path) == "environ" {
 		listing := r.Environment(site)
-		if !within(t.path, "/proc/self") { // another process's may hold anything
+		if !places.Within(t.path, "/proc/self") { // another process's may hold anything
 			listing.From.Only().Facts.Add(event.HasSecret)
 		}
 		return listing
@@ -77,14 +78,14 @@ func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
 	r.markState(e, reach.Tree || reach.Search || t.only != "")
 	switch {
 	case t.only != "" && !matchesAll(t.only):
-		if ending := path.Ext(t.only); !within(t.path, r.state) && ending != "" && !nameMatches(ending, ".jsonl") {
+		if ending := path.Ext(t.only); !places.Within(t.path, r.state) && ending != "" && !nameMatches(ending, ".jsonl") {
 			e.Facts.Remove(event.SavedCopies) // nothing among them bears such a name
 		}
 		r.narrowToName(e, t)
 	case reach.Tree && folder:
 		e.Facts.Add(event.Recursive)
 		for _, pattern := range reach.Skip { // it may name a file as the command names its folder
-			if named := path.Clean(site.Abs(pattern)); strings.Contains(pattern, "/") && within(named, t.path) {
+			if named := path.Clean(site.Abs(pattern)); strings.Contains(pattern, "/") && places.Within(named, t.path) {
 				reach.Skip = append(slices.Clip(reach.Skip), named)
 			}
 		}

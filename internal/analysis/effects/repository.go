@@ -8,6 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/sys/git"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/unpack"
 	"agent-guard/internal/sys/world"
 )
@@ -93,7 +94,7 @@ func (r *Recorder) carriedBeneath(folders []string) (all []Cargo) {
 		d := r.drafts[name]
 		cargo := Cargo{Path: name, Origin: d.origin}
 		switch staged := slices.ContainsFunc(folders, func(folder string) bool {
-			return within(name, folder) || d.origin != "" && within(folder, name)
+			return places.Within(name, folder) || d.origin != "" && places.Within(folder, name)
 		}); {
 		case !staged:
 		case d.origin != "":
@@ -156,7 +157,7 @@ func (r *Recorder) Stage(site Site, paths []flow.Value, how Staging) {
 			continue
 		}
 		name := r.Resolve(site, word.Text)
-		if !word.Known() || strings.HasPrefix(word.Text, ":") || !within(name, c.Repo.Root) {
+		if !word.Known() || strings.HasPrefix(word.Text, ":") || !places.Within(name, c.Repo.Root) {
 			name = c.Repo.Root
 		}
 		*list = append(*list, name)
@@ -175,7 +176,7 @@ func cutExclusion(pathspec string) (string, bool) {
 func (r *Recorder) pendingCommit(site Site) *Commit {
 	fresh := &Commit{Repo: r.Repo(site)}
 	for _, root := range r.newRepos {
-		if site.Machine == nil && within(r.Resolve(site, "."), root) && (fresh.Repo == nil || within(root, fresh.Repo.Root)) {
+		if site.Machine == nil && places.Within(r.Resolve(site, "."), root) && (fresh.Repo == nil || places.Within(root, fresh.Repo.Root)) {
 			fresh = &Commit{Repo: &git.Repo{Root: root}, Files: []string{}}
 		}
 	}
@@ -196,7 +197,7 @@ func (r *Recorder) listNewFiles(c *Commit) {
 		r.Exceeded(MaxCopied, "files beneath a folder that is copied")
 	}
 	for _, name := range beneath {
-		if slices.ContainsFunc(slices.Concat(c.Added, c.Forced), func(added string) bool { return within(name, added) }) {
+		if slices.ContainsFunc(slices.Concat(c.Added, c.Forced), func(added string) bool { return places.Within(name, added) }) {
 			c.Files = append(c.Files, name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -128,14 +129,14 @@ func (r *Recorder) locate(site Site, name string, followLast bool) (target, bool
 func (r *Recorder) locatePath(site Site, name string, followLast bool) (target, bool) {
 	abs := site.Abs(name)
 	// A tilde that was quoted names a file called "~". Where there is none, what was meant is plain.
-	if within(name, "~") && r.kind(site.Abs("~")) == world.Absent {
+	if places.Within(name, "~") && r.kind(site.Abs("~")) == world.Absent {
 		abs = r.Places.Home + name[1:]
 	}
 	if m := site.Machine; m != nil {
 		abs = cleanKnown(abs)
 		mounted := false
 		for _, mount := range m.Mounts {
-			if within(abs, mount.Inside) {
+			if places.Within(abs, mount.Inside) {
 				abs, mounted = path.Join(mount.Outside, strings.TrimPrefix(abs, mount.Inside)), true
 				break
 			}
@@ -152,7 +153,7 @@ func (r *Recorder) locatePath(site Site, name string, followLast bool) (target, 
 	if short := withoutPrivate(t.path); short != t.path && !slices.Contains(t.aliases, short) {
 		t.aliases = append(t.aliases, short)
 	}
-	if g := r.grounds(); g.home != r.Places.Home && within(t.path, g.home) {
+	if g := r.grounds(); g.home != r.Places.Home && places.Within(t.path, g.home) {
 		t.aliases = append(t.aliases, r.Places.Home+t.path[len(g.home):])
 	}
 	return t, true
@@ -205,7 +206,7 @@ func (r *Recorder) resolve(abs string, followLast bool) (resolved string, aliase
 		if len(next) > maxPathLength {
 			return path.Clean(next + "/" + rest), aliases
 		}
-		if (more || followLast) && links < maxLinks && !within(next, "/proc") && !within(next, "/dev/fd") && r.isLink(next) {
+		if (more || followLast) && links < maxLinks && !places.Within(next, "/proc") && !places.Within(next, "/dev/fd") && r.isLink(next) {
 			links++
 			aliases = append(aliases, path.Clean(next+"/"+rest))
 			link := r.readlink(next)
@@ -275,12 +276,6 @@ func (r *Recorder) readlink(abs string) string {
 	return r.World.Readlink(abs)
 }
 
-// within reports whether name is folder or lies beneath it.
-func within(name, folder string) bool {
-	rest, ok := strings.CutPrefix(name, folder)
-	return ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
-}
-
 func withinAny(name string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(name, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return places.Within(name, folder) })
 }

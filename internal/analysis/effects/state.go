@@ -6,6 +6,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/state"
+	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 )
 
@@ -21,11 +22,11 @@ func (r *Recorder) markState(e *event.Effect, deep bool) {
 	if e.Facts.Has(event.IgnoresCase) {
 		name, folder = strings.ToLower(name), strings.ToLower(folder)
 	}
-	if within(name, folder) || deep && within(folder, name) && r.kindOnDisk(r.state) != world.Absent {
+	if places.Within(name, folder) || deep && places.Within(folder, name) && r.kindOnDisk(r.state) != world.Absent {
 		e.Facts.Add(event.GuardState)
 	}
 	copies := folder + "/" + string(state.Undo)
-	if within(name, copies) || deep && within(folder, name) && r.kindOnDisk(copies) != world.Absent {
+	if places.Within(name, copies) || deep && places.Within(folder, name) && r.kindOnDisk(copies) != world.Absent {
 		e.Facts.Add(event.SavedCopies)
 	}
 }

@@ -1,4 +1,4 @@
-// Package places says where the guard keeps its own files.
+// Package places says where the guard keeps its own files, and whether a path lies in a folder.
 package places
 
 import (
@@ -57,4 +57,10 @@ func Resolve(path, home, folder string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(folder, path)
+}
+
+// Within reports whether name is folder or lies beneath it.
+func Within(name, folder string) bool {
+	rest, ok := strings.CutPrefix(name, folder)
+	return ok && folder != "" && (rest == "" || rest[0] == '/' || folder == "/")
 }

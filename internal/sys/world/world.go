@@ -194,3 +194,12 @@ func Resolve(w World, path string) string {
 	}
 	return resolved
 }
+
+// HasBlob reports whether a file has the content of a git blob. One that cannot be read does not.
+func HasBlob(w World, path, id string) (same bool) {
+	_ = w.Open(path, func(content *io.SectionReader) error {
+		same = git.HasID(content, id)
+		return nil
+	})
+	return same
+}

@@ -61,7 +61,7 @@ func (s *survey) revert(d effects.Discard, b blow) (found bool) {
 			found = s.intoSubmodule(full, d, b) && found
 		case d.Scope == effects.Submodules, isNew && !file.Staged && !d.AlsoUntracked:
 		case d.Scope == effects.Unadded && (!file.Staged || s.inHead(d.Repo, name) != ""):
-		case file.Modified, file.Staged && d.Scope != effects.Unstaged, file.Unwatched && !s.hasContent(full, file.Blob):
+		case file.Modified, file.Staged && d.Scope != effects.Unstaged, file.Unwatched && !world.HasBlob(s.World, full, file.Blob):
 			s.replace(full, at, b)
 		}
 	}

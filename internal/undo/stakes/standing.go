@@ -1,7 +1,6 @@
 package stakes
 
 import (
-	"io"
 	"path"
 	"slices"
 
@@ -157,19 +156,10 @@ func (p place) standingOf(s *survey, name string) standing {
 	switch file, listed := p.status.Files[p.relative(name)]; {
 	case !listed:
 		return ignored
-	case file.Staged, file.Modified, file.Unwatched && !s.hasContent(name, file.Blob):
+	case file.Staged, file.Modified, file.Unwatched && !world.HasBlob(s.World, name, file.Blob):
 		return uncommitted
 	}
 	return committed
-}
-
-func (s *Stakes) hasContent(name, blob string) (same bool) {
-	// One that cannot be read is not the same.
-	_ = s.World.Open(name, func(content *io.SectionReader) error {
-		same = git.HasID(content, blob)
-		return nil
-	})
-	return same
 }
 
 // committedAs returns the blob of a commit that has exactly a file's content, or nothing, and whether git tracks the file.
@@ -183,7 +173,7 @@ func (s *Stakes) committedAs(repo *git.Repo, name string, stat world.Stat) (blob
 		known.index = new(repo.ReadIndex(s.World))
 	}
 	isAs := func(blob string) bool {
-		return blob != "" && stat.Kind == world.File && stat.Size <= maxCompared && s.hasContent(name, blob)
+		return blob != "" && stat.Kind == world.File && stat.Size <= maxCompared && world.HasBlob(s.World, name, blob)
 	}
 	indexed, readable := known.index.Blob(relative)
 	switch {

@@ -88,7 +88,7 @@ func (s *survey) file(name string, stat world.Stat, at place, b blow) {
 func (s *survey) isVerbatim(name string, stat world.Stat, blob string) bool {
 	const budget, perFile = 64 << 20, 32 << 10
 	s.compared += stat.Size + perFile
-	return stat.Kind != world.File || s.compared > budget || s.hasContent(name, blob)
+	return stat.Kind != world.File || s.compared > budget || world.HasBlob(s.World, name, blob)
 }
 
 // weighOwner marks a blow that takes the person's work, which goes by one file and is known by another name.
