@@ -584,6 +584,18 @@ func TestARefusedCallIsNotUndone(t *testing.T) {
 	}
 }
 
+func TestWhatThePersonChangesDuringACallOnAnotherFileIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.runs("allow", "helper true")
+	w.call(step{"Write", object{"file_path": w.path("README.md"), "content": "agent\n"}, nil}, func() error {
+		w.person("echo meanwhile >> src/util.py")
+		return os.WriteFile(w.path("README.md"), []byte("agent\n"), 0o644)
+	})
+	w.undoSession()
+	assert.Equal(t, "# Shop\npass\nmeanwhile\n", w.text("README.md")+w.text("src/util.py"))
+}
+
 func TestACallThatRanUnreportedIsUndone(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"git reset --hard", "rm -rf src"} {

@@ -106,8 +106,8 @@ func (p *planner) savesOfSession() ([]*Save, error) {
 // changedBy sorts the files of checkpoints that differ: those that a call of the session may have changed, and the others.
 func (p *planner) changedBy(session string, steps []*Step) (changed, others []*Step) {
 	calls := p.Calls(session)
-	during := func(time int64) bool {
-		return len(calls) == 0 || slices.ContainsFunc(calls, func(call *Call) bool { return call.MaySpan(time) })
+	during := func(path Path, time int64) bool {
+		return len(calls) == 0 || slices.ContainsFunc(calls, func(call *Call) bool { return call.mayHaveChanged(path, time) })
 	}
 	// The person may have changed a file again since, so its versions in between count too.
 	versions := map[Path][]int64{}
@@ -125,7 +125,7 @@ func (p *planner) changedBy(session string, steps []*Step) (changed, others []*S
 		now, _ := machine.Stat(string(step.Path))
 		wasMoved := now.Changed < step.Save.Time.UnixNano() // it differs though it is older, so its folder has been replaced
 		touched := slices.ContainsFunc(append(versions[step.Path], now.Changed), func(time int64) bool {
-			return time != step.Changed && during(time)
+			return time != step.Changed && during(step.Path, time)
 		})
 		if step.Action == Recreate || step.Kind == Folder || wasMoved || touched {
 			changed = append(changed, step)
