@@ -596,6 +596,16 @@ func TestWhatThePersonChangesDuringACallOnAnotherFileIsLeftAlone(t *testing.T) {
 	assert.Equal(t, "# Shop\npass\nmeanwhile\n", w.text("README.md")+w.text("src/util.py"))
 }
 
+func TestWhatACallChangesThroughAnotherHardLinkIsUndone(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.person("ln -f src/main.py README.md; git commit -qam linked")
+	w.runs("allow", "helper true")
+	w.runs("allow", "echo agent >> src/main.py")
+	w.undoSession()
+	assert.Equal(t, "print(1)\n", w.text("README.md"))
+}
+
 func TestACallThatRanUnreportedIsUndone(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"git reset --hard", "rm -rf src"} {

@@ -56,10 +56,10 @@ func (c *Call) Spans(changed int64) bool { return c.Start-clockLag <= changed &&
 // seemsRefused reports whether a person was asked, and nothing has been heard of the call since.
 func (c *Call) seemsRefused() bool { return c != nil && c.Asked && c.End == 0 }
 
-// mayHaveChanged reports whether it can have changed a file at some time, with the benefit of the doubt.
-func (c *Call) mayHaveChanged(path Path, changed int64) bool {
+// mayHaveChanged reports whether it can have changed a file with these names at some time, with the benefit of the doubt.
+func (c *Call) mayHaveChanged(names []Path, changed int64) bool {
 	if !c.Programs || c.seemsRefused() {
-		return c.Spans(changed) && c.Names(path)
+		return c.Spans(changed) && slices.ContainsFunc(names, c.Names)
 	}
 	end := c.End
 	if end == 0 && c.Over != 0 && !c.Lasting {

@@ -106,15 +106,18 @@ func (p *planner) savesOfSession() ([]*Save, error) {
 // changedBy sorts the files of checkpoints that differ: those that a call of the session may have changed, and the others.
 func (p *planner) changedBy(session string, steps []*Step) (changed, others []*Step) {
 	calls := p.Calls(session)
-	during := func(path Path, time int64) bool {
-		return len(calls) == 0 || slices.ContainsFunc(calls, func(call *Call) bool { return call.mayHaveChanged(path, time) })
+	during := func(names []Path, time int64) bool {
+		return len(calls) == 0 || slices.ContainsFunc(calls, func(call *Call) bool { return call.mayHaveChanged(names, time) })
 	}
 	// The person may have changed a file again since, so its versions in between count too.
 	versions := map[Path][]int64{}
+	// A call that names one hard link changes the others too.
+	linksTo := map[uint64][]Path{}
 	for _, save := range p.saves {
 		for _, file := range save.Files {
 			if save.Session == session {
 				versions[file.Path] = append(versions[file.Path], file.Changed)
+				linksTo[file.Inode] = append(linksTo[file.Inode], file.Path)
 			}
 		}
 	}
@@ -124,8 +127,9 @@ func (p *planner) changedBy(session string, steps []*Step) (changed, others []*S
 		}
 		now, _ := machine.Stat(string(step.Path))
 		wasMoved := now.Changed < step.Save.Time.UnixNano() // it differs though it is older, so its folder has been replaced
+		names := append([]Path{step.Path}, linksTo[now.Inode]...)
 		touched := slices.ContainsFunc(append(versions[step.Path], now.Changed), func(time int64) bool {
-			return time != step.Changed && during(step.Path, time)
+			return time != step.Changed && during(names, time)
 		})
 		if step.Action == Recreate || step.Kind == Folder || wasMoved || touched {
 			changed = append(changed, step)
