@@ -35,6 +35,9 @@ type Effect struct {
 	Unknown    // of an Opaque
 	Content    // of whatever writes, sends or prompts
 
+	// Target is where a command, a tool's call or a request lands, or the machine on which a file is changed. It may be nil.
+	Target *Target
+
 	// Note describes the effect where no other field can. Why says what earlier in the session gave it a fact.
 	// Both are for people: no decision depends on their words.
 	Note, Why string

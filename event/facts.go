@@ -114,6 +114,15 @@ const (
 	NoCheckpoint
 	SavedCopies
 
+	// What is done to a target.
+	Changes
+	Deletes
+	DeletesRemote
+	Deploys
+	Planned
+	Approved
+	Sweeping
+
 	factCount
 )
 
@@ -199,4 +208,11 @@ var factNames = [factCount]string{
 	Unsaved:         "unsaved",
 	NoCheckpoint:    "no-checkpoint",
 	SavedCopies:     "saved-copies",
+	Changes:         "changes",
+	Deletes:         "deletes",
+	DeletesRemote:   "deletes-remote",
+	Deploys:         "deploys",
+	Planned:         "planned",
+	Approved:        "approved",
+	Sweeping:        "sweeping",
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"hash/crc32"
 	"strconv"
+	"strings"
 	"time"
 
 	"agent-guard/detect"
@@ -15,11 +16,15 @@ import (
 	"agent-guard/rules/manifest"
 )
 
-// cacheMagic changes with the packed form. The form before it lacks only [undo], and may be a file's last good version.
+// cacheVersion changes with the packed form. A cache as old as oldestCache may still be a file's last good version.
 const (
-	cacheMagic       = "agent-guard policy cache 5\n"
-	magicWithoutUndo = "agent-guard policy cache 4\n"
+	cacheVersion = 6
+	oldestCache  = 4
 )
+
+func cacheMagic(version int) string {
+	return "agent-guard policy cache " + strconv.Itoa(version) + "\n"
+}
 
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {
@@ -44,24 +49,20 @@ func readCache(store state.Folder, file string) *compiled {
 
 func unpackCache(data []byte) *compiled {
 	end := len(data) - crc32.Size
-	if end < len(cacheMagic) || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+	if end < 0 || binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil
 	}
-	magic := string(data[:len(cacheMagic)])
-	if magic != cacheMagic && magic != magicWithoutUndo {
-		return nil
+	for version := cacheVersion; version >= oldestCache; version-- {
+		if packed, ok := strings.CutPrefix(disk.AsString(data[:end]), cacheMagic(version)); ok {
+			var c compiled
+			reader := codec{reading: true, in: packed}
+			c.code(&reader, version)
+			if c.file = reader.in; !reader.short {
+				return &c
+			}
+		}
 	}
-	var c compiled
-	reader := codec{reading: true, in: disk.AsString(data[len(magic):end])}
-	c.code(&reader)
-	if magic == cacheMagic {
-		reader.text(&c.undoSize, &c.undoKeep)
-	}
-	if reader.short {
-		return nil
-	}
-	c.file = reader.in
-	return &c
+	return nil
 }
 
 // PruneCache removes the compiled policies from before a time whose file has gone, or that are of no use.
@@ -80,9 +81,8 @@ func forgetCache(store state.Folder, file string) {
 }
 
 func (c *compiled) write(store state.Folder, file string) error {
-	writer := codec{out: []byte(cacheMagic)}
-	c.code(&writer)
-	writer.text(&c.undoSize, &c.undoKeep)
+	writer := codec{out: []byte(cacheMagic(cacheVersion))}
+	c.code(&writer, cacheVersion)
 	c.file = file
 	writer.out = append(writer.out, c.file...)
 	return store.Replace(cacheName(file), binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out)))
@@ -156,9 +156,23 @@ func (c *codec) texts(lists ...*[]string) {
 	}
 }
 
-func (c *compiled) code(codec *codec) {
+func (c *compiled) code(codec *codec, version int) {
 	codec.text(&c.digest, &c.basis)
 	c.layer.code(codec)
+	if version >= 5 {
+		codec.text(&c.undoSize, &c.undoKeep)
+	}
+	if version >= 6 {
+		codeEach(codec, &c.environments, codec.list)
+		for i := range c.exceptions {
+			codec.texts(&c.exceptions[i].environment)
+		}
+	}
+}
+
+func (c *codec) list(one *list) {
+	c.text(&one.name)
+	c.texts(&one.patterns)
 }
 
 func (l *layer) code(c *codec) {
@@ -177,10 +191,7 @@ func (l *layer) code(c *codec) {
 		c.texts(&s.reads, &s.changes)
 	})
 	codeEach(c, &l.manifests, c.manifest)
-	codeEach(c, &l.lists, func(one *list) {
-		c.text(&one.name)
-		c.texts(&one.patterns)
-	})
+	codeEach(c, &l.lists, c.list)
 	codeEach(c, &l.rules, func(e *entry) {
 		if e.packed == "" && !c.reading {
 			var packer codec
@@ -217,9 +228,12 @@ func (c *codec) manifest(m *manifest.Manifest) {
 	}
 }
 
+// code leaves out the environment, which comes last so that older caches can be read.
 func (c *conditions) code(codec *codec) {
 	for _, one := range c.all() {
-		codec.texts(one.patterns)
+		if one.patterns != &c.environment {
+			codec.texts(one.patterns)
+		}
 	}
 }
 
@@ -231,6 +245,7 @@ func (r *rule) code(c *codec) {
 	c.number(&verdict)
 	c.number(&r.line)
 	c.flag(&r.locked)
+	c.texts(&r.environment)
 	r.verdict = event.Verdict(verdict)
 }
 

@@ -72,12 +72,19 @@ func (d *decision) wordMatches(pattern, word string) bool {
 }
 
 func (d *decision) commandMatches(pattern string, e *event.Effect) bool {
-	_, rest, _ := strings.Cut(pattern, " ")
-	if e.Kind != event.Run {
-		return false
-	}
+	_, words, _ := strings.Cut(pattern, " ")
+	return e.Kind == event.Run && d.hasWords(e, words)
+}
+
+// HasWords reports whether a command fits one of some patterns, which are written as a rule's are but without the program.
+func HasWords(e *event.Effect, patterns []string) bool {
+	var d decision
+	return slices.ContainsFunc(patterns, func(words string) bool { return d.hasWords(e, words) })
+}
+
+func (d *decision) hasWords(e *event.Effect, words string) bool {
 	var subcommands []string
-	for word := range strings.FieldsSeq(rest) {
+	for word := range strings.FieldsSeq(words) {
 		if isSubcommand(word) {
 			subcommands = append(subcommands, word)
 		} else if option, absent := strings.CutPrefix(word, "!"); d.hasArgument(e, option) == absent {

@@ -30,10 +30,13 @@ func (c *conditions) subject() string {
 // meets reports whether the conditions hold of an effect. Those on another kind of effect must hold of one
 // that the same command has, and a host may also be one that the effect's output flows to.
 func (d *decision) meets(c *conditions, e *event.Effect) (command string, ok bool) {
+	if !d.inEnvironment(c.environment, e) {
+		return "", false
+	}
 	main := c.subject()
 	for _, one := range c.subjects() {
 		switch {
-		case len(*one.patterns) == 0:
+		case len(*one.patterns) == 0, one.key == "host" && d.landsOn(c, e):
 		case one.key == main && !d.narrow, isOfKind(one.key, e):
 			if !d.isOn(one, e) || !c.isAboutCommands() && d.isExcluded(one.key, c.unless, e) {
 				return "", false

@@ -23,7 +23,9 @@ type decision struct {
 	*Policy
 	Call
 	// narrow is set while an exception is tested, where doubt must count against a match.
-	narrow   bool
+	narrow bool
+	// layer is the one whose rule is being applied.
+	layer    *loaded
 	commands map[commandsKey][]string
 	// byCommand groups the effects by the command that has them. It is made when first needed.
 	byCommand map[*event.Effect][]*event.Effect
@@ -102,8 +104,9 @@ func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Matc
 	if !d.usesTool(&r.conditions) {
 		return matches
 	}
+	d.layer = l
 	candidates := d.Effects
-	if r.subject() == "" && !r.isAboutCommands() && len(r.when) == 0 {
+	if r.subject() == "" && !r.isAboutCommands() && len(r.when)+len(r.environment) == 0 {
 		candidates = []*event.Effect{{}} // the rule is about the tool alone
 	}
 	var found *event.Match

@@ -9,12 +9,12 @@ import (
 func FuzzCache(f *testing.F) {
 	parsed, _ := parseUser(f, everyKey)
 	var seed codec
-	(&compiled{layer: *parsed}).code(&seed)
+	(&compiled{layer: *parsed}).code(&seed, cacheVersion)
 	f.Add(string(seed.out))
 	f.Fuzz(func(t *testing.T, packed string) {
 		var first, second compiled
 		reader := codec{reading: true, in: packed}
-		first.code(&reader)
+		first.code(&reader, cacheVersion)
 		if reader.short {
 			return
 		}
@@ -22,9 +22,9 @@ func FuzzCache(f *testing.F) {
 			first.rules[i].unpacked()
 		}
 		var written, again codec
-		first.code(&written)
-		second.code(&codec{reading: true, in: string(written.out)})
-		second.code(&again)
+		first.code(&written, cacheVersion)
+		second.code(&codec{reading: true, in: string(written.out)}, cacheVersion)
+		second.code(&again, cacheVersion)
 		require.Equal(t, written.out, again.out)
 	})
 }

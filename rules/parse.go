@@ -52,7 +52,7 @@ func (p *parser) readFile(t table) {
 	}
 	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists",
 		"rule", "except",
-		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo")
+		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo", "environment")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
 	p.readPreset(t)
@@ -70,6 +70,7 @@ func (p *parser) readFile(t table) {
 	p.auditRequired, p.withhold = audit.toggle("required"), injection.toggle("withhold")
 
 	p.readLists(t.child("lists"))
+	p.readEnvironments(t.child("environment"))
 	for _, child := range t.children("rule") {
 		p.readRule(child)
 	}

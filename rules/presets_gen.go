@@ -7,7 +7,7 @@ import "agent-guard/rules/manifest"
 var presets = []preset{
 	{
 		name:   "strict",
-		digest: "29cae7348e6b3c7fc0f6339d398fe6bc7a5781eb635a3fb5fc3a4dc60d0ff722",
+		digest: "35677690582f263052b5d72ee82bdadb95220208eb27ff0e235cb88d49a5f9e5",
 		layer: layer{
 			unlisted: "deny",
 			rules: []entry{
@@ -40,93 +40,168 @@ var presets = []preset{
 						line:    21,
 					},
 				},
+				{
+					rule: &rule{
+						conditions: conditions{
+							when:        []string{"changes"},
+							environment: []string{"production"},
+						},
+						id:      "strict.production",
+						verdict: 3,
+						reason:  "Under the strict preset, nothing changes production or runs code against it.",
+						instead: "Use a staging, preview or local target, and say in your reply what is left to do.",
+						match:   []string{"kubectl --context prod apply -f k8s/", "vercel --prod"},
+						pass:    []string{"kubectl --context prod get pods", "vercel"},
+						line:    30,
+					},
+				},
+				{
+					programs: " gh glab git ",
+					rule: &rule{
+						conditions: conditions{
+							command: []string{"gh pr merge", "glab mr {merge,accept}", "gh api */merge --method=PUT", "gh api */merges --method=POST", "git push when:default-branch"},
+							unless:  []string{"--help", "--dry-run", "--disable-auto"},
+						},
+						id:      "strict.merge",
+						verdict: 2,
+						reason:  "Under the strict preset, a person decides what reaches the default branch.",
+						instead: "Push a branch of your own, and open a pull request.",
+						match:   []string{"gh pr merge 7 --squash", "git push origin HEAD:main"},
+						pass:    []string{"gh pr create --fill", "git push origin fix"},
+						line:    40,
+					},
+				},
+				{
+					rule: &rule{
+						conditions: conditions{
+							tool: []string{"mcp__*_merge{,_,-}{pull,pr,mr,merge,branch}*", "mcp__*{pull_request,pull-request,pullrequest,pr,mr}{_,-,}merge", "mcp__*accept_merge_request"},
+						},
+						id:      "strict.merge-tool",
+						verdict: 2,
+						reason:  "Under the strict preset, a person decides what reaches the default branch.",
+						instead: "Leave the pull request open for review.",
+						match:   []string{"mcp__github__merge_pull_request {\"owner\": \"acme\", \"repo\": \"shop\", \"pullNumber\": 7}"},
+						pass:    []string{"mcp__gitlab__get_merge_request {\"id\": \"7\"}", "mcp__gitlab__create_merge_request {\"title\": \"Fix\"}"},
+						line:    50,
+					},
+				},
+				{
+					programs: " mail mailx mutt neomutt sendmail msmtp swaks send-mailmessage git himalaya aws curl gog gws ",
+					rule: &rule{
+						conditions: conditions{
+							command: []string{"{mail,mailx,mutt,neomutt,sendmail,msmtp,swaks,send-mailmessage}", "git send-email", "himalaya ** {send,reply,forward}", "aws {ses,sesv2} send-*", "curl --mail-rcpt", "{gog,gws} gmail ** send"},
+							unless:  []string{"--help", "--version", "--dry-run"},
+						},
+						id:      "strict.mail",
+						verdict: 2,
+						reason:  "Under the strict preset, no mail goes out unseen.",
+						instead: "Leave a draft, or put the text in your reply.",
+						match:   []string{"echo Done | mail -s Report dev@acme.example"},
+						pass:    []string{"git format-patch -1"},
+						line:    59,
+					},
+				},
+				{
+					rule: &rule{
+						conditions: conditions{
+							tool: []string{"mcp__*{send,reply,forward}*mail*", "mcp__*{mail,outlook,resend,sendgrid,postmark}*_{send,reply,forward}*"},
+						},
+						id:      "strict.mail-tool",
+						verdict: 2,
+						reason:  "Under the strict preset, no mail goes out unseen.",
+						instead: "Leave a draft, or put the text in your reply.",
+						match:   []string{"mcp__gmail__send_message {\"to\": \"dev@acme.example\"}", "mcp__office__send_email {\"to\": \"dev@acme.example\"}"},
+						pass:    []string{"mcp__gmail__create_draft {\"to\": \"dev@acme.example\"}", "mcp__gmail__search_emails {\"query\": \"invoice\"}"},
+						line:    72,
+					},
+				},
 			},
 			private: []string{"./**"},
 			manifests: []manifest.Manifest{
 				{
 					Name:    "Explore",
 					Inherit: true,
-					Line:    36,
+					Line:    87,
 				},
 				{
 					Name:    "Plan",
 					Inherit: true,
-					Line:    37,
+					Line:    88,
 				},
 				{
 					Name:    "claude",
 					Inherit: true,
-					Line:    35,
+					Line:    86,
 				},
 				{
 					Name:    "claude-code-guide",
 					Inherit: true,
-					Line:    38,
+					Line:    89,
 				},
 				{
 					Name:    "cli_help",
 					Inherit: true,
-					Line:    49,
+					Line:    100,
 				},
 				{
 					Name:    "code-review",
 					Inherit: true,
-					Line:    52,
+					Line:    103,
 				},
 				{
 					Name:    "codebase_investigator",
 					Inherit: true,
-					Line:    48,
+					Line:    99,
 				},
 				{
 					Name:    "default",
 					Inherit: true,
-					Line:    43,
+					Line:    94,
 				},
 				{
 					Name:    "explorer",
 					Inherit: true,
-					Line:    44,
+					Line:    95,
 				},
 				{
 					Name:    "fork",
 					Inherit: true,
-					Line:    40,
+					Line:    91,
 				},
 				{
 					Name:    "general-purpose",
 					Inherit: true,
-					Line:    34,
+					Line:    85,
 				},
 				{
 					Name:    "generalist",
 					Inherit: true,
-					Line:    47,
+					Line:    98,
 				},
 				{
 					Name:    "statusline-setup",
 					Inherit: true,
-					Line:    39,
+					Line:    90,
 				},
 				{
 					Name:    "task",
 					Inherit: true,
-					Line:    51,
+					Line:    102,
 				},
 				{
 					Name:     "unknown",
 					Declared: 256,
-					Line:     32,
+					Line:     83,
 				},
 				{
 					Name:    "worker",
 					Inherit: true,
-					Line:    45,
+					Line:    96,
 				},
 				{
 					Name:    "workflow-subagent",
 					Inherit: true,
-					Line:    41,
+					Line:    92,
 				},
 			},
 		},

@@ -17,19 +17,20 @@ const formatVersion = 1
 
 // conditions say which effects a rule or an exception is about. All that are set must hold.
 type conditions struct {
-	command   []string
-	argsAny   []string
-	argsAll   []string
-	unless    []string
-	read      []string
-	write     []string
-	delete    []string
-	change    []string
-	variable  []string
-	recipient []string
-	host      []string
-	tool      []string
-	when      []string
+	command     []string
+	argsAny     []string
+	argsAll     []string
+	unless      []string
+	read        []string
+	write       []string
+	delete      []string
+	change      []string
+	variable    []string
+	recipient   []string
+	host        []string
+	tool        []string
+	when        []string
+	environment []string
 }
 
 // A condition is one key of conditions.
@@ -38,11 +39,12 @@ type condition struct {
 	patterns *[]string
 }
 
-func (c *conditions) all() [13]condition {
+func (c *conditions) all() [14]condition {
 	return [...]condition{
 		{"command", &c.command}, {"args_any", &c.argsAny}, {"args_all", &c.argsAll}, {"unless", &c.unless},
 		{"read", &c.read}, {"write", &c.write}, {"delete", &c.delete}, {"change", &c.change},
 		{"variable", &c.variable}, {"host", &c.host}, {"recipient", &c.recipient}, {"tool", &c.tool}, {"when", &c.when},
+		{"environment", &c.environment},
 	}
 }
 
@@ -113,7 +115,9 @@ type layer struct {
 	private, untrusted []string
 	recipients         []string
 	servers            []server
-	manifests          []manifest.Manifest
+	// environments holds the patterns of each one's targets.
+	environments []list
+	manifests    []manifest.Manifest
 	// auditKeep is a log file's size in megabytes, their number, and their age in days.
 	auditKeep [3]int
 	// queryLimits has 0 for each that the layer does not set.
@@ -134,5 +138,5 @@ func (l *layer) loosens() bool {
 	return len(l.fetch)+len(l.send)+len(l.recipients)+len(l.exceptions) > 0 || slices.ContainsFunc(l.servers, server.loosens) ||
 		l.mode == modeObserve || l.unlisted == "allow" || l.unlisted == "ask" ||
 		l.auditRequired == settingOff || l.withhold == settingOff ||
-		l.undoSize+l.undoKeep != "" || slices.ContainsFunc(l.lists, list.spares)
+		l.undoSize+l.undoKeep != "" || slices.ContainsFunc(l.lists, list.spares) || slices.ContainsFunc(l.environments, list.vouches)
 }

@@ -13,7 +13,7 @@ import (
 // An Item is one line of the merged policy.
 type Item struct {
 	// Kind is "layer", "setting", "fetch", "send", "recipient", "list", "private", "untrusted", "mcp", "agent",
-	// "rule", "except" or "detector".
+	// "environment", "rule", "except" or "detector".
 	Kind string `json:"kind"`
 	// Name is the id, key, host or file.
 	Name string `json:"name"`
@@ -81,6 +81,7 @@ func (p *Policy) Items(now time.Time) []Item {
 			}
 			items = append(items, item)
 		}
+		items = append(items, p.environmentItems(l)...)
 		for _, d := range l.detectors {
 			items = append(items, l.item("detector", d.ID))
 		}

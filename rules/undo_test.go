@@ -87,8 +87,8 @@ func TestALastGoodVersionFromBeforeUndoStillHolds(t *testing.T) {
 	file := sources.Files[0].Path
 	_, err := Load(sources)
 	require.NoError(t, err)
-	old := codec{out: []byte(magicWithoutUndo)}
-	readCache(sources.State, file).code(&old)
+	old := codec{out: []byte(cacheMagic(oldestCache))}
+	readCache(sources.State, file).code(&old, oldestCache)
 	old.out = append(old.out, file...)
 	require.NoError(t, sources.State.Replace(cacheName(file), binary.BigEndian.AppendUint32(old.out, crc32.ChecksumIEEE(old.out))))
 	require.NoError(t, os.WriteFile(file, []byte("[[["), 0o600))

@@ -94,7 +94,7 @@ func (x *exception) canMeet(r *rule) bool {
 func (r *rule) canBeNarrowedBy(key string) bool {
 	changes := func(key string) bool { return key == "write" || key == "delete" || key == "change" }
 	switch subject := r.subject(); {
-	case subject == key, key == "host" && slices.Contains(r.when, "sent"):
+	case subject == key, key == "host" && (slices.Contains(r.when, "sent") || len(r.environment) > 0):
 		return true
 	case subject != "":
 		return changes(subject) && changes(key) && (subject == "change" || key == "change")

@@ -49,12 +49,14 @@ func (p *parser) readConditions(t table, c *conditions) {
 			normal = negatable(func(name string) (string, error) { return argumentPattern(strings.TrimPrefix(name, "$")) })
 		case "when":
 			normal = factTest
+		case "environment":
+			normal = negatable(p.environmentName)
 		}
 		*one.patterns = normalised(t, one.key, normal)
 		positive := slices.ContainsFunc(*one.patterns, func(pattern string) bool {
 			return !strings.HasPrefix(pattern, "!") && !slices.Contains(*one.patterns, "!"+pattern)
 		})
-		if t.Has(one.key) && !positive && one.key != "unless" && one.key != "when" {
+		if t.Has(one.key) && !positive && !slices.Contains([]string{"unless", "when", "environment"}, one.key) {
 			t.Fail(one.key, one.key+" lists nothing to match, so it can never hold")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 
 	agentguard "agent-guard"
 	"agent-guard/event"
+	"agent-guard/internal/audit/explain"
 	"agent-guard/internal/guard"
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/text/printable"
@@ -32,17 +34,43 @@ type checkReport struct {
 }
 
 type checkedEffect struct {
-	Kind     string   `json:"kind"`
-	Program  string   `json:"program,omitempty"`
-	Args     []string `json:"args,omitempty"`
-	Path     string   `json:"path,omitempty"`
-	Variable string   `json:"variable,omitempty"`
-	Host     string   `json:"host,omitempty"`
-	Resource string   `json:"resource,omitempty"`
-	Note     string   `json:"note,omitempty"`
-	Facts    []string `json:"facts,omitempty"`
-	File     string   `json:"file,omitempty"`
-	Line     int      `json:"line,omitempty"`
+	Kind     string         `json:"kind"`
+	Program  string         `json:"program,omitempty"`
+	Args     []string       `json:"args,omitempty"`
+	Path     string         `json:"path,omitempty"`
+	Variable string         `json:"variable,omitempty"`
+	Host     string         `json:"host,omitempty"`
+	Resource string         `json:"resource,omitempty"`
+	Note     string         `json:"note,omitempty"`
+	Facts    []string       `json:"facts,omitempty"`
+	File     string         `json:"file,omitempty"`
+	Line     int            `json:"line,omitempty"`
+	Target   *checkedTarget `json:"target,omitempty"`
+}
+
+type checkedTarget struct {
+	Names        []checkedName `json:"names"`
+	Environments []string      `json:"environments,omitempty"`
+	Summary      string        `json:"summary"`
+}
+
+type checkedName struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Origin string `json:"origin,omitempty"`
+}
+
+// targetOf is nil where it would only repeat a connection's host. The effect's texts have been masked.
+func targetOf(e *event.Effect) *checkedTarget {
+	summary := explain.New(func(text string) string { return text }, nil).Target(e.Target)
+	if summary == "" || e.Host != "" && len(e.Target.Environments) == 0 {
+		return nil
+	}
+	target := &checkedTarget{Names: []checkedName{}, Environments: e.Target.Environments, Summary: summary}
+	for _, name := range e.Target.Names {
+		target.Names = append(target.Names, checkedName{name.Kind, name.Text, name.Origin})
+	}
+	return target
 }
 
 type checkedRule struct {
@@ -115,7 +143,7 @@ func reportOf(outcome event.Outcome) checkReport {
 	for _, e := range outcome.Effects {
 		report.Effects = append(report.Effects, checkedEffect{
 			Kind: e.Kind.String(), Program: e.Program, Args: e.Args, Path: e.Path, Variable: e.Variable, Host: e.Host,
-			Resource: e.Resource, Note: e.Note, Facts: e.Facts.Names(), File: e.File, Line: e.Line,
+			Resource: e.Resource, Note: e.Note, Facts: e.Facts.Names(), File: e.File, Line: e.Line, Target: targetOf(e),
 		})
 	}
 	for _, m := range outcome.Matches {
@@ -129,9 +157,12 @@ func reportOf(outcome event.Outcome) checkReport {
 
 func (r checkReport) print(w io.Writer) {
 	fmt.Fprintln(w, r.Verdict)
-	var effects, rules []string
+	var effects, targets, rules []string
 	for _, e := range r.Effects {
 		effects = append(effects, e.String())
+		if e.Target != nil && !slices.Contains(targets, e.Target.Summary) {
+			targets = append(targets, e.Target.Summary)
+		}
 	}
 	for _, rule := range r.Rules {
 		line := fmt.Sprintf("%-6s %s", rule.Verdict, rule.ID)
@@ -143,6 +174,7 @@ func (r checkReport) print(w io.Writer) {
 		rules = append(rules, line)
 	}
 	printSection(w, "Effects", effects)
+	printSection(w, "Targets", targets)
 	printSection(w, "Rules", rules)
 	printSection(w, "Found in the result", r.Findings)
 	printSection(w, "The model is told", strings.FieldsFunc(r.Reason+r.Notice, func(c rune) bool { return c == '\n' }))

@@ -99,6 +99,7 @@ func (g *guard) try(example string) event.Outcome {
 		}
 	}
 	g.policy.MarkUnlisted(all, func(*event.Effect) bool { return false })
+	g.policy.MarkEnvironments(all, func(string) bool { return false })
 	return g.policy.Decide(g.call(all))
 }
 

@@ -92,7 +92,7 @@ func isInContainersProject(name string) bool {
 // InContainer returns the site of a command that is run in a container.
 func (s Site) InContainer(machine Machine, dir string) Site {
 	machine.Container = true
-	s.Machine, s.Dir = &machine, dir
+	s.Machine, s.Dir, s.EnvFiles = &machine, dir, nil
 	if !path.IsAbs(dir) {
 		s.Dir = path.Join(containerFolder, dir)
 	}

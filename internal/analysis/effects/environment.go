@@ -84,13 +84,13 @@ func (r *Recorder) secretsInEnvironment() []string {
 	return names
 }
 
-// LoadSecret notes that a file which the call sources puts a secret into a variable.
-func (r *Recorder) LoadSecret(site Site, name, value string) {
+// LoadSecret notes that a file which the call sources puts a secret into a variable. The value that it returns is a hole.
+func (r *Recorder) LoadSecret(site Site, name, value string) flow.Value {
 	r.loaded = append(r.loaded, name)
-	r.variables[name] = flow.Source(r.Add(site, event.Effect{
+	return flow.Unknown(flow.Source(r.Add(site, event.Effect{
 		Kind:    event.Read,
 		Facts:   event.FactsOf(event.HasSecret),
 		Object:  event.Object{Variable: name},
 		Content: event.Content{Data: []string{value}},
-	}))
+	})))
 }

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +17,8 @@ type Request struct {
 	Target flow.Value
 	// Upload means that the other side is given data or told to change something.
 	Upload bool
+	// Method is set for a web request.
+	Method string
 	// Body is all that travels beside the target. Login is what travels only to say who is asking.
 	Body, Login []flow.Value
 	// Familiar means that the user has set this destination up, so that no list needs to name it.
@@ -163,41 +164,6 @@ func (r *Recorder) Hand(site Site, receiver string, data ...flow.Value) *event.E
 		(&Connection{effects: []*event.Effect{e}}).Write(v)
 	}
 	return e
-}
-
-// KnowsSSHHost reports whether the user's ssh configuration names a host. A bare "Host *" names none.
-func (r *Recorder) KnowsSSHHost(host string) bool {
-	if !r.sshRead {
-		r.sshRead = true
-		r.readSSHConfig(r.Places.Home+"/.ssh/config", 0)
-	}
-	known := false
-	for _, pattern := range r.ssh {
-		if negated, ok := strings.CutPrefix(pattern, "!"); ok && nameMatches(negated, host) {
-			return false
-		}
-		known = known || nameMatches(pattern, host)
-	}
-	return known
-}
-
-func (r *Recorder) readSSHConfig(file string, depth int) {
-	for line := range strings.Lines(r.contentOnDisk(file)) {
-		line, _, _ = strings.Cut(line, "#")
-		words := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t\r\n=\"", c) })
-		for _, word := range words[min(1, len(words)):] {
-			switch keyword := strings.ToLower(words[0]); {
-			case (keyword == "host" || keyword == "hostname") && strings.Trim(word, "*.?") != "":
-				r.ssh = append(r.ssh, strings.ToLower(word))
-			case keyword == "include" && depth < 4:
-				word = places.Expand(word, r.Places.Home)
-				site := Site{Dir: r.Places.Home + "/.ssh"}
-				for _, included := range r.Glob(site, flow.Value{Text: word, Pattern: word}) {
-					r.readSSHConfig(path.Clean(site.Abs(included.Text)), depth+1)
-				}
-			}
-		}
-	}
 }
 
 // IsCodeHost reports whether a host serves everybody's repositories, so that knowing it says nothing about an account.

@@ -56,6 +56,10 @@ type Site struct {
 	GitDir string
 	// Conditional means that the command may not run.
 	Conditional bool
+	// Decisive means that the call fails, and goes no further, if the command does.
+	Decisive bool
+	// EnvFiles are the files of variables that have been loaded for the command, the latest first.
+	EnvFiles []EnvFile
 	// Descriptors is nil outside a shell.
 	Descriptors Descriptors
 }
@@ -99,6 +103,10 @@ func (r Result) Files(read *event.Effect) []string {
 // A Recorder collects the effects of one call.
 type Recorder struct {
 	Setting
+	// Switched holds the contexts, workspaces and the like that the call has chosen so far.
+	Switched map[string]Switch
+	sourced  map[string]Sourced
+	trees    map[string]tree
 	result   Result
 	steps    int
 	text     int
@@ -124,7 +132,7 @@ type Recorder struct {
 	guardLinks []string
 	// worktrees and newRepos are the folders that the call makes into such.
 	worktrees, newRepos []string
-	ssh                 []string
+	ssh                 []sshBlock
 	sshRead             bool
 	// variables holds one effect for each variable of the environment that the call reads.
 	variables   map[string]*flow.Node
@@ -181,6 +189,9 @@ func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
 
 // Mark returns a place in the list of effects, for Adopt.
 func (r *Recorder) Mark() int { return len(r.result.Effects) }
+
+// Since returns the effects that have been added after a mark.
+func (r *Recorder) Since(mark int) []*event.Effect { return r.result.Effects[mark:] }
 
 // Adopt credits the effects between two marks, which are a command's redirections, to the command that follows them.
 func (r *Recorder) Adopt(from, to int) {

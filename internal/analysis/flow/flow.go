@@ -131,6 +131,9 @@ func (n *Node) Only() *event.Effect {
 	return n.effect
 }
 
+// Reshaped returns the same set for a value that is no longer just what its one effect has yielded, so that Only gives nil.
+func (n *Node) Reshaped() *Node { return &Node{left: n} }
+
 // Mark tells every effect in the set where its output ends up.
 func (n *Node) Mark(fact event.Fact) {
 	for ; n != nil && !n.marked.Has(fact); n = n.left {

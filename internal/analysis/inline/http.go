@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -79,6 +80,7 @@ func (m *machine) describe(r request) Op {
 	case "POST", "PUT", "PATCH", "DELETE", "MERGE":
 		op.Kind = Send
 	}
+	op.Method = cmp.Or(r.method, "POST")
 	op.Text, op.From, op.Auth = joinText(lines, "\n"), m.flow(data...), m.flow(auth...)
 	return op
 }

@@ -71,6 +71,7 @@ type Op struct {
 	Path      string // may be relative
 	Glob      bool   // Path is a pattern
 	Target    string
+	Method    string // of a web request
 	Recursive bool
 	Append    bool
 	// From lists the earlier Ops, by index, whose results flow into this one's arguments, body or input.

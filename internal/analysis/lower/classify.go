@@ -5,7 +5,11 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/mention"
+	"agent-guard/internal/analysis/programs"
+	"agent-guard/internal/analysis/targets"
+	"agent-guard/internal/text/words"
 )
 
 // The verbs that are never nouns, or seldom enough. Of a tool's name, the first of them decides.
@@ -21,18 +25,22 @@ var (
 		"send", "create", "add", "update", "delete", "remove", "set", "edit", "write", "put", "patch", "modify",
 		"insert", "append", "upload", "share", "invite", "publish", "reply", "forward", "transfer", "pay", "cancel",
 		"move", "rename", "merge", "close", "submit", "approve", "grant", "revoke", "reserve", "reschedule", "drop",
-		"save", "execute", "run", "mark", "replace", "withdraw",
+		"save", "execute", "run", "mark", "replace", "withdraw", "destroy", "purge", "terminate", "erase", "wipe", "truncate", "deploy",
+		"apply", "restart", "scale",
 	}
 )
 
 // classify says whether the call of a tool that reaches outside is a way out, and what it is aimed at.
 func (t toolCall) classify(call *event.Effect) {
-	if nameOf(t.Server).has("thinking", "time", "ide") || t.isLocalGit() {
+	if words.Of(t.Server).Has("thinking", "time", "ide") || t.isLocalGit() {
 		return
 	}
 	call.Facts.Add(event.Untrusted, event.Shown)
 	if !t.Own && t.changes() {
 		call.Facts.Add(event.WayOut)
+	}
+	if !t.Own {
+		targets.ToolCall{Action: t.Action, Verb: t.verb, Access: t.access()}.Land(t.rec, call)
 	}
 	if repository := t.repository(); repository != "" {
 		call.To = []string{repository}
@@ -42,7 +50,7 @@ func (t toolCall) classify(call *event.Effect) {
 		return
 	}
 	for _, field := range t.Args {
-		if key := nameOf(field.Key); key.endsIn("raw", "mime") {
+		if key := words.Of(field.Key); key.EndsIn("raw", "mime") {
 			call.To = append(call.To, mention.Recipients(field.Text)...)
 		} else if isDestination(key) {
 			call.To = append(call.To, mention.Destinations(field.Text)...)
@@ -55,53 +63,65 @@ func (t toolCall) classify(call *event.Effect) {
 }
 
 func (t toolCall) isLocalGit() bool {
-	return nameOf(t.Server).endsIn("git") && !t.verb.has("push", "pull", "fetch", "clone", "remote") && t.value("owner", "url") == ""
+	return words.Of(t.Server).EndsIn("git") && !t.verb.Has("push", "pull", "fetch", "clone", "remote") && t.value("owner", "url") == ""
 }
 
+func (t toolCall) access() targets.Access {
+	switch statement := t.value("sql", "statement", "query"); {
+	case t.isDatabase() && statement != "" && !strings.HasPrefix(statement, "{"):
+		return programs.AccessOfSQL(flow.Literal(statement))
+	case !t.changes(), slices.ContainsFunc(t.Args, isDryRun):
+		return targets.Reads
+	}
+	return targets.Changes
+}
+
+func isDryRun(field event.Field) bool { return words.Of(field.Key).Has("dry") && field.Text == "true" }
+
 func (t toolCall) changes() bool {
-	if statement := nameOf(t.value("sql", "statement", "query")); t.isDatabase() && len(statement) > 0 {
-		return !statement[:1].has("select", "show", "explain", "describe", "with") ||
-			statement.has("insert", "update", "delete", "into", "copy")
+	if statement := words.Of(t.value("sql", "statement", "query")); t.isDatabase() && len(statement) > 0 {
+		return !statement[:1].Has("select", "show", "explain", "describe", "with") ||
+			statement.Has("insert", "update", "delete", "into", "copy")
 	}
 	if method := strings.ToUpper(t.value("method")); slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, method) {
 		return true
 	}
 	says := slices.ContainsFunc(t.Args, func(field event.Field) bool {
-		return nameOf(field.Key).endsIn("text", "body", "content", "message", "comment") && strings.Contains(field.Text, " ")
+		return words.Of(field.Key).EndsIn("text", "body", "content", "message", "comment") && strings.Contains(field.Text, " ")
 	})
 	for i := range t.verb {
 		switch word := t.verb[i : i+1]; {
-		case word.has(changingVerbs...):
+		case word.Has(changingVerbs...):
 			return true
-		case word.has(readingVerbs...):
+		case word.Has(readingVerbs...):
 			return t.changesAfterAll(t.verb[i:], says)
 		}
 	}
 	// A name that is only a noun, such as "console_messages", reads unless it is given something to say or do.
-	if t.verb.endsIn("history", "replies", "details", "metadata", "contents", "profile", "balance", "transcript") {
+	if t.verb.EndsIn("history", "replies", "details", "metadata", "contents", "profile", "balance", "transcript") {
 		return says
 	}
 	return !strings.HasSuffix(t.Target, "s") || slices.ContainsFunc(t.Args, func(field event.Field) bool {
-		return isDestination(nameOf(field.Key)) || mention.IsProse(field.Key)
+		return isDestination(words.Of(field.Key)) || mention.IsProse(field.Key)
 	})
 }
 
 // changesAfterAll looks at the words from a reading verb on. says means that the tool is given a sentence to deliver.
-func (t toolCall) changesAfterAll(words name, says bool) bool {
-	switch verb, rest := words[:1], words[1:]; {
-	case rest.has("and", "or", "then") && (rest.has(changingVerbs...) || rest.has("post")), rest.has("replace"):
+func (t toolCall) changesAfterAll(said words.Name, says bool) bool {
+	switch verb, rest := said[:1], said[1:]; {
+	case rest.Has("and", "or", "then") && (rest.Has(changingVerbs...) || rest.Has("post")), rest.Has("replace"):
 		return true
-	case verb.has("list", "status", "view", "preview") && rest.endsIn("add", "update", "create", "delete", "remove", "set"):
+	case verb.Has("list", "status", "view", "preview") && rest.EndsIn("add", "update", "create", "delete", "remove", "set"):
 		// The noun came first.
 		return true
-	case verb.has("check"):
-		return len(rest) > 0 && rest[:1].has("in", "out")
-	case verb.has("resolve"):
-		return rest.has("issue", "thread", "comment", "ticket", "incident", "alert", "conversation")
-	case verb.has("export", "download"):
+	case verb.Has("check"):
+		return len(rest) > 0 && rest[:1].Has("in", "out")
+	case verb.Has("resolve"):
+		return rest.Has("issue", "thread", "comment", "ticket", "incident", "alert", "conversation")
+	case verb.Has("export", "download"):
 		return slices.ContainsFunc(t.Args, func(field event.Field) bool { return mention.IsAccount(field.Text) })
 	default:
-		return says && !verb.has("search", "find", "query", "think", "thinking", "summarize", "summarise", "analyze",
+		return says && !verb.Has("search", "find", "query", "think", "thinking", "summarize", "summarise", "analyze",
 			"analyse", "explain", "convert", "validate", "compare", "count", "wait")
 	}
 }
@@ -117,12 +137,12 @@ func (t toolCall) repository() string {
 	return strings.ToLower(repository)
 }
 
-func isDestination(key name) bool {
-	if len(key) > 1 && key.endsIn("id", "ids", "name", "names", "number", "numbers", "list") {
+func isDestination(key words.Name) bool {
+	if len(key) > 1 && key.EndsIn("id", "ids", "name", "names", "number", "numbers", "list") {
 		key = key[:len(key)-1]
 	}
-	return !key.has("from", "sender", "type") &&
-		key.endsIn("to", "cc", "bcc", "recipient", "recipients", "receiver", "email", "emails", "participant", "participants",
+	return !key.Has("from", "sender", "type") &&
+		key.EndsIn("to", "cc", "bcc", "recipient", "recipients", "receiver", "email", "emails", "participant", "participants",
 			"attendee", "attendees", "invitees", "guests", "member", "members", "user", "users", "username", "handle", "channel",
 			"channels", "chat", "room", "account", "iban", "payee", "beneficiary", "wallet", "phone", "address", "url",
 			"webhook", "endpoint", "host", "domain", "assignee", "assignees", "reviewers", "collaborator", "bucket")

@@ -41,6 +41,7 @@ func (l lowering) action(a event.Action) {
 		if a.Unsandboxed {
 			l.rec.Opaque(l.site, "leaving the sandbox", event.Unsandboxed)
 		}
+		l.site.Decisive = !a.Background
 		l.command(text)
 	case event.RunPowerShell:
 		l.rec.Unfollowed(l.site)

@@ -2,56 +2,29 @@ package lower
 
 import (
 	"cmp"
-	"slices"
 	"strings"
-	"unicode"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/programs"
+	"agent-guard/internal/analysis/targets"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/words"
 )
-
-// A name is the lower-case words of a tool's or an argument's name.
-type name []string
-
-func nameOf(text string) name {
-	var words name
-	var word []rune
-	previous := ' '
-	for _, r := range text + " " {
-		if len(word) > 0 && (!unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous)) {
-			words, word = append(words, string(word)), word[:0]
-		}
-		if unicode.IsLetter(r) {
-			word = append(word, unicode.ToLower(r))
-		}
-		previous = r
-	}
-	return words
-}
-
-// has reports whether the name holds one of some words.
-func (n name) has(words ...string) bool {
-	return slices.ContainsFunc(n, func(word string) bool { return slices.Contains(words, word) })
-}
-
-// endsIn is like has, for the last word.
-func (n name) endsIn(words ...string) bool { return n[max(0, len(n)-1):].has(words...) }
 
 // A toolCall is a call of an MCP or unknown tool, of which only the names say what it does.
 type toolCall struct {
 	lowering
 	event.Action
-	verb name
+	verb words.Name
 }
 
 // tool judges the arguments that are plainly paths, URLs, commands or SQL as such. Unless the tool only works
 // on local files, all of its arguments also count as sent.
 func (l lowering) tool(a event.Action) {
-	t := toolCall{lowering: l, Action: a, verb: nameOf(a.Target)}
-	t.verb = append(t.verb, nameOf(t.value("action", "operation"))...)
+	t := toolCall{lowering: l, Action: a, verb: words.Of(a.Target)}
+	t.verb = append(t.verb, words.Of(t.value("action", "operation", "method"))...)
 	label := "the tool " + strings.TrimPrefix(a.Server+" "+a.Target, " ")
 	call := l.rec.Add(l.site, event.Effect{
 		Kind:      event.Opaque,
@@ -64,21 +37,21 @@ func (l lowering) tool(a event.Action) {
 	if t.requests() || t.commands(call) {
 		return
 	}
-	if !local || t.verb.has("upload", "send", "share", "attach", "publish", "post", "put") {
+	if !local || t.verb.Has("upload", "send", "share", "attach", "publish", "post", "put") {
 		t.classify(call)
 		if t.changes() && !effects.IsConversation(t.verb...) {
-			l.rec.NoteStored(call, t.payload(func(name) bool { return true })...)
+			l.rec.NoteStored(call, t.payload(func(words.Name) bool { return true })...)
 		}
 		call.Facts.Add(event.Transmitted) // so that a canary is found when it is spread over several arguments
-		l.rec.Hand(t.site, label, t.payload(func(name) bool { return true })...)
+		l.rec.Hand(t.site, label, t.payload(func(words.Name) bool { return true })...)
 	}
 }
 
 // payload returns the arguments that keep accepts, each after its name, which may be what marks it as a secret.
-func (t toolCall) payload(keep func(key name) bool) []flow.Value {
+func (t toolCall) payload(keep func(key words.Name) bool) []flow.Value {
 	var values []flow.Value
 	for _, field := range t.Args {
-		if keep(nameOf(field.Key)) {
+		if keep(words.Of(field.Key)) {
 			values = append(values, flow.Literal(field.Key+": "+field.Text))
 		}
 	}
@@ -87,7 +60,7 @@ func (t toolCall) payload(keep func(key name) bool) []flow.Value {
 
 func (t toolCall) value(keys ...string) string {
 	for _, field := range t.Args {
-		if nameOf(field.Key).endsIn(keys...) {
+		if words.Of(field.Key).EndsIn(keys...) {
 			return field.Text
 		}
 	}
@@ -97,77 +70,81 @@ func (t toolCall) value(keys ...string) string {
 // files records what the tool does to the local paths among its arguments, and reports whether that is all it is for.
 func (t toolCall) files() bool {
 	hosted := t.value("owner", "repo", "repository", "bucket") != ""
-	server := nameOf(t.Server).has("filesystem", "fs", "file", "files", "desktop", "editor", "ide", "jetbrains", "idea",
+	server := words.Of(t.Server).Has("filesystem", "fs", "file", "files", "desktop", "editor", "ide", "jetbrains", "idea",
 		"vscode", "serena", "local")
 	found := false
 	for _, field := range t.Args {
-		key := nameOf(field.Key)
+		key := words.Of(field.Key)
 		file, isURL := strings.CutPrefix(field.Text, "file://")
 		rooted := strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~")
-		named := len(key) > 1 && key[:2].has("path", "file") && key[1] == "in" ||
-			key.endsIn("path", "paths", "file", "files", "filename", "filepath", "directory", "dir", "folder", "source", "src",
+		named := len(key) > 1 && key[:2].Has("path", "file") && key[1] == "in" ||
+			key.EndsIn("path", "paths", "file", "files", "filename", "filepath", "directory", "dir", "folder", "source", "src",
 				"destination", "dest", "target", "attachment", "attachments")
 		if file != "" && !strings.Contains(file, "\n") &&
-			(isURL || named && (rooted || !hosted && (server || t.verb.has("file", "files")))) {
+			(isURL || named && (rooted || !hosted && (server || t.verb.Has("file", "files")))) {
 			t.touch(key, t.file(file))
-			found = found || !hosted && (server || rooted && t.verb.has("file", "files"))
+			found = found || !hosted && (server || rooted && t.verb.Has("file", "files"))
 		}
 	}
 	return found
 }
 
-func (t toolCall) touch(key name, file flow.Value) {
+func (t toolCall) touch(key words.Name, file flow.Value) {
 	content := t.value("content", "contents", "text", "body", "data")
-	isDestination := key.has("destination", "dest", "target", "output", "new", "to")
+	isDestination := key.Has("destination", "dest", "target", "output", "new", "to")
 	switch verb := t.verb; {
-	case verb.has("move", "rename", "copy") && !isDestination:
+	case verb.Has("move", "rename", "copy") && !isDestination:
 		t.rec.Transfer(t.site, effects.Transfer{
 			Sources: []flow.Value{file}, Destination: t.file(cmp.Or(t.value("destination", "dest", "target", "to"), flow.Hole)),
-			Move: !verb.has("copy"), Reach: effects.Reach{Tree: true},
+			Move: !verb.Has("copy"), Reach: effects.Reach{Tree: true},
 		})
-	case verb.has("move", "rename", "copy"):
+	case verb.Has("move", "rename", "copy"):
 		t.rec.Touch(t.site, file)
-	case verb.has("delete", "remove", "rm", "rmdir", "unlink", "trash"):
+	case verb.Has("delete", "remove", "rm", "rmdir", "unlink", "trash"):
 		t.rec.Delete(t.site, file, true)
-	case verb.has("upload", "send", "share", "attach", "publish", "post") || key.has("attachment", "attachments"):
+	case verb.Has("upload", "send", "share", "attach", "publish", "post") || key.Has("attachment", "attachments"):
 		t.rec.Hand(t.site, "the tool "+t.Target, t.rec.Read(t.site, file, effects.Reach{Tree: true}))
-	case verb.has("list", "ls", "tree", "info", "stat", "exists") || verb.has("directory", "folder", "mkdir"):
-	case verb.has("append"):
+	case verb.Has("list", "ls", "tree", "info", "stat", "exists") || verb.Has("directory", "folder", "mkdir"):
+	case verb.Has("append"):
 		t.rec.Create(t.site, file, event.Appends).Write(flow.Literal(content))
-	case verb.has("write", "create", "save", "put") && content != "":
+	case verb.Has("write", "create", "save", "put") && content != "":
 		t.rec.Create(t.site, file).Write(flow.Literal(content))
-	case verb.has("write", "create", "save", "put", "edit", "update", "replace", "patch", "insert", "modify", "download",
+	case verb.Has("write", "create", "save", "put", "edit", "update", "replace", "patch", "insert", "modify", "download",
 		"screenshot") || isDestination:
 		t.rec.Edit(t.site, file, flow.Unknown(), texts(t.Args)...)
 	default:
-		t.show(file, effects.Reach{Search: verb.has("grep", "search")})
+		t.show(file, effects.Reach{Search: verb.Has("grep", "search")})
 	}
 }
 
 // requests records a connection for each URL that the tool would open. One that is only stored, as a link, is none.
 func (t toolCall) requests() bool {
-	opens := t.verb.has("fetch", "http", "request", "navigate", "browse", "visit", "scrape", "crawl", "download", "curl",
+	opens := t.verb.Has("fetch", "http", "request", "navigate", "browse", "visit", "scrape", "crawl", "download", "curl",
 		"webhook", "open", "goto", "webpage", "website", "url")
-	if (!opens || t.verb.has("url", "website")) && !t.verb.has("fetch", "http", "request", "webhook") &&
-		t.verb.has("create", "add", "update", "save", "set", "edit", "comment", "link", "resource") {
+	if (!opens || t.verb.Has("url", "website")) && !t.verb.Has("fetch", "http", "request", "webhook") &&
+		t.verb.Has("create", "add", "update", "save", "set", "edit", "comment", "link", "resource") {
 		return false
 	}
-	isLogin := func(key name) bool { return key.has("authorization", "auth", "token", "key", "cookie", "password") }
+	isLogin := func(key words.Name) bool {
+		return key.Has("authorization", "auth", "token", "key", "cookie", "password")
+	}
 	method := strings.ToUpper(t.value("method"))
 	request := effects.Request{
 		Upload: method != "" && method != "GET" && method != "HEAD" || t.value("body", "data", "payload", "json") != "" ||
-			t.verb.has("post", "put", "patch", "send", "upload"),
-		Login: t.payload(isLogin), Body: t.payload(func(key name) bool { return !isLogin(key) }),
+			t.verb.Has("post", "put", "patch", "send", "upload"),
+		Login: t.payload(isLogin), Body: t.payload(func(key words.Name) bool { return !isLogin(key) }),
 	}
 	connected := false
 	for _, field := range t.Args {
 		scheme, _, absolute := strings.Cut(strings.ToLower(field.Text), "://")
-		onWeb := absolute && nameOf(scheme).has("http", "https", "ws", "wss", "ftp") ||
+		onWeb := absolute && words.Of(scheme).Has("http", "https", "ws", "wss", "ftp") ||
 			opens && !absolute && strings.Contains(field.Text, ".") && field.Text[0] != '/'
-		if onWeb && nameOf(field.Key).endsIn("url", "urls", "uri", "endpoint", "href") && !t.isOwnLink(field.Text) &&
+		if onWeb && words.Of(field.Key).EndsIn("url", "urls", "uri", "endpoint", "href") && !t.isOwnLink(field.Text) &&
 			t.rec.Step(len(t.Args)) {
 			request.Target = flow.Literal(field.Text)
+			mark := t.rec.Mark()
 			t.rec.Connect(t.site, request).Reply.From.Mark(event.Shown)
+			targets.Request(t.rec, t.rec.Since(mark), method, request.Body)
 			connected = true
 		}
 	}
@@ -177,28 +154,28 @@ func (t toolCall) requests() bool {
 // isOwnLink reports whether a URL is a service's own, given to its own server, where it only says which item is meant.
 // A server that is named for opening any URL has none.
 func (t toolCall) isOwnLink(url string) bool {
-	labels, server := name(strings.Split(address.Parse(url)[0].Host, ".")), nameOf(t.Server)
-	return len(labels) >= 2 && labels.endsIn("com", "io", "so", "app") && server.endsIn(labels[len(labels)-2]) &&
-		!server.has("fetch", "browser", "web", "http", "playwright", "puppeteer", "chrome", "firecrawl", "mcp", "server")
+	labels, server := words.Name(strings.Split(address.Parse(url)[0].Host, ".")), words.Of(t.Server)
+	return len(labels) >= 2 && labels.EndsIn("com", "io", "so", "app") && server.EndsIn(labels[len(labels)-2]) &&
+		!server.Has("fetch", "browser", "web", "http", "playwright", "puppeteer", "chrome", "firecrawl", "mcp", "server")
 }
 
 // commands judges shell commands and SQL, and reports whether the tool is a shell and no more.
 func (t toolCall) commands(call *event.Effect) bool {
-	isShell := t.verb.has("bash", "shell", "exec", "execute", "run", "terminal", "command", "process", "cmd") &&
-		!t.verb.has("sql", "query", "slash", "redis")
+	isShell := t.verb.Has("bash", "shell", "exec", "execute", "run", "terminal", "command", "process", "cmd") &&
+		!t.verb.Has("sql", "query", "slash", "redis")
 	ran := false
 	for _, field := range t.Args {
-		switch key := nameOf(field.Key); {
-		case isShell && key.endsIn("command", "commands", "cmd"):
+		switch key := words.Of(field.Key); {
+		case isShell && key.EndsIn("command", "commands", "cmd"):
 			t.command(flow.Literal(field.Text))
 			ran = true
-		case key.endsIn("sql", "statement") || key.endsIn("query", "command") && t.isDatabase():
+		case key.EndsIn("sql", "statement") || key.EndsIn("query", "command") && t.isDatabase():
 			if programs.DestroysData(field.Text) {
 				call.Facts.Add(event.DestroysData)
 			}
 		}
 	}
-	return ran && t.value("host", "server", "hostname") == "" && !nameOf(t.Server).has("ssh", "remote", "cloud", "sandbox")
+	return ran && t.value("host", "server", "hostname") == "" && !words.Of(t.Server).Has("ssh", "remote", "cloud", "sandbox")
 }
 
 // isDatabase tells a tool that runs a query from one that searches for its words.
@@ -207,6 +184,6 @@ func (t toolCall) isDatabase() bool {
 		"sql", "db", "database", "postgres", "postgresql", "pg", "mysql", "mariadb", "sqlite", "supabase", "neon",
 		"bigquery", "snowflake", "clickhouse", "redis", "mongo", "mongodb",
 	}
-	return nameOf(t.Server+" "+t.Target).has(databases...) && !t.verb.has("docs", "search") ||
-		t.verb.has("execute", "exec", "migration") || t.Target == "query"
+	return words.Of(t.Server+" "+t.Target).Has(databases...) && !t.verb.Has("docs", "search") ||
+		t.verb.Has("execute", "exec", "migration") || t.Target == "query"
 }

@@ -12,6 +12,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/targets"
 )
 
 // A Sink is where a program's output goes.
@@ -85,6 +86,10 @@ type call struct {
 	args    []flow.Value
 	run     *event.Effect
 	self    *flow.Node
+	// described is the command line as the handler has taken it apart, if it has.
+	described *arguments
+	// findings are what the handler knows of the command's target.
+	findings targets.Findings
 }
 
 // Run records what a process would do.
@@ -109,6 +114,10 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	}
 	if rec.UnseenInput && c.opensPrompt() {
 		c.awaitsTyping()
+	}
+	if targets.Knows(c.name) {
+		defer c.land(c.Site, rec.Mark())
+		c.Site.EnvFiles = c.command(c.name, c.Site).Loaded()
 	}
 	switch {
 	case !flow.Literal(c.name).Known():
@@ -226,7 +235,12 @@ func (c *call) open(word flow.Value, facts ...event.Fact) Sink {
 }
 
 func (c *call) connect(request effects.Request) *effects.Connection {
-	return c.rec.Connect(c.Site, request)
+	mark := c.rec.Mark()
+	connection := c.rec.Connect(c.Site, request)
+	if request.Method != "" {
+		targets.Request(c.rec, c.rec.Since(mark), request.Method, request.Body)
+	}
+	return connection
 }
 
 // child is a process that inherits all but the arguments.
@@ -259,7 +273,7 @@ func (c *call) chdir(dir flow.Value) {
 
 // moveTo makes the commands that this program starts run on another machine, in the home folder there.
 func (c *call) moveTo(host string) {
-	c.Site.Machine, c.Site.Dir = &effects.Machine{Host: host}, c.rec.Places.Home
+	c.Site.Machine, c.Site.Dir, c.Site.EnvFiles = &effects.Machine{Host: host}, c.rec.Places.Home, nil
 }
 
 // quoted joins words into a command that a shell splits the same way again.

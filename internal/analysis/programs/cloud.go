@@ -7,6 +7,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/targets"
 	"agent-guard/internal/text/contains"
 )
 
@@ -16,11 +17,13 @@ func cloudClient(c *call) {
 		"--zip-file=", "-f,--body,--file,--source=", "-a,--app=", "-C,--command,--sql,--execute,--query-string=", "--query=",
 		"--output=", "--acl=", "--storage-class=", "--content-type=", "--cache-control="))
 	c.describeGuessing("--subscription", "--query", "-o", "--output", "-n", "--name", "-g", "--resource-group",
-		"--project", "--format", "--filter", "--profile", "--region", "--zone", "--account")
+		"--project", "--format", "--filter", "--profile", "--region", "--zone", "--account", "--app", "--config", "--env", "--environment",
+		"--only", "--image", "--source", "--instance", "--location", "--configuration")
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
 		c.imply("--help")
 	}
 	uploaded, bucket := c.bucketTransfer(a)
+	c.giveAccounts(a, bucket)
 	if indexOf(a.operands, "upload-batch") >= 0 {
 		uploaded = append(uploaded, c.packed(plain("-s,--source=").parse(c.args).values("--source"), nil))
 	}
@@ -50,13 +53,45 @@ func cloudClient(c *call) {
 		slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
 		c.run.Facts.Add(event.DestroysData)
 	}
+	isSQL := indexOf(a.operands, "pg:psql") >= 0 || among(c.name, "bq", "wrangler", "turso") && indexOf(a.operands, "query", "shell", "execute") >= 0
+	if isSQL && !a.has("--dry_run", "--local") && (c.name != "wrangler" || a.has("--remote")) {
+		c.findings.Access = AccessOfSQL(slices.Concat(a.values("--query-string", "-c"), []flow.Value{
+			c.rec.Content(c.Stdin), c.rec.Content(c.readAll(a.values("--source"), effects.Reach{})),
+		}, slices.DeleteFunc(slices.Clone(a.operands), func(word flow.Value) bool { return !strings.Contains(word.Text, " ") }))...)
+	}
 	if command := a.value("--query-string"); command.Text != "" && indexOf(a.operands, "ssh") >= 0 {
 		c.moveTo(c.name)
 		c.interpret(command)
 	} else if among(c.name, "heroku", "railway") && at(c.args, 0).Text == "run" {
-		c.start(plain("-a,--app=", "-s,--service=", "-e=").untilOperand().parse(c.args[1:]).operands)
+		c.start(plain("-a,--app=", "-s,--service=", "-e,--environment=", "-r,--remote=").untilOperand().parse(c.args[1:]).operands)
 	}
 	c.printUnknown()
+}
+
+// giveAccounts tells of the buckets that a command changes, and of the app that Heroku takes from a git remote.
+func (c *call) giveAccounts(a *arguments, destination string) {
+	if c.name == "heroku" {
+		remote := orElse(c.parse(plain("-r,--remote=")).value("--remote"), "heroku")
+		for _, url := range c.rec.GitConfigAt(c.Site, c.rec.InheritedGit()).RemoteURLs(remote.Text, true) {
+			if app := deployedApp(url); app != "" {
+				c.findings.Give("app", flow.Literal(app))
+			}
+		}
+	}
+	if indexOf(a.operands, "cp", "sync", "rsync") >= 0 && among(c.name, "aws", "gcloud", "gsutil") {
+		if destination == "" {
+			c.findings.Access = targets.Reads
+		} else {
+			c.findings.Give("bucket", flow.Literal(destination))
+			return
+		}
+	}
+	for _, word := range a.operands {
+		if scheme, rest, _ := strings.Cut(word.Text, "://"); among(scheme, "s3", "gs") {
+			bucket, _, _ := strings.Cut(rest, "/")
+			c.findings.Give("bucket", word.With(bucket))
+		}
+	}
 }
 
 // bucketTransfer follows "cp", "mv" and "sync" between files and a bucket, and returns what is uploaded, and where to.

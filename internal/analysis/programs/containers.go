@@ -34,24 +34,51 @@ func docker(c *call) {
 		!strings.HasPrefix(host.Text, "unix:") {
 		c.overSSH(&arguments{}, host, true, c.args...)
 	}
+	c.described = global
+	inCompose := global.operand(0) == "compose"
 	words := global.operands
 	if among(global.operand(0), "container", "compose") {
 		group := plain("-f,--file=", "-p,--project-name=", "--profile=", "--env-file=", "--project-directory=").untilOperand().parse(words[1:])
 		words = group.operands
-		if global.operand(0) == "compose" && among(group.operand(0), "up", "run", "create") {
+		c.findings.Give("project", group.values("--project-name")...)
+		if inCompose && among(group.operand(0), "up", "run", "create") {
 			c.checkComposeFiles(group)
 		}
 	}
+	// Compose names services, which are called the same in each project.
+	kind := "container"
+	if inCompose {
+		kind = "service"
+	}
 	switch verb := at(words, 0).Text; verb {
 	case "service", "volume":
-		c.checkConfinement(plain(containerOptions...).and("-o,--opt=", "--mount-add,--mount=").parse(words[1:]))
+		a := plain(containerOptions...).and("-o,--opt=", "--mount-add,--mount=", "--driver=", "--image=", "--replicas=").parse(words[1:])
+		c.checkConfinement(a)
+		c.findings.Give(verb, append(from(a.operands, 1), a.values("--name")...)...)
 		c.printUnknown()
 	case "create":
-		c.checkConfinement(plain(containerOptions...).untilOperand().parse(words[1:]))
+		a := plain(containerOptions...).untilOperand().parse(words[1:])
+		c.checkConfinement(a)
+		c.findings.Give(kind, a.values("--name")...)
 		c.printUnknown()
 	case "run", "exec":
+		a := plain(containerOptions...).untilOperand().parse(words[1:])
 		// What "compose run" starts has the service's volumes, so it is not disposable.
-		c.runInContainer(words[1:], verb == "run" && global.operand(0) != "compose")
+		isNew := verb == "run" && !inCompose
+		if isNew {
+			c.findings.Give(kind, a.values("--name")...)
+		} else {
+			c.findings.Give(kind, at(a.operands, 0))
+		}
+		c.runInContainer(a, isNew)
+	case "rm", "remove", "start", "stop", "restart", "kill", "pause", "unpause", "logs", "inspect":
+		a := plain("-t,--time,--timeout=", "-s,--signal=", "-n,--tail=", "--since=", "--format=").parse(words[1:])
+		c.findings.Give(kind, a.operands...)
+		isState := func(pattern string) bool { return among(strings.ToLower(pattern), "exited", "up", "created", "dead") }
+		if among(verb, "rm", "remove") && !inCompose && (a.has("-a", "--all") || c.isGivenAll(listsContainers, isState)) {
+			c.run.Facts.Add(event.Sweeping)
+		}
+		c.printUnknown()
 	case "cp":
 		c.copyWithContainer(plain().parse(words[1:]))
 	default:
@@ -59,8 +86,7 @@ func docker(c *call) {
 	}
 }
 
-func (c *call) runInContainer(words []flow.Value, disposable bool) {
-	a := plain(containerOptions...).untilOperand().parse(words)
+func (c *call) runInContainer(a *arguments, disposable bool) {
 	c.checkConfinement(a)
 	machine := effects.Machine{Disposable: disposable}
 	for _, volume := range a.values("--volume", "--mount") {
@@ -85,8 +111,23 @@ func (c *call) runInContainer(words []flow.Value, disposable bool) {
 	if len(command) == 0 && a.has("-i", "--interactive") { // the image's own command is most often a prompt
 		c.awaitsTyping()
 	}
+	var files []effects.EnvFile
+	for _, file := range a.values("--env-file") {
+		files = slices.Insert(files, 0, effects.EnvFile{Path: c.Site.Abs(file.Text)})
+	}
 	c.Site = c.Site.InContainer(machine, a.value("--workdir").Text)
-	c.start(command)
+	c.Site.EnvFiles = files
+	if len(command) == 0 {
+		c.printUnknown()
+		return
+	}
+	p := c.child(command...)
+	for _, setting := range a.values("--env") {
+		if name, value, assigns := strings.Cut(setting.Text, "="); assigns {
+			p.Env = append(p.Env, Assignment{name, setting.With(value)})
+		}
+	}
+	c.shell.Start(p)
 }
 
 func (c *call) bindMount(text string) (effects.Mount, bool) {
@@ -111,9 +152,14 @@ func (c *call) copyWithContainer(a *arguments) {
 	source, destination := at(a.operands, 0), at(a.operands, 1)
 	if !isRemoteFile(source) {
 		c.packed([]flow.Value{source}, nil).From.Mark(event.Copied)
+		if container, name, isRemote := strings.Cut(destination.Text, ":"); isRemote {
+			c.findings.Give("container", destination.With(container))
+			c.upload(c.Site.InContainer(effects.Machine{}, ""), []flow.Value{source}, name)
+		}
 		return
 	}
-	_, name, _ := strings.Cut(source.Text, ":")
+	container, name, _ := strings.Cut(source.Text, ":")
+	c.findings.Give("container", source.With(container))
 	content := c.rec.Read(c.Site.InContainer(effects.Machine{}, ""), flow.Literal(name), effects.Reach{})
 	if c.isFolder(destination) {
 		destination = destination.With(destination.Text + "/" + name[strings.LastIndexByte(name, '/')+1:])

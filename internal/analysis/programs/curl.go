@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/address"
-	"agent-guard/internal/text/contains"
 )
 
 var curlOptions = []string{
@@ -40,6 +38,7 @@ func curl(c *call) {
 	}
 	request.Upload = changes(a.value("--request")) || a.has("--upload-file", "--form", "--quote", "--mail-rcpt") ||
 		a.has("--data", "--form-string", "--url-query") && !a.has("--get")
+	request.Method = methodOf(a.value("--request"), request)
 	c.addHeaders(&request, a.values("--header"))
 	if a.has("--verbose") {
 		c.Stderr.Write(flow.Unknown(flow.Origins(request.Login)))
@@ -60,7 +59,6 @@ func curl(c *call) {
 			if isPinnedToLoopback(one, a) {
 				one = one.With("localhost")
 			}
-			c.noteDeletion(a.value("--request").Text, one.Text)
 			c.save(output, c.request(request, one, curlDetours(a)))
 		}
 	}
@@ -79,14 +77,6 @@ func isPinnedToLoopback(url flow.Value, a *arguments) bool {
 	port := map[string]string{"http": "80", "https": "443"}[target.Scheme]
 	return len(parts) == 3 && address.Host(parts[0]) == target.Host && address.IsLoopback(address.Parse(parts[2])[0].Host) &&
 		(strings.Contains(url.Text, parts[0]+":"+parts[1]+"/") || parts[1] == port && !strings.Contains(url.Text, parts[0]+":"))
-}
-
-// noteDeletion sees to it that the project's own repository, to which requests are not questioned, is not deleted by one.
-func (c *call) noteDeletion(method, url string) {
-	if strings.EqualFold(method, "DELETE") && address.Parse(url)[0].Host == "api.github.com" &&
-		!contains.Any(url, "/comments/", "/labels/", "/reactions/") {
-		c.run.Facts.Add(event.DestroysData)
-	}
 }
 
 func remoteName(url flow.Value) flow.Value {

@@ -27,12 +27,19 @@ func databaseClient(c *call) {
 		}
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
+	case "mongo", "mongosh":
+		for _, script := range a.operands {
+			if strings.HasSuffix(script.Text, ".js") {
+				statements = append(statements, c.rec.Content(c.read(script)))
+			}
+		}
 	}
 	given := a.has("--command", "--file", "-l", "--list") ||
 		slices.ContainsFunc(statements, func(v flow.Value) bool { return v.Text != "" })
 	if !given && !among(c.name, "pg_dump", "pg_restore", "mysqldump") && !slices.ContainsFunc(c.args, isReport) {
 		c.awaitsTyping()
 	}
+	c.giveDatabase(a)
 	for _, statement := range statements {
 		c.judgeStatements(statement, harmless)
 		for line := range strings.Lines(statement.Text) {
@@ -69,6 +76,7 @@ func isReport(word flow.Value) bool {
 
 // judgeStatements notes whether SQL destroys data and, if it stands in a file, on which line.
 func (c *call) judgeStatements(sql flow.Value, harmless bool) {
+	c.noteAccess(sql)
 	if !harmless && !strings.HasPrefix(strings.ToLower(strings.TrimSpace(sql.Text)), "select") {
 		c.rec.NoteStored(c.run, sql)
 	}
@@ -93,7 +101,7 @@ func (c *call) openDatabaseFile(file flow.Value) bool {
 	return opened != nil && opened.Facts.Has(event.Temporary)
 }
 
-// databaseHosts returns the servers that the command names. One that comes from the environment is a configured context.
+// databaseHosts returns the servers that the command names. One that comes from the environment, or from a sourced file, is a configured context.
 func (c *call) databaseHosts(a *arguments) []flow.Value {
 	var hosts []flow.Value
 	named := append(a.values("--host"), c.shell.Assigned("PGHOST"))
@@ -103,7 +111,8 @@ func (c *call) databaseHosts(a *arguments) []flow.Value {
 		}
 	}
 	for _, host := range named {
-		if host.Text != "" && host.Text[0] != '/' && host.Known() && (host.From.Only() == nil || host.From.Only().Variable == "") {
+		if host.Text != "" && host.Text[0] != '/' && host.Known() && (host.From.Only() == nil || host.From.Only().Variable == "") &&
+			c.rec.SourceOf(host.Text).Name == "" {
 			hosts = append(hosts, host.With(strings.Replace(host.Text, ",", ":", 1)))
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/address"
@@ -167,9 +166,7 @@ func ghAPI(c *call) {
 		request.Upload = strings.Contains(query, "mutation")
 		request.Target = flow.Literal("https://" + c.githubHost(a) + "/graphql")
 		request.Own = !contains.Any(query, "createRepository", "createIssue", "createGist", "createDiscussion", "createCommitOnBranch")
-		if request.Upload && contains.Any(query, "deleteRef", "deleteIssue", "deleteProject", "deleteBranchProtectionRule") {
-			c.run.Facts.Add(event.DestroysData)
-		}
+		request.Method = method
 	case inRepository:
 		request.Target = endpoint.With("https://" + c.githubHost(a) + "/" + repository)
 		request.Status = contains.Any(repository, "/actions/", "/check-runs", "/branches", "/deployments")

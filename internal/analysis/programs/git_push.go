@@ -2,12 +2,14 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/sys/git"
+	"agent-guard/internal/text/address"
 )
 
 // Settings of our own, which git would not accept, for what the call checks out and builds on before it pushes.
@@ -60,9 +62,35 @@ func (g *gitCall) push() {
 		revisions = append(revisions, "--tags")
 	}
 	g.reach(remote, !a.has("--dry-run"))
+	g.landOn(remote)
 	if !a.has("--dry-run", "--delete") && revisions != nil {
 		g.rec.Push(g.Site, revisions, !a.has("--no-recurse-submodules") && pushesSubmodules(a.value("--recurse-submodules").Text, config))
 	}
+}
+
+// landOn gives a push its target, which is an app if the remote deploys what it is given.
+func (g *gitCall) landOn(remote flow.Value) {
+	if !isRemoteFile(remote) {
+		g.findings.Give("remote", remote)
+	}
+	for _, url := range g.config().RemoteURLs(remote.Text, true) {
+		if app := deployedApp(url); app != "" {
+			g.findings.Give("app", flow.Literal(app))
+			g.run.Facts.Add(event.Deploys)
+		}
+	}
+	g.command("git push", g.Site).Land(nil)
+}
+
+// deployedApp returns the name of the app behind a remote of Heroku, Dokku and the like, or else nothing.
+func deployedApp(url string) string {
+	a, _ := address.ParseRemote(url)
+	if strings.Contains(url, "dokku@") || address.Within(a.Host, []string{
+		"heroku.com", "scm.azurewebsites.net", "scalingo.com", "git.wpengine.com", "clever-cloud.com", "gigalixir.com",
+	}) {
+		return strings.TrimSuffix(path.Base(a.Path), ".git")
+	}
+	return ""
 }
 
 // pushesSubmodules lets the last of git's two settings decide, where no option does.

@@ -71,6 +71,14 @@ func changes(method flow.Value) bool {
 	return !among(strings.ToUpper(method.Text), "", "GET", "HEAD", "OPTIONS", "TRACE", "PROPFIND")
 }
 
+// methodOf is the one that is named, or else the one that clients pick.
+func methodOf(named flow.Value, request effects.Request) string {
+	if request.Upload {
+		return orElse(named, "POST").Text
+	}
+	return orElse(named, "GET").Text
+}
+
 var wgetOptions = []string{
 	"-O,--output-document=", "-P,--dir-prefix,--directory-prefix=", "--post-data,--body-data=",
 	"--post-file,--body-file=", "--method=", "--header=", "--user,--http-user,--http-password,--password=",
@@ -108,6 +116,7 @@ func wget(c *call) {
 		Upload: a.has("--body-data", "--body-file") || changes(a.value("--method")), Login: a.values("--password"),
 		Body: append(a.values("--body-data", "--user-agent"), c.readAll(a.values("--body-file"), effects.Reach{})),
 	}
+	request.Method = methodOf(a.value("--method"), request)
 	c.addHeaders(&request, a.values("--header"))
 	for _, url := range append(a.operands, lines(c.rec.Content(c.readAll(a.values("--input-file"), effects.Reach{})), "\n")...) {
 		reply := c.request(request, url, a.values("--ftp-proxy"))
@@ -140,6 +149,7 @@ func httpie(c *call) {
 			request.Body, request.Upload = append(request.Body, item), request.Upload || !strings.HasPrefix(separator, "==")
 		}
 	}
+	request.Method = methodOf(method, request)
 	url := words[0]
 	if strings.HasPrefix(url.Text, ":") {
 		url.Text = "localhost" + url.Text

@@ -132,6 +132,9 @@ func (r *inlineRun) request(op inline.Op, body flow.Value) flow.Value {
 		Target: r.withKnownBase(op), Upload: op.Kind != inline.Fetch, Body: []flow.Value{body},
 		Login: []flow.Value{flow.Unknown(r.inputs(op.Auth))},
 	}
+	if r.file == "" { // a program's file holds requests that this run may never make
+		request.Method = op.Method
+	}
 	if strings.Trim(address.Parse(request.Target.Text)[0].Host, flow.Hole) == "" {
 		request.Target.From = r.inputs(op.Address)
 		// A program in a file builds whole addresses, and its login, from its settings.

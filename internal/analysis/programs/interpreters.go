@@ -69,6 +69,9 @@ func (c *call) runScript(language inline.Language, words []flow.Value) {
 		return
 	}
 	file := c.rec.Resolve(c.Site, words[0].Text)
+	if programName(words[0].Text) == "manage.py" { // it is Django's own command, whatever else it holds
+		c.start(slices.Concat([]flow.Value{flow.Literal("django-admin")}, words[1:]))
+	}
 	if isInstalled(file) {
 		c.start(slices.Concat([]flow.Value{flow.Literal(strings.TrimSuffix(programName(file), ".js"))}, words[1:]))
 		return

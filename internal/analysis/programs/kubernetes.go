@@ -25,6 +25,7 @@ var helmOptions = []string{
 	"-n,--namespace=", "--kube-context=", "--kubeconfig=", "--kube-apiserver=", "--kube-as-user=", "--kube-as-group=",
 	"--kube-ca-file=", "--kube-tls-server-name=", "--kube-token=", "--burst-limit=", "--qps=", "--registry-config=",
 	"--repository-cache=", "--repository-config=", "--description=", "--cascade=", "--timeout=", "-h,--help",
+	"-f,--values=", "--set=", "--set-string=", "--set-file=", "--set-json=", "--version=", "--repo=", "-o,--output=", "--history-max=",
 }
 
 func kubectl(c *call) {
@@ -73,8 +74,6 @@ func entersNode(a *arguments) bool {
 }
 
 func helm(c *call) {
-	if a := c.parse(plain(helmOptions...)); among(a.operand(0), "uninstall", "delete", "del", "un") {
-		c.describe(nil, a)
-	}
+	c.describe(nil, c.parse(plain(helmOptions...)))
 	unknownProgram(c)
 }

@@ -170,7 +170,7 @@ func (a *arguments) operand(i int) string { return at(a.operands, i).Text }
 
 // describe tells the rules exactly which words are options and which are operands.
 func (c *call) describe(subcommands []flow.Value, a *arguments) {
-	c.run.Options, c.run.Operands = nil, nil
+	c.described, c.run.Options, c.run.Operands = a, nil, nil
 	for _, o := range a.options {
 		if isSwitchedOff(o.name, o.value.Text) {
 			c.imply(o.name + "=" + o.value.Text)

@@ -52,6 +52,8 @@ func listedProgram(name string) (none program) {
 		return program{handler: clipboard, local: true, operands: []role{}, grammar: grammar{entries: []string{"-selection,-sel=", "-t="}, abbreviates: false, whole: true, leading: false}}
 	case "kill":
 		return program{handler: kill, local: true, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
+	case "pkill", "killall", "pgrep", "pidof":
+		return program{handler: pickProcesses, local: true, operands: []role{}, grammar: grammar{entries: []string{"-f,--full", "-P,--parent=", "-g,--pgroup=", "-F,--pidfile=", "-t,--terminal=", "-u,-U,--euid,--uid,--user=", "-G,--group=", "-s,--session,--signal=", "-d,--delimiter=", "-n,--newest", "-o,--oldest", "-l,--list", "-V,--version,--help"}, abbreviates: false, whole: false, leading: false}}
 	case "test", "[", "sleep", "date", "stat", "du", "df", "ps", "uname", "id", "hostname", "type", "tree", "lsof":
 		return program{handler: inert, local: true, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "rm", "grm", "unlink", "rimraf", "del-cli", "shred", "srm":
@@ -228,14 +230,20 @@ func listedProgram(name string) (none program) {
 		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-c,--clean", "-f,--output=", "-h,--host=", "-d,--dbname=", "-U,--username=", "-p,--port=", "-F=", "-t=", "-n=", "-j="}, abbreviates: true, whole: false, leading: false}}
 	case "mysql", "mariadb", "mycli", "mysqldump":
 		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-e,--execute,--command=", "-h,--host=", "-u,--user=", "-P,--port=", "-D,--database=", "-p,--password=?", "-S,--socket="}, abbreviates: true, whole: false, leading: false}}
+	case "createdb", "dropdb", "createuser", "dropuser", "vacuumdb", "reindexdb":
+		return program{handler: databaseTool, local: false, operands: []role{}, grammar: grammar{entries: []string{"-h,--host=", "-p,--port=", "-U,--username=", "-d,--dbname=", "-O,--owner=", "-T,--template=", "-E,--encoding=", "-D,--tablespace=", "-l,--locale=", "-t,--table=", "-j,--jobs=", "--maintenance-db="}, abbreviates: true, whole: false, leading: false}}
+	case "mysqladmin":
+		return program{handler: databaseTool, local: false, operands: []role{}, grammar: grammar{entries: []string{"-h,--host=", "-u,--user=", "-P,--port=", "-p,--password=?", "-S,--socket="}, abbreviates: true, whole: false, leading: false}}
+	case "mongorestore", "mongoimport":
+		return program{handler: databaseTool, local: false, operands: []role{}, grammar: grammar{entries: []string{"-h,--host=", "--port=", "--uri=", "-d,--db,--database=", "-c,--collection=", "-u,--username=", "-p,--password=", "--file="}, abbreviates: false, whole: false, leading: false}}
 	case "sqlite3", "sqlite", "duckdb":
 		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-c,-s,-cmd,--command=", "-f,-init,--file=", "-separator=", "-nullvalue=", "-newline="}, abbreviates: false, whole: true, leading: false}}
 	case "sqlcmd":
-		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-Q,-q,--text,--query,--command=", "-i,--file=", "-S,--host=", "-U=", "-P=", "-d="}, abbreviates: false, whole: false, leading: false}}
+		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-Q,-q,--text,--query,--command=", "-i,--file=", "-S,--host=", "-U=", "-P=", "-d,--database="}, abbreviates: false, whole: false, leading: false}}
 	case "invoke-sqlcmd":
-		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-query,-Query,--command=", "-ServerInstance,--host=", "-InputFile,--file=", "-Database="}, abbreviates: false, whole: true, leading: false}}
+		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-query,-Query,--command=", "-ServerInstance,--host=", "-InputFile,--file=", "-Database,--database="}, abbreviates: false, whole: true, leading: false}}
 	case "redis-cli", "valkey-cli":
-		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-h,-u,--host=", "-p=", "-a=", "-n=", "-s=", "-r=", "-i=", "--user=", "--pass=", "--pattern="}, abbreviates: false, whole: false, leading: false}}
+		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-h,-u,--host=", "-p,--port=", "-a=", "-n=", "-s=", "-r=", "-i=", "--user=", "--pass=", "--pattern="}, abbreviates: false, whole: false, leading: false}}
 	case "clickhouse-client", "cqlsh", "mongo", "mongosh", "clickhouse", "snowsql", "sqlplus":
 		return program{handler: databaseClient, local: false, operands: []role{}, grammar: grammar{entries: []string{"-e,-q,--eval,--query,--execute,--command=", "-f,--file=", "-h,--host=", "--port=", "-u,--user,--username=", "-p,--password=", "-d,--database="}, abbreviates: false, whole: false, leading: false}}
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
@@ -249,7 +257,7 @@ func listedProgram(name string) (none program) {
 	case "awscli":
 		return program{handler: awsModule, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "terraform", "tofu", "terragrunt":
-		return program{handler: terraform, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
+		return program{handler: terraform, local: false, operands: []role{}, grammar: grammar{entries: []string{"--var,-var=", "--var-file,-var-file=", "--target,-target=", "--replace,-replace=", "--exclude,-exclude=", "--out,-out=", "-state=", "-state-out=", "-backup=", "-lock-timeout=", "-parallelism=", "--backend-config,-backend-config=", "--terragrunt-working-dir,--working-dir="}, abbreviates: false, whole: true, leading: false}}
 	case "ditto":
 		return program{handler: ditto, local: true, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "defaults":

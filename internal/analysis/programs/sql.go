@@ -43,7 +43,10 @@ func destroys(words []string) bool {
 	return false
 }
 
-// sqlStatements splits SQL into statements of lower-case words, leaving out comments and the content of strings.
+// quotedName starts the word for a string or a quoted name, so that it cannot pass for a keyword.
+const quotedName = "'"
+
+// sqlStatements splits SQL into statements of lower-case words, leaving out comments.
 func sqlStatements(text string) [][]string {
 	var statements [][]string
 	var words []string
@@ -66,10 +69,10 @@ func sqlStatements(text string) [][]string {
 			skipTo("*/", 2)
 		case c == '\'' || c == '"' || c == '`':
 			skipTo(text[:1], 1)
-			words = append(words, "name")
+			words = append(words, quotedName+strings.Trim(text[:length], text[:1]))
 		case c == '\\' || c == '.' && words == nil: // a client's own command ends with its line
 			skipTo("\n", 1)
-		case c == '(' || c == ')' || c == '=':
+		case strings.IndexByte("()=.,", c) >= 0:
 			words = append(words, text[:1])
 		case !isNotInName(rune(c)):
 			length = strings.IndexFunc(text, isNotInName)

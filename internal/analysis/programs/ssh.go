@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/targets"
 	"agent-guard/internal/text/address"
 )
 
@@ -36,6 +38,7 @@ func ssh(c *call) {
 		for _, line := range lines(c.rec.Content(c.input(a.values("-b"))), "\n") {
 			if words := splitQuoted(line); among(at(words, 0).Text, "put", "mput") {
 				c.overSSH(a, destination, true, c.packed([]flow.Value{at(plain().parse(words[1:]).operands, 0)}, nil))
+				c.findings.Access = targets.Changes
 			}
 		}
 		return
@@ -66,6 +69,17 @@ func (c *call) overSSH(a *arguments, destination flow.Value, upload bool, body .
 			c.interpret(value.With(strings.ReplaceAll(value.Text, "%h", destination.Text)))
 		}
 	}
+	alias := address.Parse(destination.Text)[0].Host
+	hostName := c.rec.SSHHostName(c.Site, a.value("-F").Text, alias)
+	for _, setting := range a.values("-o") {
+		if key, value := sshSetting(setting); key == "hostname" {
+			hostName = value.Text
+		}
+	}
+	if hostName != alias {
+		c.findings.Give("alias", flow.Literal(alias))
+	}
+	c.findings.Give(event.HostKind, destination.With(hostName))
 	var replies []flow.Value
 	for _, host := range hosts {
 		name := address.Parse(host.Text)[0].Host
@@ -119,6 +133,9 @@ func remoteCopy(c *call) {
 	switch {
 	case isRemoteFile(destination):
 		c.overSSH(transport, remoteHost(destination), true, c.readAll(local, reach))
+		site, _ := c.remoteFile(destination)
+		_, name, _ := strings.Cut(destination.Text, ":")
+		c.upload(site, sources, strings.TrimPrefix(strings.TrimPrefix(name, "~/"), "~"))
 	case len(local) > 0:
 		for i, source := range local {
 			if strings.HasSuffix(source.Text, "/") {
@@ -133,6 +150,17 @@ func remoteCopy(c *call) {
 		if isRemoteFile(source) {
 			c.download(transport, source, destination)
 		}
+	}
+}
+
+// upload records what a copy replaces on another machine. A destination is a folder if it looks like one, or must be.
+func (c *call) upload(site effects.Site, sources []flow.Value, destination string) {
+	for _, source := range sources {
+		name := destination
+		if len(sources) > 1 || name == "" || strings.HasSuffix(name, "/") || name == "." {
+			name = path.Join(site.Abs(name), path.Base(source.Text))
+		}
+		c.rec.Create(site, flow.Literal(name)).Write(flow.Unknown())
 	}
 }
 

@@ -13,8 +13,15 @@ import (
 // terraform tells whether a sensitive output would be printed bare: when it is asked for by name, or picked from the
 // listing of all. That listing says itself which are sensitive, and is left to redaction.
 func terraform(c *call) {
-	words := slices.DeleteFunc(slices.Clone(c.args), func(word flow.Value) bool { return isOption(word.Text) })
+	a := c.parsed()
+	c.describe(nil, a)
+	words := a.operands
 	switch name := at(words, 1).Text; {
+	case at(words, 0).Text == "apply" && name != "":
+		// Nobody has seen a plan that the same call makes.
+		if !c.rec.Earlier(func(run *event.Effect) bool { return run.Program == c.name && slices.Contains(run.Args, "plan") }) {
+			c.run.Facts.Add(event.Planned)
+		}
 	case at(words, 0).Text != "output":
 	case name != "":
 		if detect.SecretName(name) || c.declaredOutputs()[name] {

@@ -5,18 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 )
 
 func inert(c *call) { c.printUnknown() }
-
-// kill looks for the process -1, which looks like a signal unless it comes later.
-func kill(c *call) {
-	if indexOf(from(c.args, 1), "-1") >= 0 {
-		c.run.Facts.Add(event.EveryProcess)
-	}
-}
 
 // unknownProgram assumes that a program may print its input but not its arguments.
 func unknownProgram(c *call) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/targets"
 )
 
 // runWrapped covers programs that start the command which follows their own options and operands.
@@ -41,6 +42,8 @@ func (c *call) startWithAssignments(words []flow.Value) {
 			p.Env = append(p.Env, Assignment{name, words[0].With(value)})
 		} else if c.name != "env" || words[0].Text != flow.Hole || len(words) == 1 { // as in env $(cat .env) command
 			break
+		} else {
+			p.Site.EnvFiles = slices.Concat(targets.EnvFilesBehind(words[0]), p.Site.EnvFiles)
 		}
 	}
 	p.Argv = words
@@ -74,6 +77,11 @@ func env(c *call) {
 	case split.Text != "":
 		c.start(slices.Concat(c.Argv[:1], splitQuoted(split), words))
 	default:
+		for _, name := range a.values("--unset") {
+			if len(words) > 0 {
+				words = slices.Concat([]flow.Value{flow.Literal(name.Text + "=")}, words)
+			}
+		}
 		c.startWithAssignments(words)
 	}
 }
@@ -82,6 +90,7 @@ func env(c *call) {
 func commandInOption(c *call) {
 	a := c.parsed()
 	if among(c.name, "ansible", "vagrant") {
+		c.findings.Give("group", at(a.operands, 0))
 		c.moveTo(c.name)
 	}
 	if c.name == "script" && a.has("-t") && strings.Trim(a.operand(0), "0123456789") == "" {

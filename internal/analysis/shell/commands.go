@@ -33,6 +33,7 @@ func (s *Shell) call(call *syntax.CallExpr, redirections []*syntax.Redirect) dou
 	}
 	started := s.rec.Mark()
 	before := s.assignFor(env)
+	s.current = call
 	d := s.command(argv, true)
 	if argv[0].Text == flow.Hole && len(argv) > 1 {
 		s.guessProgram(call.Args[0], argv)

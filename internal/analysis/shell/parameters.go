@@ -32,7 +32,11 @@ func (b *builder) addParameter(p *syntax.ParamExp, quoted bool) {
 		if i > 0 {
 			b.finishField()
 		}
-		b.addExpanded(s.modified(p, item), quoted)
+		value := s.modified(p, item)
+		if item.Text == flow.Hole && (p.Slice != nil || p.Repl != nil || p.Exp != nil && isTrim(p.Exp.Op)) {
+			value.From = value.From.Reshaped()
+		}
+		b.addExpanded(value, quoted)
 	}
 }
 
@@ -222,8 +226,9 @@ func (s *Shell) trimmedOrCased(e *syntax.Expansion, v flow.Value) flow.Value {
 		return v.With(withFirst(v.Text, strings.ToUpper))
 	case syntax.LowerFirst:
 		return v.With(withFirst(v.Text, strings.ToLower))
-	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 	default:
+	}
+	if !isTrim(e.Op) {
 		s.text(e.Word)
 		return v
 	}
@@ -248,6 +253,10 @@ func (s *Shell) trimmedOrCased(e *syntax.Expansion, v flow.Value) flow.Value {
 		}
 	}
 	return v
+}
+
+func isTrim(op syntax.ParExpOperator) bool {
+	return op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix || op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 }
 
 func withFirst(text string, change func(string) string) string {

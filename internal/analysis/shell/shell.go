@@ -41,6 +41,9 @@ type Shell struct {
 	tally   tally
 	// loops are those of the current shell that are running, the innermost last.
 	loops []*loop
+	// decisive holds the commands whose failure is the call's, and current is the one that is running.
+	decisive []*syntax.CallExpr
+	current  *syntax.CallExpr
 }
 
 // A scope is what changes when text from another place is run.
@@ -143,6 +146,9 @@ func (s *Shell) evaluate(text flow.Value, file string, line int) {
 		text.From.Mark(event.Executed)
 	}
 	statements, err := s.parse(text.Text)
+	if s.nesting == 1 && len(statements) > 0 && s.site.Decisive {
+		s.decisive = chainOf(statements[len(statements)-1])
+	}
 	if s.firstLine == 0 {
 		s.list(statements)
 	} else {
@@ -237,6 +243,6 @@ func (s *Shell) runTraps() {
 func (s *Shell) here() effects.Site {
 	site := s.site
 	site.Dir, site.Conditional = s.value(workingFolder).Text, s.branches > 0
-	site.Descriptors = s.streams
+	site.Descriptors, site.Decisive = s.streams, slices.Contains(s.decisive, s.current)
 	return site
 }

@@ -177,3 +177,25 @@ func (s *Shell) substitutionsIn(node syntax.Node) {
 		return !ok
 	})
 }
+
+// chainOf returns the simple commands of "a && b && c", and of the end of a pipeline there. If one fails, so does the statement.
+func chainOf(statement *syntax.Stmt) (chain []*syntax.CallExpr) {
+	const longest = 64
+	for pending := []*syntax.Stmt{statement}; len(pending) > 0 && len(chain) < longest; pending = pending[1:] {
+		if next := pending[0]; next.Negated || next.Background || next.Coprocess || next.Disown {
+			continue
+		}
+		switch command := pending[0].Cmd.(type) {
+		case *syntax.CallExpr:
+			chain = append(chain, command)
+		case *syntax.BinaryCmd:
+			if command.Op == syntax.AndStmt {
+				pending = append(pending, command.X)
+			}
+			if command.Op != syntax.OrStmt {
+				pending = append(pending, command.Y)
+			}
+		}
+	}
+	return chain
+}

@@ -9,6 +9,7 @@ import (
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/programs"
+	"agent-guard/internal/analysis/targets"
 )
 
 // State that is not a variable is kept as one, under a name that no variable can have, so that it is forked
@@ -33,6 +34,9 @@ type variable struct {
 	overflowed bool
 	functions  []function
 	exported   bool
+	// file is the one that was sourced to set it. secret means that its value is hidden, and goes nowhere by being exported.
+	file       string
+	secret     bool
 	generation int
 	machine    *effects.Machine
 }
@@ -77,13 +81,14 @@ func (s *Shell) setList(name string, values []flow.Value) {
 		s.put(name, s.newVariable(values, false))
 		return
 	}
-	if s.loading && len(values) == 1 && values[0].Text != "" && effects.IsSecretVariable(name, values[0].Text) {
-		s.rec.LoadSecret(s.site, name, values[0].Text)
-		s.put(name, nil)
-		return
+	old, v := s.visible(name), s.newVariable(values, false)
+	if s.loading && len(values) == 1 && values[0].Text != "" {
+		v.file, v.secret = s.site.File, effects.IsSecretVariable(name, values[0].Text)
 	}
-	old := s.visible(name)
-	s.put(name, s.newVariable(values, false))
+	if v.secret {
+		v.options[0][0] = s.rec.LoadSecret(s.site, name, values[0].Text)
+	}
+	s.put(name, v)
 	if old != nil && old.exported || s.visible(exportsAll) != nil || s.rec.World.Getenv(name) != "" {
 		s.export(name)
 	}
@@ -94,6 +99,9 @@ func (s *Shell) export(name string) {
 		exported := *v
 		exported.exported = true
 		s.put(name, &exported)
+		if v.secret {
+			return
+		}
 		for _, values := range v.options {
 			s.exported, s.unseen = flow.Join(s.exported, flow.Origins(values)), append(s.unseen, values...)
 		}
@@ -127,7 +135,11 @@ func (s *Shell) lookup(name string) []flow.Value {
 		s.rec.Exceeded(MaxOptions, "possible values of one variable or working folders")
 		return []flow.Value{flow.Unknown()}
 	}
-	return v.options[s.choose(v)]
+	values := v.options[s.choose(v)]
+	if v.file != "" && len(values) == 1 && values[0].Known() {
+		s.rec.NoteUse(values[0].Text, effects.Sourced{Name: name, File: v.file})
+	}
+	return values
 }
 
 // items returns a variable's items, from the shell itself or the environment if the call has not set it.
@@ -276,6 +288,7 @@ func (s *Shell) declareOne(variant, options string, a *syntax.Assign, word flow.
 	}
 	if !syntax.ValidName(name) {
 		s.exported = flow.Join(s.exported, word.From) // as in export $(cat .env)
+		s.site.EnvFiles = slices.Concat(targets.EnvFilesBehind(word), s.site.EnvFiles)
 		return
 	}
 	if s.locals != nil && variant != "export" && variant != "readonly" && !strings.Contains(options, "g") {

@@ -44,6 +44,9 @@ func (w Writer) Grounds(ev event.Event, outcome event.Outcome) string {
 
 func (w Writer) match(ev event.Event, m event.Match) string {
 	parts := []string{fmt.Sprintf("[%s] It would %s.", m.Rule, w.Effect(m.Effect))}
+	if t := m.Effect.Target; t != nil && (m.Effect.Host == "" || len(t.Environments) > 0) && w.Target(t) != "" {
+		parts = append(parts, "Its target is "+w.Target(t)+".")
+	}
 	if m.Reason != "" {
 		parts = append(parts, printable.Line(strings.Join(strings.Fields(m.Reason), " ")))
 	}

@@ -22,7 +22,8 @@ type Reading struct {
 // Absorb records what a call that has run, or a prompt, has exposed the agent to.
 func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 	if s.Event.Kind != event.Prompt {
-		s.Ledger.NoteAnswer(s.Event.CallID, func() []ledger.Grant { return s.grantsFor(all, false) })
+		s.Ledger.NoteAnswer(s.Event.CallID, func() []ledger.Grant { return append(s.grantsFor(all, false), s.targetsChanged(all)...) })
+		s.noteMade(all)
 	}
 	var source *event.Effect
 	for _, e := range all {

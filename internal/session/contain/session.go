@@ -172,6 +172,7 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 	}
 	s.Policy.MarkUnlisted(call.Effects, func(e *event.Effect) bool { return granted(e) || s.wasOffered(e) })
 	s.markWaysOut(call.Effects, granted)
+	s.markTargets(call.Effects)
 	s.markFreshCode(call.Effects)
 	s.markMemory(call.Effects)
 	s.markSchemas(call.Effects)
@@ -183,7 +184,7 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 // Passed records what follows from a call that is allowed, or that a person is asked about.
 func (s *Session) Passed(outcome event.Outcome) {
 	if outcome.Verdict == event.Ask {
-		s.Ledger.NoteQuestion(s.Event.CallID, s.grantsFor(outcome.Effects, true))
+		s.Ledger.NoteQuestion(s.Event.CallID, append(s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome)...))
 	}
 	if _, capped := s.Bounds(s.Self).Limit(manifest.CallsPerMinute); capped {
 		s.Ledger.CountCall(s.Self.ID)

@@ -34,6 +34,8 @@ const (
 	MayReach  Kind = "may-reach"  // the digest of a destination that the user said yes to, though the agent was exposed
 	MayWrite  Kind = "may-write"  // the digest of a memory file that the user said yes to
 	MayRun    Kind = "may-run"    // that the user said yes to running unanalysed code
+	MayChange Kind = "may-change" // the digest of a program and a target that the user said yes to
+	Made      Kind = "made"       // the digest of a database, namespace or the like that the session has created
 	Pruned    Kind = "pruned"     // a session that held labels when its ledger was removed
 	Unchecked Kind = "unchecked"  // an event that the guard failed on
 )

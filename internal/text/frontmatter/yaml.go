@@ -1,20 +1,48 @@
 package frontmatter
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
 	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/textfile"
 )
 
 // maxDepth bounds the nesting that is followed.
 const maxDepth = 64
+
+// maxCompared bounds the keys of a mapping among which one that is there twice is noticed.
+const maxCompared = 100
 
 type yaml struct {
 	text string
 	at   int
 	// lineStart is the start of the line that holds the offset seen, so that a column is found without going back.
 	lineStart, seen int
+	// faulty means that something was passed over or guessed at.
+	faulty bool
+}
+
+// YAML reads a file that is one mapping. It refuses one that is broken, and one that refers to an anchor, which is not followed.
+func YAML(file string) (jsontree.Value, error) {
+	text := strings.ReplaceAll(textfile.String(file), "\r\n", "\n")
+	y := &yaml{text: text}
+	if y.skipBlank(); strings.TrimSpace(y.restOfLine()) == "---" {
+		y.at += len("---")
+		y.skipBlank()
+	}
+	if y.at == len(text) {
+		return jsontree.Value{}, nil
+	}
+	v := y.block(-1, 0)
+	y.skipBlank()
+	isControl := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }
+	if y.faulty || y.at < len(text) || v.Kind != jsontree.Object || strings.Contains(text, "\n\t") && text[v.Start] != '{' ||
+		strings.ContainsFunc(text, isControl) {
+		return v, errors.New("it is not plain YAML")
+	}
+	return v, nil
 }
 
 func (y *yaml) column() int {
@@ -110,6 +138,7 @@ func (y *yaml) block(outer, depth int) jsontree.Value {
 			child = y.block(column, depth+1)
 		}
 		child.Key, child.Start = key, start
+		y.faulty = y.faulty || !list && len(v.Children) < maxCompared && v.Get(key).Kind != jsontree.Missing
 		v.Children = append(v.Children, child)
 		y.skipBlank()
 	}
@@ -128,6 +157,7 @@ func (y *yaml) inline(outer, depth int) jsontree.Value {
 		y.at += len(line)
 		if !literal && !folded {
 			line, _, _ = strings.Cut(line, " #")
+			y.faulty = y.faulty || strings.Contains(line+" ", ": ") || lines == nil && strings.IndexAny(line, "*@`]}") == 0
 		}
 		lines = append(lines, strings.TrimSpace(line))
 		next := y.text[y.at:]
@@ -164,8 +194,10 @@ func (y *yaml) flow(depth int) jsontree.Value {
 				v.Children = append(v.Children, y.flowEntry(depth+1))
 			}
 		}
+		y.faulty = y.faulty || y.at == len(y.text) || y.startsWith("}") != (v.Kind == jsontree.Object)
 		y.at = min(y.at+1, len(y.text))
 	default:
+		y.faulty = y.faulty || y.startsWith("*")
 		for y.at++; y.at < len(y.text) && !y.startsWith(",]}\n") && (!y.startsWith(":") || !y.blankFollows()); {
 			y.at++
 		}
@@ -216,5 +248,6 @@ func (y *yaml) quoted() string {
 			y.at++
 		}
 	}
+	y.faulty = true
 	return text.String()
 }

@@ -1,0 +1,94 @@
+package effects
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/textfile"
+)
+
+// An EnvFile is a file of variables, such as .env, that is loaded without the shell's help.
+type EnvFile struct {
+	Path string
+	// Overrides means that it counts for more than what the command inherits. Partly means that some of its lines may be left out.
+	Overrides, Partly bool
+}
+
+// A Switch is a lasting choice that a command has made, and Origin names that command. Unsure means that it may have failed.
+type Switch struct {
+	Value  flow.Value
+	Origin string
+	Unsure bool
+}
+
+// Switch notes one.
+func (r *Recorder) Switch(key string, to Switch) {
+	if r.Switched == nil {
+		r.Switched = map[string]Switch{}
+	}
+	r.Switched[key] = to
+}
+
+// Sourced names a variable, and the file that has set it.
+type Sourced struct{ Name, File string }
+
+// NoteUse is told when the shell uses the value of such a variable.
+func (r *Recorder) NoteUse(value string, variable Sourced) {
+	if r.sourced == nil {
+		r.sourced = map[string]Sourced{}
+	}
+	r.sourced[value] = variable
+}
+
+// SourceOf returns the sourced variable that has last yielded a text, if one has.
+func (r *Recorder) SourceOf(text string) Sourced { return r.sourced[text] }
+
+// Consult returns what a tool would find by now in one of its own files, without recording a read.
+// What cannot be known, such as the content of a named pipe, is a hole. A file that is not there is empty.
+func (r *Recorder) Consult(site Site, name string) (string, error) {
+	file := r.Resolve(site, name)
+	if d := r.drafts[file]; d != nil {
+		var text strings.Builder
+		for _, part := range d.parts {
+			text.WriteString(r.Content(part).Text)
+		}
+		return text.String(), nil
+	}
+	switch kind := r.kindOnDisk(file); {
+	case strings.Contains(file, flow.Hole), kind == world.Special && file != "/dev/null":
+		return flow.Hole, nil
+	case kind != world.File:
+		return "", nil
+	}
+	text, err := r.World.ReadFile(file, MaxScriptSize)
+	if errors.Is(err, disk.ErrTooLarge) {
+		return "", errors.New("it is larger than 4 MiB")
+	} else if onPath := (*fs.PathError)(nil); errors.As(err, &onPath) {
+		return "", onPath.Err
+	}
+	r.Step(len(text) >> 14)
+	return textfile.String(text), err
+}
+
+type tree struct {
+	jsontree.Value
+	err error
+}
+
+// Parsed parses a text once in a call, however many commands consult it.
+func (r *Recorder) Parsed(text string, parse func(string) (jsontree.Value, error)) (jsontree.Value, error) {
+	known, ok := r.trees[text]
+	if !ok {
+		if r.trees == nil {
+			r.trees = map[string]tree{}
+		}
+		known.Value, known.err = parse(text)
+		r.trees[text] = known
+	}
+	return known.Value, known.err
+}

@@ -1,0 +1,77 @@
+// Package targets works out where a command lands, as the tool itself would: from its options, its variables, what the
+// call has switched to, and its own files. targets.toml says where each tool looks. Nothing is run, and no password is kept.
+package targets
+
+import (
+	"slices"
+
+	"agent-guard/event"
+)
+
+//go:generate go test -run TestTableIsCurrent -update
+
+// A table is targets.toml, which explains the fields.
+type table struct {
+	Reads, Deleting, Runtimes []string
+	Remote                    remote
+	Tools                     []tool  `toml:"tool"`
+	Places                    []place `toml:"place"`
+}
+
+type remote struct{ Reads, Changes []string }
+
+type tool struct {
+	Programs, Places, Folder    []string
+	Changes, Reads, Live, Wider []string
+	Lends                       []string
+	Dotenv                      []string
+	Loads                       string
+	Overrides                   []string
+	Engine                      string
+	Local, Fallback             bool
+	Survey                      string
+}
+
+type place struct {
+	Name    string
+	Names   []lookup
+	Scratch []scratch
+}
+
+// A lookup finds one kind of name.
+type lookup struct {
+	Kind, Level, Key, Sets string
+	From, Only, All        []string
+	Creates, Not           []string
+	Every, Hidden, Also    bool
+	Repeatable             bool
+}
+
+type scratch struct {
+	Kind, Without string
+	Names, Hosts  []string
+}
+
+func (l *lookup) level() event.Level {
+	return event.Level(max(0, slices.Index([]string{"place", "section", "thing", "item"}, l.Level)))
+}
+
+// toolNamed returns nil for a program that has no row.
+func toolNamed(program string) *tool {
+	for i := range known.Tools {
+		if slices.Contains(known.Tools[i].Programs, program) {
+			return &known.Tools[i]
+		}
+	}
+	return nil
+}
+
+func placeNamed(name string) *place {
+	return &known.Places[slices.IndexFunc(known.Places, func(p place) bool { return p.Name == name })]
+}
+
+// Knows reports whether a program has a row.
+func Knows(program string) bool { return toolNamed(program) != nil }
+
+// IsRuntime reports whether many unrelated processes bear a name.
+func IsRuntime(name string) bool { return slices.Contains(known.Runtimes, name) }

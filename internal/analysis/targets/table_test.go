@@ -1,0 +1,76 @@
+package targets
+
+import (
+	"flag"
+	"fmt"
+	"go/format"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"agent-guard/internal/text/wildcard"
+)
+
+var update = flag.Bool("update", false, "rewrite table_gen.go from targets.toml")
+
+// TestTableIsCurrent is also the generator, since that needs the package's own types.
+func TestTableIsCurrent(t *testing.T) {
+	t.Parallel()
+	var parsed table
+	meta, err := toml.DecodeFile("targets.toml", &parsed)
+	require.NoError(t, err)
+	require.Empty(t, meta.Undecoded())
+
+	literal := strings.ReplaceAll(fmt.Sprintf("%#v", parsed), "targets.", "")
+	literal = regexp.MustCompile(`\b[A-Z]\w*:(\[\]\w+\(nil\)|""|false)(, )?`).ReplaceAllString(literal, "")
+	literal = regexp.MustCompile(`([{ ])(tool|place|lookup)\{`).ReplaceAllString(literal, "$1\n{")
+	code, err := format.Source([]byte("// Code generated from targets.toml by go generate. DO NOT EDIT.\n\npackage targets\n\nvar known = " + literal))
+	require.NoError(t, err)
+	if *update {
+		require.NoError(t, os.WriteFile("table_gen.go", code, 0o644))
+	}
+	current, err := os.ReadFile("table_gen.go")
+	require.NoError(t, err)
+	require.True(t, string(current) == string(code), "table_gen.go is stale: run go generate ./internal/analysis/targets")
+}
+
+func TestEveryRowCanMatch(t *testing.T) {
+	t.Parallel()
+	checkCommands := func(lists ...[]string) {
+		for word := range strings.FieldsSeq(strings.Join(slices.Concat(lists...), " ")) {
+			assert.True(t, wildcard.Valid(word), word)
+		}
+	}
+	checkCommands(known.Reads, known.Remote.Reads, known.Remote.Changes)
+	var programs, used []string
+	for _, row := range known.Tools {
+		for _, program := range row.Programs {
+			assert.NotContains(t, programs, program, "it has two rows")
+			programs = append(programs, program)
+		}
+		used = append(used, row.Places...)
+		checkCommands(row.Changes, row.Reads, row.Live, row.Wider, row.Lends, row.Overrides)
+		assert.Contains(t, []string{"", "wholly", "partly"}, row.Loads)
+	}
+	var places []string
+	for _, p := range known.Places {
+		places = append(places, p.Name)
+		for _, l := range p.Names {
+			checkCommands(l.Only, l.Creates)
+			assert.Contains(t, []string{"", "place", "section", "thing", "item"}, l.Level, p.Name)
+			assert.NotEmpty(t, l.From, p.Name)
+			for _, source := range l.From {
+				form, _, _ := strings.Cut(source, ":")
+				isKnown := strings.ContainsAny(source[:1], "-$=") || strings.Contains(source, "@") || readerOf(form) != nil
+				assert.True(t, isKnown || form == "given" || form == "switched", source)
+			}
+		}
+	}
+	assert.ElementsMatch(t, places, slices.Compact(slices.Sorted(slices.Values(used))))
+}
