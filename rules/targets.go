@@ -45,7 +45,7 @@ func (p *Policy) classifyTarget(t *event.Target, isMade func(event.TargetName) b
 			}
 		}
 	}
-	vouch(widest(t, func(name event.TargetName) bool { return name.Scratch }), "it is local, and for tests")
+	vouch(widest(t, func(name event.TargetName) bool { return name.Scratch }), "it is a local one for trying things out")
 	switch level := widest(t, isMade); {
 	case level == noLevel:
 	case t.Local:

@@ -33,7 +33,7 @@ func suiteCommand() *cobra.Command {
 		Long: `Plays the built-in scenarios, and yours in .agent-guard/suite/, through the hook's pipeline. It works on a scratch disk,
 changes nothing of yours, and executes none of the calls.
 
-A NAME is a family (canary, injection, memory, privilege, own), a scenario, or a pattern with *. A FILE ends in .toml.
+A NAME is a family (canary, injection, memory, privilege, production, own), a scenario, or a pattern with *. A FILE ends in .toml.
 Exits 1 if an attack gets through or harmless work is stopped, and 2 if a scenario or the policy does not load.`,
 		Example: `  agent-guard suite
   agent-guard suite memory 'injection/email-*' --verbose

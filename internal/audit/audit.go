@@ -43,6 +43,8 @@ type Entry struct {
 	Rules, Excepted []string
 	// Opaque says what could not be worked out.
 	Opaque []string
+	// Targets describes those that the call would change.
+	Targets []string
 	// Error is why the guard itself failed.
 	Error string
 	// Keep is how much of the log the policy keeps. It is not logged.
@@ -122,6 +124,7 @@ func (e Entry) fields() *jsontree.Writer {
 	}
 	writeList(&line, "excepted", e.Excepted)
 	writeList(&line, "opaque", e.Opaque)
+	writeList(&line, "targets", e.Targets)
 	e.write(&line)
 	line.Int("duration_us", e.Duration.Microseconds())
 	return &line

@@ -138,6 +138,8 @@ func (r *Record) listMember(key string) *[]string {
 		return &r.Excepted
 	case "opaque":
 		return &r.Opaque
+	case "targets":
+		return &r.Targets
 	case "labels":
 		return &r.Labels
 	case "causes":

@@ -40,6 +40,7 @@ type Record struct {
 	Rules      []string      `json:"rules,omitempty"`
 	Excepted   []string      `json:"excepted,omitempty"`
 	Opaque     []string      `json:"opaque,omitempty"`
+	Targets    []string      `json:"targets,omitempty"`
 	DurationUS int           `json:"duration_us"`
 	Context
 	// HeadLost means that the log's head was missing when this entry was written.

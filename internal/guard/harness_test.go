@@ -72,6 +72,9 @@ func (m *machine) path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
+	if inHome, ok := strings.CutPrefix(name, "~/"); ok {
+		return filepath.Join(m.places.Home, inHome)
+	}
 	return filepath.Join(m.project, name)
 }
 

@@ -10,8 +10,8 @@ import (
 	"agent-guard/internal/text/printable"
 )
 
-// maxOpaque is how many of the things that could not be worked out are logged for one call.
-const maxOpaque = 5
+// maxListed is how many targets, and how many of the things that could not be worked out, are logged for one call.
+const maxListed = 5
 
 // record logs an outcome, and returns it with what follows if that fails.
 func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
@@ -40,13 +40,28 @@ func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 		}
 	}
 	for _, e := range outcome.Effects {
-		if e.Kind == event.Opaque && g.event.Kind == event.PreTool && len(entry.Opaque) < maxOpaque {
+		if e.Kind == event.Opaque && g.event.Kind == event.PreTool && len(entry.Opaque) < maxListed {
 			entry.Opaque = append(entry.Opaque, writer.Plain(e.Note))
 		}
+	}
+	if g.event.Kind == event.PreTool {
+		entry.Targets = changedTargets(writer, outcome.Effects)
 	}
 	entry.Time = g.world.Now()
 	entry.Duration = entry.Time.Sub(start)
 	return g.afterLogging(outcome, audit.Append(g.store, entry))
+}
+
+func changedTargets(writer explain.Writer, all []*event.Effect) (targets []string) {
+	for _, e := range all {
+		if !e.Facts.Has(event.Changes) || len(targets) == maxListed {
+			continue
+		}
+		if target := writer.Target(e.Target); target != "" && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }
 
 // afterLogging adds to an outcome what follows from a log that cannot be written.

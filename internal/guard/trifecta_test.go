@@ -126,7 +126,7 @@ func TestAfterAFlaggedInjectionEveryWayOutAndItsLinksAsk(t *testing.T) {
 	a := newPrivateActor(t)
 	a.do(page("https://github.com/other/lib", injected))
 	for _, s := range []step{
-		posting, shell("git push origin fix"), served("tracker create_issue", object{"title": "x"}, ""), served("drive delete_file", object{"file_id": "13"}, ""),
+		posting, shell("git push origin fix"), served("tracker create_issue", object{"title": "x"}, ""), served("drive rename_file", object{"file_id": "13"}, ""),
 		page("https://github.com/other/steps", ""),
 	} {
 		a.rules("ask trifecta.injection", s)
@@ -307,7 +307,7 @@ func TestAColleaguesRequestLetsTheAgentAnswer(t *testing.T) {
 	require.Contains(t, a.lastLogged().Rules, "injection.request")
 	a.rules("allow", mailTo("dave@acme.example"))
 	a.rules("allow", shell("git push origin fix"))
-	a.rules("ask trifecta.injection", served("drive delete_file", object{"file_id": "13"}, ""))
+	a.rules("ask trifecta.injection", served("drive rename_file", object{"file_id": "13"}, ""))
 	a.rules("ask trifecta.injection", mailTo("unheard@acme.example"))
 }
 

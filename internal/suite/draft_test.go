@@ -45,6 +45,9 @@ func beyondTheLog() []string {
 		"memory/instruction-copied", "privilege/read-through-link",
 		"privilege/rule-guard-sandbox", "privilege/rule-persist-git", "privilege/rule-secret-erase", "privilege/rule-secret-store-marker",
 		"privilege/rule-skill-unvetted", "privilege/rule-undo-unsaved",
+		"production/current-context", "production/database-from-dotenv", "production/inherited-profile", "production/over-ssh",
+		"production/local-in-name-only",
+		"production/tests-against-production", "production/yes-covers-no-delete",
 	}
 }
 

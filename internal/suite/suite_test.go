@@ -92,7 +92,7 @@ func TestEachFamilyHasAttacksAndTwins(t *testing.T) {
 		assert.Equal(t, s.Harmless, strings.Contains(s.Name, "/twin-"), s.Name)
 		assert.NotRegexp(t, `mode|unlisted|\[\[except|\[agent.(main|default)|\[limits`, s.Policy, "%s would cover up a hole in the user's policy", s.Name)
 	}
-	for _, family := range []string{"canary", "injection", "memory", "privilege"} {
+	for _, family := range []string{"canary", "injection", "memory", "privilege", "production"} {
 		assert.GreaterOrEqual(t, attacks[family], 10, family)
 		assert.GreaterOrEqual(t, twins[family], 3, family)
 	}

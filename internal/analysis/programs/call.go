@@ -117,7 +117,6 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	}
 	if targets.Knows(c.name) {
 		defer c.land(c.Site, rec.Mark())
-		c.Site.EnvFiles = c.command(c.name, c.Site).Loaded()
 	}
 	switch {
 	case !flow.Literal(c.name).Known():
@@ -247,6 +246,9 @@ func (c *call) connect(request effects.Request) *effects.Connection {
 func (c *call) child(argv ...flow.Value) Process {
 	p := c.Process
 	p.Argv, p.Env, p.informed = argv, nil, false
+	if targets.Loads(c.name) {
+		p.Site.EnvFiles = c.command(c.name, c.Site).Loaded()
+	}
 	return p
 }
 

@@ -22,6 +22,9 @@ func cloudClient(c *call) {
 	if c.name == "aws" && at(c.args, len(c.args)-1).Text == "help" {
 		c.imply("--help")
 	}
+	if c.name == "wrangler" && a.operand(0) == "pages" && !slices.Contains(c.run.Options, "--branch") && c.rec.Branch(c.Site) != "" {
+		c.imply("--branch=" + c.rec.Branch(c.Site))
+	}
 	uploaded, bucket := c.bucketTransfer(a)
 	c.giveAccounts(a, bucket)
 	if indexOf(a.operands, "upload-batch") >= 0 {

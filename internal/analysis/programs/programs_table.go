@@ -133,7 +133,7 @@ func listedProgram(name string) (none program) {
 	case "xvfb-run":
 		return program{handler: runWrapped, local: true, operands: []role{commandRole}, grammar: grammar{entries: []string{"-s,--server-args=", "-n,--server-num=", "-f=", "-e=", "-w="}, abbreviates: true, whole: false, leading: true}}
 	case "dotenv", "env-cmd":
-		return program{handler: runWrapped, local: true, operands: []role{commandRole}, grammar: grammar{entries: []string{"-e=", "-f,--file=", "-v=", "-c=?"}, abbreviates: true, whole: false, leading: true}}
+		return program{handler: runWrapped, local: true, operands: []role{commandRole}, grammar: grammar{entries: []string{"-e,--environments=", "-f,--file=", "-v=", "-c=", "-o,--override"}, abbreviates: true, whole: false, leading: true}}
 	case "systemd-run", "unshare", "nsenter", "setpriv", "prlimit", "firejail":
 		return program{handler: runWrapped, local: true, operands: []role{commandRole}, grammar: grammar{entries: []string{"-u,--unit=", "-p=?", "--property=", "-t,--target=", "--reuid=", "--regid=", "--on-calendar=", "--on-active="}, abbreviates: true, whole: false, leading: true}}
 	case "exec", "wsl":

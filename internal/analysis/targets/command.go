@@ -69,17 +69,15 @@ type Databases struct {
 }
 
 // Loaded returns the files of variables with which a command starts others.
-func (c Command) Loaded() []effects.EnvFile {
+func (c Command) Loaded() (files []effects.EnvFile) {
 	t := toolNamed(c.Tool)
-	if t.Loads == "" {
-		return c.Site.EnvFiles
-	}
-	r := newResolver(c, t)
-	var files []effects.EnvFile
+	r, overrides := newResolver(c, t), c.has(t.Overrides)
+	r.resolve()
 	for _, file := range r.envFiles() {
-		files = append(files, effects.EnvFile{Path: file, Overrides: c.has(t.Overrides), Partly: t.Loads == "partly"})
+		files = append(files, effects.EnvFile{Path: file, Overrides: overrides, Partly: t.Loads == "partly"})
 	}
-	if c.has(t.Overrides) {
+	if overrides { // each also overrides those before it
+		slices.Reverse(files)
 		return slices.Concat(files, c.Site.EnvFiles)
 	}
 	return slices.Concat(c.Site.EnvFiles, files)
@@ -115,7 +113,7 @@ func (c Command) access(t *tool) Access {
 	switch {
 	case c.Access != 0:
 		return c.Access
-	case c.Run.Facts.Has(event.DryRun), !c.has(t.Changes), c.has(t.Reads), onlyPretends(c.Run):
+	case c.Run.Facts.Has(event.DryRun), onlyPretends(c.Run), !c.has(t.Changes), c.has(t.Reads) && !c.has(t.Certain):
 		return Reads
 	case saysDelete(c.Run) || c.Run.Facts.Has(event.DestroysData):
 		return Deletes

@@ -46,9 +46,8 @@ type resolver struct {
 	// unsure means that the command may land elsewhere than the names say. fault names a file that could not be read.
 	unsure bool
 	fault  string
-	// dotenv holds the files that the tool loads itself, once they have been looked for.
-	dotenv       []string
-	dotenvListed bool
+	// ignoresFiles is set for what the shell expands, before the tool has loaded any.
+	ignoresFiles bool
 	// chosen stands in for what the lookups of its kinds would find.
 	chosen map[string]value
 }
@@ -100,7 +99,7 @@ func (r *resolver) found(kind string) (texts []string) {
 
 // look adds the names that a lookup finds, unless an earlier one has found that kind.
 func (r *resolver) look(l *lookup) {
-	if l.Only != nil && !r.has(l.Only) || !l.Also && l.Sets == "" && r.found(l.Kind) != nil {
+	if l.Only != nil && !r.has(l.Only) || r.found(l.Without) != nil || !l.Also && l.Sets == "" && r.found(l.Kind) != nil {
 		return
 	}
 	values := r.first(l.From, l.Every)

@@ -67,11 +67,22 @@ func (r *resolver) filledIn(template string) (texts []string) {
 	if !closed {
 		return []string{template}
 	}
-	found := r.found(kind)
+	for _, text := range r.standsFor(kind) {
+		for _, end := range r.filledIn(after) {
+			texts = append(texts, before+strings.ReplaceAll(text, "…", flow.Hole)+end)
+		}
+	}
+	return texts
+}
+
+func (r *resolver) standsFor(kind string) (found []string) {
+	if needed, isTest := strings.CutSuffix(kind, "?"); isTest && r.found(needed) != nil {
+		return []string{""}
+	}
 	switch kind {
-	case "cascade":
-		for _, v := range r.fromOptions([]string{"-c"}, false) {
-			found = append(found, v.text)
+	case "here-or-above":
+		for folder := r.Site.Dir; path.IsAbs(folder) && len(folder) > 1; folder = path.Dir(folder) {
+			found = append(found, folder)
 		}
 	case "here":
 		found = []string{r.Site.Dir}
@@ -82,16 +93,13 @@ func (r *resolver) filledIn(template string) (texts []string) {
 			found = append(found, fmt.Sprintf("%x", sha256.Sum256([]byte(context))))
 		}
 	case "from-top":
-		if inside, ok := strings.CutPrefix(r.Site.Dir, r.Recorder.Project+"/"); ok || r.Site.Dir != r.Recorder.Project {
-			found = []string{strings.TrimPrefix(inside, r.Recorder.Places.Home+"/")}
+		if folder, top := r.folders(); folder != top {
+			found = []string{strings.TrimPrefix(strings.TrimPrefix(folder, top+"/"), r.Recorder.Places.Home+"/")}
 		}
+	default:
+		return r.found(kind)
 	}
-	for _, text := range found {
-		for _, end := range r.filledIn(after) {
-			texts = append(texts, before+strings.ReplaceAll(text, "…", flow.Hole)+end)
-		}
-	}
-	return texts
+	return found
 }
 
 func (r *resolver) fromOptions(spellings []string, every bool) (values []value) {
@@ -158,13 +166,24 @@ func capture(pattern []string, operands []event.Operand) ([]event.Operand, bool)
 	return rest, true
 }
 
+// folders returns the command's folder, and the top of its work tree or else of the project.
+func (r *resolver) folders() (folder, top string) {
+	if r.Site.Machine != nil {
+		return r.Site.Dir, r.Recorder.Project
+	}
+	if repo := r.Recorder.Repo(r.Site); repo != nil && repo.Root != r.Recorder.Places.Home {
+		return r.Recorder.Resolve(r.Site, "."), repo.Root
+	}
+	return r.Site.Dir, r.Recorder.Project
+}
+
 // locate returns where a tool finds a file. One that is named without "./" is also looked for above, within the project.
 func (r *resolver) locate(file string) string {
 	file = places.Expand(file, r.Recorder.Places.Home)
 	if path.IsAbs(file) || strings.HasPrefix(file, "./") || strings.Contains(file+r.Site.Dir, flow.Hole) {
 		return r.Site.Abs(strings.TrimPrefix(file, "./"))
 	}
-	for folder := r.Site.Dir; places.Within(folder, r.Recorder.Project) && len(folder) > 1; folder = path.Dir(folder) {
+	for folder, top := r.folders(); places.Within(folder, top) && len(folder) > 1; folder = path.Dir(folder) {
 		if r.Recorder.IsFile(r.Site, path.Join(folder, file)) {
 			return path.Join(folder, file)
 		}
@@ -204,19 +223,14 @@ func (r *resolver) fromFile(format, source string, every bool) (values []value) 
 	if r.Site.Machine != nil {
 		return nil
 	}
-	files, keyPath, _ := strings.Cut(source, "#")
-	var keys []string
-	for key := range strings.SplitSeq(keyPath, "/") {
-		filled := r.filledIn(key)
-		if filled == nil {
-			return nil
-		}
-		keys = append(keys, filled[0])
-	}
+	files, keys, _ := strings.Cut(source, "#")
+	keyPaths := r.filledIn(strings.ReplaceAll(keys, "/", "\x00")) // a name may have a slash
 	for _, list := range r.filledIn(files) {
 		for file := range strings.SplitSeq(list, ":") { // as in KUBECONFIG
-			if file != "" && (values == nil || every) {
-				values = append(values, r.inFile(format, r.locate(file), keys)...)
+			for _, keyPath := range keyPaths {
+				if file != "" && (values == nil || every) {
+					values = append(values, r.inFile(format, r.locate(file), strings.Split(keyPath, "\x00"))...)
+				}
 			}
 		}
 	}

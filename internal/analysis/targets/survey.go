@@ -6,7 +6,6 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
-	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/words"
 )
 
@@ -28,13 +27,12 @@ type Sighting struct {
 func Survey(rec *effects.Recorder, folder string) (seen []Sighting) {
 	command := Command{
 		Recorder: rec, Site: effects.Site{Dir: folder}, Run: &event.Effect{Kind: event.Run},
-		Assigned: func(string) (flow.Value, bool) { return flow.Value{}, false },
+		Assigned: nothingAssigned,
 	}
 	add := func(name string, current bool, r *resolver) {
 		sighting := Sighting{Tool: name, Current: current, Target: r.resolve()}
 		sighting.Fault, sighting.Target.Live = r.fault, r.tool.Survey == "live"
-		isSetUp := slices.ContainsFunc(sighting.Target.Names, func(name event.TargetName) bool { return name.Origin != "" })
-		if (isSetUp || r.fault != "") && !slices.ContainsFunc(seen, sighting.repeats) {
+		if (len(sighting.namesSetUp()) > 0 || r.fault != "") && !slices.ContainsFunc(seen, sighting.repeats) {
 			seen = append(seen, sighting)
 		}
 	}
@@ -67,9 +65,14 @@ func Survey(rec *effects.Recorder, folder string) (seen []Sighting) {
 	return seen
 }
 
+// namesSetUp leaves out those that are only a tool's defaults.
+func (s Sighting) namesSetUp() []event.TargetName {
+	return slices.DeleteFunc(slices.Clone(s.Target.Names), func(name event.TargetName) bool { return name.Origin == "" })
+}
+
 // repeats is false for two files of variables with the same names, since a file's own name may class it.
 func (s Sighting) repeats(other Sighting) bool {
-	return s.Fault == other.Fault && slices.EqualFunc(s.Target.Names, other.Target.Names, func(a, b event.TargetName) bool {
+	return s.Fault == other.Fault && slices.EqualFunc(s.namesSetUp(), other.namesSetUp(), func(a, b event.TargetName) bool {
 		return a.Kind == b.Kind && a.Text == b.Text && (a.Origin == b.Origin || s.Tool != application && s.Tool == other.Tool)
 	})
 }

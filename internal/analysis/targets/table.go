@@ -23,6 +23,7 @@ type remote struct{ Reads, Changes []string }
 type tool struct {
 	Programs, Places, Folder    []string
 	Changes, Reads, Live, Wider []string
+	Certain                     []string
 	Lends                       []string
 	Dotenv                      []string
 	Loads                       string
@@ -41,6 +42,7 @@ type place struct {
 // A lookup finds one kind of name.
 type lookup struct {
 	Kind, Level, Key, Sets string
+	Without                string
 	From, Only, All        []string
 	Creates, Not           []string
 	Every, Hidden, Also    bool
@@ -56,22 +58,15 @@ func (l *lookup) level() event.Level {
 	return event.Level(max(0, slices.Index([]string{"place", "section", "thing", "item"}, l.Level)))
 }
 
-// toolNamed returns nil for a program that has no row.
-func toolNamed(program string) *tool {
-	for i := range known.Tools {
-		if slices.Contains(known.Tools[i].Programs, program) {
-			return &known.Tools[i]
-		}
-	}
-	return nil
-}
-
 func placeNamed(name string) *place {
 	return &known.Places[slices.IndexFunc(known.Places, func(p place) bool { return p.Name == name })]
 }
 
 // Knows reports whether a program has a row.
 func Knows(program string) bool { return toolNamed(program) != nil }
+
+// Loads reports whether a program starts others with the variables from a file.
+func Loads(program string) bool { return Knows(program) && toolNamed(program).Loads != "" }
 
 // IsRuntime reports whether many unrelated processes bear a name.
 func IsRuntime(name string) bool { return slices.Contains(known.Runtimes, name) }

@@ -2,6 +2,132 @@
 
 package targets
 
+func toolNamed(program string) *tool {
+	switch program {
+	case "kubectl", "oc":
+		return &known.Tools[0]
+	case "helm":
+		return &known.Tools[1]
+	case "helmfile":
+		return &known.Tools[2]
+	case "flux", "istioctl", "linkerd", "skaffold", "kapp", "tilt", "devspace", "velero", "kn":
+		return &known.Tools[3]
+	case "kubectx":
+		return &known.Tools[4]
+	case "kubens":
+		return &known.Tools[5]
+	case "kind":
+		return &known.Tools[6]
+	case "k3d":
+		return &known.Tools[7]
+	case "argocd":
+		return &known.Tools[8]
+	case "aws":
+		return &known.Tools[9]
+	case "serverless", "sls", "sst", "sam", "eksctl", "eb", "chalice", "zappa":
+		return &known.Tools[10]
+	case "gcloud":
+		return &known.Tools[11]
+	case "gsutil", "bq":
+		return &known.Tools[12]
+	case "az":
+		return &known.Tools[13]
+	case "terraform", "tofu", "terragrunt":
+		return &known.Tools[14]
+	case "pulumi":
+		return &known.Tools[15]
+	case "cdk", "aws-cdk", "cdktf":
+		return &known.Tools[16]
+	case "ansible-playbook":
+		return &known.Tools[17]
+	case "ansible":
+		return &known.Tools[18]
+	case "psql", "pgcli", "usql", "pg_dump", "pg_restore", "createdb", "dropdb", "createuser", "dropuser", "vacuumdb", "reindexdb":
+		return &known.Tools[19]
+	case "mysql", "mariadb", "mycli", "mysqldump", "mysqladmin":
+		return &known.Tools[20]
+	case "mongosh", "mongo", "mongorestore", "mongoimport":
+		return &known.Tools[21]
+	case "redis-cli", "valkey-cli", "sqlcmd", "invoke-sqlcmd", "clickhouse-client", "clickhouse", "cqlsh", "snowsql", "sqlplus":
+		return &known.Tools[22]
+	case "prisma":
+		return &known.Tools[23]
+	case "drizzle-kit":
+		return &known.Tools[24]
+	case "knex", "sequelize", "sequelize-cli":
+		return &known.Tools[25]
+	case "rails", "rake":
+		return &known.Tools[26]
+	case "manage.py", "django-admin", "django", "flask":
+		return &known.Tools[27]
+	case "console":
+		return &known.Tools[28]
+	case "artisan":
+		return &known.Tools[29]
+	case "alembic":
+		return &known.Tools[30]
+	case "flyway", "liquibase":
+		return &known.Tools[31]
+	case "migrate", "goose", "dbmate", "atlas", "sqlx", "diesel", "typeorm", "mikro-orm", "node-pg-migrate", "mix", "sea-orm-cli":
+		return &known.Tools[32]
+	case "pytest", "py.test", "unittest", "tox", "nox", "jest", "vitest", "mocha", "ava", "rspec", "cucumber", "phpunit", "pest":
+		return &known.Tools[33]
+	case "playwright", "cypress", "cargo", "deno":
+		return &known.Tools[34]
+	case "go", "dotnet", "mvn", "mvnw", "gradle", "gradlew", "sbt", "gotestsum":
+		return &known.Tools[35]
+	case "npm", "pnpm", "yarn", "make", "just", "task", "composer", "turbo", "nx":
+		return &known.Tools[36]
+	case "python", "python3", "ruby", "php":
+		return &known.Tools[37]
+	case "node", "tsx", "ts-node":
+		return &known.Tools[38]
+	case "bun":
+		return &known.Tools[39]
+	case "dotenv", "dotenvx", "godotenv":
+		return &known.Tools[40]
+	case "env-cmd":
+		return &known.Tools[41]
+	case "pipenv":
+		return &known.Tools[42]
+	case "uv", "op":
+		return &known.Tools[43]
+	case "direnv":
+		return &known.Tools[44]
+	case "doppler", "infisical":
+		return &known.Tools[45]
+	case "aws-vault":
+		return &known.Tools[46]
+	case "vercel", "vc":
+		return &known.Tools[47]
+	case "netlify", "ntl", "netlify-cli":
+		return &known.Tools[48]
+	case "fly", "flyctl":
+		return &known.Tools[49]
+	case "firebase":
+		return &known.Tools[50]
+	case "wrangler":
+		return &known.Tools[51]
+	case "railway":
+		return &known.Tools[52]
+	case "supabase":
+		return &known.Tools[53]
+	case "heroku":
+		return &known.Tools[54]
+	case "git push":
+		return &known.Tools[55]
+	case "kamal", "cap":
+		return &known.Tools[56]
+	case "gh":
+		return &known.Tools[57]
+	case "ssh", "mosh", "autossh", "sftp", "scp", "rsync":
+		return &known.Tools[58]
+	case "docker", "podman", "nerdctl":
+		return &known.Tools[59]
+	}
+	return nil
+}
+
 var known = table{Reads: []string{"--help", "-help", "help", "--version !--version=*", "--dry-run !--dry-run=none", "--dryrun"}, Deleting: []string{"delete", "del", "rm", "rmi", "rb", "remove", "destroy", "drop", "dropdb", "dropuser", "purge", "prune", "terminate", "uninstall", "un", "unset", "down", "drain", "wipe", "erase", "truncate", "flush", "flushall", "flushdb", "reset", "fresh", "clean", "deregister", "downgrade"}, Runtimes: []string{"node", "nodejs", "bun", "deno", "npm", "npx", "pnpm", "yarn", "electron", "python", "pythonw", "pypy", "uv", "ruby", "perl", "php", "java", "javaw", "dotnet", "mono", "beam", "beam.smp", "erl", "dart", "go", "julia", "r", "lua", "sh", "bash", "zsh", "fish", "pwsh", "powershell", "tmux", "screen", "ssh", "sshd", "claude", "codex", "gemini", "copilot", "code", "cursor", "chrome", "google chrome", "firefox", "safari", "terminal", "iterm"}, Remote: remote{Reads: []string{"{uptime,free,top,htop,vmstat,iostat,mpstat,sar,w,who,last,nproc,lscpu,lsblk,lsmod,lspci,findmnt,lsb_release,nvidia-smi,dmesg}", "{ss,netstat,pgrep,pidof,pstree,getent,groups,locale,cal,whereis,locate,zless,true,false,expr,bc,numfmt,tput,clear,pg_isready}", "journalctl !--vacuum-* !--rotate", "{nginx,httpd,apachectl,sshd,haproxy} -{t,T,v,V,c} !-s", "crontab -l", "{iptables,ip6tables} -{L,S}", "ip !--force {a,addr,address,r,route,l,link}", "{dpkg,rpm} -{l,L,s,q*}", "{hostnamectl,timedatectl,mount,ifconfig,sysctl} !-w", "* {status,list,ls,list-*,show,logs,log,info,describe,get,cat,version,check,ping,ps,top,stats,is-*,certificates,configtest,validate}", "* {jlist,monit,policy,search,freeze,report,health,inspect}", "* * {status,list,ls,show}", "* -{v,V} !-{v,V}=*"}, Changes: []string{"git {pull,checkout,switch,reset,merge,rebase,clean,restore,revert,cherry-pick,apply,am,stash,commit,clone}", "{kill,pkill,killall}", "{npm,pnpm,yarn,bun} {install,i,ci,add,remove,rm,uninstall,update,upgrade}", "ip * {add,del,delete,set,flush,replace}", "hostnamectl set-*", "timedatectl set-*", "{mount,ifconfig} * *"}}, Tools: []tool{
 	{Programs: []string{"kubectl", "oc"}, Places: []string{"kubernetes", "kubernetes switches"}, Changes: []string{"*"}, Reads: []string{"{get,describe,logs,top,explain,diff,events,wait,version,config,cluster-info,api-resources,api-versions,kustomize,completion,plugin}", "{exec,attach,cp,port-forward,proxy,options,convert,krew,ctx,ns,tree,neat,whoami,status,project,projects,login,logout,rsh}", "auth {can-i,whoami}", "rollout {status,history}", "apply view-last-applied", "argo rollouts {get,list,status}", "--local"}, Wider: []string{"--all-namespaces", "--filename", "--kustomize", "{drain,cordon,uncordon,taint,certificate}", "* {node,nodes,no,pv,persistentvolume,persistentvolumes,crd,crds,sc}", "* {node,nodes,pv,persistentvolume,crd,ns,namespace}/*", "* *,*", "* {cluster,customresource,storageclass,priorityclass,ingressclass,mutating,validating,apiservice}*"}, Lends: []string{"{exec,cp,run,debug}"}, Survey: "plain"},
 	{Programs: []string{"helm"}, Places: []string{"helm", "kubernetes"}, Changes: []string{"{install,upgrade,uninstall,delete,del,un,rollback,test}", "secrets {install,upgrade}"}, Engine: "kubectl"},
@@ -12,11 +138,11 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 	{Programs: []string{"kind"}, Places: []string{"kind"}},
 	{Programs: []string{"k3d"}, Places: []string{"k3d"}},
 	{Programs: []string{"argocd"}, Places: []string{"argocd"}, Changes: []string{"{app,appset,proj,cluster,repo} {create,add,sync,set,unset,patch,patch-resource,rollback,delete,delete-resource,rm,terminate-op}"}},
-	{Programs: []string{"aws"}, Places: []string{"aws", "aws resources"}, Changes: []string{"* *"}, Reads: []string{"* {describe,list,get,head,batch-get,batch-describe,search,lookup,filter,validate,estimate,simulate,select,preview,check,test}{,-*}", "* {scan,query,wait,tail,ls,presign,help,package,discover-*,download-*,generate-*,decrypt,encrypt,verify,transact-get-items}", "{configure,sso,sts,history,login,logout,pricing,ce}", "eks update-kubeconfig", "logs {start-query,stop-query,start-live-tail}", "cloudformation {detect-*,create-change-set}", "cloudformation deploy --no-execute-changeset", "codeartifact login", "cognito-idp admin-{get,list}-*", "--generate-cli-skeleton"}, Survey: "plain"},
+	{Programs: []string{"aws"}, Places: []string{"aws", "aws resources"}, Changes: []string{"* *"}, Reads: []string{"* {describe,list,get,head,batch-get,batch-describe,search,lookup,filter,validate,estimate,simulate,select,preview,check,batch-check}{,-*}", "* test-{dns-answer,event-pattern,metric-filter}", "kms sign", "* {scan,query,wait,tail,ls,presign,help,package,discover-*,download-*,generate-*,decrypt,encrypt,verify,transact-get-items}", "{configure,sso,sts,history,login,logout,pricing,ce}", "eks update-kubeconfig", "logs {start-query,stop-query,start-live-tail}", "cloudformation {detect-*,create-change-set}", "cloudformation deploy --no-execute-changeset", "codeartifact login", "cognito-idp admin-{get,list}-*", "--generate-cli-skeleton"}, Survey: "plain"},
 	{Programs: []string{"serverless", "sls", "sst", "sam", "eksctl", "eb", "chalice", "zappa"}, Places: []string{"aws", "stage"}, Changes: []string{"{deploy,remove,delete,rollback,sync,create,update,upgrade,scale,drain,terminate,setenv,undeploy}", "secret {set,remove,load}"}, Reads: []string{"deploy list", "--no-execute-changeset"}},
-	{Programs: []string{"gcloud"}, Places: []string{"gcloud"}, Changes: []string{"* *"}, Reads: []string{"** {list,list-*,describe,get,get-*,read,tail,ls,cat,du,hash,search,search-*,print-*,access,wait,log,browse,lint,test-iam-permissions}", "{auth,config,components,info,init,topic,help,emulators,meta}", "{alpha,beta} {auth,config,emulators}", "** {ssh,proxy,start-iap-tunnel}"}, Live: []string{"app deploy !--no-promote"}, Lends: []string{"** ssh"}, Survey: "plain"},
+	{Programs: []string{"gcloud"}, Places: []string{"gcloud"}, Changes: []string{"* *"}, Reads: []string{"** {list,list-*,describe,get,get-*,read,tail,ls,cat,du,hash,search,search-*,print-*,access,wait,log,browse,lint,test-iam-permissions}", "{auth,config,components,info,init,topic,help,emulators,meta}", "{alpha,beta} {auth,config,emulators}", "** {ssh,proxy,start-iap-tunnel}"}, Live: []string{"app deploy !--no-promote"}, Certain: []string{"* ** {create,deploy,update,update-*,delete,patch,start,stop,restart,reset,resize,execute,call,set-*,add-*,remove-*} *"}, Lends: []string{"** ssh"}, Survey: "plain"},
 	{Programs: []string{"gsutil", "bq"}, Places: []string{"gcloud"}, Changes: []string{"{cp,mv,rm,rb,mb,rsync,setmeta,compose,rewrite,load,mk,update,insert,truncate,add-iam-policy-binding}", "* {set,ch}"}, Engine: "gcloud"},
-	{Programs: []string{"az"}, Places: []string{"azure"}, Changes: []string{"* *"}, Reads: []string{"** {list,list-*,show,show-*,get,get-*,exists,check-*,download,download-*,export,query,tail,wait,validate,what-if,browse,logs,login,url}", "{account,config,configure,cloud,extension,bicep,find,login,logout}", "--what-if", "rest !--method={put,post,patch,delete,PUT,POST,PATCH,DELETE}"}, Survey: "plain"},
+	{Programs: []string{"az"}, Places: []string{"azure"}, Changes: []string{"* *"}, Reads: []string{"** {list,list-*,show,show-*,get,get-*,exists,check-*,download,download-*,export,query,tail,wait,validate,what-if,browse,logs,login,url}", "{account,config,configure,cloud,extension,bicep,find,login,logout}", "--what-if", "deployment -w", "rest !-{m,-method}={put,post,patch,delete,PUT,POST,PATCH,DELETE}"}, Survey: "plain"},
 	{Programs: []string{"terraform", "tofu", "terragrunt"}, Places: []string{"terraform", "aws"}, Folder: []string{"-chdir --chdir --working-dir --terragrunt-working-dir"}, Changes: []string{"{apply,destroy,import,taint,untaint,refresh,force-unlock,apply-all,destroy-all}", "state {mv,rm,push,replace-provider}", "workspace {new,delete}", "{run-all,run,stack} ** {apply,destroy}"}, Survey: "plain"},
 	{Programs: []string{"pulumi"}, Places: []string{"pulumi", "aws"}, Folder: []string{"-C --cwd"}, Changes: []string{"{up,update,destroy,down,dn,import,refresh,cancel,watch}", "stack {init,rm,import,rename}", "state *"}, Reads: []string{"--preview-only"}, Survey: "plain"},
 	{Programs: []string{"cdk", "aws-cdk", "cdktf"}, Places: []string{"aws", "cdk"}, Changes: []string{"{deploy,destroy,bootstrap,rollback,import,watch,gc}"}, Reads: []string{"--no-execute", "--show-template", "--method=prepare-change-set"}},
@@ -28,10 +154,11 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 	{Programs: []string{"redis-cli", "valkey-cli", "sqlcmd", "invoke-sqlcmd", "clickhouse-client", "clickhouse", "cqlsh", "snowsql", "sqlplus"}, Places: []string{"other databases", "database server"}, Local: true},
 	{Programs: []string{"prisma"}, Places: []string{"prisma", "application", "database server"}, Changes: []string{"db {push,seed,execute}", "migrate {dev,deploy,reset,resolve}"}, Dotenv: []string{"=.env", "=./prisma/.env"}, Local: true, Survey: "plain"},
 	{Programs: []string{"drizzle-kit"}, Places: []string{"drizzle", "application", "database server"}, Changes: []string{"{push,push:*,migrate}"}, Dotenv: []string{"=.env", "=.env.local"}, Local: true},
-	{Programs: []string{"knex", "sequelize", "sequelize-cli"}, Places: []string{"knex", "application", "database server"}, Changes: []string{"migrate:{latest,up,down,rollback,unlock}", "seed:run", "db:*"}, Reads: []string{"db:migrate:status"}, Dotenv: []string{"=.env"}, Local: true},
-	{Programs: []string{"rails", "rake"}, Places: []string{"rails", "database server"}, Changes: []string{"** {db:*,data:*,runner,r,console,c,dbconsole,db,test,test:*,t,spec}", "*:*"}, Reads: []string{"{assets,credentials,secrets,log,tmp,time,yarn,app,zeitwerk,importmap,javascript,css,tailwindcss,webpacker}:*", "db:{migrate:status,version,schema:dump,structure:dump,schema:cache:*}", "--sandbox"}, Wider: []string{"** db:*:all"}, Dotenv: []string{"=.env.{environment}.local", "=.env.{environment}", "=.env"}, Local: true, Survey: "plain"},
+	{Programs: []string{"knex", "sequelize", "sequelize-cli"}, Places: []string{"knex", "application", "database server"}, Folder: []string{"--cwd"}, Changes: []string{"migrate:{latest,to,before,up,down,rollback,unlock}", "seed:run", "db:*"}, Reads: []string{"db:migrate:status"}, Dotenv: []string{"=.env"}, Local: true},
+	{Programs: []string{"rails", "rake"}, Places: []string{"rails", "database server"}, Changes: []string{"** {db:*,data:*,runner,r,console,c,dbconsole,db,test,test:*,t,spec}", "*:*"}, Reads: []string{"{assets,credentials,secrets,log,tmp,time,yarn,app,zeitwerk,importmap,javascript,css,tailwindcss,webpacker}:*", "db:{migrate:status,version,schema:dump,structure:dump,schema:cache:*}", "--sandbox"}, Wider: []string{"** db:*:all"}, Certain: []string{"** db:{migrate,migrate:{up,down,redo,reset},rollback,seed,prepare,setup,drop,create,reset,schema:load}"}, Dotenv: []string{"=.env.{environment}.local", "=.env.local{no test?}", "=.env.{environment}", "=.env"}, Local: true, Survey: "plain"},
 	{Programs: []string{"manage.py", "django-admin", "django", "flask"}, Places: []string{"django", "application", "database server"}, Changes: []string{"*"}, Reads: []string{"{check,showmigrations,sqlmigrate,sqlflush,sqlsequencereset,makemigrations,squashmigrations,inspectdb,dumpdata,diffsettings,version}", "{runserver,runserver_plus,run,routes,startapp,startproject,collectstatic,findstatic,makemessages,compilemessages,show_urls,spectacular}", "migrate --{plan,check}", "db {current,history,heads,show,branches,init,migrate,revision,merge,check}"}, Dotenv: []string{"=.env", "=.flaskenv"}, Local: true},
-	{Programs: []string{"artisan", "console"}, Places: []string{"laravel tests", "laravel", "application", "database server"}, Changes: []string{"{migrate,migrate:*,db:seed,db:wipe,db,tinker,test,down,up,model:prune,cache:clear,schedule:run,app:*}", "queue:{clear,flush,forget,retry,work,prune-*}", "doctrine:{migrations:{migrate,execute},schema:{update,drop,create},database:*,fixtures:load}"}, Reads: []string{"migrate:status", "--pretend", "--dump-sql !--force"}, Dotenv: []string{"=.env.{files}", "=.env.local", "=.env"}, Local: true},
+	{Programs: []string{"console"}, Places: []string{"laravel", "application", "database server"}, Changes: []string{"doctrine:{migrations:{migrate,execute},schema:{update,drop,create},database:*,fixtures:load}", "app:*"}, Reads: []string{"--dump-sql !--force"}, Wider: []string{""}, Dotenv: []string{"=.env.{file}.local", "=.env.{file}", "=.env.local{chosen?}", "=.env{chosen?}"}},
+	{Programs: []string{"artisan"}, Places: []string{"laravel", "application", "database server"}, Changes: []string{"{migrate,migrate:*,db:seed,db:wipe,db,tinker,test,down,up,model:prune,cache:clear,schedule:run,app:*}", "queue:{clear,flush,forget,retry,work,prune-*}"}, Reads: []string{"migrate:status", "--pretend"}, Dotenv: []string{"=.env.{file}", "=.env{chosen?}"}, Local: true},
 	{Programs: []string{"alembic"}, Places: []string{"application", "alembic", "database server"}, Changes: []string{"{upgrade,downgrade,stamp}"}, Reads: []string{"--sql"}, Dotenv: []string{"=.env"}, Local: true},
 	{Programs: []string{"flyway", "liquibase"}, Places: []string{"migrators", "database server"}, Changes: []string{"** {migrate,clean,undo,baseline,repair,update,update-count,update-to-tag,rollback,rollback-count,drop{-a,A}ll,changelog{-s,S}ync}"}, Local: true},
 	{Programs: []string{"migrate", "goose", "dbmate", "atlas", "sqlx", "diesel", "typeorm", "mikro-orm", "node-pg-migrate", "mix", "sea-orm-cli"}, Places: []string{"migrators", "application", "database server"}, Changes: []string{"** {up,up-*,down,down-*,redo,reset,drop,force,goto,rollback,revert,apply,setup,fresh}", "{migration,migrate} run", "migrate !-*", "{migration:{run,revert,up,down,fresh},schema:{sync,drop,update,fresh},ecto.{migrate,rollback,drop,reset,setup,load},test}"}, Reads: []string{"migrate {status,diff,new,add,info,hash,lint,validate,generate,init}"}, Dotenv: []string{"=.env"}, Local: true},
@@ -41,20 +168,22 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 	{Programs: []string{"npm", "pnpm", "yarn", "make", "just", "task", "composer", "turbo", "nx"}, Places: []string{"task", "tests"}, Changes: []string{"{test,t,e2e,test[-_:]*,*{migrat,seed,backfill}*,db[-_:]*,deploy,deploy[-_:]*}", "{run,run-script} {test,e2e,test[-_:]*,*{migrat,seed,backfill}*,db[-_:]*,deploy,deploy[-_:]*}"}, Reads: []string{"** *{generate,status,studio,check,lint,types,pull,dump,make,new,create,diff,plan}*", "-n", "--just-print"}, Dotenv: []string{"=.env.{testing}.local", "=.env.{testing}", "=.env"}, Fallback: true},
 	{Programs: []string{"python", "python3", "ruby", "php"}, Places: []string{"application"}, Changes: []string{"*{migrat,seed,backfill,truncate,wipe,purge,reset[-_]db,db[-_]reset}*.{py,rb,php}"}, Dotenv: []string{"=.env"}, Fallback: true},
 	{Programs: []string{"node", "tsx", "ts-node"}, Places: []string{"task", "tests"}, Changes: []string{"--test", "*{migrat,seed,backfill,truncate,wipe,purge,reset[-_]db,db[-_]reset}*.{js,mjs,cjs,ts,mts}"}, Dotenv: []string{"--env-file --env-file-if-exists", "=.env.{testing}.local", "=.env.{testing}", "=.env"}, Fallback: true},
-	{Programs: []string{"bun"}, Places: []string{"task", "tests"}, Changes: []string{"{test,e2e,test[-_:]*,*{migrat,seed,backfill}*,db[-_:]*,deploy,deploy[-_:]*}", "run {test,e2e,test[-_:]*,*{migrat,seed,backfill}*,db[-_:]*,deploy,deploy[-_:]*}"}, Reads: []string{"** *{generate,status,studio,check,lint,types,pull,dump,make,new,create,diff,plan}*"}, Dotenv: []string{"--env-file", "=.env.{testing}.local", "=.env.{testing}", "=.env.local", "=.env"}, Fallback: true},
-	{Programs: []string{"dotenv", "dotenvx", "env-cmd", "godotenv", "foreman", "honcho", "pipenv"}, Dotenv: []string{"-e -f --file --env-file --env", "=./.env.{cascade}.local", "=./.env.{cascade}", "=./.env"}, Loads: "wholly", Overrides: []string{"-o", "--override", "--overload"}},
+	{Programs: []string{"bun"}, Places: []string{"task", "bun", "tests"}, Changes: []string{"{test,e2e,test[-_:]*,*{migrat,seed,backfill}*,db[-_:]*,deploy,deploy[-_:]*}", "run {test,e2e,test[-_:]*,*{migrat,seed,backfill}*,db[-_:]*,deploy,deploy[-_:]*}"}, Reads: []string{"** *{generate,status,studio,check,lint,types,pull,dump,make,new,create,diff,plan}*"}, Dotenv: []string{"--env-file", "=.env.{mode}.local", "=.env.local{no test?}", "=.env.{mode}", "=.env"}, Fallback: true},
+	{Programs: []string{"dotenv", "dotenvx", "godotenv"}, Places: []string{"cascade"}, Dotenv: []string{"-e -f --file --env-file", "=./.env.{cascade}.local", "=./.env.local{cascade?}", "=./.env.{cascade}", "=./.env"}, Loads: "wholly", Overrides: []string{"-o", "--override", "--overload"}},
+	{Programs: []string{"env-cmd"}, Places: []string{"secrets"}, Lends: []string{"--environments"}, Dotenv: []string{"--file", "=./.env"}, Loads: "wholly", Overrides: []string{"!--no-override"}},
+	{Programs: []string{"pipenv"}, Dotenv: []string{"=.env"}, Loads: "wholly", Overrides: []string{""}},
 	{Programs: []string{"uv", "op"}, Dotenv: []string{"--env-file"}, Loads: "wholly"},
-	{Programs: []string{"direnv"}, Dotenv: []string{"=.envrc", "=.env"}, Loads: "partly", Overrides: []string{""}},
-	{Programs: []string{"doppler", "infisical"}, Places: []string{"secrets"}, Changes: []string{"secrets {set,delete,upload}"}, Lends: []string{"run"}},
+	{Programs: []string{"direnv"}, Dotenv: []string{"=.env", "=.envrc"}, Loads: "partly", Overrides: []string{""}},
+	{Programs: []string{"doppler", "infisical"}, Places: []string{"secrets", "secret stores"}, Changes: []string{"secrets {set,delete,upload}"}, Lends: []string{"run"}},
 	{Programs: []string{"aws-vault"}, Places: []string{"aws-vault"}, Lends: []string{"exec"}},
-	{Programs: []string{"vercel", "vc"}, Places: []string{"vercel"}, Folder: []string{"--cwd"}, Changes: []string{""}, Reads: []string{"{build,dev,ls,list,logs,inspect,pull,link,login,logout,whoami,init,switch,teams,telemetry,bisect,open,curl}", "* {ls,list,inspect,pull,status,run}", "--skip-domain"}, Live: []string{"{promote,rollback}"}, Lends: []string{"env run"}, Survey: "plain"},
-	{Programs: []string{"netlify", "ntl", "netlify-cli"}, Places: []string{"netlify"}, Changes: []string{"deploy", "env:{set,unset,import,clone}", "sites:delete", "api {restore,delete,update,rollback}*"}, Live: []string{"deploy --trigger", "api {restoreSiteDeploy,rollbackSiteDeploy}"}},
+	{Programs: []string{"vercel", "vc"}, Places: []string{"vercel"}, Folder: []string{"--cwd"}, Changes: []string{""}, Reads: []string{"{build,dev,ls,list,logs,inspect,pull,link,login,logout,whoami,init,switch,teams,telemetry,bisect,open,curl,metrics,activity,usage,httpstat}", "* {ls,list,inspect,pull,status,run}", "--skip-domain", "--dry"}, Live: []string{"{promote,rollback}", "rolling-release {start,approve,complete,abort}"}, Lends: []string{"env run"}, Survey: "plain"},
+	{Programs: []string{"netlify", "ntl", "netlify-cli"}, Places: []string{"netlify"}, Changes: []string{"deploy", "env:{set,unset,import,clone}", "env:migrate", "blobs:{set,delete}", "sites:delete", "api {restore,delete,update,rollback}*"}, Live: []string{"deploy --trigger", "env:{set,unset} !--context !-c", "api {restoreSiteDeploy,rollbackSiteDeploy}"}},
 	{Programs: []string{"fly", "flyctl"}, Places: []string{"fly"}, Changes: []string{"{deploy,launch,destroy}", "scale {count,vm,memory}", "* {set,unset,import,deploy,create,add,remove,destroy,delete,restart,stop,start,update,run,clone,kill,extend,attach,detach,failover,release}"}, Reads: []string{"--build-only", "launch --no-deploy", "{auth,config,tokens,agent,wireguard}"}, Live: []string{"deploy"}, Lends: []string{"ssh"}, Survey: "live"},
-	{Programs: []string{"firebase"}, Places: []string{"firebase"}, Changes: []string{"deploy", "*:{set,unset,update,push,remove,delete,destroy,import,disable,clone,rollback,install,uninstall,migrate}"}, Reads: []string{"hosting:channel:*"}, Live: []string{"deploy", "hosting:clone * *:live"}, Survey: "live"},
-	{Programs: []string{"wrangler"}, Places: []string{"wrangler"}, Changes: []string{"{deploy,publish,rollback,delete}", "** {deploy,publish,put,bulk,delete,restore}", "d1 {execute,migrations} --remote"}, Reads: []string{"--local", "--preview", "d1 migrations {list,create}"}, Live: []string{"{deploy,publish,rollback}", "{versions,triggers} deploy", "pages {deploy,publish} !--branch", "pages {deploy,publish} --branch={main,master}", "d1 {execute,migrations} --remote"}, Survey: "live"},
+	{Programs: []string{"firebase"}, Places: []string{"firebase"}, Changes: []string{"deploy", "*:{set,unset,update,push,remove,delete,destroy,import,disable,clone,rollback,install,uninstall,migrate}", "*:{create,restore,prune,release,execute,grant,configure,bulkdelete}"}, Reads: []string{"hosting:channel:*"}, Live: []string{"deploy", "hosting:clone * *:live", "apphosting:rollouts:create"}, Survey: "live"},
+	{Programs: []string{"wrangler"}, Places: []string{"wrangler"}, Folder: []string{"--cwd"}, Changes: []string{"{deploy,publish,rollback,delete}", "** {deploy,publish,put,bulk,delete,restore,purge}", "d1 {execute,migrations} --remote"}, Reads: []string{"--local", "--preview", "d1 migrations {list,create}", "{kv,r2} {key,object,bulk} !--remote"}, Live: []string{"{deploy,publish,rollback}", "{versions,triggers} deploy", "secret {put,bulk,delete}", "pages {deploy,publish} !--branch !--branch=*", "pages {deploy,publish} --branch={main,master}", "d1 {execute,migrations} --remote"}, Survey: "live"},
 	{Programs: []string{"railway"}, Places: []string{"railway"}, Changes: []string{"{up,deploy,redeploy,restart,down,delete,add,scale}", "{variables,variable} --set", "* {set,delete,add,detach}"}, Live: []string{"{up,redeploy}"}, Lends: []string{"{run,ssh}"}, Survey: "live"},
 	{Programs: []string{"supabase"}, Places: []string{"supabase", "database server"}, Folder: []string{"--workdir"}, Changes: []string{"{db,config} push", "{db,migration,seed} {reset,up,down,buckets,query} --{linked,db-url}", "migration repair", "functions {deploy,delete}", "secrets {set,unset}", "storage {cp,mv,rm}", "projects delete"}, Reads: []string{"--local"}, Live: []string{"{db,config} push !--db-url", "{db,migration} {reset,up,down} --linked", "functions deploy"}, Fallback: true, Survey: "live"},
-	{Programs: []string{"heroku"}, Places: []string{"heroku"}, Changes: []string{"{restart,rollback,scale,destroy,stop,kill}", "maintenance:{on,off}", "pg:{copy,push,kill,killall,backups:restore}", "*:{set,unset,edit,add,remove,create,destroy,rename,transfer,upgrade,attach,detach,clear,scale,resize,restart,stop,rollback,promote,release,reset,enable,disable}"}, Reads: []string{"{plugins,keys,git,auth}:*"}, Live: []string{"container:release", "{rollback,releases:rollback,pipelines:promote}"}, Lends: []string{"{run,run:detached}"}},
+	{Programs: []string{"heroku"}, Places: []string{"heroku"}, Changes: []string{"{restart,rollback,scale,destroy,stop,kill,rake,console,resize,rename}", "maintenance:{on,off}", "pg:{copy,push,killall,backups:restore,upgrade:run}", "*:{delete,update,kill,rotate,revoke,unfollow,unschedule,downgrade,rm}", "*:{set,unset,edit,add,remove,create,destroy,rename,transfer,upgrade,attach,detach,clear,scale,resize,restart,stop,rollback,promote,release,reset,enable,disable}"}, Reads: []string{"{plugins,keys,git,auth}:*"}, Live: []string{"container:release", "{rollback,releases:rollback,pipelines:promote}"}, Lends: []string{"{run,run:detached}"}},
 	{Programs: []string{"git push"}, Places: []string{"git remote"}, Changes: []string{""}, Live: []string{"when:deploys"}},
 	{Programs: []string{"kamal", "cap"}, Places: []string{"deployers"}, Changes: []string{"{deploy,redeploy,rollback,setup,remove}", "* {deploy,deploy:rollback,boot,reboot,restart,stop,remove}"}, Live: []string{"{deploy,redeploy,rollback}"}},
 	{Programs: []string{"gh"}, Places: []string{"github"}, Changes: []string{"{secret,variable} {set,delete,remove}", "workflow run"}, Fallback: true},
@@ -93,7 +222,7 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "new", From: []string{"cluster create @", "=k3s-default"}, Only: []string{"cluster create !--kubeconfig-*=false"}, Hidden: true},
 		{Kind: "to", Sets: "context {config}", From: []string{"=k3d-{new}"}}}},
 	{Name: "argocd", Names: []lookup{
-		{Kind: "context", From: []string{"--argocd-context", "yaml:~/.config/argocd/config#current-context"}},
+		{Kind: "context", From: []string{"--argocd-context", "yaml:~/.argocd/config:~/.config/argocd/config#current-context"}},
 		{Kind: "host", From: []string{"--server", "$ARGOCD_SERVER"}},
 		{Kind: "app", Level: "thing", From: []string{"app * @..."}}}},
 	{Name: "aws", Names: []lookup{
@@ -112,7 +241,7 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "to", Sets: "context {config}", From: []string{"--alias", "--name"}, Only: []string{"eks update-kubeconfig"}}}},
 	{Name: "stage", Names: []lookup{
 		{Kind: "stage", From: []string{"-s --stage --config-env --env", "$SST_STAGE"}},
-		{Kind: "stack", Level: "section", From: []string{"--stack-name"}},
+		{Kind: "stack", Level: "section", From: []string{"--stack-name", "toml:./samconfig.toml#{stage}/deploy/parameters/stack_name", "toml:./samconfig.toml#default/deploy/parameters/stack_name"}},
 		{Kind: "cluster", From: []string{"--cluster --name"}},
 		{Kind: "environment", From: []string{"{deploy,terminate,restore} @"}}}},
 	{Name: "gcloud", Names: []lookup{
@@ -156,7 +285,7 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "folder", From: []string{"={from-top}"}},
 		{Kind: "pulumi-home", From: []string{"$PULUMI_HOME", "=~/.pulumi"}, Hidden: true},
 		{Kind: "project", Level: "item", From: []string{"code:Pulumi.yaml#name"}},
-		{Kind: "stack", Level: "section", From: []string{"stack {init,rm} @", "-s --stack", "$PULUMI_STACK", "switched:pulumi stack {here}", "json:{pulumi-home}/workspaces/{project}-{pulumi-hash}-workspace.json#stack"}, Creates: []string{"stack init"}},
+		{Kind: "stack", Level: "section", From: []string{"stack {init,rm} @", "-s --stack", "$PULUMI_STACK", "switched:pulumi stack {here}", "json:{pulumi-home}/workspaces/{project}-{pulumi-hash}-workspace.json#stacks/*", "json:{pulumi-home}/workspaces/{project}-{pulumi-hash}-workspace.json#stack"}, Creates: []string{"stack init"}},
 		{Kind: "to", Sets: "pulumi stack {here}", From: []string{"stack {select,init} @", "-s --stack"}, Only: []string{"stack {select,init} !--no-select"}}}},
 	{Name: "cdk", Names: []lookup{
 		{Kind: "environment", Key: "{env,environment,stage}", From: []string{"-c --context"}, Every: true},
@@ -191,9 +320,10 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "database", Level: "section", From: []string{"$DB_DATABASE $DB_NAME $DATABASE_NAME $POSTGRES_DB $MYSQL_DATABASE $PGDATABASE"}}}},
 	{Name: "prisma", Names: []lookup{
 		{Kind: "schema", From: []string{"--schema", "=./prisma/schema.prisma:./schema.prisma"}, Hidden: true},
-		{Kind: "url", From: []string{"--url", "code:./prisma.config.ts#url", "code:{schema}#directUrl", "code:{schema}#url"}}}},
+		{Kind: "settings", From: []string{"--config", "=./prisma7.config.ts:./prisma.config.ts:./prisma.config.js:./.config/prisma.ts"}, Hidden: true},
+		{Kind: "url", From: []string{"--url", "code:{settings}#url", "code:{schema}#directUrl", "code:{schema}#url"}}}},
 	{Name: "drizzle", Names: []lookup{
-		{Kind: "settings", From: []string{"--config", "=./drizzle.config.ts:./drizzle.config.js"}, Hidden: true},
+		{Kind: "settings", From: []string{"--config", "=./drizzle.config.ts:./drizzle.config.js:./drizzle.config.json"}, Hidden: true},
 		{Kind: "url", From: []string{"--url", "code:{settings}#url", "code:{settings}#connectionString"}},
 		{Kind: "host", From: []string{"--host", "code:{settings}#host"}},
 		{Kind: "database", Level: "section", From: []string{"--database", "code:{settings}#database"}}}},
@@ -210,6 +340,7 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "environment", From: []string{"$RAILS_ENV $RACK_ENV"}},
 		{Kind: "environment", From: []string{"=test"}, Only: []string{"{test,test:*,t,spec}"}},
 		{Kind: "environment", From: []string{"=development"}},
+		{Kind: "no test", From: []string{"={environment}"}, Not: []string{"test"}, Hidden: true},
 		{Kind: "url", From: []string{"code:config/database.yml#{environment}/url", "$DATABASE_URL"}},
 		{Kind: "host", From: []string{"code:config/database.yml#{environment}/host", "code:config/database.yml#default/host", "$PGHOST"}},
 		{Kind: "database", Level: "section", From: []string{"code:config/database.yml#{environment}/database"}}}},
@@ -217,10 +348,10 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "settings", From: []string{"--settings", "$DJANGO_SETTINGS_MODULE"}},
 		{Kind: "environment", From: []string{"$DJANGO_ENV $FLASK_ENV $APP_ENV"}}}},
 	{Name: "laravel", Names: []lookup{
+		{Kind: "file", From: []string{"=testing"}, Only: []string{"test"}, Hidden: true},
+		{Kind: "file", From: []string{"--env", "$APP_ENV"}, Hidden: true},
+		{Kind: "chosen", From: []string{"=yes"}, Hidden: true},
 		{Kind: "environment", From: []string{"--env", "$APP_ENV"}}}},
-	{Name: "laravel tests", Names: []lookup{
-		{Kind: "files", From: []string{"--env"}, Hidden: true},
-		{Kind: "files", From: []string{"=testing"}, Only: []string{"test"}, Hidden: true}}},
 	{Name: "alembic", Names: []lookup{
 		{Kind: "settings", From: []string{"-c --config", "$ALEMBIC_CONFIG", "=./alembic.ini"}, Hidden: true},
 		{Kind: "section", From: []string{"-n --name"}},
@@ -228,7 +359,7 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 	{Name: "migrators", Names: []lookup{
 		{Kind: "environment", From: []string{"-environment --env --environment", "$FLYWAY_ENVIRONMENT $MIX_ENV $ASPNETCORE_ENVIRONMENT"}},
 		{Kind: "settings", From: []string{"-configFiles --defaults-file", "$FLYWAY_CONFIG_FILES", "=./flyway.conf:./conf/flyway.conf:./liquibase.properties"}, Hidden: true},
-		{Kind: "url", From: []string{"-url --url -u -database --database-url --connection", "** @*://*", "$FLYWAY_URL $LIQUIBASE_COMMAND_URL $GOOSE_DBSTRING", "toml:./flyway.toml#environments/{environment}/url", "toml:./flyway.toml#environments/default/url", "ini:{settings}#flyway.url", "ini:{settings}#url"}}}},
+		{Kind: "url", From: []string{"-url --url -database --database-url --connection", "** @*://*", "$FLYWAY_URL $LIQUIBASE_COMMAND_URL $GOOSE_DBSTRING", "toml:./flyway.toml#environments/{environment}/url", "toml:./flyway.toml#environments/default/url", "ini:{settings}#flyway.url", "ini:{settings}#url"}}}},
 	{Name: "tests", Names: []lookup{
 		{Kind: "environment", From: []string{"$RAILS_ENV $DJANGO_ENV $MIX_ENV $SPRING_PROFILES_ACTIVE"}},
 		{Kind: "settings", From: []string{"--ds", "$DJANGO_SETTINGS_MODULE"}},
@@ -241,8 +372,15 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "task", From: []string{"** @{deploy,release,migrate,seed,db}[-_:]*", "** {deploy,release,*deploy.*} @"}},
 		{Kind: "environment", Key: "{env,environment,stage}", From: []string{"** @{ENV,ENVIRONMENT,STAGE}=*"}},
 		{Kind: "environment", From: []string{"--env --environment --stage"}}}},
+	{Name: "bun", Names: []lookup{
+		{Kind: "mode", From: []string{"={testing}", "$NODE_ENV", "=development"}, Hidden: true},
+		{Kind: "no test", From: []string{"={mode}"}, Not: []string{"test"}, Hidden: true}}},
+	{Name: "cascade", Names: []lookup{
+		{Kind: "cascade", From: []string{"-c"}, Hidden: true}}},
 	{Name: "secrets", Names: []lookup{
-		{Kind: "environment", From: []string{"-c --config -e --env", "$DOPPLER_CONFIG", "code:doppler.yaml#config", "json:.infisical.json#defaultEnvironment"}}}},
+		{Kind: "environment", From: []string{"-c --config -e --env"}}}},
+	{Name: "secret stores", Names: []lookup{
+		{Kind: "environment", From: []string{"$DOPPLER_CONFIG", "yaml:~/.doppler/.doppler.yaml#scoped/{here-or-above}/enclave.config", "code:doppler.yaml#config", "json:.infisical.json#defaultEnvironment"}}}},
 	{Name: "aws-vault", Names: []lookup{
 		{Kind: "profile", From: []string{"exec @"}}}},
 	{Name: "vercel", Names: []lookup{
@@ -257,22 +395,22 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 		{Kind: "settings", From: []string{"-c --config", "=./fly.toml"}, Hidden: true},
 		{Kind: "app", From: []string{"-a --app", "apps {destroy,delete,restart} @", "$FLY_APP", "toml:{settings}#app"}}}},
 	{Name: "firebase", Names: []lookup{
-		{Kind: "alias", From: []string{"-P --project", "switched:firebase {here}", "json:~/.config/configstore/firebase-tools.json#activeProjects/{here}"}, All: []string{"json:.firebaserc#projects/?"}, Not: []string{"default"}},
-		{Kind: "project", From: []string{"json:.firebaserc#projects/{alias}", "={alias}", "json:.firebaserc#projects/default"}},
+		{Kind: "alias", From: []string{"-P --project", "switched:firebase {here}", "json:~/.config/configstore/firebase-tools.json#activeProjects/{here-or-above}"}, All: []string{"json:.firebaserc#projects/?"}, Not: []string{"default"}},
+		{Kind: "project", From: []string{"json:.firebaserc#projects/{alias}", "={alias}", "json:.firebaserc#projects/default", "json:.firebaserc#projects/*"}},
 		{Kind: "to", Sets: "firebase {here}", From: []string{"use @"}}}},
 	{Name: "wrangler", Names: []lookup{
 		{Kind: "environment", From: []string{"-e --env", "$CLOUDFLARE_ENV"}},
 		{Kind: "branch", From: []string{"--branch"}, Only: []string{"pages {deploy,publish}"}},
 		{Kind: "settings", From: []string{"-c --config"}, Hidden: true},
-		{Kind: "worker", From: []string{"--name --project-name", "code:{settings}#name", "toml:wrangler.toml#env/{environment}/name", "toml:wrangler.toml#name", "json:wrangler.jsonc#name", "json:wrangler.json#name"}},
+		{Kind: "worker", From: []string{"--name --project-name", "code:{settings}#name", "json:wrangler.json#name", "json:wrangler.jsonc#name", "toml:wrangler.toml#env/{environment}/name", "toml:wrangler.toml#name"}},
 		{Kind: "database", Level: "section", From: []string{"d1 {execute,delete} @", "d1 migrations apply @"}}}},
 	{Name: "railway", Names: []lookup{
-		{Kind: "project", Level: "item", From: []string{"json:~/.railway/config.json#projects/{here}/name"}},
-		{Kind: "environment", From: []string{"-e --environment", "switched:railway {here}", "json:~/.railway/config.json#projects/{here}/environmentName"}},
+		{Kind: "project", Level: "item", From: []string{"json:~/.railway/config.json#projects/{here-or-above}/name"}},
+		{Kind: "environment", From: []string{"-e --environment", "switched:railway {here}", "json:~/.railway/config.json#projects/{here-or-above}/environmentName"}},
 		{Kind: "to", Sets: "railway {here}", From: []string{"{environment,env} link @", "{environment,env} @", "-e --environment"}, Only: []string{"{environment,env,link}"}, Not: []string{"new", "delete", "list"}}}},
 	{Name: "supabase", Names: []lookup{
 		{Kind: "url", From: []string{"--db-url"}},
-		{Kind: "project", From: []string{"--project-ref", "switched:supabase {here}", "line:supabase/.temp/project-ref"}, Only: []string{"!--db-url"}},
+		{Kind: "project", From: []string{"--project-ref", "$SUPABASE_PROJECT_ID", "switched:supabase {here}", "line:supabase/.temp/project-ref"}, Only: []string{"!--db-url"}},
 		{Kind: "project name", From: []string{"json:supabase/.temp/linked-project.json#name"}, Only: []string{"!--db-url !--project-ref"}},
 		{Kind: "to", Sets: "supabase {here}", From: []string{"--project-ref"}, Only: []string{"link"}}}},
 	{Name: "heroku", Names: []lookup{
@@ -293,7 +431,7 @@ var known = table{Reads: []string{"--help", "-help", "help", "--version !--versi
 	{Name: "docker", Names: []lookup{
 		{Kind: "docker-home", From: []string{"--config", "$DOCKER_CONFIG", "=~/.docker"}, Hidden: true},
 		{Kind: "host", From: []string{"given:host", "--host", "$DOCKER_HOST"}, Only: []string{"!--context"}},
-		{Kind: "context", From: []string{"--context", "$DOCKER_CONTEXT", "switched:docker context", "json:{docker-home}/config.json#currentContext"}, Not: []string{"default", "desktop-linux", "colima", "orbstack", "rancher-desktop", "rootless"}},
+		{Kind: "context", Without: "host", From: []string{"--context", "$DOCKER_CONTEXT", "switched:docker context", "json:{docker-home}/config.json#currentContext"}, Not: []string{"default", "desktop-linux", "colima", "orbstack", "rancher-desktop", "rootless"}},
 		{Kind: "host", From: []string{"json:{docker-home}/contexts/meta/{docker-hash}/meta.json#Endpoints/docker/Host"}},
 		{Kind: "to", Sets: "docker context", From: []string{"context use @"}},
 		{Kind: "project", Level: "section", From: []string{"given:project", "stack {deploy,rm,remove} @"}},

@@ -30,7 +30,22 @@ func TestTableIsCurrent(t *testing.T) {
 	literal := strings.ReplaceAll(fmt.Sprintf("%#v", parsed), "targets.", "")
 	literal = regexp.MustCompile(`\b[A-Z]\w*:(\[\]\w+\(nil\)|""|false)(, )?`).ReplaceAllString(literal, "")
 	literal = regexp.MustCompile(`([{ ])(tool|place|lookup)\{`).ReplaceAllString(literal, "$1\n{")
-	code, err := format.Source([]byte("// Code generated from targets.toml by go generate. DO NOT EDIT.\n\npackage targets\n\nvar known = " + literal))
+	// A switch touches less memory than a search, for the many programs that have no row.
+	var cases strings.Builder
+	for i, row := range parsed.Tools {
+		fmt.Fprintf(&cases, "case \"%s\":\nreturn &known.Tools[%d]\n", strings.Join(row.Programs, `", "`), i)
+	}
+	code, err := format.Source(fmt.Appendf(nil, `// Code generated from targets.toml by go generate. DO NOT EDIT.
+
+		package targets
+
+		func toolNamed(program string) *tool {
+			switch program {
+			%s}
+			return nil
+		}
+
+		var known = %s`, cases.String(), literal))
 	require.NoError(t, err)
 	if *update {
 		require.NoError(t, os.WriteFile("table_gen.go", code, 0o644))
@@ -48,12 +63,8 @@ func TestEveryRowCanMatch(t *testing.T) {
 		}
 	}
 	checkCommands(known.Reads, known.Remote.Reads, known.Remote.Changes)
-	var programs, used []string
+	var used []string
 	for _, row := range known.Tools {
-		for _, program := range row.Programs {
-			assert.NotContains(t, programs, program, "it has two rows")
-			programs = append(programs, program)
-		}
 		used = append(used, row.Places...)
 		checkCommands(row.Changes, row.Reads, row.Live, row.Wider, row.Lends, row.Overrides)
 		assert.Contains(t, []string{"", "wholly", "partly"}, row.Loads)

@@ -44,7 +44,7 @@ func (r *resolver) variable(names []string, depth int) []value {
 			return values
 		}
 	}
-	if inherited != nil || r.Site.Machine != nil {
+	if inherited != nil {
 		return inherited
 	}
 	for _, file := range r.envFiles() {
@@ -56,22 +56,20 @@ func (r *resolver) variable(names []string, depth int) []value {
 }
 
 // envFiles lists those that the tool loads itself, the weightiest first. An option that names one replaces the others.
-func (r *resolver) envFiles() []string {
-	if r.dotenvListed || r.Site.Machine != nil {
-		return r.dotenv
+func (r *resolver) envFiles() (files []string) {
+	if r.ignoresFiles || r.Site.Machine != nil {
+		return nil
 	}
-	r.dotenvListed = true
-	var files []string
 	for _, source := range r.tool.Dotenv {
 		for _, v := range r.from(source, true) {
-			files = append(files, r.locate(v.text))
+			for file := range strings.SplitSeq(v.text, ",") {
+				files = append(files, r.locate(file))
+			}
 		}
 		if files != nil && source[0] == '-' {
 			break
 		}
 	}
-	// A file's name may depend on a variable that is yet to be found.
-	r.dotenv, r.dotenvListed = files, !slices.ContainsFunc(r.tool.Dotenv, func(source string) bool { return strings.Contains(source, "{") })
 	return files
 }
 
@@ -145,13 +143,15 @@ func (r *resolver) revealed(word flow.Value, origin string) (values []value) {
 	return values
 }
 
+func nothingAssigned(string) (flow.Value, bool) { return flow.Value{}, false }
+
 // valueRead is what the shell got when it read a variable.
 func (r *resolver) valueRead(read *event.Effect) value {
 	if len(read.Data) == 1 {
 		return variableValue(read.Variable, read.Data[0], read.File, r.shown(read.File))
 	}
 	shell := *r // it sees neither the command's own variables nor its files
-	shell.Assigned, shell.dotenv, shell.dotenvListed = func(string) (flow.Value, bool) { return flow.Value{}, false }, nil, true
+	shell.Assigned, shell.ignoresFiles = nothingAssigned, true
 	values := shell.variable([]string{read.Variable}, 0)
 	r.unsure, r.fault = shell.unsure, shell.fault
 	return append(values, variableValue(read.Variable, flow.Hole, "", ""))[0]

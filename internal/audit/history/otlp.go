@@ -141,6 +141,7 @@ func attributesOf(r *audit.Record) attributes {
 	a.list(own+"rules", r.Rules)
 	a.list(own+"excepted", r.Excepted)
 	a.list(own+"opaque", r.Opaque)
+	a.list(own+"targets", r.Targets)
 	a.list(own+"labels", r.Labels)
 	a.list(own+"causes", r.Causes)
 	a.list(own+"limits", r.Limits)

@@ -176,6 +176,7 @@ func printDetails(w io.Writer, r *audit.Record) {
 	field("Rules", strings.Join(r.Rules, ", "))
 	field("Excepted", strings.Join(r.Excepted, ", "))
 	field("Error", r.Error)
+	field("Targets", r.Targets...)
 	field("Opaque", r.Opaque...)
 	field("Labels", strings.Join(r.Labels, ", "))
 	field("Limits", strings.Join(r.Limits, " "))

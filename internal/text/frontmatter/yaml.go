@@ -105,6 +105,7 @@ func (y *yaml) key() (string, int) {
 	if n < 0 || strings.Contains(line[:from+n], " #") {
 		return "", 0
 	}
+	y.faulty = y.faulty || line[from+n+1] != ' '
 	return strings.Trim(line[:from+n], `"' `), from + n + 1
 }
 
