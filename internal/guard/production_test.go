@@ -214,7 +214,7 @@ func TestABrokenOrHugeFileIsNeverDisposable(t *testing.T) {
 	}
 
 	const url = "DATABASE_URL=postgres://localhost/shop_test\n"
-	for _, whole := range []string{url, "\uFEFFexport DATABASE_URL = \"postgres://localhost/shop_test\" # mine\r\n", "KEY='a\nb'\n" + url} {
+	for _, whole := range []string{url, "\uFEFFexport DATABASE_URL = \"postgres://localhost/shop_test\" # mine\r\n", "KEY='a\nb'\n" + url, "A=1\r" + url} {
 		a.write(".env", whole)
 		a.rules("allow", shell("prisma migrate reset"))
 	}

@@ -81,14 +81,14 @@ type tree struct {
 }
 
 // Parsed parses a text once in a call, however many commands consult it.
-func (r *Recorder) Parsed(text string, parse func(string) (jsontree.Value, error)) (jsontree.Value, error) {
-	known, ok := r.trees[text]
+func (r *Recorder) Parsed(format, text string, parse func(string) (jsontree.Value, error)) (jsontree.Value, error) {
+	known, ok := r.trees[[2]string{format, text}]
 	if !ok {
 		if r.trees == nil {
-			r.trees = map[string]tree{}
+			r.trees = map[[2]string]tree{}
 		}
 		known.Value, known.err = parse(text)
-		r.trees[text] = known
+		r.trees[[2]string{format, text}] = known
 	}
 	return known.Value, known.err
 }

@@ -106,7 +106,7 @@ type Recorder struct {
 	// Switched holds the contexts, workspaces and the like that the call has chosen so far.
 	Switched map[string]Switch
 	sourced  map[string]Sourced
-	trees    map[string]tree
+	trees    map[[2]string]tree
 	result   Result
 	steps    int
 	text     int

@@ -101,7 +101,8 @@ func (c *call) openDatabaseFile(file flow.Value) bool {
 	return opened != nil && opened.Facts.Has(event.Temporary)
 }
 
-// databaseHosts returns the servers that the command names. One that comes from the environment, or from a sourced file, is a configured context.
+// databaseHosts returns the servers that the command names.
+// One that comes from the environment, or from a sourced file, is a configured context.
 func (c *call) databaseHosts(a *arguments) []flow.Value {
 	var hosts []flow.Value
 	named := append(a.values("--host"), c.shell.Assigned("PGHOST"))

@@ -24,7 +24,8 @@ func (c *call) onlyProbes() bool { return indexOf(c.args, "-0") >= 0 }
 // pickProcesses covers the programs that find processes by name, and those that kill them too.
 func pickProcesses(c *call) {
 	isSignal := func(word flow.Value) bool {
-		return len(word.Text) > 3 && word.Text[0] == '-' && word.Text == strings.ToUpper(word.Text) && !strings.ContainsAny(word.Text[2:], "0123456789")
+		name, dashed := strings.CutPrefix(word.Text, "-")
+		return dashed && len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 	}
 	a := c.program.grammar.parse(slices.DeleteFunc(slices.Clone(c.args), isSignal))
 	c.describe(nil, a)

@@ -40,11 +40,12 @@ func (c *call) startWithAssignments(words []flow.Value) {
 		name, value, assigns := strings.Cut(words[0].Text, "=")
 		if assigns && !strings.Contains(name, "/") {
 			p.Env = append(p.Env, Assignment{name, words[0].With(value)})
-		} else if c.name != "env" || words[0].Text != flow.Hole || len(words) == 1 { // as in env $(cat .env) command
-			break
-		} else {
-			p.Site.EnvFiles = slices.Concat(targets.EnvFilesBehind(words[0]), p.Site.EnvFiles)
+			continue
 		}
+		if c.name != "env" || words[0].Text != flow.Hole || len(words) == 1 {
+			break
+		}
+		p.Site.EnvFiles = slices.Concat(targets.EnvFilesBehind(words[0]), p.Site.EnvFiles) // as in env $(cat .env) command
 	}
 	p.Argv = words
 	if len(words) > 0 {

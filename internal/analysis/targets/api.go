@@ -133,9 +133,9 @@ func mutationsIn(rec *effects.Recorder, body []flow.Value) (mutations []words.Na
 		}
 		_, query, hasQuery := strings.Cut(text, "query")
 		query = strings.TrimLeft(strings.NewReplacer(`\n`, " ", `\t`, " ").Replace(query), "\"':= \n\t\\")
-		operation, fields, hasFields := strings.Cut(query, "{")
+		operation, _, hasFields := strings.Cut(query, "{")
 		if start := strings.Index(query, "mutation"); hasQuery && start >= 0 && hasFields {
-			_, fields, _ = strings.Cut(query[start:], "{")
+			_, fields, _ := strings.Cut(query[start:], "{")
 			mutations = append(mutations, fieldsCalled(fields)...)
 		}
 		isGraphQL = isGraphQL || hasQuery && hasFields && (mutations != nil || operation == "" || strings.HasPrefix(operation, "query"))
@@ -148,13 +148,12 @@ func fieldsCalled(selection string) (fields []words.Name) {
 	depth := 0
 	top := strings.Map(func(c rune) rune {
 		outer := depth == 0
-		if c == '{' || c == '(' {
+		switch {
+		case depth < 0: // the selection has ended
+		case c == '{', c == '(':
 			depth++
-		} else if c == '}' || c == ')' {
+		case c == '}', c == ')':
 			depth--
-		}
-		if depth < 0 {
-			depth = -len(selection)
 		}
 		if !outer || depth != 0 {
 			return ' '

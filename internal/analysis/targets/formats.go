@@ -17,13 +17,13 @@ type reader func(rec *effects.Recorder, text string, keys []string) ([]string, e
 func readerOf(format string) reader {
 	switch format {
 	case "yaml":
-		return treeReader(frontmatter.YAML, "it is not plain YAML")
+		return treeReader("plain YAML", frontmatter.YAML)
 	case "json":
-		return treeReader(outline.JSON, "it is not JSON")
+		return treeReader("JSON", outline.JSON)
 	case "toml":
-		return treeReader(outline.TOML, "it is not TOML")
+		return treeReader("TOML", outline.TOML)
 	case "ini":
-		return treeReader(parseINI, "")
+		return treeReader("INI", parseINI)
 	case "code":
 		return func(_ *effects.Recorder, text string, keys []string) ([]string, error) {
 			return expressionsAt(text, keys), nil
@@ -37,11 +37,11 @@ func readerOf(format string) reader {
 	return nil
 }
 
-func treeReader(parse func(string) (jsontree.Value, error), fault string) reader {
+func treeReader(format string, parse func(string) (jsontree.Value, error)) reader {
 	return func(rec *effects.Recorder, text string, keys []string) ([]string, error) {
-		tree, err := rec.Parsed(text, parse)
+		tree, err := rec.Parsed(format, text, parse)
 		if err != nil {
-			err = errors.New(fault)
+			err = errors.New("it is not " + format)
 		}
 		return textsAt(tree, keys), err
 	}

@@ -188,7 +188,8 @@ func (r *resolver) addAddress(l *lookup, v value) {
 			return
 		}
 		for _, text := range slices.DeleteFunc(texts, func(text string) bool { return text == "" }) {
-			r.add(&lookup{Kind: kind, Level: level, Hidden: hidden}, value{text: text, origin: v.origin, hint: v.hint}, kind == databaseKind && created)
+			piece := value{text: text, origin: v.origin, hint: v.hint}
+			r.add(&lookup{Kind: kind, Level: level, Hidden: hidden}, piece, kind == databaseKind && created)
 		}
 	}
 	part(event.HostKind, "place", false, a.hosts...)

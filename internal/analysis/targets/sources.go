@@ -211,7 +211,7 @@ func (r *resolver) consult(file string) string {
 		r.fail(file, err)
 	}
 	r.unsure = r.unsure || !flow.Literal(text).Known()
-	return text
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 func (r *resolver) fail(file string, err error) {
@@ -247,11 +247,10 @@ func (r *resolver) inFile(format, file string, keys []string) (values []value) {
 		r.fail(file, err)
 	}
 	for _, found := range texts {
-		v := value{text: found, origin: r.shown(file), hint: path.Base(file)}
-		if format == "code" {
-			values = append(values, r.evaluated(v)...)
+		if format == "code" { // a manifest is named for what it holds, and not for where that goes
+			values = append(values, r.evaluated(value{text: found, origin: r.shown(file)})...)
 		} else if found != "" {
-			values = append(values, v)
+			values = append(values, value{text: found, origin: r.shown(file), hint: path.Base(file)})
 		}
 	}
 	return values

@@ -52,7 +52,9 @@ func TestTableIsCurrent(t *testing.T) {
 	}
 	current, err := os.ReadFile("table_gen.go")
 	require.NoError(t, err)
-	require.True(t, string(current) == string(code), "table_gen.go is stale: run go generate ./internal/analysis/targets")
+	if string(current) != string(code) {
+		t.Fatal("table_gen.go is stale: run go generate ./internal/analysis/targets")
+	}
 }
 
 func TestEveryRowCanMatch(t *testing.T) {

@@ -50,7 +50,7 @@ func (t ToolCall) serverNames(rec *effects.Recorder) []event.TargetName {
 	if text == "" {
 		return names
 	}
-	settings, _ := rec.Parsed(text, outline.JSON)
+	settings, _ := rec.Parsed("JSON", text, outline.JSON)
 	for _, keys := range [][]string{{"url"}, {"args", "*"}, {"env", "*"}} {
 		for _, setting := range textsAt(settings.Get("mcpServers").Get(t.Server), keys) {
 			if _, url, isOption := strings.Cut(setting, "="); isOption && strings.HasPrefix(setting, "-") {

@@ -78,7 +78,7 @@ func (r *resolver) inDotenv(file string, names []string, depth int) []value {
 	if text == "" {
 		return nil
 	}
-	settings, err := r.Recorder.Parsed(text, parseDotenv)
+	settings, err := r.Recorder.Parsed("dotenv", text, parseDotenv)
 	r.unsure = r.unsure || err != nil // the tools pass over a line that they do not understand, each in its own way
 	for _, name := range names {
 		if text := settings.Get(name).Text; text != "" {
