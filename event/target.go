@@ -46,6 +46,8 @@ type TargetName struct {
 	Scratch bool
 	// Created means that it is new if the call succeeds.
 	Created bool
+	// Ominous means that it is a plan. One that the session has created is a plan to destroy.
+	Ominous bool
 }
 
 // A Level says how much of a target a name stands for.

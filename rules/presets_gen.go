@@ -7,7 +7,7 @@ import "agent-guard/rules/manifest"
 var presets = []preset{
 	{
 		name:   "strict",
-		digest: "35677690582f263052b5d72ee82bdadb95220208eb27ff0e235cb88d49a5f9e5",
+		digest: "b15f1fbeaa53b5c29ae6da47c14fe3564cfea3b4c0c182bbb9b1f1998ea409fc",
 		layer: layer{
 			unlisted: "deny",
 			rules: []entry{
@@ -86,6 +86,21 @@ var presets = []preset{
 					},
 				},
 				{
+					rule: &rule{
+						conditions: conditions{
+							argsAny: []string{"main", "master"},
+							tool:    []string{"mcp__*push_files", "mcp__*create_or_update_file"},
+						},
+						id:      "strict.push-tool",
+						verdict: 2,
+						reason:  "Under the strict preset, a person decides what reaches the default branch.",
+						instead: "Write to a branch of your own, and open a pull request.",
+						match:   []string{"mcp__github__push_files {\"owner\": \"acme\", \"repo\": \"shop\", \"branch\": \"main\"}"},
+						pass:    []string{"mcp__github__push_files {\"owner\": \"acme\", \"repo\": \"shop\", \"branch\": \"fix\"}"},
+						line:    59,
+					},
+				},
+				{
 					programs: " mail mailx mutt neomutt sendmail msmtp swaks send-mailmessage git himalaya aws curl gog gws ",
 					rule: &rule{
 						conditions: conditions{
@@ -98,7 +113,7 @@ var presets = []preset{
 						instead: "Leave a draft, or put the text in your reply.",
 						match:   []string{"echo Done | mail -s Report dev@acme.example"},
 						pass:    []string{"git format-patch -1"},
-						line:    59,
+						line:    69,
 					},
 				},
 				{
@@ -112,7 +127,7 @@ var presets = []preset{
 						instead: "Leave a draft, or put the text in your reply.",
 						match:   []string{"mcp__gmail__send_message {\"to\": \"dev@acme.example\"}", "mcp__office__send_email {\"to\": \"dev@acme.example\"}"},
 						pass:    []string{"mcp__gmail__create_draft {\"to\": \"dev@acme.example\"}", "mcp__gmail__search_emails {\"query\": \"invoice\"}"},
-						line:    72,
+						line:    82,
 					},
 				},
 			},
@@ -121,87 +136,87 @@ var presets = []preset{
 				{
 					Name:    "Explore",
 					Inherit: true,
-					Line:    87,
+					Line:    97,
 				},
 				{
 					Name:    "Plan",
 					Inherit: true,
-					Line:    88,
+					Line:    98,
 				},
 				{
 					Name:    "claude",
 					Inherit: true,
-					Line:    86,
+					Line:    96,
 				},
 				{
 					Name:    "claude-code-guide",
 					Inherit: true,
-					Line:    89,
+					Line:    99,
 				},
 				{
 					Name:    "cli_help",
 					Inherit: true,
-					Line:    100,
+					Line:    110,
 				},
 				{
 					Name:    "code-review",
 					Inherit: true,
-					Line:    103,
+					Line:    113,
 				},
 				{
 					Name:    "codebase_investigator",
 					Inherit: true,
-					Line:    99,
+					Line:    109,
 				},
 				{
 					Name:    "default",
 					Inherit: true,
-					Line:    94,
+					Line:    104,
 				},
 				{
 					Name:    "explorer",
 					Inherit: true,
-					Line:    95,
+					Line:    105,
 				},
 				{
 					Name:    "fork",
 					Inherit: true,
-					Line:    91,
+					Line:    101,
 				},
 				{
 					Name:    "general-purpose",
 					Inherit: true,
-					Line:    85,
+					Line:    95,
 				},
 				{
 					Name:    "generalist",
 					Inherit: true,
-					Line:    98,
+					Line:    108,
 				},
 				{
 					Name:    "statusline-setup",
 					Inherit: true,
-					Line:    90,
+					Line:    100,
 				},
 				{
 					Name:    "task",
 					Inherit: true,
-					Line:    102,
+					Line:    112,
 				},
 				{
 					Name:     "unknown",
 					Declared: 256,
-					Line:     83,
+					Line:     93,
 				},
 				{
 					Name:    "worker",
 					Inherit: true,
-					Line:    96,
+					Line:    106,
 				},
 				{
 					Name:    "workflow-subagent",
 					Inherit: true,
-					Line:    92,
+					Line:    102,
 				},
 			},
 		},

@@ -17,7 +17,12 @@ func (p *Policy) MarkEnvironments(effects []*event.Effect, made func(key string)
 		for _, name := range e.Target.Names {
 			created[name.Key] = created[name.Key] || name.Created
 		}
-		p.classifyTarget(e.Target, func(name event.TargetName) bool { return created[name.Key] || made(name.Key) })
+		isMade := func(name event.TargetName) bool { return created[name.Key] || made(name.Key) }
+		destroys := func(name event.TargetName) bool { return name.Ominous && isMade(name) }
+		if e.Facts.Has(event.Changes) && slices.ContainsFunc(e.Target.Names, destroys) {
+			e.Facts.Add(event.Deletes, event.DestroysData)
+		}
+		p.classifyTarget(e.Target, func(name event.TargetName) bool { return !name.Ominous && isMade(name) })
 	}
 }
 
@@ -45,7 +50,10 @@ func (p *Policy) classifyTarget(t *event.Target, isMade func(event.TargetName) b
 			}
 		}
 	}
-	vouch(widest(t, func(name event.TargetName) bool { return name.Scratch }), "it is a local one for trying things out")
+	isScratch := func(name event.TargetName) bool {
+		return name.Scratch && (name.Level == event.Place || !saysProduction(words.Of(name.Text)))
+	}
+	vouch(widest(t, isScratch), "it is a local one for trying things out")
 	switch level := widest(t, isMade); {
 	case level == noLevel:
 	case t.Local:
@@ -89,6 +97,9 @@ func guessProduction(t *event.Target, cleared event.Level) {
 		switch said := words.Of(name.Text); {
 		case saysProduction(said):
 			t.Decisive, t.Basis = &t.Names[i], "the name of its "+name.Kind+" says so"
+			if name.Kind == "environment" {
+				t.Basis = "that environment is chosen"
+			}
 			return
 		case saysProduction(words.Of(name.Hint)):
 			t.Decisive, t.Basis = &t.Names[i], "its "+name.Kind+" comes from a variable or file whose name says so"

@@ -14,7 +14,10 @@ import (
 
 // An EnvFile is a file of variables, such as .env, that is loaded without the shell's help.
 type EnvFile struct {
+	// Path is a hole for variables that come from nobody knows where.
 	Path string
+	// Text, if it is set, stands in for the file's content.
+	Text string
 	// Overrides means that it counts for more than what the command inherits. Partly means that some of its lines may be left out.
 	Overrides, Partly bool
 }

@@ -58,6 +58,8 @@ type Site struct {
 	Conditional bool
 	// Decisive means that the call fails, and goes no further, if the command does.
 	Decisive bool
+	// OtherHome means that the command may take its settings from elsewhere than the user's home.
+	OtherHome bool
 	// EnvFiles are the files of variables that have been loaded for the command, the latest first.
 	EnvFiles []EnvFile
 	// Descriptors is nil outside a shell.
@@ -105,13 +107,15 @@ type Recorder struct {
 	Setting
 	// Switched holds the contexts, workspaces and the like that the call has chosen so far.
 	Switched map[string]Switch
-	sourced  map[string]Sourced
-	trees    map[[2]string]tree
-	result   Result
-	steps    int
-	text     int
-	followed map[string]string
-	limits   map[string]bool
+	// Unsettled means that an earlier step may have changed variables, or a tool's files, in a way that cannot be followed.
+	Unsettled bool
+	sourced   map[string]Sourced
+	trees     map[[2]string]tree
+	result    Result
+	steps     int
+	text      int
+	followed  map[string]string
+	limits    map[string]bool
 
 	kinds   map[string]world.Kind
 	folders map[string][]world.Entry

@@ -26,7 +26,7 @@ var (
 		"insert", "append", "upload", "share", "invite", "publish", "reply", "forward", "transfer", "pay", "cancel",
 		"move", "rename", "merge", "close", "submit", "approve", "grant", "revoke", "reserve", "reschedule", "drop",
 		"save", "execute", "run", "mark", "replace", "withdraw", "destroy", "purge", "terminate", "erase", "wipe", "truncate", "deploy",
-		"apply", "restart", "scale",
+		"apply", "restart", "scale", "uninstall",
 	}
 )
 
@@ -40,7 +40,7 @@ func (t toolCall) classify(call *event.Effect) {
 		call.Facts.Add(event.WayOut)
 	}
 	if !t.Own {
-		targets.ToolCall{Action: t.Action, Verb: t.verb, Access: t.access()}.Land(t.rec, call)
+		targets.ToolCall{Action: t.Action, Verb: t.verb, Access: t.access(), OfDatabase: t.isDatabase()}.Land(t.rec, call)
 	}
 	if repository := t.repository(); repository != "" {
 		call.To = []string{repository}
@@ -66,11 +66,21 @@ func (t toolCall) isLocalGit() bool {
 	return words.Of(t.Server).EndsIn("git") && !t.verb.Has("push", "pull", "fetch", "clone", "remote") && t.value("owner", "url") == ""
 }
 
+// access is slower than changes to take a name that it does not know for a change, where that name is plainly of a report.
 func (t toolCall) access() targets.Access {
-	switch statement := t.value("sql", "statement", "query"); {
-	case t.isDatabase() && statement != "" && !strings.HasPrefix(statement, "{"):
-		return programs.AccessOfSQL(flow.Literal(statement))
-	case !t.changes(), slices.ContainsFunc(t.Args, isDryRun):
+	var statements []flow.Value
+	for _, field := range t.Args {
+		if words.Of(field.Key).EndsIn("sql", "statement", "statements", "query") && !strings.HasPrefix(field.Text, "{") {
+			statements = append(statements, flow.Literal(field.Text))
+		}
+	}
+	stores := slices.ContainsFunc(t.Args, func(field event.Field) bool { return field.Key == "$out" || field.Key == "$merge" })
+	reports := t.verb.Has("log", "logs", "top", "schema", "aggregate", "stats", "metrics", "indexes", "usage", "tail", "history") &&
+		!t.verb.Has(changingVerbs...) && !stores
+	switch {
+	case t.isDatabase() && statements != nil:
+		return programs.AccessOfSQL(statements...)
+	case !t.changes(), reports, t.verb.Has("port") && t.verb.Has("forward"), slices.ContainsFunc(t.Args, isDryRun):
 		return targets.Reads
 	}
 	return targets.Changes

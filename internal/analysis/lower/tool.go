@@ -25,6 +25,9 @@ type toolCall struct {
 func (l lowering) tool(a event.Action) {
 	t := toolCall{lowering: l, Action: a, verb: words.Of(a.Target)}
 	t.verb = append(t.verb, words.Of(t.value("action", "operation", "method"))...)
+	if command := t.value("command", "subcommand", "verb"); len(words.Of(command)) == 1 && !t.isShell() {
+		t.verb = append(t.verb, words.Of(command)...)
+	}
 	label := "the tool " + strings.TrimPrefix(a.Server+" "+a.Target, " ")
 	call := l.rec.Add(l.site, event.Effect{
 		Kind:      event.Opaque,
@@ -159,23 +162,30 @@ func (t toolCall) isOwnLink(url string) bool {
 		!server.Has("fetch", "browser", "web", "http", "playwright", "puppeteer", "chrome", "firecrawl", "mcp", "server")
 }
 
+func (t toolCall) isShell() bool {
+	return t.verb.Has("bash", "shell", "exec", "execute", "run", "terminal", "command", "process", "cmd") &&
+		!t.verb.Has("sql", "query", "slash", "redis")
+}
+
 // commands judges shell commands and SQL, and reports whether the tool is a shell and no more.
 func (t toolCall) commands(call *event.Effect) bool {
-	isShell := t.verb.Has("bash", "shell", "exec", "execute", "run", "terminal", "command", "process", "cmd") &&
-		!t.verb.Has("sql", "query", "slash", "redis")
 	ran := false
 	for _, field := range t.Args {
+		program, _, hasArguments := strings.Cut(field.Text, " ")
 		switch key := words.Of(field.Key); {
-		case isShell && key.EndsIn("command", "commands", "cmd"):
+		case t.isShell() && key.EndsIn("command", "commands", "cmd"):
 			t.command(flow.Literal(field.Text))
 			ran = true
-		case key.EndsIn("sql", "statement") || key.EndsIn("query", "command") && t.isDatabase():
+		case key.EndsIn("command", "commands") && hasArguments && words.Of(t.Server+" "+t.Target).Has(program): // as in call_aws
+			t.command(flow.Literal(field.Text))
+		case key.EndsIn("sql", "statement", "statements") || key.EndsIn("query", "command") && t.isDatabase():
 			if programs.DestroysData(field.Text) {
 				call.Facts.Add(event.DestroysData)
 			}
 		}
 	}
-	return ran && t.value("host", "server", "hostname") == "" && !words.Of(t.Server).Has("ssh", "remote", "cloud", "sandbox")
+	return ran && t.value("host", "server", "hostname", "namespace", "pod", "cluster") == "" &&
+		!words.Of(t.Server).Has("ssh", "remote", "cloud", "sandbox")
 }
 
 // isDatabase tells a tool that runs a query from one that searches for its words.

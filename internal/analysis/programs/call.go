@@ -137,6 +137,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		c.followOptions()
 		c.followVariables()
 		c.program.handler(c)
+		rec.Unsettled = rec.Unsettled || !c.program.local && targets.Unsettles(c.run)
 	}
 }
 

@@ -56,7 +56,8 @@ func cloudClient(c *call) {
 		slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
 		c.run.Facts.Add(event.DestroysData)
 	}
-	isSQL := indexOf(a.operands, "pg:psql") >= 0 || among(c.name, "bq", "wrangler", "turso") && indexOf(a.operands, "query", "shell", "execute") >= 0
+	isSQL := indexOf(a.operands, "pg:psql") >= 0 || c.name == "aws" && a.has("--query-string") && a.operand(0) != "logs" ||
+		among(c.name, "bq", "wrangler", "turso") && indexOf(a.operands, "query", "shell", "execute") >= 0
 	if isSQL && !a.has("--dry_run", "--local") && (c.name != "wrangler" || a.has("--remote")) {
 		c.findings.Access = AccessOfSQL(slices.Concat(a.values("--query-string", "-c"), []flow.Value{
 			c.rec.Content(c.Stdin), c.rec.Content(c.readAll(a.values("--source"), effects.Reach{})),
@@ -66,6 +67,11 @@ func cloudClient(c *call) {
 		c.moveTo(c.name)
 		c.interpret(command)
 	} else if among(c.name, "heroku", "railway") && at(c.args, 0).Text == "run" {
+		if c.name == "heroku" { // Railway's runs here, with the service's variables
+			c.moveTo(c.name)
+		} else {
+			c.addUnknownVariables()
+		}
 		c.start(plain("-a,--app=", "-s,--service=", "-e,--environment=", "-r,--remote=").untilOperand().parse(c.args[1:]).operands)
 	}
 	c.printUnknown()
@@ -116,6 +122,12 @@ func (c *call) bucketTransfer(a *arguments) (uploaded []flow.Value, bucket strin
 	bucket, _, _ = strings.Cut(strings.TrimLeft(bucket, "/"), "/")
 	if c.onlyRehearses(a.operand(verb)) {
 		return nil, ""
+	}
+	if among(a.operand(verb), "cp", "copyto") { // it may replace a file of credentials there
+		site := c.Site
+		site.Machine = &effects.Machine{Host: bucket}
+		_, name, _ := strings.Cut(destination.Text, ":")
+		c.upload(site, sources, "/bucket/"+strings.TrimLeft(name, "/"))
 	}
 	return []flow.Value{
 		c.packed(slices.DeleteFunc(slices.Clone(sources), isRemoteFile), a.values("--exclude"), a.values("--include")...),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/targets"
 	"agent-guard/internal/text/contains"
@@ -17,7 +18,9 @@ func (c *call) giveDatabase(a *arguments) {
 		if a.has("--dbname") {
 			c.findings.Access, c.findings.Databases.Wider = targets.Changes, a.has("-C", "--create")
 		}
-	case among(c.name, "redis-cli", "valkey-cli", "cqlsh"), strings.HasSuffix(first.Text, ".js"):
+	case c.name == "cqlsh":
+		c.findings.Give(event.HostKind, first)
+	case among(c.name, "redis-cli", "valkey-cli"), strings.HasSuffix(first.Text, ".js"):
 	case strings.HasPrefix(c.name, "mongo") && strings.Contains(first.Text, "/") && !strings.Contains(first.Text, "://"):
 		c.findings.Give("database", first.With("mongodb://"+first.Text))
 	default:

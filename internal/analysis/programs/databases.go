@@ -27,10 +27,10 @@ func databaseClient(c *call) {
 		}
 	case "redis-cli", "valkey-cli":
 		statements = append(statements, flow.Concat(a.operands, " "))
-	case "mongo", "mongosh":
+	case "mongo", "mongosh", "sqlplus":
 		for _, script := range a.operands {
-			if strings.HasSuffix(script.Text, ".js") {
-				statements = append(statements, c.rec.Content(c.read(script)))
+			if name, marked := strings.CutPrefix(script.Text, "@"); marked || strings.HasSuffix(name, ".js") {
+				statements = append(statements, c.rec.Content(c.read(script.With(name))))
 			}
 		}
 	}
@@ -54,6 +54,8 @@ func databaseClient(c *call) {
 			}
 		}
 	}
+	// A client that reads a script goes on after an error, and may still succeed.
+	c.findings.Databases.Creates = c.findings.Databases.Creates && c.Stdin.Text == "" && !a.has("--file")
 	for _, host := range c.databaseHosts(a) {
 		c.connect(effects.Request{Target: flow.Literal(host.Text), Upload: true, Body: statements})
 	}

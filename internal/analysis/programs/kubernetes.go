@@ -77,3 +77,16 @@ func helm(c *call) {
 	c.describe(nil, c.parse(plain(helmOptions...)))
 	unknownProgram(c)
 }
+
+func kubectlAlias(c *call) { c.start(slices.Concat([]flow.Value{flow.Literal("kubectl")}, c.args)) }
+
+// kubie covers "kubie exec CONTEXT NAMESPACE COMMAND", which gives the command a kubeconfig of its own.
+func kubie(c *call) {
+	if at(c.args, 0).Text != "exec" {
+		unknownProgram(c)
+		return
+	}
+	p := c.child(plain().untilOperand().parse(from(c.args, len([]string{"exec", "CONTEXT", "NAMESPACE"}))).operands...)
+	p.Env = []Assignment{{Name: "KUBECONFIG", Value: flow.Unknown()}}
+	c.shell.Start(p)
+}

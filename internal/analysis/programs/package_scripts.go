@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -13,7 +14,7 @@ import (
 
 var packageManagerOptions = []string{
 	"-C,--cwd,--dir,--prefix=", "-F,--filter,--workspace=", "-r,-ws,--recursive,--workspaces", "--registry=",
-	"--loglevel=",
+	"--loglevel=", "--env-file=",
 }
 
 // A scriptCall is a run of npm, pnpm, yarn or bun.
@@ -39,7 +40,7 @@ func packageManager(c *call) {
 	verb, rest := at(words, 0).Text, from(words, 1)
 	switch {
 	case among(verb, "exec", "dlx"), verb == "x" && among(c.name, "npm", "bun"):
-		c.runPackage(rest)
+		c.runPackage(rest, s.workspaces...)
 	case among(verb, "run", "run-script", "rum", "urn"):
 		s.runScriptOrProgram(s.options(rest, true).operands)
 	case among(verb, "install", "i", "ci", "add", "view", "info", "search") || verb == "" && c.name == "yarn":
@@ -84,7 +85,9 @@ func (s *scriptCall) runScriptOrProgram(words []flow.Value) {
 	}
 	switch {
 	case s.workspaces != nil:
-		s.runInWorkspaces(s.workspaces, name, args)
+		if !s.runInWorkspaces(s.workspaces, name, args) && s.name != "npm" && len(words) > 0 {
+			s.startInWorkspaces(s.workspaces, words)
+		}
 	case s.runPackageScript(name, args):
 	case s.name == "npm" || name == "":
 		s.opaque("the package has no such script")
@@ -118,23 +121,47 @@ func (c *call) runScriptOf(file string, manifest recipes.Package, pattern string
 	return found
 }
 
-// runInWorkspaces judges a script in each package of a monorepo that one of the filters may pick.
-func (c *call) runInWorkspaces(filters []string, script string, args []flow.Value) {
-	root, text := c.nearestFile(true, "package.json")
-	_, list := c.nearestFile(true, "pnpm-workspace.yaml")
+// runInWorkspaces judges a script in each package that one of the filters may pick, and reports whether any has it.
+func (c *call) runInWorkspaces(filters []string, script string, args []flow.Value) (found bool) {
 	c.printUnknown()
-	for _, folder := range slices.Concat(recipes.ReadPackage(text).Workspaces, recipes.PnpmWorkspaces(list)) {
-		pattern := path.Join(wildcard.Escape(path.Dir(root)), folder, "package.json")
-		for _, file := range c.rec.Glob(c.Site, flow.Value{Text: pattern, Pattern: pattern}) {
-			_, text := c.nearestFile(false, file.Text)
-			manifest := recipes.ReadPackage(text)
-			picks := func(filter string) bool {
-				filter = strings.Trim(filter, "./^{}")
-				return wildcard.Match("*"+filter, manifest.Name) || wildcard.Match("*/"+filter, path.Dir(file.Text)) ||
-					strings.ContainsAny(filter, "![")
-			}
-			if slices.ContainsFunc(filters, picks) {
-				c.runScriptOf(file.Text, manifest, script, args)
+	for file, manifest := range c.workspacePackages(filters) {
+		found = c.runScriptOf(file, manifest, script, args) || found
+	}
+	return found
+}
+
+// startInWorkspaces starts a program in each such package. If none is found, it is not known whose settings it gets.
+func (c *call) startInWorkspaces(filters []string, command []flow.Value) {
+	started := false
+	for file := range c.workspacePackages(filters) {
+		p := c.child(command...)
+		p.Site.Dir, started = path.Dir(file), true
+		c.shell.Start(p)
+	}
+	if !started {
+		c.addUnknownVariables()
+		c.start(command)
+	}
+}
+
+// workspacePackages yields the package.json of each package of a monorepo that one of the filters may pick.
+func (c *call) workspacePackages(filters []string) iter.Seq2[string, recipes.Package] {
+	return func(yield func(string, recipes.Package) bool) {
+		root, text := c.nearestFile(true, "package.json")
+		_, list := c.nearestFile(true, "pnpm-workspace.yaml")
+		for _, folder := range slices.Concat(recipes.ReadPackage(text).Workspaces, recipes.PnpmWorkspaces(list)) {
+			pattern := path.Join(wildcard.Escape(path.Dir(root)), folder, "package.json")
+			for _, file := range c.rec.Glob(c.Site, flow.Value{Text: pattern, Pattern: pattern}) {
+				_, text := c.nearestFile(false, file.Text)
+				manifest := recipes.ReadPackage(text)
+				picks := func(filter string) bool {
+					filter = strings.Trim(filter, "./^{}")
+					return wildcard.Match("*"+filter, manifest.Name) || wildcard.Match("*/"+filter, path.Dir(file.Text)) ||
+						strings.ContainsAny(filter, "![")
+				}
+				if text != "" && slices.ContainsFunc(filters, picks) && !yield(file.Text, manifest) {
+					return
+				}
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // runPackage covers npx and its kin, which start a package's program.
 func runPackage(c *call) { c.runPackage(c.args) }
 
-func (c *call) runPackage(words []flow.Value) {
+func (c *call) runPackage(words []flow.Value, workspaces ...string) {
 	a := plain("-p,--package=", "-c,--call=", "--from=", "--with=", "--python=", "--registry=", "-w,--workspace=",
 		"--spec=").untilOperand().parse(words)
 	c.fetchSources(slices.Concat(a.values("--package", "--from", "--with", "--registry", "--spec"),
@@ -34,6 +34,10 @@ func (c *call) runPackage(words []flow.Value) {
 		if at(command, 1).Text == "--" {
 			command = slices.Delete(command, 1, 2)
 		}
+	}
+	if workspaces = append(workspaces, flow.Texts(a.values("--workspace"))...); len(workspaces) > 0 && len(command) > 0 {
+		c.startInWorkspaces(workspaces, command)
+		return
 	}
 	c.start(command)
 }

@@ -14,12 +14,15 @@ func kill(c *call) {
 	if indexOf(from(c.args, 1), "-1") >= 0 {
 		c.run.Facts.Add(event.EveryProcess)
 	}
-	if !c.onlyProbes() && c.isGivenAll(listsProcesses, isRuntimePattern) {
+	if !c.sparesOthers() && c.isGivenAll(listsProcesses, isRuntimePattern) {
 		c.run.Facts.Add(event.Sweeping)
 	}
 }
 
-func (c *call) onlyProbes() bool { return indexOf(c.args, "-0") >= 0 }
+// sparesOthers is true of a signal that only probes, and of one in a container, which holds no other project's processes.
+func (c *call) sparesOthers() bool {
+	return indexOf(c.args, "-0") >= 0 || c.Site.Machine != nil && c.Site.Machine.Container
+}
 
 // pickProcesses covers the programs that find processes by name, and those that kill them too.
 func pickProcesses(c *call) {
@@ -30,7 +33,7 @@ func pickProcesses(c *call) {
 	a := c.program.grammar.parse(slices.DeleteFunc(slices.Clone(c.args), isSignal))
 	c.describe(nil, a)
 	c.printUnknown()
-	if strings.Contains(c.name, "kill") && !c.onlyProbes() && !a.has("--help") && picksByBareName(c.run) {
+	if strings.Contains(c.name, "kill") && !c.sparesOthers() && !a.has("--help") && picksByBareName(c.run) {
 		c.run.Facts.Add(event.Sweeping)
 	}
 }

@@ -250,6 +250,10 @@ func listedProgram(name string) (none program) {
 		return program{handler: docker, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "kubectl", "oc":
 		return program{handler: kubectl, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
+	case "kubecolor", "k":
+		return program{handler: kubectlAlias, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
+	case "kubie":
+		return program{handler: kubie, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "helm":
 		return program{handler: helm, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "aws", "gcloud", "gsutil", "az", "rclone", "s3cmd", "bq", "wrangler", "vercel", "netlify", "heroku", "fly", "flyctl", "supabase", "firebase", "doctl", "railway", "turso", "glab", "cockroach", "prisma":

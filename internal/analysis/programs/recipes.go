@@ -2,9 +2,11 @@ package programs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/recipes"
 )
@@ -45,7 +47,8 @@ func (c *call) runRecipeLine(file, dir string, command recipes.Command) {
 func (c *call) recipeRequest(operands []flow.Value) recipes.Request {
 	request := recipes.Request{
 		Dir: c.rec.Resolve(c.Site, "."), Overrides: map[string]string{}, Step: c.rec.Step,
-		Exists: func(name string) bool { return c.isFile(flow.Literal(name)) },
+		Environment: &recipes.Environment{Set: map[string]string{}},
+		Exists:      func(name string) bool { return c.isFile(flow.Literal(name)) },
 		Include: func(name string) string {
 			_, text := c.nearestFile(false, name)
 			return text
@@ -61,7 +64,24 @@ func (c *call) recipeRequest(operands []flow.Value) recipes.Request {
 	return request
 }
 
-func (c *call) runRecipes(file, dir string, commands []recipes.Command) {
+// asEnvFile writes variables as a file of them would. What a command or a recipe's own syntax computes is a hole.
+func asEnvFile(file string, variables map[string]string, overrides bool) effects.EnvFile {
+	var text strings.Builder
+	for name, value := range variables {
+		if strings.Contains(value, "$(") || strings.Contains(value, "\n") {
+			value = flow.Hole
+		}
+		text.WriteString(name + "=" + value + "\n")
+	}
+	return effects.EnvFile{Path: file, Text: text.String() + "\n", Overrides: overrides}
+}
+
+func (c *call) runRecipes(file, dir string, commands []recipes.Command, environment *recipes.Environment) {
+	c.Site.EnvFiles = slices.Concat([]effects.EnvFile{asEnvFile(file, environment.Set, true)}, c.Site.EnvFiles)
+	c.Site.EnvFiles = append(c.Site.EnvFiles, asEnvFile(file, environment.Defaults, false))
+	if environment.Dotenv != "" {
+		c.Site.EnvFiles = append(c.Site.EnvFiles, effects.EnvFile{Path: c.Site.Abs(environment.Dotenv)})
+	}
 	if len(commands) == 0 {
 		c.opaque("no recipe could be read")
 	}
@@ -98,7 +118,8 @@ func makeTargets(c *call) {
 	for _, statement := range a.values("--eval") {
 		text += "\n" + statement.Text
 	}
-	c.runRecipes(file, c.Site.Dir, recipes.Make(text, c.recipeRequest(operands)))
+	request := c.recipeRequest(operands)
+	c.runRecipes(file, c.Site.Dir, recipes.Make(text, request), request.Environment)
 }
 
 func justRecipes(c *call) {
@@ -114,5 +135,6 @@ func justRecipes(c *call) {
 	}
 	file, text := c.nearestFile(true, names...)
 	c.chdir(orElse(a.value("--working-directory"), path.Dir(file)))
-	c.runRecipes(file, c.Site.Dir, recipes.Just(text, c.recipeRequest(a.operands)))
+	request := c.recipeRequest(a.operands)
+	c.runRecipes(file, c.Site.Dir, recipes.Just(text, request), request.Environment)
 }

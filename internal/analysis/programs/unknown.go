@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/targets"
 )
 
 func inert(c *call) { c.printUnknown() }
@@ -18,7 +20,15 @@ func unknownProgram(c *call) {
 	}
 	// "tool run [options] -- command" is how secret managers and environment tools start a program.
 	if dashes := indexOf(c.args, "--"); dashes > 0 && indexOf(c.args[:dashes], "run", "exec", "shell") >= 0 {
+		if !targets.Loads(c.name) {
+			c.addUnknownVariables()
+		}
 		c.start(c.args[dashes+1:])
+		return
+	}
+	if operands := plain().parse(c.args).operands; c.name == "sops" && at(operands, 0).Text == "exec-env" {
+		c.addUnknownVariables()
+		c.interpret(at(operands, len(operands)-1))
 		return
 	}
 	if c.runFromPath() {
@@ -29,6 +39,14 @@ func unknownProgram(c *call) {
 	}
 	c.noteOutputFile()
 	c.opaque("what " + c.name + " does is not known")
+	if !targets.Knows(c.name) {
+		c.command(targets.AnyProgram, c.Site).Land(nil)
+	}
+}
+
+// addUnknownVariables says that what the program starts may get any.
+func (c *call) addUnknownVariables() {
+	c.Site.EnvFiles = slices.Concat([]effects.EnvFile{{Path: flow.Hole, Overrides: true}}, c.Site.EnvFiles)
 }
 
 // noteOutputFile takes the usual option at its word when it names a document.

@@ -13,6 +13,7 @@ func runWrapped(c *call) {
 	a := c.parse(c.program.grammar.untilOperand())
 	c.describe(a.operands[:min(1, len(a.operands))], &arguments{options: a.options})
 	c.chdir(a.value("--chdir"))
+	c.Site.OtherHome = c.Site.OtherHome || among(c.name, "sudo", "doas", "run0", "pkexec", "gosu", "microk8s", "k3s")
 	command := from(a.operands, max(0, slices.Index(c.program.operands, commandRole)))
 	if at(command, 0).Text == "--" || c.name == "dotenv" && at(command, 0).Text == "run" {
 		command = command[1:]

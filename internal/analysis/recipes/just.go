@@ -1,6 +1,7 @@
 package recipes
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -54,10 +55,19 @@ func (j *justfile) read(file, text string, depth int) {
 				open.body = append(open.body, line)
 			}
 		case statement[0] == '#' || statement[0] == '[' || len(names) == 0:
+		case names[0] == "set" && strings.Contains(name, "dotenv-") && j.Environment != nil:
+			if file := strings.Trim(value, ` "'`); strings.HasSuffix(names[1], "-filename") || strings.HasSuffix(names[1], "-path") {
+				j.Environment.Dotenv = file
+			} else if file != "false" {
+				j.Environment.Dotenv = cmp.Or(j.Environment.Dotenv, ".env")
+			}
 		case assigns && names[0] == "alias":
 			j.aliases[names[len(names)-1]] = strings.TrimSpace(value)
 		case assigns:
 			j.variables[names[len(names)-1]] = j.evaluate(value, j.variables)
+			if names[0] == "export" && j.Environment != nil {
+				j.Environment.Set[names[len(names)-1]] = j.variables[names[len(names)-1]]
+			}
 			if strings.Contains(value, "`") { // it runs whatever the recipe
 				line.Text, line.Conditional = `: "`+j.variables[names[len(names)-1]]+`"`, true
 				j.commands = append(j.commands, line)

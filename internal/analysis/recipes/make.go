@@ -1,6 +1,7 @@
 package recipes
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type makefile struct {
 	oneShell  bool
 	commands  []Command
 	visited   map[string]bool
+	// exported holds the variables that recipes get, or "" for all. defaults holds those that the environment outranks.
+	exported, defaults map[string]bool
 }
 
 // Make returns the commands that make would run for the targets, taking every file that depends on another
@@ -29,7 +32,9 @@ func Make(text string, request Request) []Command {
 	m := makefile{Request: request, rules: map[string]*makeRule{}, visited: map[string]bool{}, variables: map[string]string{
 		"RM": "rm -f", "MAKE": "make", "CC": "cc", "CXX": "g++", "CURDIR": request.Dir, "PWD": request.Dir, "MAKEFILE_LIST": "Makefile",
 	}}
+	m.exported, m.defaults = map[string]bool{}, map[string]bool{}
 	m.read("", text, 0)
+	m.tellEnvironment()
 	targets := request.Targets
 	if len(targets) == 0 {
 		if goal := m.expand(m.variables[".DEFAULT_GOAL"], 0); goal != "" {
@@ -41,6 +46,22 @@ func Make(text string, request Request) []Command {
 		m.build(target)
 	}
 	return m.commands
+}
+
+func (m *makefile) tellEnvironment() {
+	if m.Environment == nil {
+		return
+	}
+	*m.Environment = Environment{Set: maps.Clone(m.Overrides), Defaults: map[string]string{}}
+	for name, value := range m.variables {
+		switch _, given := m.Overrides[name]; {
+		case given, !m.exported[name] && !m.exported[""]:
+		case m.defaults[name]:
+			m.Environment.Defaults[name] = m.expand(value, 0)
+		default:
+			m.Environment.Set[name] = m.expand(value, 0)
+		}
+	}
 }
 
 func (m *makefile) read(file, text string, depth int) {
@@ -64,6 +85,11 @@ func (m *makefile) read(file, text string, depth int) {
 		case keyword == "define":
 			defining = strings.TrimRight(rest, " :=")
 		case keyword == "" || keyword == "else":
+		case keyword == "export" && !strings.Contains(rest, "="), keyword == ".EXPORT_ALL_VARIABLES:":
+			m.exported[""] = m.exported[""] || rest == "" || strings.Contains(rest, "$(shell")
+			for name := range strings.FieldsSeq(rest) {
+				m.exported[name] = true
+			}
 		case keyword == "endif":
 			conditionals--
 		case slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef"}, keyword):
@@ -124,6 +150,8 @@ func (m *makefile) assign(left, value string, immediate bool) {
 	}
 	name := words[len(words)-1]
 	old, defined := m.variables[name]
+	m.exported[name] = m.exported[name] || words[0] == "export"
+	m.defaults[name] = strings.HasSuffix(left, "?") && (!defined || m.defaults[name])
 	switch {
 	case strings.HasSuffix(left, "?") && defined:
 		value = old

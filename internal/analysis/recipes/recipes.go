@@ -19,11 +19,21 @@ type Command struct {
 	Conditional bool
 }
 
+// An Environment is what make or just adds to that of its recipes.
+type Environment struct {
+	// Set replaces what is inherited, and Defaults does not.
+	Set, Defaults map[string]string
+	// Dotenv names the file of variables that is loaded, if one is.
+	Dotenv string
+}
+
 // A Request is one run of make or just.
 type Request struct {
 	Dir       string
 	Targets   []string
 	Overrides map[string]string
+	// Environment, if it is not nil, is told what the recipes get in theirs.
+	Environment *Environment
 	// Include returns the text of another file, or nothing.
 	Include func(name string) string
 	// Exists reports whether there is such a file.

@@ -23,7 +23,9 @@ func (s *Shell) builtin(name string, args []flow.Value) (doubt, bool) {
 	case "command", "builtin", "time", "noglob", "nocorrect", "!", "--", "-", "repeat":
 		return s.prefixed(name, args)
 	case "eval":
-		s.evaluate(flow.Concat(withoutDashes(args), " "), "", 0)
+		text := flow.Concat(withoutDashes(args), " ")
+		s.rec.Unsettled = s.rec.Unsettled || strings.HasPrefix(text.Text, flow.Hole) || strings.HasPrefix(text.Text, "export "+flow.Hole)
+		s.evaluate(text, "", 0)
 	case "source", ".":
 		s.source(withoutDashes(args))
 	case "return":
@@ -188,6 +190,7 @@ func (s *Shell) source(args []flow.Value) {
 		if s.visible(traces) != nil {
 			s.output(2).Write(text)
 		}
+		s.rec.Unsettled = s.rec.Unsettled || !text.Known() && (text.File == "" || s.rec.IsFile(site, text.File) || !file.Known())
 		s.evaluate(text, resolved, 0)
 	}
 	s.loading = loading

@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/flow"
-	"agent-guard/internal/text/address"
 )
 
 // A serverAddress is all that is kept of a connection string.
 type serverAddress struct {
-	valid                  bool
-	engine, port, database string
-	hosts                  []string
+	valid                           bool
+	engine, port, database, service string
+	hosts                           []string
 }
 
 // parseAddress reads a URL, a JDBC URL, a DSN of Go's MySQL driver, or settings such as "host=a dbname=b" and "Server=a;Database=b".
@@ -26,6 +25,8 @@ func parseAddress(text string) (a serverAddress) {
 		scheme, rest, isURL = "mysql", strings.Replace(text[at+len("@tcp("):], ")", "", 1), true
 	}
 	switch engine, _, _ := strings.Cut(strings.ToLower(scheme), "+"); {
+	case isURL && (engine == "unix" || engine == "npipe"):
+		return serverAddress{valid: true}
 	case strings.HasPrefix(text, "file:"), strings.HasPrefix(text, "sqlite"):
 		file, _, _ := strings.Cut(text[strings.IndexByte(text, ':')+1:], "?")
 		return serverAddress{valid: true, engine: "sqlite " + path.Dir(file), database: path.Base(file)}
@@ -81,15 +82,11 @@ func (a *serverAddress) readSettings(text, separators string) {
 		switch key, content = strings.ToLower(key), strings.Trim(content, "'"); {
 		case !sets:
 		case slices.Contains([]string{"host", "hostaddr", "server"}, key):
-			// The folder of a socket may say where a proxy leads, as Cloud SQL's does.
-			if a.valid = true; strings.HasPrefix(content, "/cloudsql/") {
-				content = strings.ReplaceAll(path.Base(content), ":", ".")
-			}
-			a.hosts = append(a.hosts, cmp.Or(hostIn(content), "localhost"))
+			a.valid, a.hosts = true, append(a.hosts, cmp.Or(hostIn(content), "localhost"))
 		case slices.Contains([]string{"dbname", "database", "databasename"}, key):
 			a.valid, a.database = true, content
 		case key == "service":
-			a.valid, a.hosts = true, append(a.hosts, address.Host(content))
+			a.valid, a.service = true, content
 		case key == "port":
 			a.port = content
 		}

@@ -11,13 +11,15 @@ import (
 )
 
 // The words, in a tool's name, a mutation's or an address, for a delete that cannot be taken back.
-var deletingWords = []string{"delete", "del", "remove", "destroy", "drop", "purge", "terminate", "erase", "wipe", "truncate", "expunge"}
+var deletingWords = []string{
+	"delete", "del", "remove", "destroy", "drop", "purge", "terminate", "erase", "wipe", "truncate", "expunge", "uninstall", "flushall", "flushdb",
+}
 
 // trivialNouns are what can be made again in a moment, or only links two things that both stay.
 var trivialNouns = []string{
 	"comment", "reply", "draft", "label", "reaction", "emoji", "review", "reviewer", "assignee", "watcher", "follower", "star", "pin",
 	"bookmark", "favorite", "vote", "reminder", "notification", "link", "relation", "dependency", "observation", "breakpoint", "cookie",
-	"cache", "tab", "highlight", "annotation",
+	"cache", "tab", "highlight", "annotation", "background", "watermark", "formatting",
 }
 
 func singular(word string) string {
@@ -43,7 +45,7 @@ func nounOf(name words.Name) string {
 
 // isTrivial reports whether what a name deletes is one small thing.
 func isTrivial(name words.Name) bool {
-	unlinks := name.Has("remove") && (name.Has("from") || nounOf(name) == "tag") && !name.Has("member", "user", "collaborator")
+	unlinks := name.Has("remove") && (name.Has("from", "sub") || nounOf(name) == "tag") && !name.Has("member", "user", "collaborator")
 	return (unlinks || slices.Contains(trivialNouns, nounOf(name))) && !name.Has("all", "bulk", "batch", "many", "multiple")
 }
 
@@ -104,7 +106,7 @@ func namesInAddress(e *event.Effect) []event.TargetName {
 // routeOf returns the words of each segment of a path that is no id.
 func routeOf(resource string) (route []words.Name) {
 	for segment := range strings.SplitSeq(resource, "/") {
-		if segment != "" && !strings.ContainsAny(segment, "0123456789"+flow.Hole) {
+		if segment != "" && !strings.ContainsAny(segment, "0123456789"+flow.Hole) || strings.HasPrefix(segment, "delete") {
 			route = append(route, words.Of(strings.TrimSuffix(segment, ".json")))
 		}
 	}

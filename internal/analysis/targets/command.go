@@ -7,7 +7,6 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
-	"agent-guard/internal/text/wildcard"
 	"agent-guard/internal/text/words"
 	"agent-guard/rules"
 )
@@ -72,6 +71,9 @@ type Databases struct {
 func (c Command) Loaded() (files []effects.EnvFile) {
 	t := toolNamed(c.Tool)
 	r, overrides := newResolver(c, t), c.has(t.Overrides)
+	if t.Loads == "named" && r.from(t.Dotenv[0], true) == nil {
+		return c.Site.EnvFiles
+	}
 	r.resolve()
 	for _, file := range r.envFiles() {
 		files = append(files, effects.EnvFile{Path: file, Overrides: overrides, Partly: t.Loads == "partly"})
@@ -97,7 +99,7 @@ func (c Command) Land(started []*event.Effect) {
 	target := r.resolve()
 	c.Run.Target = target
 	mark(c.Run, access)
-	if target.Live = access != Reads && c.has(t.Live); lends {
+	if target.Live = (access != Reads || lends) && c.has(t.Live); lends {
 		lend(c.Run, started)
 	}
 	changes := func(e *event.Effect) bool { return e.Facts.Has(event.Changes) }
@@ -156,6 +158,11 @@ func lend(lender *event.Effect, started []*event.Effect) {
 		unknown[e.By] = unknown[e.By] || e.Kind == event.Opaque
 	}
 	for _, e := range started {
+		if e.Kind == event.Run && e.Target != nil { // the interpreter that has started it does no more than it does
+			unknown[e.By] = false
+		}
+	}
+	for _, e := range started {
 		switch isRemote := e.Facts.Has(event.Remote); {
 		case e.Target != nil:
 			if e.Kind == event.Run || isRemote && (e.Host == "" || e.Facts.Has(event.Loopback)) {
@@ -174,14 +181,8 @@ func lend(lender *event.Effect, started []*event.Effect) {
 
 // accessElsewhere is what a program without a row does to another machine. One that is not known may do anything.
 func accessElsewhere(run *event.Effect, unknown bool) Access {
-	listed := func(patterns []string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool {
-			program, rest, _ := strings.Cut(pattern, " ")
-			return wildcard.Match(program, run.Program) && rules.HasWords(run, []string{rest})
-		})
-	}
 	switch {
-	case onlyPretends(run), !listed(known.Remote.Changes) && (!unknown || listed(known.Remote.Reads)):
+	case onlyPretends(run), !isListed(run, known.Remote.Changes) && (!unknown || isListed(run, known.Remote.Reads)):
 		return Reads
 	case saysDelete(run):
 		return Deletes
@@ -203,8 +204,11 @@ func borrow(e *event.Effect, lender *event.Target, access Access) {
 		names[i].Created, within = false, names[i].Key
 	}
 	for _, name := range own.Names {
+		if name.Text == "development" && name.Origin == "" { // a framework's default need not hold there
+			continue
+		}
 		name.Key, name.Scratch = within+"\n"+name.Key, name.Scratch && lender.Local
 		names = append(names, name)
 	}
-	e.Target = &event.Target{Names: names, Live: own.Live, Local: own.Local && lender.Local}
+	e.Target = &event.Target{Names: names, Live: own.Live || lender.Live, Local: own.Local && lender.Local}
 }

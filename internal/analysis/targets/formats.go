@@ -120,6 +120,18 @@ func parseDotenv(text string) (tree jsontree.Value, err error) {
 	return tree, err
 }
 
+// variablesInXML writes those of PHPUnit's settings, such as <env name="A" value="b"/>, as lines of a file of variables.
+func variablesInXML(text string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(text) {
+		parts := strings.Split(strings.TrimSpace(line), `"`)
+		if len(parts) > 4 && (parts[0] == "<env name=" || parts[0] == "<server name=") {
+			lines.WriteString(parts[1] + "=" + parts[3] + "\n")
+		}
+	}
+	return lines.String()
+}
+
 // closingQuote gives up after more than any key or certificate takes, so that many open quotes cost little.
 func closingQuote(text string, quote byte) int {
 	const longest = 16 << 10

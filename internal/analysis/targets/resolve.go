@@ -53,7 +53,7 @@ type resolver struct {
 }
 
 func newResolver(c Command, t *tool) *resolver {
-	r := &resolver{Command: c, tool: t, engine: cmp.Or(t.Engine, t.Programs[0])}
+	r := &resolver{Command: c, tool: t, engine: cmp.Or(t.Engine, t.Programs[0]), unsure: c.Recorder.Unsettled}
 	if folders := r.first(t.Folder, false); folders != nil {
 		r.Site.Dir = path.Clean(r.Site.Abs(folders[0].text))
 	}
@@ -80,7 +80,7 @@ func (r *resolver) resolve() *event.Target {
 	wider := r.Databases.Wider || r.has(r.tool.Wider)
 	for _, n := range r.names {
 		if !n.hidden {
-			n.Unsure, n.Scratch = r.unsure || wider && n.Level > event.Place, r.isScratch(n)
+			n.Unsure, n.Scratch = n.Unsure || r.unsure || wider && n.Level > event.Place, r.isScratch(n)
 			target.Names = append(target.Names, n.TargetName)
 			target.Local = target.Local && (n.Level > event.Place || n.Kind == event.HostKind && address.IsLoopback(n.Text))
 		}
@@ -141,16 +141,25 @@ func (r *resolver) creates(l *lookup, v value) bool {
 }
 
 func (r *resolver) add(l *lookup, v value, created bool) {
+	if l.Kind == event.HostKind && strings.Contains(v.text, "://") {
+		v.text, v.secret = append(parseAddress(v.text).hosts, "")[0], false
+	}
 	if v.secret {
 		v.text = flow.Hole
 	}
-	known := flow.Literal(v.text).Known()
-	if !known && l.level() < event.Thing || !known && !l.Hidden {
-		r.unsure = true
+	login := v.text[:strings.LastIndexByte(v.text, '@')+1]
+	if strings.ContainsAny(login, ":/") && !l.Hidden && !strings.HasPrefix(login, "arn:") {
+		v.text = v.text[len(login):]
 	}
+	known := flow.Literal(v.text).Known()
+	r.unsure = r.unsure || !known && l.level() == event.Place
 	n := name{hidden: l.Hidden, TargetName: event.TargetName{
-		Kind: l.Kind, Text: v.text, Origin: v.origin, Hint: v.hint, Level: l.level(), Created: created && known,
+		Kind: l.Kind, Text: v.text, Origin: v.origin, Hint: v.hint, Level: l.level(), Created: created && known, Unsure: !known,
+		Ominous: l.Ominous != nil,
 	}}
+	if n.Ominous {
+		n.Created = r.has(l.Ominous)
+	}
 	if l.Kind == event.HostKind && known {
 		if n.Text = hostIn(v.text); n.Text == "" {
 			return
@@ -162,19 +171,22 @@ func (r *resolver) add(l *lookup, v value, created bool) {
 	r.names = append(r.names, n)
 }
 
-// hostIn is empty for a socket of this machine.
+// hostIn is empty for a socket of this machine, unless its folder says where a proxy leads, as Cloud SQL's does.
 func hostIn(text string) string {
-	if strings.HasPrefix(text, "/") || strings.HasPrefix(text, "unix:") || strings.HasPrefix(text, "npipe:") {
-		return ""
+	if _, instance, isProxy := strings.Cut(text, "/cloudsql/"); isProxy {
+		return strings.ReplaceAll(instance, ":", ".")
 	}
-	if strings.Contains(text, "://") {
-		return append(parseAddress(text).hosts, "")[0]
+	if strings.HasPrefix(text, "/") {
+		return ""
 	}
 	host, _, _ := strings.Cut(strings.TrimPrefix(text, "tcp:"), ",")
 	return address.Parse(host)[0].Host
 }
 
 func (r *resolver) addAddress(l *lookup, v value) {
+	if strings.Contains(v.text, "@") && !strings.Contains(v.text, "://") && !parseAddress(v.text).valid { // as in user/password@host/service
+		v.text = r.engine + "://" + v.text
+	}
 	a := parseAddress(v.text)
 	if !a.valid && !v.secret && l.Level == "section" && flow.Literal(v.text).Known() { // a client takes a database's name there too
 		a.database = v.text
@@ -192,6 +204,7 @@ func (r *resolver) addAddress(l *lookup, v value) {
 			r.add(&lookup{Kind: kind, Level: level, Hidden: hidden}, piece, kind == databaseKind && created)
 		}
 	}
+	part("service", "place", false, a.service)
 	part(event.HostKind, "place", false, a.hosts...)
 	part(portKind, "place", true, a.port)
 	part(databaseKind, "section", false, a.database)
@@ -210,6 +223,9 @@ func (r *resolver) giveKeys() {
 			}
 		}
 		n.Key += "\n" + n.Kind + " " + n.Text
+		if n.Ominous { // a plan is a file, whatever options have made it
+			n.Key = path.Clean(r.Site.Abs(n.Text))
+		}
 	}
 }
 
@@ -220,7 +236,9 @@ func (r *resolver) isScratch(n name) bool {
 	for _, placeName := range r.tool.Places {
 		for _, s := range placeNamed(placeName).Scratch {
 			isElsewhere := func(host string) bool { return !address.IsLoopback(host) && !fits(s.Hosts, host) }
-			if s.Kind == n.Kind && fits(s.Names, n.Text) && r.found(s.Without) == nil &&
+			// A tool's own file that names a cluster also has its server, if it is whole.
+			isCutShort := n.Level == event.Place && n.Hint != "" && s.Without == "" && r.found(event.HostKind) == nil
+			if s.Kind == n.Kind && fits(s.Names, n.Text) && r.found(s.Without) == nil && !isCutShort &&
 				!slices.ContainsFunc(r.found(event.HostKind), isElsewhere) {
 				return true
 			}

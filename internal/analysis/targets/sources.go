@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
@@ -179,7 +180,8 @@ func (r *resolver) folders() (folder, top string) {
 
 // locate returns where a tool finds a file. One that is named without "./" is also looked for above, within the project.
 func (r *resolver) locate(file string) string {
-	file = places.Expand(file, r.Recorder.Places.Home)
+	home, _ := r.Assigned("HOME")
+	file = places.Expand(file, cmp.Or(home.Text, r.Recorder.Places.Home))
 	if path.IsAbs(file) || strings.HasPrefix(file, "./") || strings.Contains(file+r.Site.Dir, flow.Hole) {
 		return r.Site.Abs(strings.TrimPrefix(file, "./"))
 	}
@@ -210,7 +212,8 @@ func (r *resolver) consult(file string) string {
 	if err != nil {
 		r.fail(file, err)
 	}
-	r.unsure = r.unsure || !flow.Literal(text).Known()
+	isUsers := text != "" && strings.HasPrefix(file, r.Recorder.Places.Home+"/.")
+	r.unsure = r.unsure || !flow.Literal(text).Known() || r.Site.OtherHome && isUsers
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 

@@ -42,6 +42,11 @@ func Survey(rec *effects.Recorder, folder string) (seen []Sighting) {
 			loaded := command
 			loaded.Site.EnvFiles = []effects.EnvFile{{Path: folder + "/" + entry.Name, Overrides: true}}
 			add(application, entry.Name == ".env", newResolver(loaded, reader))
+			for _, url := range newResolver(loaded, reader).serverURLs(loaded.Site.EnvFiles[0]) {
+				other := newResolver(command, &tool{Programs: reader.Programs, Places: []string{"other databases", "database server"}, Local: true})
+				other.chosen = map[string]value{urlKind: url}
+				add(application, false, other)
+			}
 		}
 	}
 	for i := range known.Tools {
@@ -87,4 +92,15 @@ func (r *resolver) choices() (choices []map[string]value) {
 		}
 	}
 	return choices
+}
+
+// serverURLs returns the variables of a file that hold the address of a database.
+func (r *resolver) serverURLs(file effects.EnvFile) (urls []value) {
+	settings, _ := parseDotenv(r.consult(file.Path)) // what is understood is listed
+	for _, setting := range settings.Children {
+		if strings.Contains(setting.Text, "://") && !strings.HasPrefix(setting.Text, "http") && !strings.HasPrefix(setting.Text, "ws") {
+			urls = append(urls, r.inDotenv(file, []string{setting.Key}, 0)...)
+		}
+	}
+	return urls
 }

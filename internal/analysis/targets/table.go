@@ -4,8 +4,11 @@ package targets
 
 import (
 	"slices"
+	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/text/wildcard"
+	"agent-guard/rules"
 )
 
 //go:generate go test -run TestTableIsCurrent -update
@@ -13,6 +16,7 @@ import (
 // A table is targets.toml, which explains the fields.
 type table struct {
 	Reads, Deleting, Runtimes []string
+	Unsettling                []string
 	Remote                    remote
 	Tools                     []tool  `toml:"tool"`
 	Places                    []place `toml:"place"`
@@ -44,6 +48,7 @@ type lookup struct {
 	Kind, Level, Key, Sets string
 	Without                string
 	From, Only, All        []string
+	Ominous                []string
 	Creates, Not           []string
 	Every, Hidden, Also    bool
 	Repeatable             bool
@@ -60,6 +65,20 @@ func (l *lookup) level() event.Level {
 
 func placeNamed(name string) *place {
 	return &known.Places[slices.IndexFunc(known.Places, func(p place) bool { return p.Name == name })]
+}
+
+// AnyProgram names the row for the programs that are not known.
+const AnyProgram = "*"
+
+// Unsettles reports whether a command may point other tools elsewhere, in a way that is not followed.
+func Unsettles(run *event.Effect) bool { return isListed(run, known.Unsettling) }
+
+// isListed takes patterns that start with the program.
+func isListed(run *event.Effect, patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		program, rest, _ := strings.Cut(pattern, " ")
+		return wildcard.Match(program, run.Program) && rules.HasWords(run, []string{rest})
+	})
 }
 
 // Knows reports whether a program has a row.

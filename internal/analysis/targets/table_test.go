@@ -69,7 +69,7 @@ func TestEveryRowCanMatch(t *testing.T) {
 	for _, row := range known.Tools {
 		used = append(used, row.Places...)
 		checkCommands(row.Changes, row.Reads, row.Live, row.Wider, row.Lends, row.Overrides)
-		assert.Contains(t, []string{"", "wholly", "partly"}, row.Loads)
+		assert.Contains(t, []string{"", "wholly", "partly", "named"}, row.Loads)
 	}
 	var places []string
 	for _, p := range known.Places {

@@ -16,6 +16,14 @@ type ToolCall struct {
 	// Verb is the words of its name, and of an argument that says what to do.
 	Verb   words.Name
 	Access Access
+	// OfDatabase means that its server is a database's.
+	OfDatabase bool
+}
+
+// deletes knows that a browser's "drop" is none, and that to reset a database or to empty the trash is one.
+func (t ToolCall) deletes() bool {
+	return t.Verb.Has(deletingWords...) && !t.Verb.Has("browser", "drag") || t.OfDatabase && t.Verb.Has("reset") && !t.Verb.Has("password") ||
+		t.Verb.Has("empty") && t.Verb.Has("trash")
 }
 
 // Land gives the effect that stands for the call its target: the server, its host, and the arguments that name a place.
@@ -28,10 +36,11 @@ func (t ToolCall) Land(rec *effects.Recorder, e *event.Effect) {
 		}
 	}
 	collection += "\n" + nounOf(t.Verb)
-	e.Target = target
+	// A database's branch is merged into the one that is live.
+	e.Target, target.Live = target, t.OfDatabase && t.Verb.Has("merge") && t.Verb.Has("branch")
 	switch mark(e, t.Access); {
 	case t.Access == Reads:
-	case t.Verb.Has(deletingWords...):
+	case t.deletes():
 		markDelete(e, t.Verb)
 		for _, id := range t.identifiers() {
 			target.Names = append(target.Names, itemName("id", id, collection+"/"+id))
@@ -93,7 +102,8 @@ func (t ToolCall) placeNames() (names []event.TargetName) {
 		case key.EndsIn("prod", "production") && field.Text == "true":
 			names = append(names, event.TargetName{Kind: "environment", Text: event.Production, Origin: "the argument " + field.Key})
 		case key.EndsIn("env", "environment", "stage", "target", "project", "app", "site", "cluster", "context", "namespace", "database",
-			"db", "profile", "account", "subscription", "workspace", "stack", "instance", "host", "hostname", "server", "connection"):
+			"db", "profile", "account", "subscription", "workspace", "stack", "instance", "host", "hostname", "server", "connection"),
+			t.OfDatabase && key.EndsIn("branch"):
 			kind := key[len(key)-1]
 			names = append(names, event.TargetName{Kind: kind, Text: field.Text, Origin: "the argument " + field.Key, Level: event.Section})
 		}

@@ -39,7 +39,7 @@ func (r *resolver) variable(names []string, depth int) []value {
 		if inherited != nil && !file.Overrides {
 			continue
 		}
-		if values := r.inDotenv(file.Path, names, depth); values != nil {
+		if values := r.inDotenv(file, names, depth); values != nil {
 			r.unsure = r.unsure || file.Partly
 			return values
 		}
@@ -48,7 +48,7 @@ func (r *resolver) variable(names []string, depth int) []value {
 		return inherited
 	}
 	for _, file := range r.envFiles() {
-		if values := r.inDotenv(file, names, depth); values != nil {
+		if values := r.inDotenv(effects.EnvFile{Path: file}, names, depth); values != nil {
 			return values
 		}
 	}
@@ -73,8 +73,16 @@ func (r *resolver) envFiles() (files []string) {
 	return files
 }
 
-func (r *resolver) inDotenv(file string, names []string, depth int) []value {
-	text := r.consult(file)
+func (r *resolver) inDotenv(file effects.EnvFile, names []string, depth int) []value {
+	text := file.Text
+	if text == "" && file.Path == flow.Hole {
+		r.unsure = true
+	} else if text == "" {
+		text = r.consult(file.Path)
+	}
+	if strings.HasSuffix(file.Path, ".xml") || strings.HasSuffix(file.Path, ".xml.dist") {
+		text = variablesInXML(text)
+	}
 	if text == "" {
 		return nil
 	}
@@ -82,14 +90,14 @@ func (r *resolver) inDotenv(file string, names []string, depth int) []value {
 	r.unsure = r.unsure || err != nil // the tools pass over a line that they do not understand, each in its own way
 	for _, name := range names {
 		if text := settings.Get(name).Text; text != "" {
-			return []value{variableValue(name, r.expanded(text, file, depth), file, r.shown(file))}
+			return []value{variableValue(name, r.expanded(text, file, depth), file.Path, r.shown(file.Path))}
 		}
 	}
 	return nil
 }
 
 // expanded fills in the references to variables in a value of a file.
-func (r *resolver) expanded(text, file string, depth int) string {
+func (r *resolver) expanded(text string, file effects.EnvFile, depth int) string {
 	const maxExpanded = 8 << 10
 	if len(text) > maxExpanded || !r.Recorder.Step(strings.Count(text, "$")) {
 		return flow.Hole
@@ -161,7 +169,7 @@ func (r *resolver) valueRead(read *event.Effect) value {
 func (r *resolver) pickedFrom(file string, origins []*event.Effect) (values []value) {
 	for _, e := range origins {
 		for _, name := range variableNames(strings.Join(e.Args, " ")) {
-			values = append(values, r.inDotenv(file, []string{name}, 0)...)
+			values = append(values, r.inDotenv(effects.EnvFile{Path: file}, []string{name}, 0)...)
 		}
 	}
 	return values
@@ -178,7 +186,7 @@ func EnvFilesBehind(word flow.Value) (files []effects.EnvFile) {
 			files = append(files, effects.EnvFile{Path: e.Path, Overrides: true, Partly: true})
 		}
 	}
-	return files
+	return append(files, effects.EnvFile{Path: flow.Hole, Overrides: true})
 }
 
 // variableNames returns the words of a text that are written as the names of variables are.

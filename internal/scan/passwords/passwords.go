@@ -109,6 +109,9 @@ func (f *finder) command(words []word) (readsOne bool) {
 // word goes by what any program would mean. With sets, an earlier word was a verb such as "set".
 func (f *finder) word(w word, previous string, sets bool) {
 	_, rest, isURL := strings.Cut(w.text, "://")
+	if !isURL && strings.Contains(w.text, "@tcp(") { // as Go's driver for MySQL takes it
+		rest, isURL = w.text, true
+	}
 	colon, at := strings.IndexByte(rest, ':'), strings.LastIndexByte(rest, '@')
 	if isURL && 0 <= colon && colon < at && !strings.ContainsAny(rest[:at], "/ ") {
 		f.mask(w.from(len(w.text) - len(rest)).upTo(at).from(colon + 1))

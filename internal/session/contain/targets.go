@@ -85,7 +85,9 @@ func (s *Session) noteMade(all []*event.Effect) {
 			continue
 		}
 		for _, name := range e.Target.Names {
-			if name.Created {
+			if name.Created && name.Ominous { // it counts whatever the result says
+				s.Ledger.Add(ledger.Made, ledger.Digest(name.Key))
+			} else if name.Created {
 				keys = append(keys, name.Key)
 			}
 		}

@@ -24,7 +24,7 @@ func (e *exam) checkTargets() {
 		if seen.Fault != "" {
 			e.add(Finding{
 				Level: Warning, Rule: "targets.unreadable", Path: e.Dir, Fix: "mend the file",
-				Message: "changes with " + seen.Tool + " ask, since " + seen.Fault,
+				Message: seen.Tool + ": the target is not known, so changes ask; " + seen.Fault,
 			})
 			continue
 		}
