@@ -179,6 +179,8 @@ func FuzzCommand(f *testing.F) {
 	for _, seed := range []string{
 		"a=(1 2); for x in ${a[@]:1}; do cat <<E | sh -c \"$x\" >&2\n$(b {1..3})\nE\ndone", "git -c a.b=c push -f o :x", "find . ! -name -exec",
 		"curl -F a=@ -K - x://[", "tar cf", "sftp h <<< put", "ssh -o", "docker run -v", "python -c", "printf %", "sed s", "read -", "psql -c \"'\"",
+		"source .env; kubectl -n $A delete ns", "docker compose exec", "dropdb -h", "mysql -e 'drop database'", "pkill -f '['", "kubie exec",
+		"curl -X DELETE h/repos -d 'query=mutation{'", "DATABASE_URL=a://@ prisma db push", "pnpm -r exec", "terraform plan -destroy -out",
 	} {
 		f.Add(seed)
 	}

@@ -119,7 +119,8 @@ func (r *resolver) fromOptions(spellings []string, every bool) (values []value) 
 
 // fromOperands returns the operands that stand where a pattern has "@". One that may be an option's value leaves a doubt.
 func (r *resolver) fromOperands(pattern []string) (values []value) {
-	const maxOperands = 200
+	const maxOperands = 40
+	r.unsure = r.unsure || len(r.Run.Operands) > maxOperands
 	captured, _ := capture(pattern, r.Run.Operands[:min(len(r.Run.Operands), maxOperands)])
 	for _, operand := range captured {
 		if r.unsure = r.unsure || operand.MaybeValue; !operand.MaybeValue || len(captured) == 1 {
