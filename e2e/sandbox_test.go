@@ -249,12 +249,15 @@ func TestStrictRunBuildsCommitsAndPushes(t *testing.T) {
 		m.guard("install", "--sandbox", "--preset", "strict")
 		s := m.claude(
 			subagent("build", "general-purpose", true, bash("./build.sh")),
-			bash("git add -A && git commit -m Build && git push origin main"),
+			bash("git add -A && git commit -m Build && git push origin HEAD:build"),
 			subagent("other", "helper", true, bash("touch unknown")),
 			writeFile(m.path("~/outside.txt"), "text"),
+			bash("git push origin main"),
 		)
 
-		assert.Equal(t, "built\n", m.run("/usr/bin/git", "-C", m.path("~/origin.git"), "show", "main:app"))
+		assert.Equal(t, "built\n", m.run("/usr/bin/git", "-C", m.path("~/origin.git"), "show", "build:app"))
+		assert.Contains(t, s.results[4].text, "strict.merge")
+		assert.NoFileExists(t, m.path("~/origin.git/refs/heads/main"))
 		assert.Contains(t, s.results[2].text, "agent.manifest")
 		assert.NoFileExists(t, m.path("unknown"))
 		assert.Contains(t, s.results[3].text, "strict.outside")
