@@ -24,29 +24,15 @@ type EnvFile struct {
 
 // A Switch is a lasting choice that a command has made, and Origin names that command. Unsure means that it may have failed.
 type Switch struct {
-	Value  flow.Value
-	Origin string
-	Unsure bool
-}
-
-// Switch notes one.
-func (r *Recorder) Switch(key string, to Switch) {
-	if r.Switched == nil {
-		r.Switched = map[string]Switch{}
-	}
-	r.Switched[key] = to
+	Text, Origin string
+	Unsure       bool
 }
 
 // Sourced names a variable, and the file that has set it.
 type Sourced struct{ Name, File string }
 
 // NoteUse is told when the shell uses the value of such a variable.
-func (r *Recorder) NoteUse(value string, variable Sourced) {
-	if r.sourced == nil {
-		r.sourced = map[string]Sourced{}
-	}
-	r.sourced[value] = variable
-}
+func (r *Recorder) NoteUse(value string, variable Sourced) { r.sourced[value] = variable }
 
 // SourceOf returns the sourced variable that has last yielded a text, if one has.
 func (r *Recorder) SourceOf(text string) Sourced { return r.sourced[text] }
@@ -60,7 +46,7 @@ func (r *Recorder) Consult(site Site, name string) (string, error) {
 		for _, part := range d.parts {
 			text.WriteString(r.Content(part).Text)
 		}
-		return text.String(), nil
+		return withPlainLineEnds(text.String()), nil
 	}
 	switch kind := r.kindOnDisk(file); {
 	case strings.Contains(file, flow.Hole), kind == world.Special && file != "/dev/null":
@@ -68,14 +54,32 @@ func (r *Recorder) Consult(site Site, name string) (string, error) {
 	case kind != world.File:
 		return "", nil
 	}
+	known, ok := r.consulted[file]
+	if !ok {
+		known.text, known.err = r.readSettings(file)
+		r.consulted[file] = known
+	}
+	r.Step(len(known.text) >> 14)
+	return known.text, known.err
+}
+
+type consulted struct {
+	text string
+	err  error
+}
+
+func (r *Recorder) readSettings(file string) (string, error) {
 	text, err := r.World.ReadFile(file, MaxScriptSize)
 	if errors.Is(err, disk.ErrTooLarge) {
 		return "", errors.New("it is larger than 4 MiB")
 	} else if onPath := (*fs.PathError)(nil); errors.As(err, &onPath) {
 		return "", onPath.Err
 	}
-	r.Step(len(text) >> 14)
-	return textfile.String(text), err
+	return withPlainLineEnds(textfile.String(text)), err
+}
+
+func withPlainLineEnds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 type tree struct {
@@ -87,9 +91,6 @@ type tree struct {
 func (r *Recorder) Parsed(format, text string, parse func(string) (jsontree.Value, error)) (jsontree.Value, error) {
 	known, ok := r.trees[[2]string{format, text}]
 	if !ok {
-		if r.trees == nil {
-			r.trees = map[[2]string]tree{}
-		}
 		known.Value, known.err = parse(text)
 		r.trees[[2]string{format, text}] = known
 	}

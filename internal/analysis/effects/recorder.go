@@ -110,6 +110,7 @@ type Recorder struct {
 	// Unsettled means that an earlier step may have changed variables, or a tool's files, in a way that cannot be followed.
 	Unsettled bool
 	sourced   map[string]Sourced
+	consulted map[string]consulted
 	trees     map[[2]string]tree
 	result    Result
 	steps     int
@@ -159,6 +160,7 @@ func New(setting Setting) *Recorder {
 		drafts: map[string]*draft{}, staged: map[string]*Commit{}, repos: map[string]*git.Repo{},
 		configs: map[configKey]configAnswer{}, gitSet: map[string]git.Config{}, answers: map[string]gitAnswer{},
 		variables: map[string]*flow.Node{},
+		Switched:  map[string]Switch{}, sourced: map[string]Sourced{}, consulted: map[string]consulted{}, trees: map[[2]string]tree{},
 	}
 }
 

@@ -135,7 +135,7 @@ func (t toolCall) requests() bool {
 	request := effects.Request{
 		Upload: method != "" && method != "GET" && method != "HEAD" || t.value("body", "data", "payload", "json") != "" ||
 			t.verb.Has("post", "put", "patch", "send", "upload"),
-		Login: t.payload(isLogin), Body: t.payload(func(key words.Name) bool { return !isLogin(key) }),
+		Method: method, Login: t.payload(isLogin), Body: t.payload(func(key words.Name) bool { return !isLogin(key) }),
 	}
 	connected := false
 	for _, field := range t.Args {
@@ -145,9 +145,7 @@ func (t toolCall) requests() bool {
 		if onWeb && words.Of(field.Key).EndsIn("url", "urls", "uri", "endpoint", "href") && !t.isOwnLink(field.Text) &&
 			t.rec.Step(len(t.Args)) {
 			request.Target = flow.Literal(field.Text)
-			mark := t.rec.Mark()
-			t.rec.Connect(t.site, request).Reply.From.Mark(event.Shown)
-			targets.Request(t.rec, t.rec.Since(mark), method, request.Body)
+			targets.Request(t.rec, t.site, request).Reply.From.Mark(event.Shown)
 			connected = true
 		}
 	}

@@ -235,12 +235,10 @@ func (c *call) open(word flow.Value, facts ...event.Fact) Sink {
 }
 
 func (c *call) connect(request effects.Request) *effects.Connection {
-	mark := c.rec.Mark()
-	connection := c.rec.Connect(c.Site, request)
 	if request.Method != "" {
-		targets.Request(c.rec, c.rec.Since(mark), request.Method, request.Body)
+		return targets.Request(c.rec, c.Site, request)
 	}
-	return connection
+	return c.rec.Connect(c.Site, request)
 }
 
 // child is a process that inherits all but the arguments.

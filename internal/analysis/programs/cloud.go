@@ -46,23 +46,7 @@ func cloudClient(c *call) {
 	if endpoint := a.value("--endpoint-url"); endpoint.Text != "" && endpoint.Known() {
 		c.connect(effects.Request{Target: endpoint, Upload: true, Body: uploaded})
 	}
-	statements := a.values("--query-string")
-	if indexOf(a.operands, "query", "shell", "sql", "pg:psql", "execute") >= 0 {
-		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{
-			c.Stdin, c.rec.Content(c.readAll(a.values("--source"), effects.Reach{})),
-		})
-	}
-	if !a.has("--dry_run", "--dry-run") &&
-		slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
-		c.run.Facts.Add(event.DestroysData)
-	}
-	isSQL := indexOf(a.operands, "pg:psql") >= 0 || c.name == "aws" && a.has("--query-string") && a.operand(0) != "logs" ||
-		among(c.name, "bq", "wrangler", "turso") && indexOf(a.operands, "query", "shell", "execute") >= 0
-	if isSQL && !a.has("--dry_run", "--local") && (c.name != "wrangler" || a.has("--remote")) {
-		c.findings.Access = AccessOfSQL(slices.Concat(a.values("--query-string", "-c"), []flow.Value{
-			c.rec.Content(c.Stdin), c.rec.Content(c.readAll(a.values("--source"), effects.Reach{})),
-		}, slices.DeleteFunc(slices.Clone(a.operands), func(word flow.Value) bool { return !strings.Contains(word.Text, " ") }))...)
-	}
+	c.judgeQueries(a)
 	if command := a.value("--query-string"); command.Text != "" && indexOf(a.operands, "ssh") >= 0 {
 		c.moveTo(c.name)
 		c.interpret(command)
@@ -75,6 +59,26 @@ func cloudClient(c *call) {
 		c.start(plain("-a,--app=", "-s,--service=", "-e,--environment=", "-r,--remote=").untilOperand().parse(c.args[1:]).operands)
 	}
 	c.printUnknown()
+}
+
+// judgeQueries looks at the SQL that a cloud's client is given.
+func (c *call) judgeQueries(a *arguments) {
+	statements := a.values("--query-string")
+	var script flow.Value
+	if indexOf(a.operands, "query", "shell", "sql", "pg:psql", "execute") >= 0 {
+		script = c.rec.Content(c.readAll(a.values("--source"), effects.Reach{}))
+		statements = slices.Concat(statements, a.operands, a.values("--query"), []flow.Value{c.Stdin, script})
+	}
+	if !a.has("--dry_run", "--dry-run") &&
+		slices.ContainsFunc(statements, func(statement flow.Value) bool { return DestroysData(statement.Text) }) {
+		c.run.Facts.Add(event.DestroysData)
+	}
+	isSQL := indexOf(a.operands, "pg:psql") >= 0 || c.name == "aws" && a.has("--query-string") && a.operand(0) != "logs" ||
+		among(c.name, "bq", "wrangler", "turso") && indexOf(a.operands, "query", "shell", "execute") >= 0
+	if isSQL && !a.has("--dry_run", "--local") && (c.name != "wrangler" || a.has("--remote")) {
+		sentences := slices.DeleteFunc(slices.Clone(a.operands), func(word flow.Value) bool { return !strings.Contains(word.Text, " ") })
+		c.findings.Access = AccessOfSQL(slices.Concat(a.values("--query-string"), []flow.Value{c.rec.Content(c.Stdin), script}, sentences)...)
+	}
 }
 
 // giveAccounts tells of the buckets that a command changes, and of the app that Heroku takes from a git remote.

@@ -49,17 +49,17 @@ func databaseTool(c *call) {
 
 // noteAccess tells what a client's statements do, and to which databases.
 func (c *call) noteAccess(text flow.Value) {
-	found, access := &c.findings, AccessOfSQL(text)
-	switch {
+	switch found := &c.findings; {
+	case !targets.Knows(c.name): // its database is a file
 	case among(c.name, "redis-cli", "valkey-cli"):
-		access = accessOfRedis(text.Text)
+		found.Access = max(found.Access, accessOfRedis(text.Text))
 	case strings.HasPrefix(c.name, "mongo"):
-		access = accessOfMongo(text.Text)
+		found.Access = max(found.Access, accessOfMongo(text.Text))
 		found.Databases.Wider = found.Databases.Wider || contains.Any(text.Text, "getSiblingDB", "getDB", "use ", "use(", "connect(", "Mongo(")
 	default:
 		c.noteDatabases(text.Text)
+		found.Access = max(found.Access, AccessOfSQL(text))
 	}
-	found.Access = max(found.Access, access)
 }
 
 func (c *call) noteDatabases(sql string) {

@@ -8,6 +8,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/text/words"
 )
 
 var searchOptions = []string{
@@ -85,7 +86,7 @@ func (c *call) printVariablesLike(patterns []flow.Value) {
 	secrets := c.rec.SecretVariables(c.Site)
 	for _, pattern := range patterns {
 		text := strings.ReplaceAll(pattern.Text, `\|`, "|")
-		names := slices.DeleteFunc(strings.FieldsFunc(text, isNotInName), func(word string) bool {
+		names := slices.DeleteFunc(strings.FieldsFunc(text, words.IsNotInName), func(word string) bool {
 			return !detect.SecretName(word) && !strings.EqualFold(word, "key")
 		})
 		if len(secrets) > 0 {
@@ -101,10 +102,6 @@ func (c *call) printVariablesLike(patterns []flow.Value) {
 		}
 	}
 	c.printUnknown(picked...)
-}
-
-func isNotInName(r rune) bool {
-	return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
 }
 
 func sed(c *call) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/text/contains"
+	"agent-guard/internal/text/words"
 )
 
 // DestroysData reports whether SQL, or a MongoDB or Redis command, drops, empties or overwrites all of something that holds data.
@@ -49,7 +50,7 @@ const quotedName = "'"
 // sqlStatements splits SQL into statements of lower-case words, leaving out comments.
 func sqlStatements(text string) [][]string {
 	var statements [][]string
-	var words []string
+	var said []string
 	for text = strings.ToLower(text) + ";"; text != ""; {
 		length := 1
 		skipTo := func(end string, start int) {
@@ -59,8 +60,8 @@ func sqlStatements(text string) [][]string {
 			}
 		}
 		switch c := text[0]; {
-		case c == ';' && words != nil:
-			statements, words = append(statements, words), nil
+		case c == ';' && said != nil:
+			statements, said = append(statements, said), nil
 		case strings.HasPrefix(text, "--"):
 			skipTo("\n", 2)
 		case strings.HasPrefix(text, "/*!"): // MySQL runs what such a comment holds
@@ -69,14 +70,14 @@ func sqlStatements(text string) [][]string {
 			skipTo("*/", 2)
 		case c == '\'' || c == '"' || c == '`':
 			skipTo(text[:1], 1)
-			words = append(words, quotedName+strings.Trim(text[:length], text[:1]))
-		case c == '\\' || c == '.' && words == nil: // a client's own command ends with its line
+			said = append(said, quotedName+strings.Trim(text[:length], text[:1]))
+		case c == '\\' || c == '.' && said == nil: // a client's own command ends with its line
 			skipTo("\n", 1)
 		case strings.IndexByte("()=.,", c) >= 0:
-			words = append(words, text[:1])
-		case !isNotInName(rune(c)):
-			length = strings.IndexFunc(text, isNotInName)
-			words = append(words, text[:length])
+			said = append(said, text[:1])
+		case !words.IsNotInName(rune(c)):
+			length = strings.IndexFunc(text, words.IsNotInName)
+			said = append(said, text[:length])
 		}
 		text = text[max(1, length):]
 	}

@@ -61,19 +61,16 @@ func ssh(c *call) {
 // overSSH records a connection, with the jump hosts and redirections that its options add.
 func (c *call) overSSH(a *arguments, destination flow.Value, upload bool, body ...flow.Value) flow.Value {
 	hosts := append([]flow.Value{destination}, lines(flow.Concat(a.values("-J", "-W"), ","), ",")...)
-	for _, setting := range a.values("-o") {
-		switch key, value := sshSetting(setting); key {
-		case "hostname", "proxyjump":
-			hosts = append(hosts, lines(value, ",")...)
-		case "proxycommand", "localcommand":
-			c.interpret(value.With(strings.ReplaceAll(value.Text, "%h", destination.Text)))
-		}
-	}
 	alias := address.Parse(destination.Text)[0].Host
 	hostName := c.rec.SSHHostName(c.Site, a.value("-F").Text, alias)
 	for _, setting := range a.values("-o") {
-		if key, value := sshSetting(setting); key == "hostname" {
-			hostName = value.Text
+		switch key, value := sshSetting(setting); key {
+		case "hostname":
+			hosts, hostName = append(hosts, lines(value, ",")...), value.Text
+		case "proxyjump":
+			hosts = append(hosts, lines(value, ",")...)
+		case "proxycommand", "localcommand":
+			c.interpret(value.With(strings.ReplaceAll(value.Text, "%h", destination.Text)))
 		}
 	}
 	if hostName != alias {

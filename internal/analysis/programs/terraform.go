@@ -8,6 +8,7 @@ import (
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/text/words"
 )
 
 // terraform tells whether a sensitive output would be printed bare: when it is asked for by name, or picked from the
@@ -40,16 +41,16 @@ func terraform(c *call) {
 
 // picksSensitive reports whether a filter takes the value of a sensitive output, or those of all while there is one.
 func picksSensitive(filter *event.Effect, outputs map[string]bool) bool {
-	words := strings.FieldsFunc(strings.Join(filter.Args, " "), isNotInName)
-	if !among(filter.Program, "jq", "yq", "gojq", "grep", "rg") || !slices.Contains(words, "value") {
+	said := strings.FieldsFunc(strings.Join(filter.Args, " "), words.IsNotInName)
+	if !among(filter.Program, "jq", "yq", "gojq", "grep", "rg") || !slices.Contains(said, "value") {
 		return false
 	}
 	namesPlain, anySensitive := false, false
 	for name, sensitive := range outputs {
-		namesPlain, anySensitive = namesPlain || !sensitive && slices.Contains(words, name), anySensitive || sensitive
+		namesPlain, anySensitive = namesPlain || !sensitive && slices.Contains(said, name), anySensitive || sensitive
 	}
 	return anySensitive && !namesPlain ||
-		slices.ContainsFunc(words, func(word string) bool { return outputs[word] || detect.SecretName(word) })
+		slices.ContainsFunc(said, func(word string) bool { return outputs[word] || detect.SecretName(word) })
 }
 
 // declaredOutputs says of each output in the configuration whether it is sensitive.

@@ -55,9 +55,11 @@ func markDelete(e *event.Effect, name words.Name) {
 	}
 }
 
-// Request gives the connections of a web request their target, and says whether they change or delete something there.
-func Request(rec *effects.Recorder, connections []*event.Effect, method string, body []flow.Value) {
-	for _, e := range connections {
+// Request records a web request, gives it its target, and says whether it changes or deletes something there.
+func Request(rec *effects.Recorder, site effects.Site, request effects.Request) *effects.Connection {
+	before := rec.Mark()
+	connection := rec.Connect(site, request)
+	for _, e := range rec.Since(before) {
 		if e.Host == "" {
 			continue
 		}
@@ -67,8 +69,8 @@ func Request(rec *effects.Recorder, connections []*event.Effect, method string, 
 		}
 		route := routeOf(e.Resource)
 		last := route[max(0, len(route)-1):]
-		mutations, isGraphQL := mutationsIn(rec, body)
-		switch method = strings.ToUpper(method); {
+		mutations, isGraphQL := mutationsIn(rec, request.Body)
+		switch method := strings.ToUpper(request.Method); {
 		case isGraphQL:
 			for _, mutation := range mutations {
 				if mark(e, Changes); mutation.Has(deletingWords...) {
@@ -85,6 +87,7 @@ func Request(rec *effects.Recorder, connections []*event.Effect, method string, 
 			}
 		}
 	}
+	return connection
 }
 
 func itemName(kind, text, key string) event.TargetName {

@@ -88,11 +88,14 @@ func (c Command) Loaded() (files []effects.EnvFile) {
 // Land gives the command its target, and lends that to what it has started.
 func (c Command) Land(started []*event.Effect) {
 	t := toolNamed(c.Tool)
+	if t.Places == nil {
+		return
+	}
 	access, lends := c.access(t), c.has(t.Lends)
 	decided := func(e *event.Effect) bool {
 		return e.Target != nil && (len(e.Target.Names) > 0 || e.Facts.Has(event.Changes))
 	}
-	if t.Places == nil || t.Fallback && (access == Reads || slices.ContainsFunc(started, decided)) {
+	if t.Fallback && (access == Reads || slices.ContainsFunc(started, decided)) {
 		return
 	}
 	r := newResolver(c, t)

@@ -129,8 +129,8 @@ func (r *resolver) look(l *lookup) {
 
 func (r *resolver) switchTo(key string, v value) {
 	if !onlyPretends(r.Run) {
-		to := effects.Switch{Value: flow.Literal(v.text), Origin: "an earlier " + r.Run.Program, Unsure: !r.Site.Decisive}
-		r.Recorder.Switch(r.switchKey(key), to)
+		to := effects.Switch{Text: v.text, Origin: "an earlier " + r.Run.Program, Unsure: !r.Site.Decisive}
+		r.Recorder.Switched[r.switchKey(key)] = to
 	}
 }
 

@@ -43,7 +43,7 @@ func (r *resolver) from(source string, every bool) (values []value) {
 	case form == "switched":
 		if to, ok := r.Recorder.Switched[r.switchKey(rest)]; ok {
 			r.unsure = r.unsure || to.Unsure
-			return []value{{text: to.Value.Text, origin: to.Origin}}
+			return []value{{text: to.Text, origin: to.Origin}}
 		}
 	case readerOf(form) != nil:
 		return r.fromFile(form, rest, every)
@@ -215,7 +215,7 @@ func (r *resolver) consult(file string) string {
 	}
 	isUsers := text != "" && strings.HasPrefix(file, r.Recorder.Places.Home+"/.")
 	r.unsure = r.unsure || !flow.Literal(text).Known() || r.Site.OtherHome && isUsers
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	return text
 }
 
 func (r *resolver) fail(file string, err error) {

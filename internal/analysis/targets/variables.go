@@ -191,8 +191,7 @@ func EnvFilesBehind(word flow.Value) (files []effects.EnvFile) {
 
 // variableNames returns the words of a text that are written as the names of variables are.
 func variableNames(text string) []string {
-	isOther := func(c rune) bool { return c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') }
-	return slices.DeleteFunc(strings.FieldsFunc(text, isOther), func(word string) bool {
+	return slices.DeleteFunc(strings.FieldsFunc(text, words.IsNotInName), func(word string) bool {
 		return word != strings.ToUpper(word) || len(word) < len("DSN") || word[0] < 'A' || word == "ENV"
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
+	"agent-guard/internal/text/words"
 )
 
 //go:embed places.txt
@@ -37,12 +38,8 @@ func (f *finder) mask(w word) {
 func isReference(value string) bool {
 	value = strings.Trim(value, `"'\`)
 	name, isVariable := strings.CutPrefix(value, "$")
-	isVariable = isVariable && (name == "" || name[0] == '{' || name[0] == '(' || !strings.ContainsFunc(name, isNotInName))
+	isVariable = isVariable && (name == "" || name[0] == '{' || name[0] == '(' || !strings.ContainsFunc(name, words.IsNotInName))
 	return value == "" || value == "-" || value == "…" || isVariable || strings.HasPrefix(value, "[REDACTED:")
-}
-
-func isNotInName(r rune) bool {
-	return r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9')
 }
 
 func (f *finder) script(text word, depth int) {

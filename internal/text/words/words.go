@@ -33,3 +33,8 @@ func (n Name) Has(words ...string) bool {
 
 // EndsIn is like Has, for the last word.
 func (n Name) EndsIn(words ...string) bool { return n[max(0, len(n)-1):].Has(words...) }
+
+// IsNotInName reports whether a character cannot stand in the name of a variable.
+func IsNotInName(r rune) bool {
+	return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+}
