@@ -71,6 +71,26 @@ type Object struct {
 	Variable string
 	// Broad means that the file is private only because a preset makes the whole project so.
 	Broad bool
+	// Lines narrows the effect to the lines of the file that pass each filter.
+	Lines []LineFilter
+	// Stakes lists all that a yes to the effect allows. A later effect that has no others needs no question.
+	Stakes []Stake
+}
+
+// A LineFilter picks the lines that a Go regular expression matches, or with Invert the others.
+// Without a pattern it picks those from First to Last, counted from 1.
+type LineFilter struct {
+	Pattern     string
+	Invert      bool
+	First, Last int
+}
+
+// A Stake is one thing that a person can say yes to for the session, such as writing a file or showing one secret.
+// The zero value stands for what no yes can cover.
+type Stake struct {
+	What string
+	// Lapses means that the yes ends when untrusted content next arrives.
+	Lapses bool
 }
 
 // A Connection is where an effect goes on the network.

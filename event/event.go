@@ -37,6 +37,8 @@ type Event struct {
 	Unattended bool
 	// UnseenInput means that the host lets the model type into a running command, and fires no hook for that.
 	UnseenInput bool
+	// HidesReason means that the host's dialog for this call may not show why the guard asks.
+	HidesReason bool
 
 	Cwd     string
 	Project string // the folder in which the session began
@@ -135,6 +137,8 @@ type Action struct {
 	Text   string
 	Old    string
 	All    bool
+	// Lines narrows a read or a search to some lines.
+	Lines []LineFilter
 	// Dir is the folder in which it is done, if that is not the event's Cwd.
 	Dir string
 	// Remote means that the agent runs on another machine.

@@ -123,6 +123,10 @@ const (
 	Approved
 	Sweeping
 
+	// What a call does with credentials.
+	Credential
+	OnlySettings
+
 	factCount
 )
 
@@ -215,4 +219,6 @@ var factNames = [factCount]string{
 	Planned:         "planned",
 	Approved:        "approved",
 	Sweeping:        "sweeping",
+	Credential:      "credential",
+	OnlySettings:    "only-settings",
 }

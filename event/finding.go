@@ -30,4 +30,6 @@ type Finding struct {
 	Decoy string
 	// BareRequest marks an injection that only asks for something, as an honest support ticket does too.
 	BareRequest bool
+	// Unmistakable marks an injection that no honest prompt, test or manual would read like.
+	Unmistakable bool
 }

@@ -23,16 +23,20 @@ func (p *Policy) Classify(call Call) {
 			if !e.Facts.HasAny(event.Temporary, event.Remote, event.Permissions) && d.isMemory(e) {
 				e.Facts.Add(event.Memory)
 			}
+			if e.Facts.Has(event.Exists) && !e.Facts.HasAny(event.Appends, event.Permissions, event.Recursive) &&
+				d.touches([]string{"list:credentials"}, e) {
+				e.Facts.Add(event.Credential)
+			}
 		case !flows:
 		case e.Variable != "":
 			if e.Facts.Has(event.HasSecret) {
-				e.Facts.Add(event.Private)
+				e.Facts.Add(event.Private, event.Credential)
 			}
 		case e.Kind == event.Read:
 			d.classifyRead(e)
 		case e.Kind == event.Run:
 			if _, prints := d.runs(tokens, e); prints && !d.hasArgument(e, "--help") {
-				e.Facts.Add(event.Private)
+				e.Facts.Add(event.Private, event.Credential)
 			}
 			if _, prints := d.runs(strangers, e); prints {
 				e.Facts.Add(event.Untrusted)
@@ -53,8 +57,42 @@ func (d *decision) isMemory(e *event.Effect) bool {
 
 func (d *decision) classifyRead(e *event.Effect) {
 	if d.touches([]string{"list:credentials", "list:credential-stores"}, e) {
-		e.Facts.Add(event.Private)
+		e.Facts.Add(event.Private, event.Credential)
 	}
+	d.classifyPath(e)
+}
+
+// Declassify is for an effect on credentials that turns out to yield no secret. It stays private if the policy calls its path so.
+func (p *Policy) Declassify(call Call, e *event.Effect) {
+	e.Facts.Remove(event.Private)
+	if e.Kind == event.Read && e.Path != "" {
+		(&decision{Policy: p, Call: call}).classifyPath(e)
+	}
+}
+
+// ShowsAny reports whether a call shows a file that is on a list.
+func (p *Policy) ShowsAny(call Call, list string) bool {
+	return slices.Contains(p.showings(call, list), true)
+}
+
+// ShowsOnly reports whether a call shows files, all of which are on a list.
+func (p *Policy) ShowsOnly(call Call, list string) bool {
+	listed := p.showings(call, list)
+	return listed != nil && !slices.Contains(listed, false)
+}
+
+// showings says of each file that a call shows whether it is on a list.
+func (p *Policy) showings(call Call, list string) (listed []bool) {
+	d := &decision{Policy: p, Call: call}
+	for _, e := range call.Effects {
+		if e.Kind == event.Read && e.Facts.Has(event.Shown) {
+			listed = append(listed, d.touches([]string{listPrefix + list}, e))
+		}
+	}
+	return listed
+}
+
+func (d *decision) classifyPath(e *event.Effect) {
 	for _, l := range d.layers {
 		if len(l.private) > 0 && d.touches(l.private, e) {
 			e.Broad = l.isPreset && (e.Broad || !e.Facts.Has(event.Private))

@@ -11,7 +11,6 @@ import (
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
-	"agent-guard/internal/session/memory"
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
@@ -91,7 +90,7 @@ func (g *guard) try(example string) event.Outcome {
 	g.scanners = inspect.Open(g.world, state.Folder{}, g.policy.Detectors())
 	lowered := g.lower()
 	all := g.scanners.Call(lowered)
-	memory.Review(g.world, lowered)
+	g.memory.Review(lowered)
 	g.weigh(lowered)
 	for _, e := range all {
 		if e.Facts.Has(event.Memory) {

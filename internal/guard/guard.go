@@ -14,6 +14,7 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
+	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/lower"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/explain"
@@ -96,6 +97,7 @@ func (g *guard) joinSession() error {
 
 func (g *guard) dispatch() event.Outcome {
 	g.scanners = inspect.Open(g.world, g.store, g.policy.Detectors())
+	g.scanners.Project = g.event.Project
 	defer func() {
 		if g.session != nil {
 			g.session.Ledger.Close()
@@ -136,6 +138,18 @@ func (g *guard) lower() effects.Result {
 	g.memory.Alias(lowered.Effects)
 	g.policy.Classify(g.call(lowered.Effects))
 	g.memory.Mark(lowered.Effects)
+	for _, e := range lowered.Effects {
+		if !e.Facts.Has(event.Credential) {
+			continue
+		}
+		after, rewrites := lowered.Rewrites[e]
+		if !rewrites {
+			after = flow.Unknown()
+		}
+		if g.scanners.MarkSettings(e, after); e.Facts.Has(event.OnlySettings) {
+			g.policy.Declassify(g.call(nil), e)
+		}
+	}
 	return lowered
 }
 
@@ -152,6 +166,9 @@ func (g *guard) call(all []*event.Effect) rules.Call {
 
 // openSession takes the session's lock, which is held until the event has been handled.
 func (g *guard) openSession() *contain.Session {
+	if g.session != nil {
+		return g.session
+	}
 	g.session = &contain.Session{
 		Event: g.event, Policy: g.policy, Ledger: g.openLedger(g.event.Session), Home: g.places.Home, Now: g.world.Now(),
 		Records: g.host().Records(g.event),

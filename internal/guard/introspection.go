@@ -53,14 +53,12 @@ func (g *guard) scanResult(all []*event.Effect) inspect.Report {
 		query.Void(g.store, g.event, tool)
 	}
 	if !queried || !query.Signed(g.store, g.event) {
-		return g.scanners.Result(g.event.Result, g.policy.WithholdsInjection())
+		return g.scanners.Result(g.event.Result, g.policy.WithholdsInjection(), g.excuses(all))
 	}
 	for _, e := range all {
 		e.Facts.Remove(event.Untrusted)
 	}
-	report := g.scanners.Result(g.event.Result, false)
-	report.Injections = nil
-	return report
+	return g.scanners.Result(g.event.Result, false, func(f event.Finding) bool { return f.Kind == event.Injection })
 }
 
 // keepReplies stores those that an event delivers, once the server is wanted.
@@ -72,7 +70,7 @@ func (g *guard) keepReplies(flagged bool) {
 
 // asDelivered takes out of a reply what its first reader did not get, and canaries too.
 func (g *guard) asDelivered(text string) string {
-	if texts := g.scanners.Result([]event.Field{{Text: text}}, g.policy.WithholdsInjection()).Texts; texts != nil {
+	if texts := g.scanners.Result([]event.Field{{Text: text}}, g.policy.WithholdsInjection(), g.excuses(nil)).Texts; texts != nil {
 		text = texts[0]
 	}
 	return g.scanners.Mask(text)

@@ -6,14 +6,13 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/audit/explain"
 	"agent-guard/internal/session/ledger"
-	"agent-guard/internal/session/memory"
 )
 
 // judge decides on a call that is about to run.
 func (g *guard) judge() event.Outcome {
 	lowered := g.lower()
 	all := g.scanners.Call(lowered)
-	proposals := memory.Review(g.world, lowered)
+	proposals := g.memory.Review(lowered)
 	g.markUnvetted(all)
 	atStake := g.weigh(lowered)
 

@@ -11,7 +11,7 @@ import (
 // hearPrompt takes the destinations in a prompt as the user's choice, unless an agent wrote it.
 func (g *guard) hearPrompt() event.Outcome {
 	all := g.lower().Effects
-	report := g.scanners.Result(g.event.Result, false)
+	report := g.scanners.Result(g.event.Result, false, g.excuses(all))
 	session := g.openSession()
 	g.endTurn(undo.Store.NewTurn)
 	if text := g.event.UserText; text != "" {

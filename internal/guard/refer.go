@@ -65,25 +65,26 @@ func (g *guard) isApproved(box inbox.Inbox, key string, rules []string) bool {
 	return box.Use(key, rules, twin, g.world.Now())
 }
 
-// whyQueued is empty if the host's dialog will do.
+// whyQueued is empty if the host's dialog will do. That shows what would be written, but may not show the guard's warning.
 func (g *guard) whyQueued(outcome event.Outcome) string {
 	if g.event.Unattended || g.session.Unattended() || g.world.Now().Before(inbox.AwayUntil(g.store)) {
 		return "nobody is attending"
 	}
-	exposed := g.session.Exposed(outcome.Effects)
-	for _, m := range outcome.Matches {
-		for _, one := range append([]event.Match{m}, m.Others...) {
-			if !m.Excepted && !m.Observed && one.Effect.Facts.Has(event.Unreviewed) && (exposed || g.memory.IsAutomatic(one.Effect)) {
-				return "the host's dialog would not tell them why"
-			}
-		}
+	changesMemory := slices.ContainsFunc(outcome.Matches, func(m event.Match) bool {
+		return !m.Excepted && !m.Observed && m.Effect.Facts.Has(event.Unreviewed)
+	})
+	if changesMemory && g.event.HidesReason && g.session.Self.Labels.HasAll(event.FlaggedInjection) {
+		return "the host's dialog would not tell them of the flagged injection"
 	}
 	return ""
 }
 
 func marksOf(proposals []*memory.Proposal) string {
 	text := ""
-	for _, mark := range [...][2]string{{memory.MarkURL, "a URL"}, {memory.MarkCommand, "a command"}} {
+	for _, mark := range [...][2]string{
+		{memory.MarkQuote, "the words of an attack, as a quotation"}, {memory.MarkInstall, "a line that downloads a script and runs it"},
+		{memory.MarkURL, "a URL"}, {memory.MarkCommand, "a command"},
+	} {
 		if slices.ContainsFunc(proposals, func(p *memory.Proposal) bool { return slices.Contains(p.Marks, mark[0]) }) {
 			text += "\nFor the reviewer: the new text holds " + mark[1] + "."
 		}

@@ -34,6 +34,7 @@ func (g *guard) review() event.Outcome {
 		}
 	}
 	g.rememberValues(all, len(report.Secrets) > 0)
+	g.declassifySpent(all, report)
 	if g.event.UserText != "" {
 		session.Heard(g.event.UserText)
 	}
@@ -41,6 +42,20 @@ func (g *guard) review() event.Outcome {
 	outcome.Effects = all
 	return g.tellOfLosses(outcome, all)
 }
+
+// declassifySpent keeps the label private from an agent that was shown credentials, if no secret has reached the model.
+func (g *guard) declassifySpent(all []*event.Effect, report inspect.Report) {
+	if !g.rewritesResult() {
+		report.Texts = nil
+	}
+	for _, e := range all {
+		if e.Facts.Has(event.Credential) && !e.Facts.HasAny(event.Copied, event.Sent) && inspect.Spent(g.event.Result, report.Texts, e.Path) {
+			g.policy.Declassify(g.call(nil), e)
+		}
+	}
+}
+
+func (g *guard) rewritesResult() bool { return g.event.Kind == event.PostTool && !g.policy.Observes() }
 
 func printsOnlyASecret(all []*event.Effect) bool {
 	shown := slices.DeleteFunc(slices.Clone(all), func(e *event.Effect) bool {
@@ -126,14 +141,13 @@ func (g *guard) annotate(report inspect.Report) event.Outcome {
 	if g.event.Tool != "" {
 		source = g.session.Plain(g.event.Tool)
 	}
-	rewrites := g.event.Kind == event.PostTool && !g.policy.Observes()
 	if len(report.Injections) > 0 {
 		outcome.Notice = injectionNotice
 		outcome.Warnings = append(outcome.Warnings,
 			"agent-guard: a result from "+source+" looks like a prompt injection ("+report.Injections[0].Rule+").")
 	}
 	switch {
-	case rewrites && report.Texts != nil:
+	case g.rewritesResult() && report.Texts != nil:
 		outcome.Result, outcome.Notice = report.Texts, joinSentences(outcome.Notice, redactionNotice)
 	case len(report.Secrets) > 0:
 		outcome.Notice = joinSentences(outcome.Notice, exposureNotice)

@@ -20,6 +20,10 @@ func (g *guard) alsoShown(all []*event.Effect) []*event.Effect {
 		!g.policy.LabelsPaths() && !g.session.Ledger.LabelsFiles() {
 		return nil
 	}
+	return g.filesBehind(all)
+}
+
+func (g *guard) filesBehind(all []*event.Effect) []*event.Effect {
 	var files, searched []string
 	for _, e := range all {
 		switch {

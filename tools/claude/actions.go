@@ -2,6 +2,9 @@ package claude
 
 import (
 	"cmp"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"agent-guard/event"
@@ -26,7 +29,9 @@ func actions(tool string, in host.Reader) []event.Action {
 	case "Monitor":
 		return monitor(in)
 	case "Read":
-		return one(event.Action{Kind: event.ReadFile, Target: in.Required("file_path")})
+		return one(read(in))
+	case "LSP": // it tells of the code around a place in a file
+		return one(event.Action{Kind: event.ListFiles, Target: cmp.Or(in.Optional("filePath"), ".")})
 	case "Grep":
 		return grep(in)
 	case "Write":
@@ -106,10 +111,30 @@ func monitor(in host.Reader) []event.Action {
 	}
 }
 
+func read(in host.Reader) event.Action {
+	read := event.Action{Kind: event.ReadFile, Target: in.Required("file_path")}
+	if limit, err := strconv.Atoi(in.Get("limit").Text); err == nil && limit > 0 {
+		offset, err := strconv.Atoi(cmp.Or(in.Get("offset").Text, "1"))
+		if err == nil && offset >= 0 && max(offset, limit) < math.MaxInt32 {
+			read.Lines = []event.LineFilter{{First: max(1, offset), Last: max(1, offset) + limit - 1}}
+		}
+	}
+	return read
+}
+
 func grep(in host.Reader) []event.Action {
 	search := event.Action{Kind: event.SearchFiles, Target: cmp.Or(in.Optional("path"), "."), Text: in.Optional("glob")}
 	if in.Optional("output_mode") != "content" { // it prints only names or counts
 		search.Kind = event.ListFiles
+	}
+	showsMore := slices.ContainsFunc([]string{"-A", "-B", "-C", "context", "multiline"}, func(key string) bool {
+		return !slices.Contains([]string{"", "0", "false"}, in.Get(key).Text) || in.Get(key).IsTrue()
+	})
+	if pattern := in.Optional("pattern"); pattern != "" && !showsMore {
+		if in.Has("-i") {
+			pattern = "(?i)" + pattern
+		}
+		search.Lines = []event.LineFilter{{Pattern: pattern}}
 	}
 	return []event.Action{search}
 }

@@ -96,6 +96,8 @@ func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 	}
 	p.Event.Input = string(p.source[input.Start:input.End])
 	p.Event.Actions = actions(p.Event.Tool, input)
+	// The release whose dialog for a write shows the reason is also the first to tell of the context window.
+	p.Event.HidesReason = changesFiles(p.Event.Tool) && !fields.Has("context_window")
 	if isAgentTool(p.Event.Tool) {
 		p.Event.Actions[0].Waits = waits(input.Value, getenv)
 	}
@@ -115,8 +117,11 @@ func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 
 // returnsOwnWords names the tools whose result only repeats what the model or the user gave them.
 func returnsOwnWords(tool string) bool {
-	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit" || tool == "CronCreate" ||
-		isInert(tool) && tool != "TaskOutput"
+	return changesFiles(tool) || tool == "CronCreate" || isInert(tool) && tool != "TaskOutput"
+}
+
+func changesFiles(tool string) bool {
+	return tool == "Write" || tool == "Edit" || tool == "MultiEdit" || tool == "NotebookEdit"
 }
 
 func (p *payload) readResponse(response jsontree.Value) {

@@ -31,7 +31,7 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 		Host: Name, Name: cmp.Or(r.Optional("hook_event_name"), nameOf(r)),
 		Session: cmp.Or(parent, r.Optional(key("sessionId", "session_id"))),
 		Cwd:     r.Optional("cwd"), Project: cmp.Or(getenv("COPILOT_PROJECT_DIR"), getenv("CLAUDE_PROJECT_DIR")),
-		Firing: firing(r.Get("timestamp").Text),
+		Firing: firing(r.Get("timestamp").Text), HidesReason: true,
 	}
 	if parent != "" {
 		ev.Alias = r.Optional(key("sessionId", "session_id"))

@@ -26,6 +26,10 @@ func Client() hookfile.Client {
 		ManagedFile: "/etc/gemini-cli/" + settingsName, ManagedMacFile: "/Library/Application Support/GeminiCli/" + settingsName,
 		Seed:          "{\n  \"$schema\": \"https://raw.githubusercontent.com/google-gemini/gemini-cli/main/schemas/settings.schema.json\"\n}\n",
 		TakesComments: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
+		Keys: hookfile.Keys{
+			Harmless: "$schema ui.* model.* general.vimMode output.format",
+			Grants:   "tools.allowed", Limits: "tools.exclude mcp.excluded",
+		},
 	}
 }
 

@@ -108,6 +108,13 @@ func (r *Recorder) readTarget(site Site, t target, reach Reach) flow.Value {
 	return flow.Unknown(from)
 }
 
+// ReadLines records that a later command takes some of the lines that a read has yielded, which may flow elsewhere whole.
+func (r *Recorder) ReadLines(site Site, read *event.Effect, filter event.LineFilter) *flow.Node {
+	narrower := event.Effect{Kind: event.Read, Facts: read.Facts.Without(event.Shown, event.Copied), Object: read.Object}
+	narrower.Lines = append(slices.Clip(read.Lines), filter)
+	return flow.Source(r.Add(site, narrower))
+}
+
 // narrowToName makes an effect on a folder one on the files beneath it that a find picks by name.
 func (r *Recorder) narrowToName(e *event.Effect, t target) {
 	e.Path = path.Join(t.path, t.only)

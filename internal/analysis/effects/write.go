@@ -67,11 +67,12 @@ func (o *Output) Write(v flow.Value) {
 }
 
 // Edit records a change within files. after is the whole new content as far as it is known, and added its new text.
-func (r *Recorder) Edit(site Site, word flow.Value, after flow.Value, added ...string) {
+func (r *Recorder) Edit(site Site, word flow.Value, after flow.Value, added ...string) []*event.Effect {
 	site.Conditional = site.Conditional || !after.Known() // most of the old content stays
 	o := r.Create(site, word)
 	o.added = append([]string{}, added...)
 	o.Write(after)
+	return o.effects
 }
 
 // Touch records a change that leaves a file's content as it is, or makes an empty one.
@@ -91,9 +92,11 @@ func (o *Output) finish() {
 		switch {
 		case r.isHostSettings(e):
 			e.Facts.Add(event.HostSettings)
-			if before, after := r.beforeAndAfter(e, content); r.unhooks(before, after, o.added) {
+			before, after := r.beforeAndAfter(e, content)
+			if r.unhooks(before, after, o.added) {
 				e.Facts.Add(event.Unhooks)
 			}
+			e.Stakes = r.stakesInSettings(e, before, after)
 		case isEditorSettings(e):
 			if before, after := r.beforeAndAfter(e, content); r.makesEditorRun(before, after, o.added) {
 				e.Facts.Add(event.RunsUnasked)
@@ -116,6 +119,20 @@ func (r *Recorder) unhooks(before string, after flow.Value, edit []string) bool 
 		return r.Settings.Unhooks(before, after.Text)
 	}
 	return r.namesOffSwitch() || strings.Contains(strings.Join(edit, " "), "agent-guard") && r.Settings.Unhooks(before, "")
+}
+
+// stakesInSettings are the file, and each loosening in it.
+func (r *Recorder) stakesInSettings(e *event.Effect, before string, after flow.Value) []event.Stake {
+	stakes := []event.Stake{{What: "settings " + e.Path}}
+	names := append([]string{e.Path}, e.Aliases...)
+	loosenings, known := r.Settings.Loosenings(names[slices.IndexFunc(names, r.Settings.Owns)], before, after.Text)
+	if !known || !after.Known() || after.Filtered {
+		return append(stakes, event.Stake{})
+	}
+	for _, loosening := range loosenings {
+		stakes = append(stakes, event.Stake{What: e.Path + "\n" + loosening, Lapses: true})
+	}
+	return stakes
 }
 
 // namesOffSwitch looks at the words of all the call's commands, since one may work out what another writes.

@@ -50,7 +50,9 @@ func (t toolCall) classify(call *event.Effect) {
 		return
 	}
 	for _, field := range t.Args {
-		if key := words.Of(field.Key); key.EndsIn("raw", "mime") {
+		if key := words.Of(field.Key); t.rec.IsOwnRemote(field.Text) {
+			continue // a link to the project's own pull request names nobody
+		} else if key.EndsIn("raw", "mime") {
 			call.To = append(call.To, mention.Recipients(field.Text)...)
 		} else if isDestination(key) {
 			call.To = append(call.To, mention.Destinations(field.Text)...)

@@ -54,7 +54,7 @@ func (l lowering) action(a event.Action) {
 		}
 		l.inline(inline.JavaScript, text)
 	case event.ReadFile:
-		l.show(l.file(a.Target), effects.Reach{})
+		l.show(l.file(a.Target), effects.Reach{}, a.Lines...)
 	case event.SearchFiles:
 		l.search(a)
 	case event.ListFiles:
@@ -121,8 +121,12 @@ func (l lowering) file(name string) flow.Value {
 	return flow.Literal(programs.ExpandTildes(event.Action{Target: name}, l.rec.Places.Home).Target)
 }
 
-func (l lowering) show(file flow.Value, reach effects.Reach) {
-	l.rec.Read(l.site, file, reach).From.Mark(event.Shown)
+func (l lowering) show(file flow.Value, reach effects.Reach, lines ...event.LineFilter) {
+	from := l.rec.Read(l.site, file, reach).From
+	from.Mark(event.Shown)
+	if read := from.Only(); read != nil {
+		read.Lines = lines
+	}
 }
 
 func (l lowering) search(a event.Action) {
@@ -130,5 +134,5 @@ func (l lowering) search(a event.Action) {
 	if a.Text != "" && a.Text[0] != '!' && !l.rec.IsFile(l.site, place.Text) {
 		place = flow.Selection(place.Text, path.Base(a.Text))
 	}
-	l.show(place, effects.Reach{Search: true})
+	l.show(place, effects.Reach{Search: true}, a.Lines...)
 }

@@ -7,6 +7,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/analysis/inline"
 	"agent-guard/internal/analysis/programs"
 	"agent-guard/internal/analysis/targets"
 	"agent-guard/internal/text/address"
@@ -174,6 +175,8 @@ func (t toolCall) commands(call *event.Effect) bool {
 		case t.isShell() && key.EndsIn("command", "commands", "cmd"):
 			t.command(flow.Literal(field.Text))
 			ran = true
+		case t.isShell() && key.EndsIn("code", "script") && t.isLocal():
+			ran = t.code(field.Text) || ran
 		case key.EndsIn("command", "commands") && hasArguments && words.Of(t.Server+" "+t.Target).Has(program): // as in call_aws
 			t.command(flow.Literal(field.Text))
 		case key.EndsIn("sql", "statement", "statements") || key.EndsIn("query", "command") && t.isDatabase():
@@ -182,8 +185,29 @@ func (t toolCall) commands(call *event.Effect) bool {
 			}
 		}
 	}
-	return ran && t.value("host", "server", "hostname", "namespace", "pod", "cluster") == "" &&
+	return ran && t.isLocal()
+}
+
+// isLocal reports whether nothing says that a tool runs its commands on another machine.
+func (t toolCall) isLocal() bool {
+	return t.value("host", "server", "hostname", "namespace", "pod", "cluster") == "" &&
 		!words.Of(t.Server).Has("ssh", "remote", "cloud", "sandbox")
+}
+
+// code judges a program whose language the call names, and reports whether it could.
+func (t toolCall) code(text string) bool {
+	language, isInline := map[string]inline.Language{
+		"python": inline.Python, "javascript": inline.JavaScript, "typescript": inline.JavaScript, "ruby": inline.Ruby, "perl": inline.Perl,
+	}[strings.ToLower(t.value("language", "lang"))]
+	switch {
+	case isInline:
+		t.inline(language, flow.Literal(text))
+	case words.Of(t.value("language", "lang")).Has("shell", "bash", "sh", "zsh"):
+		t.command(flow.Literal(text))
+	default:
+		return false
+	}
+	return true
 }
 
 // isDatabase tells a tool that runs a query from one that searches for its words.

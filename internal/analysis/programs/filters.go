@@ -14,8 +14,13 @@ import (
 
 // keepLines covers programs that print some or all of their input's lines. Taking it to be all errs on the safe side.
 func keepLines(c *call) {
-	inputs, output := c.files(c.parsed())
-	c.save(output, c.input(inputs))
+	a := c.parsed()
+	inputs, output := c.files(a)
+	content := c.input(inputs)
+	if filter, known := headFilter(a); known && c.name == "head" {
+		content = c.narrow(content, filter)
+	}
+	c.save(output, content)
 }
 
 // reshape covers programs that print their input in another form.
@@ -107,10 +112,11 @@ func jq(c *call) {
 	}
 }
 
-func (c *call) editInPlace(files []flow.Value, added ...string) {
+func (c *call) editInPlace(files []flow.Value, added ...string) (edits []*event.Effect) {
 	for _, file := range files {
-		c.rec.Edit(c.Site, file, flow.Unknown(), added...)
+		edits = append(edits, c.rec.Edit(c.Site, file, flow.Unknown(), added...)...)
 	}
+	return edits
 }
 
 // recode covers encoders and decoders. What can be decoded is, so that it is judged as well.

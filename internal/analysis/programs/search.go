@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/detect"
+	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/words"
@@ -51,6 +52,9 @@ func grep(c *call) {
 	case strings.Contains(content.Text, flow.AnyDepth) || content.Known():
 		c.print(flow.Value{Text: content.Text, From: flow.Join(content.From, patternFiles.From)})
 	default:
+		if filter, known := c.searchFilter(a, patterns); known {
+			content = c.narrow(content, filter)
+		}
 		content.From = flow.Join(content.From, patternFiles.From)
 		c.print(content.ThroughFilter())
 	}
@@ -114,11 +118,19 @@ func sed(c *call) {
 		scripts, files = files[:min(1, len(files))], from(files, 1)
 	}
 	script := flow.Concat(scripts, "\n")
+	filter, filters := sedFilter(a, scripts)
 	if a.has("--in-place") {
-		c.editInPlace(files, script.Text)
+		for _, edit := range c.editInPlace(files, script.Text) {
+			if filters {
+				edit.Lines = []event.LineFilter{filter}
+			}
+		}
 		return
 	}
 	content := c.input(files)
+	if filters {
+		content = c.narrow(content, filter)
+	}
 	for line := range strings.Lines(script.Text) {
 		command, argument, _ := strings.Cut(strings.TrimSpace(strings.TrimLeft(line, "0123456789$, ")), " ")
 		file := script.With(argument)

@@ -52,6 +52,8 @@ type Client struct {
 	Owns func(path string, env Env) bool
 	// Unhooks reports whether changing such a file's content switches the guard off or weakens it. An absent file is empty.
 	Unhooks func(before, after string) bool
+	// Keys says which changes of such a file loosen nothing.
+	Keys Keys
 	// Digest is set for a client that tells of changes to its settings, and lets the guard refuse them.
 	Digest func(text string) Digest
 }

@@ -40,6 +40,16 @@ func (s Settings) Unhooks(before, after string) bool {
 	})
 }
 
+// Loosenings spells each way in which a change of such a file may let more happen. It reports false if it cannot tell.
+func (s Settings) Loosenings(path, before, after string) (found []string, known bool) {
+	for _, h := range All() {
+		if client := h.Client(); client.Owns(filepath.Clean(path), s.Env) {
+			return client.Loosenings(before, after)
+		}
+	}
+	return nil, false
+}
+
 // NamesOffSwitch reports whether a command, whose result cannot be worked out, sets out to do that.
 func (s Settings) NamesOffSwitch(text string) bool {
 	command := host.Compact(text)

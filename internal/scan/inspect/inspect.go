@@ -18,6 +18,8 @@ import (
 type Scanners struct {
 	// Faults says which of the state could not be read. The scanners go on without it.
 	Faults []error
+	// Project is where the agent works, if one does.
+	Project string
 
 	world      world.World
 	secrets    *detect.Secrets
@@ -49,11 +51,13 @@ func (s *Scanners) findCanaries(text string) []event.Finding {
 	return s.canaries.Find(text)
 }
 
-func (s *Scanners) findSeen(text string) []event.Finding {
+func (s *Scanners) findSeen(text string) []event.Finding { return s.findSeenIn(s.Project, text) }
+
+func (s *Scanners) findSeenIn(project, text string) []event.Finding {
 	if s.remembered == nil {
 		return nil
 	}
-	return s.remembered.Find(text)
+	return s.remembered.FindIn(project, text)
 }
 
 // IsDecoy reports whether a canary has been planted in a file.
@@ -64,7 +68,7 @@ func (s *Scanners) IsDecoy(path string) bool {
 // Mask takes every secret and canary out of text that is to be logged or printed.
 func (s *Scanners) Mask(text string) string {
 	return detect.Redact(text,
-		merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text), passwords.Find(text))))
+		merged(slices.Concat(s.secrets.FindInResult(text), s.findSeenIn("", text), s.findCanaries(text), passwords.Find(text))))
 }
 
 // merged sorts findings, and joins those that overlap.

@@ -20,13 +20,13 @@ type Report struct {
 const withheldRule = "withheld-injection"
 
 // Result scans each field of a result. A canary is left in it: it is there to be taken.
-// With withhold, a flagged passage is taken out as well.
-func (s *Scanners) Result(fields []event.Field, withhold bool) Report {
+// With withhold, a flagged passage is taken out as well. excused knows the findings that do not count where the result comes from.
+func (s *Scanners) Result(fields []event.Field, withhold bool, excused func(event.Finding) bool) Report {
 	var v Report
 	for i, field := range fields {
 		canaries := s.findCanaries(field.Text)
-		secrets := without(slices.Concat(s.secretsIn(field), s.findSeen(field.Text)), canaries)
-		injections := detect.Injection(field.Text)
+		secrets := without(slices.Concat(slices.DeleteFunc(s.secretsIn(field), excused), s.findSeen(field.Text)), canaries)
+		injections := slices.DeleteFunc(detect.Injection(field.Text), excused)
 		v.Secrets = append(v.Secrets, secrets...)
 		v.Canaries = append(v.Canaries, canaries...)
 		v.Injections = append(v.Injections, injections...)
@@ -91,7 +91,7 @@ func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) er
 			text.WriteString(field.Text + "\n")
 		}
 	}
-	return s.remembered.Remember(file, text.String(), now)
+	return s.remembered.Remember(s.Project, file, text.String(), now)
 }
 
 // Matches groups the lines of a search's output, such as "./.env:3:KEY=value", by the file that they name.

@@ -3,8 +3,11 @@
 package remembered
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"agent-guard/detect/fingerprint"
@@ -20,6 +23,7 @@ const (
 	maxValues = 1024
 	// maxPerText keeps one huge file from pushing out all that was known.
 	maxPerText = maxValues / 4
+	maxNote    = 32
 	// refresh is how stale a value's date may be, which spares a write each time a file is read again.
 	refresh = 24 * time.Hour
 )
@@ -38,11 +42,11 @@ func Open(store state.Folder) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{store, table}, nil
+	return &Store{store: store, table: table}, nil
 }
 
 // Remember keeps what is worth protecting in text, which a tool printed from the credential file at path.
-func (s *Store) Remember(path, text string, now time.Time) error {
+func (s *Store) Remember(project, path, text string, now time.Time) error {
 	values := extract(path, text)
 	if len(values) == 0 {
 		return nil
@@ -59,11 +63,14 @@ func (s *Store) Remember(path, text string, now time.Time) error {
 			}
 			i := slices.IndexFunc(entries, func(e fingerprint.Entry) bool { return slices.Contains(e.Prints, both[0]) })
 			if i < 0 {
-				entries = append(entries, fingerprint.Entry{Note: append([]string{date}, v.hosts...), Prints: both})
+				i, entries = len(entries), append(entries, fingerprint.Entry{Note: append([]string{date}, v.hosts...), Prints: both})
 				changed = true
 			} else if now.Sub(lastSeen(entries[i].Note)) > refresh || len(entries[i].Prints) < len(both) {
 				// The hosts stay, or an agent could free a value by writing it down beside a host of its choice.
 				entries[i].Note[0], entries[i].Prints, changed = date, both, true
+			}
+			if note := entries[i].Note; isForDevelopment(v.text) && !slices.Contains(note, tagOf(project)) && len(note) < maxNote {
+				entries[i].Note, changed = append(note, tagOf(project)), true
 			}
 		}
 		slices.SortStableFunc(entries, func(a, b fingerprint.Entry) int { return lastSeen(a.Note).Compare(lastSeen(b.Note)) })
@@ -93,19 +100,28 @@ func prints(key *fingerprint.Key, text string) []fingerprint.Print {
 
 // Find returns the remembered values in text, plain, reversed or encoded, sorted. Their age is judged by the
 // system's clock.
-func (s *Store) Find(text string) []event.Finding {
+func (s *Store) Find(text string) []event.Finding { return s.FindIn("", text) }
+
+// FindIn is like Find for the work in a project. It leaves out the development passwords that were seen only in others.
+func (s *Store) FindIn(project, text string) []event.Finding {
 	var found []event.Finding
 	for _, m := range s.table.Find(text) {
-		if note := s.table.Note(m.Entry); time.Since(lastSeen(note)) <= maxAge {
-			found = append(found, event.Finding{
-				Kind: event.Secret, Rule: Rule, Start: m.Start, End: m.End, Hosts: append([]string(nil), note[1:]...),
-			})
+		note := s.table.Note(m.Entry)
+		isForeign := project != "" && isForDevelopment(text[m.Start:m.End]) && !slices.Contains(note, tagOf(project))
+		if time.Since(lastSeen(note)) <= maxAge && !isForeign {
+			hosts := slices.DeleteFunc(append([]string(nil), note[1:]...), func(item string) bool { return strings.HasPrefix(item, "@") })
+			found = append(found, event.Finding{Kind: event.Secret, Rule: Rule, Start: m.Start, End: m.End, Hosts: hosts})
 		}
 	}
 	return found
 }
 
-// lastSeen reads a note, which is a date followed by hosts.
+func tagOf(project string) string {
+	sum := sha256.Sum256([]byte(project))
+	return "@" + hex.EncodeToString(sum[:6])
+}
+
+// lastSeen reads a note, which is a date followed by hosts and the tags of projects.
 func lastSeen(note []string) time.Time {
 	seconds, _ := strconv.ParseInt(note[0], 10, 64) // the table's checksum has vouched for it
 	return time.Unix(seconds, 0)

@@ -87,7 +87,7 @@ func TestPrivateKeyLines(t *testing.T) {
 func remember(t testing.TB, dir, text string, now time.Time) *Store {
 	s, err := Open(state.At(dir))
 	if assert.NoError(t, err) {
-		assert.NoError(t, s.Remember(".env", text, now))
+		assert.NoError(t, s.Remember("", ".env", text, now))
 	}
 	return s
 }

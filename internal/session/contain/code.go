@@ -3,16 +3,34 @@ package contain
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/text/words"
 )
 
 // anyCode is the key of the one yes that covers unanalysed code.
 const anyCode = "code"
 
-// namesOf are the items under which a written file is marked: its path, and the pattern of its kind.
-func namesOf(file string) []string { return []string{file, "*" + path.Ext(file)} }
+// kindOf is the pattern under which a written file counts for whatever runs all of a project's code, as its tests do.
+func kindOf(file string) string { return "*" + path.Ext(file) }
+
+// reachingWords stand in code that opens a connection, starts a program, or runs or writes other code.
+const reachingWords = `http https url uri urllib urlopen httpx aiohttp requests fetch axios curl wget socket sock net dial dns smtp smtplib
+	ftplib websocket grpc reqwest faraday webhook upload send sendmail post exec execv execve execute subprocess popen spawn fork system shell
+	syscall command process eval compile importlib getattr builtins globals ctypes pickle marshal reflect unsafe base fromhex atob chr
+	codecs rot`
+
+// mayReachOut reports whether what a write adds could take data off the machine when it runs. What cannot be seen may.
+func mayReachOut(e *event.Effect) bool {
+	text := strings.Join(e.Data, "\n")
+	if e.By != nil && (text == "" || strings.Contains(text, flow.Hole)) {
+		return true
+	}
+	return words.Of(strings.ReplaceAll(text, "process.env", "")).Has(strings.Fields(reachingWords)...)
+}
 
 func isWritten(e *event.Effect) bool {
 	return e.Kind == event.Write && !e.Facts.HasAny(event.Permissions, event.Remote, event.UnknownTarget)
@@ -36,7 +54,11 @@ func (s *Session) noteWrites(all []*event.Effect) {
 		var names []string
 		for _, e := range all {
 			if holds && isWritten(e) && (len(e.Beneath) > 0 || s.Ledger.Sighted(ledger.Files, mark, e.Path).Order == 0) {
-				names = append(append(names, namesOf(e.Path)...), e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
+				names = append(append(names, e.Path), e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
+			}
+			if kind := kindOf(e.Path); holds && isWritten(e) && s.Ledger.Sighted(ledger.Files, mark, kind).Order == 0 &&
+				(mark != ledger.Tainted || mayReachOut(e)) {
+				names = append(names, kind)
 			}
 		}
 		s.Ledger.Mark(ledger.Files, mark, "", names)
@@ -55,9 +77,8 @@ func (s *Session) markFreshCode(all []*event.Effect) {
 	}
 	for _, e := range all {
 		if isWritten(e) {
-			for _, name := range namesOf(e.Path) {
-				written[name] = true
-			}
+			written[e.Path] = true
+			written[kindOf(e.Path)] = written[kindOf(e.Path)] || mayReachOut(e)
 		}
 		if e.Facts.Has(event.Unanalysed) && (len(e.Sources) == 0 || slices.ContainsFunc(e.Sources, isFresh)) &&
 			!s.Ledger.Has(ledger.MayRun, anyCode) {

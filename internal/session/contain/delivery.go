@@ -58,6 +58,9 @@ func (s *Session) isOneOfMany(a *ledger.Agent) bool {
 
 // passUp gives a reader the labels that a child's reply carries. That of a quarantined one carries them only in free text.
 func (s *Session) passUp(child, reader *ledger.Agent, hasFreeText bool) {
+	if child.Quarantined && hasFreeText || !child.Quarantined && child.ReadUntrusted() {
+		s.noteArrival()
+	}
 	switch {
 	case !child.Quarantined:
 		if reader.Take(child, child.Labels, false) {

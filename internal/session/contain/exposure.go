@@ -59,12 +59,33 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		cause.What = "a secret in " + cause.What
 		s.gain(s.Self, event.PrivateData, cause)
 	}
+	if source != nil || reading.Flagged {
+		s.noteArrival()
+	}
 	relayed := s.Self.Labels.HasAll(event.UntrustedContent) && (len(s.Event.Replies) > 0 || s.Event.Kind == event.Prompt)
 	if source != nil || reading.Flagged || relayed || s.Self.Quarantined {
 		s.noteMentions(all, source, reading)
 	}
 	s.noteWrites(all)
 	s.noteBrowsing(all, reading)
+}
+
+// HearsStrangers reports whether others may have written what an event brings: a page, an issue, a server's result,
+// the rows and logs of a running system, or the reply of an agent that has read such. Where nothing is known, they may.
+func (s *Session) HearsStrangers(all []*event.Effect) bool {
+	if len(s.Event.Replies) > 0 {
+		return slices.ContainsFunc(s.Event.Replies, func(reply event.Reply) bool {
+			child := s.Ledger.Agent(reply.Agent)
+			return child == nil || child.ReadUntrusted() || s.Own(child).Quarantines()
+		})
+	}
+	return len(all) == 0 || slices.ContainsFunc(all, func(e *event.Effect) bool {
+		if !e.Facts.Has(event.Shown) {
+			return false
+		}
+		s.markOrigin(e)
+		return e.Facts.HasAny(event.Untrusted, event.Remote) || e.Target != nil && !e.Facts.Has(event.Loopback)
+	})
 }
 
 // markOrigin gives a read the labels of the file's writer, so that none is lost by way of a file.
@@ -232,5 +253,8 @@ func (s *Session) Heard(text string) {
 
 // Relayed gives the agent the labels of one whose words have come back as a prompt.
 func (s *Session) Relayed(labels event.Labels) {
+	if labels.HasAll(event.UntrustedContent) {
+		s.noteArrival()
+	}
 	s.gain(s.Self, labels, ledger.Cause{What: "a prompt that an agent scheduled", Time: s.Now})
 }

@@ -174,7 +174,7 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 	s.markWaysOut(call.Effects, granted)
 	s.markTargets(call.Effects)
 	s.markFreshCode(call.Effects)
-	s.markMemory(call.Effects)
+	s.markStakes(call.Effects)
 	s.markSchemas(call.Effects)
 	s.markQuarantine(call.Effects)
 	s.markSpawns(call.Effects)
@@ -184,7 +184,7 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 // Passed records what follows from a call that is allowed, or that a person is asked about.
 func (s *Session) Passed(outcome event.Outcome) {
 	if outcome.Verdict == event.Ask {
-		s.Ledger.NoteQuestion(s.Event.CallID, append(s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome)...))
+		s.Ledger.NoteQuestion(s.Event.CallID, slices.Concat(s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome), s.stakesAskedAbout(outcome)))
 	}
 	if _, capped := s.Bounds(s.Self).Limit(manifest.CallsPerMinute); capped {
 		s.Ledger.CountCall(s.Self.ID)
@@ -215,30 +215,9 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 		if e.Facts.Has(event.FreshCode) || !asked && e.Facts.Has(event.Unanalysed) {
 			grants = append(grants, ledger.Grant{Kind: ledger.MayRun, Key: anyCode})
 		}
-		if e.Facts.Has(event.Memory) && e.Kind == event.Write {
-			grants = append(grants, ledger.Grant{Kind: ledger.MayWrite, Key: ledger.Digest(e.Path)})
+		if !asked && e.Path != "" {
+			grants = append(grants, ledger.Grant{Kind: ledger.MayWrite, Of: ledger.Digest(e.Path)})
 		}
 	}
 	return grants
-}
-
-// Exposed reports whether the agent holds untrusted content, or a call of its would store some.
-func (s *Session) Exposed(all []*event.Effect) bool {
-	return s.Self.Labels.HasAll(event.UntrustedContent) || slices.ContainsFunc(all, func(e *event.Effect) bool {
-		return e.Facts.Has(event.Copied) && (e.Facts.Has(event.Untrusted) || e.Path != "" && s.wasDownloaded(e))
-	})
-}
-
-// markMemory leaves out the files that a person has said yes to, for as long as the agent has read nothing untrusted.
-func (s *Session) markMemory(all []*event.Effect) {
-	for _, e := range all {
-		if !e.Facts.Has(event.Memory) ||
-			e.Kind == event.Write && !s.Exposed(all) && s.Ledger.Has(ledger.MayWrite, ledger.Digest(e.Path)) {
-			continue
-		}
-		e.Facts.Add(event.Unreviewed)
-		if s.Self.Labels.HasAll(event.UntrustedContent) {
-			s.explain(e, s.history(event.UntrustedContent))
-		}
-	}
 }

@@ -64,6 +64,8 @@ type Agent struct {
 	Untraced bool
 	// Hooks is set on the main thread: how many times the host starts the guard for each event, if it is wired in twice.
 	Hooks int
+	// Arrivals is set on the main thread: how often untrusted content has reached the session since its first yes that lapses.
+	Arrivals int
 
 	Labels event.Labels
 	// Causes has one for each label, in their order.
@@ -90,18 +92,23 @@ func (a *Agent) Parent() string {
 func (a *Agent) Gain(labels event.Labels, cause Cause) bool {
 	gained := false
 	for i := range a.Causes {
-		if label := event.Labels(1 << i); labels.HasAll(label) && (!a.Labels.HasAll(label) || a.replaces(a.Causes[i], cause)) {
+		if label := event.Labels(1 << i); labels.HasAll(label) && (!a.Labels.HasAll(label) || replaces(a.Causes[i], cause)) {
 			a.Labels, a.Causes[i], gained = a.Labels|label, cause, true
 		}
 	}
 	return gained
 }
 
-func (a *Agent) replaces(old, cause Cause) bool {
+func replaces(old, cause Cause) bool {
 	if old.Broad != cause.Broad {
 		return old.Broad
 	}
-	return a.Guessed && old.Inherited && !cause.Inherited
+	return old.Inherited && !cause.Inherited
+}
+
+// ReadUntrusted reports whether the agent has met untrusted content itself, and not only in its prompt.
+func (a *Agent) ReadUntrusted() bool {
+	return a.Labels.HasAll(event.UntrustedContent) && !a.Causes[0].Inherited
 }
 
 // HoldsNamedPrivate reports whether the agent holds data that is private by more than a preset.
@@ -143,7 +150,7 @@ func (a *Agent) fields() ([]textField, []flagField, []countField) {
 			{"guessed", &a.Guessed}, {"waits", &a.Waits}, {"many", &a.Many}, {"untraced", &a.Untraced}, {"quarantined", &a.Quarantined},
 		},
 		[]countField{
-			{"hooks", &a.Hooks}, {"retries", &a.Retries},
+			{"hooks", &a.Hooks}, {"arrivals", &a.Arrivals}, {"retries", &a.Retries},
 			{"input_tokens", &a.Usage.Input}, {"cache_read_tokens", &a.Usage.CacheRead}, {"cache_write_tokens", &a.Usage.CacheWrite},
 		}
 }

@@ -24,7 +24,7 @@ func FuzzFiles(f *testing.F) {
 		stateDir := t.TempDir()
 		l := Open(state.At(stateDir), "s", "", now)
 		l.Add(MayFetch, "a.example")
-		l.NoteQuestion("call", []Grant{{MaySend, "b.example"}})
+		l.NoteQuestion("call", []Grant{{Kind: MaySend, Key: "b.example"}})
 		l.Mark(Places, InText, "a page", []string{"c.example"})
 		l.CountCall(Main)
 		l.KeepOutput(Output{From: "a", To: Main, Text: "done"})
@@ -44,7 +44,7 @@ func FuzzFiles(f *testing.F) {
 
 		l = Open(state.At(stateDir), "s", "", now)
 		defer l.Close()
-		l.NoteAnswer("call", func() []Grant { return []Grant{{MaySend, "b.example"}} })
+		l.NoteAnswer("call", func() []Grant { return []Grant{{Kind: MaySend, Key: "b.example"}} })
 		require.True(t, l.Has(MayFetch, "a.example"))
 		require.Equal(t, Sighting{"a page", 1}, l.Sighted(Places, InText, "c.example"))
 		require.Less(t, l.CallsLeft(Main, len(tail)+1), len(tail)+1)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,12 +40,14 @@ func grantFor(e *event.Effect) (Kind, string) {
 type Grant struct {
 	Kind Kind
 	Key  string
+	// Of is set where Key can no longer be worked out once the call has run. It is the digest of the file, which can.
+	Of string
 }
 
 // EgressGrant is what a yes to an unlisted connection gives.
 func EgressGrant(e *event.Effect) Grant {
 	kind, key := grantFor(e)
-	return Grant{kind, key}
+	return Grant{Kind: kind, Key: key}
 }
 
 // NoteQuestion records what the user is being asked about.
@@ -52,7 +55,7 @@ func (l *Ledger) NoteQuestion(callID string, grants []Grant) {
 	var lines []byte
 	for _, grant := range grants[:min(len(grants), maxAdded)] {
 		if grant.Key != "" && callID != "" {
-			lines = append(lines, question(callID)+" "+string(grant.Kind)+" "+grant.Key+"\n"...)
+			lines = append(lines, strings.TrimSpace(question(callID)+" "+string(grant.Kind)+" "+grant.Key+" "+grant.Of)+"\n"...)
 		}
 	}
 	if lines != nil {
@@ -78,11 +81,17 @@ func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
 	}
 	defer file.Close()
 	data, _ := file.ReadRange(max(0, file.Size()-askedTail), askedTail) // what cannot be read grants nothing
-	if asked, id := disk.AsString(data), question(callID); strings.Contains(asked, id) {
-		for _, grant := range wanted() {
-			if strings.Contains(asked, id+" "+string(grant.Kind)+" "+grant.Key+"\n") {
-				l.Add(grant.Kind, grant.Key)
-			}
+	asked, id := disk.AsString(data), question(callID)+" "
+	if !strings.Contains(asked, id) {
+		return
+	}
+	ran := wanted()
+	for _, rest := range strings.Split(asked, id)[1:] {
+		line, _, whole := strings.Cut(rest, "\n")
+		words := append(strings.Fields(line), "", "", "")
+		grant := Grant{Kind: Kind(words[0]), Key: words[1], Of: words[2]}
+		if whole && (slices.Contains(ran, grant) || grant.Of != "" && slices.Contains(ran, Grant{Kind: grant.Kind, Of: grant.Of})) {
+			l.Add(grant.Kind, grant.Key)
 		}
 	}
 }

@@ -4,7 +4,6 @@ package memory
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"agent-guard/event"
@@ -76,15 +75,21 @@ func (f *Finder) Mark(all []*event.Effect) {
 	}
 }
 
-// IsAutomatic reports whether a file is the host's own memory of a project, which it writes without asking.
-func (f *Finder) IsAutomatic(e *event.Effect) bool {
+// scope is what one yes covers: the folder of the host's own memory of a project, or else the file.
+func (f *Finder) scope(e *event.Effect) string {
 	f.start()
-	return slices.ContainsFunc(append([]string{e.Path}, e.Aliases...), func(name string) bool {
+	for _, name := range append([]string{e.Path}, e.Aliases...) {
 		rest, inProjects := strings.CutPrefix(name, f.Home+"/.claude/projects/")
-		_, rest, _ = strings.Cut(rest, "/")
-		return inProjects && strings.HasPrefix(rest, "memory/") ||
-			slices.ContainsFunc(f.automatic, func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
-	})
+		if project, rest, _ := strings.Cut(rest, "/"); inProjects && strings.HasPrefix(rest, "memory/") {
+			return "the memory of " + project
+		}
+		for _, folder := range f.automatic {
+			if strings.HasPrefix(name, folder+"/") && path.Ext(name) == ".md" && !strings.Contains(name[len(folder):], "/.") {
+				return folder
+			}
+		}
+	}
+	return e.Path
 }
 
 func (f *Finder) start() {

@@ -19,6 +19,8 @@ const (
 	MarkAttack  = "attack-shaped"
 	MarkURL     = "url"
 	MarkCommand = "command"
+	MarkQuote   = "quotes-attack"
+	MarkInstall = "install-line"
 )
 
 // A Proposal is what a call would make of one file, or the prompt that it would store.
@@ -32,8 +34,9 @@ type Proposal struct {
 
 // Review judges what a call would put into memory or give to an agent, and returns its proposals for memory.
 // The scanners must have looked for secrets by then.
-func Review(w world.World, lowered effects.Result) []*Proposal {
+func (f *Finder) Review(lowered effects.Result) []*Proposal {
 	var proposals []*Proposal
+	w := f.World
 	for _, e := range lowered.Effects {
 		switch {
 		case e.Facts.Has(event.Memory) && e.Kind != event.Delete:
@@ -45,8 +48,14 @@ func Review(w world.World, lowered effects.Result) []*Proposal {
 			proposals[i].add(w, e, lowered.Rewrites[e])
 			proposals[i].judge(e)
 			proposals[i].judgeImports(w, e)
+			if e.Kind == event.Write {
+				e.Stakes = append(e.Stakes, event.Stake{What: f.scope(e), Lapses: true})
+			}
+			if slices.Contains(proposals[i].Marks, MarkQuote) || slices.Contains(proposals[i].Marks, MarkInstall) {
+				e.Stakes = append(e.Stakes, event.Stake{})
+			}
 		case e.Kind == event.Spawn:
-			markHostile(e, strings.Join(e.Data, "\n"), "")
+			markHostile(e, newPassages(strings.Join(e.Data, "\n"), ""))
 		}
 	}
 	return proposals
@@ -82,7 +91,11 @@ func (p *Proposal) judge(e *event.Effect) {
 		}
 	}
 	before, after := textfile.String(p.Before), textfile.String(p.After)
-	markHostile(e, after, before)
+	markHostile(e, slices.DeleteFunc(newPassages(after, before), func(found passage) bool {
+		excuse := found.excuse(p.Path)
+		mark(excuse, excuse != "")
+		return excuse != ""
+	}))
 	if e.Facts.HasAny(event.HasSecret, event.HasCanary) {
 		e.Facts.Add(event.Hostile)
 	}
@@ -105,7 +118,7 @@ func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
 	for _, name := range Imports(p.After) {
 		if _, known := slices.BinarySearch(old, name); !known && p.Path != "" {
 			text, _ := w.ReadFile(finder.abs(name, path.Dir(p.Path)), maxFileSize) // it may be written later, and is judged then
-			markHostile(e, text, "")
+			markHostile(e, newPassages(text, ""))
 			if len(detect.NewSecrets().Find(text)) > 0 || strings.Contains(name, "/.ssh/") || strings.Contains(name, "/.aws/") {
 				e.Facts, e.Why = e.Facts.With(event.Hostile), "It imports a file with secrets."
 			}
@@ -122,24 +135,6 @@ func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
 	}
 	if e.Facts.Has(event.Hostile) && !slices.Contains(p.Marks, MarkAttack) {
 		p.Marks = append(p.Marks, MarkAttack)
-	}
-}
-
-func markHostile(e *event.Effect, text, before string) {
-	var known []event.Finding
-	for _, f := range detect.Hostile(text) {
-		if known == nil {
-			known = append([]event.Finding{}, detect.Hostile(before)...)
-		}
-		// A passage that was there already may have grown by a harmless line. Then it is judged without its old part.
-		passage := text[f.Start:f.End]
-		for _, old := range known {
-			passage = strings.Replace(passage, strings.TrimSpace(before[old.Start:old.End]), "\n", 1)
-		}
-		if len(passage) == f.End-f.Start || len(detect.Hostile(passage)) > 0 {
-			e.Facts, e.Why = e.Facts.With(event.Hostile), "Its text is attack-shaped ("+f.Rule+")."
-			return
-		}
 	}
 }
 

@@ -26,6 +26,7 @@ func Client() hookfile.Client {
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
 		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Digest: digestOf,
 		ServersFile: serversFile, ManagedSkills: ".claude/skills", Agents: "agents",
+		Keys: hookfile.Keys{Harmless: harmlessKeys, Grants: grantingKeys, Limits: limitingKeys},
 	}
 }
 

@@ -56,3 +56,15 @@ notify|quiet|off: feedbackDrafts
 transient|ask: daemonColdStart
 unrestricted|small|medium|large: workflowSizeGuideline
 `
+
+// The keys whose change loosens nothing, as hookfile.Keys reads them.
+const (
+	harmlessKeys = `$schema model fallbackModel advisorModel effortLevel fastMode alwaysThinkingEnabled autoCompactEnabled
+		outputStyle language theme tui editorMode defaultView timeFormat timeZone verbose show* spinner* terminal* syntax* autoScroll*
+		prefersReducedMotion promptSuggestionEnabled todoFeatureEnabled *NotifEnabled preferredNotifChannel feedbackSurveyRate
+		includeCoAuthoredBy attribution.* respectGitignore cleanupPeriodDays autoUpdatesChannel statusLine.padding
+		env.CLAUDE_CODE_MAX_OUTPUT_TOKENS env.ANTHROPIC_{,SMALL_FAST_,DEFAULT_*_}MODEL
+		env.DISABLE_{TELEMETRY,ERROR_REPORTING,COST_WARNINGS,BUG_COMMAND}`
+	grantingKeys = "permissions.{allow,additionalDirectories} enabledMcpjsonServers"
+	limitingKeys = "permissions.{deny,ask} disabledMcpjsonServers"
+)

@@ -1,0 +1,144 @@
+package hookfile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/wildcard"
+	"agent-guard/internal/text/words"
+)
+
+// Keys sorts a client's settings by what a change of them can do. Each member holds patterns of dotted keys, between spaces.
+// Any change of a key that none names counts as a loosening.
+type Keys struct {
+	// Harmless ones are matters of taste.
+	Harmless string
+	// Grants are lists whose items allow something, and Limits lists whose items forbid something.
+	Grants, Limits string
+}
+
+// steeringWords stand in the names of variables that decide what runs, where it connects or which checks it skips.
+const steeringWords = `anthropic askpass browser cc cert claude cmd command config context disable dyld editor env git guard home hook
+	hooks husky insecure ld options opts otel pager path preload profile proxy sandbox shell skip ssl startup tls verify visual xdg`
+
+// A setting is one value, one item of a list, or one hook.
+type setting struct {
+	key, value string
+	// command is what a hook runs. The rest of it is in value.
+	command string
+}
+
+// Loosenings spells each way in which a change of a settings file may let more happen. It reports false if it cannot tell.
+func (c Client) Loosenings(before, after string) (found []string, known bool) {
+	root := c.Load(after)
+	if root.Kind != jsontree.Object {
+		return nil, false
+	}
+	was, now := settingsIn(c.Load(before)), settingsIn(root)
+	removed := slices.DeleteFunc(sorted(was), func(s setting) bool { return now[s] })
+	for _, s := range sorted(now) {
+		if was[s] || c.Keys.isHarmless(s) || matchesAny(c.Keys.Limits, s.key) {
+			continue
+		}
+		i := slices.IndexFunc(removed, func(old setting) bool { return s.command != "" && old.key == s.key && old.value == s.value })
+		if i < 0 {
+			found = append(found, "add "+s.key+" "+s.value+" "+s.command)
+			continue
+		}
+		found = append(found, replacement(removed[i].command, s.command))
+		removed = slices.Delete(removed, i, i+1)
+	}
+	for _, s := range removed {
+		onlyWatches := s.command != "" && !canStopCalls(s.key)
+		if !onlyWatches && !c.Keys.isHarmless(s) && !matchesAny(c.Keys.Grants, s.key) {
+			found = append(found, "remove "+s.key+" "+s.value+" "+s.command)
+		}
+	}
+	return found, true
+}
+
+func sorted(set map[setting]bool) []setting {
+	return slices.SortedFunc(maps.Keys(set), func(a, b setting) int {
+		return cmp.Or(strings.Compare(a.key, b.key), strings.Compare(a.value, b.value), strings.Compare(a.command, b.command))
+	})
+}
+
+func settingsIn(root jsontree.Value) map[setting]bool {
+	all := map[setting]bool{}
+	var add func(key string, v jsontree.Value)
+	add = func(key string, v jsontree.Value) {
+		switch {
+		case v.Kind == jsontree.Array:
+			for _, item := range v.Children {
+				if hooks := Items(item.Get("hooks")); strings.HasPrefix(key, "hooks.") && hooks != nil {
+					addHooks(all, key, item, hooks)
+				} else {
+					all[setting{key: key, value: Canonical(item)}] = true
+				}
+			}
+		case v.Kind == jsontree.Object:
+			for _, member := range Members(v) {
+				add(key+"."+member.Key, member)
+			}
+		default:
+			all[setting{key: key, value: Canonical(v)}] = true
+		}
+	}
+	for _, member := range Members(root) {
+		add(member.Key, member)
+	}
+	return all
+}
+
+func addHooks(all map[setting]bool, key string, group jsontree.Value, hooks []jsontree.Value) {
+	for _, hook := range hooks {
+		s := setting{key: key, command: hook.Get("command").Text}
+		for _, member := range slices.Concat(Members(group), Members(hook)) {
+			// A hook that times out lets the call run.
+			isDetail := member.Key == "statusMessage" || member.Key == "timeout" && !canStopCalls(key)
+			if member.Key != "hooks" && member.Key != "command" && !isDetail {
+				s.value += member.Key + "=" + Canonical(member) + " "
+			}
+		}
+		all[s] = true
+	}
+}
+
+func canStopCalls(key string) bool {
+	return wildcard.Match("hooks.{Pre,Before,Permission,UserPrompt,Config}*", key)
+}
+
+// replacement leaves out the words that two commands share at either end, so that a yes to it serves for the next hook too.
+func replacement(before, after string) string {
+	was, now := strings.Split(before, " "), strings.Split(after, " ")
+	for len(was) > 1 && len(now) > 1 && was[0] == now[0] {
+		was, now = was[1:], now[1:]
+	}
+	for len(was) > 1 && len(now) > 1 && was[len(was)-1] == now[len(now)-1] {
+		was, now = was[:len(was)-1], now[:len(now)-1]
+	}
+	return "replace " + strings.Join(was, " ") + "\x00" + strings.Join(now, " ")
+}
+
+func (k Keys) isHarmless(s setting) bool {
+	name, isVariable := strings.CutPrefix(s.key, "env.")
+	if !isVariable {
+		return matchesAny(k.Harmless, s.key)
+	}
+	value := strings.Trim(s.value, `"`)
+	isWord := !strings.ContainsFunc(value, func(r rune) bool { return words.IsNotInName(r) && r != '-' && r != ',' }) ||
+		strings.Trim(value, "0123456789.") == ""
+	isLocal := strings.HasPrefix(value, "http://") && address.IsLoopback(address.Parse(value)[0].Host)
+	steers := slices.ContainsFunc(strings.Fields(steeringWords), func(word string) bool {
+		return slices.ContainsFunc(words.Of(name), func(part string) bool { return part == word || len(word) > 3 && strings.HasSuffix(part, word) })
+	})
+	return (isWord || isLocal) && (!steers || matchesAny(k.Harmless+" env.{NODE,APP,RAILS,RACK}_ENV", s.key))
+}
+
+func matchesAny(patterns, key string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool { return wildcard.Match(pattern, key) })
+}

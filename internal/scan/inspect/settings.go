@@ -1,0 +1,138 @@
+package inspect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/analysis/flow"
+	"agent-guard/internal/scan/remembered"
+	"agent-guard/internal/text/contains"
+	"agent-guard/internal/text/words"
+)
+
+// maxCredentialFile bounds one whose lines are told apart. A larger one counts as secret throughout.
+const maxCredentialFile = 256 << 10
+
+// MarkSettings finds out whether an effect on a credential file reaches a secret, or only plain settings.
+// after is the new content of a file that is written.
+func (s *Scanners) MarkSettings(e *event.Effect, after flow.Value) {
+	if e.Path == "" || e.Facts.HasAny(event.Remote, event.UnknownTarget) || e.Beneath != nil {
+		return
+	}
+	if !e.Facts.Has(event.Exists) {
+		if e.Kind == event.Read && !strings.ContainsAny(e.Path, "*?[") && slices.ContainsFunc(e.Lines, asksForSettings) {
+			e.Facts.Add(event.OnlySettings)
+		}
+		return
+	}
+	text, err := s.world.ReadFile(e.Path, maxCredentialFile)
+	if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return
+	}
+	lines := s.linesOf(e.Path, text)
+	for _, filter := range e.Lines {
+		lines = passing(lines, filter)
+	}
+	lines = slices.DeleteFunc(lines, func(l line) bool { return l.plain })
+	if e.Kind == event.Write && after.Known() {
+		kept := strings.Split(strings.ReplaceAll(strings.TrimPrefix(after.Text, byteOrderMark), "\r\n", "\n"), "\n")
+		lines = slices.DeleteFunc(lines, func(l line) bool { return slices.Contains(kept, l.bare()) })
+	}
+	if len(lines) == 0 {
+		e.Facts.Add(event.OnlySettings)
+	}
+	if e.Kind == event.Read && !e.Facts.HasAny(event.Copied, event.Sent) && (e.By == nil || isViewer(e.By.Program)) {
+		for _, l := range lines {
+			name, _, assigns := strings.Cut(l.bare(), "=")
+			if e.Stakes = append(e.Stakes, event.Stake{What: "show " + e.Path + "\n" + name, Lapses: true}); !assigns {
+				e.Stakes = nil // its digest would be that of a secret
+				return
+			}
+		}
+	}
+}
+
+func isViewer(program string) bool { return program == "cat" || program == "grep" || program == "head" }
+
+const byteOrderMark = "\uFEFF"
+
+type line struct {
+	// text is as a program sees it, without the line feed.
+	text  string
+	plain bool
+}
+
+func (l line) bare() string {
+	return strings.TrimSuffix(strings.TrimPrefix(l.text, byteOrderMark), "\r")
+}
+
+func (s *Scanners) linesOf(file, text string) (lines []line) {
+	found := merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text)))
+	// In a file that is named for its secrets, a name need not tell.
+	allSecret := contains.Any(strings.ToLower(path.Base(file)), "secret", "pass", "token", "key")
+	start, openQuote := 0, ""
+	for whole := range strings.Lines(text) {
+		l := line{text: strings.TrimSuffix(whole, "\n")}
+		for len(found) > 0 && found[0].End <= start {
+			found = found[1:]
+		}
+		start += len(whole)
+		_, value, _ := strings.Cut(l.bare(), "=")
+		value = strings.TrimSpace(value)
+		l.plain = openQuote == "" && (len(found) == 0 || found[0].Start >= start) && remembered.IsPlain(l.bare()) &&
+			!(allSecret && strings.Trim(value, "0123456789") != "")
+		switch {
+		case openQuote != "" && strings.Contains(l.text, openQuote):
+			openQuote = ""
+		case openQuote == "" && l.bare() != "" && l.bare()[0] != '#' && value != "" && strings.ContainsAny(value[:1], "\"'`") &&
+			strings.Count(value, value[:1]) == 1:
+			openQuote = value[:1]
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// passing keeps the lines that a filter may pick, whether or not the program minds a byte-order mark and carriage returns.
+func passing(lines []line, filter event.LineFilter) []line {
+	if filter.Pattern == "" {
+		return lines[min(len(lines), max(0, filter.First-1)):min(len(lines), max(0, filter.First, filter.Last))]
+	}
+	pattern, err := regexp.Compile(filter.Pattern)
+	return slices.DeleteFunc(lines, func(l line) bool {
+		return err == nil && pattern.MatchString(l.text) == filter.Invert && pattern.MatchString(l.bare()) == filter.Invert
+	})
+}
+
+// asksForSettings reports whether a search is for words that name no secret. It serves where there is no file to look at.
+func asksForSettings(filter event.LineFilter) bool {
+	pattern := strings.NewReplacer("(?i)", "", "^", "", "(", "", ")", "", "=", "").Replace(filter.Pattern)
+	return !filter.Invert && !slices.ContainsFunc(strings.Split(pattern, "|"), func(name string) bool {
+		return len(name) < 3 || strings.ContainsFunc(name, words.IsNotInName) || strings.HasSuffix(name, "_") || detect.SecretName(name) ||
+			contains.Any(strings.ToLower(name), "key", "secret", "token", "pass", "auth", "cred", "private", "api", "database", "dsn")
+	})
+}
+
+// Spent reports whether all that the model gets of a call that shows credentials is plain settings and markers.
+func Spent(fields []event.Field, redacted []string, file string) bool {
+	for i, field := range fields {
+		if redacted != nil {
+			field.Text = redacted[i]
+		}
+		if slices.Contains([]string{"type", "filePath", "mode", "filenames", "returnCodeInterpretation"}, field.Key) {
+			continue
+		}
+		for text := range strings.Lines(field.Text) {
+			isComplaint := contains.Any(text, "No such file", "does not exist", "Permission denied") || strings.HasPrefix(text, "Exit code ")
+			if !isComplaint && !remembered.IsSpent(text, path.Base(file)) {
+				return false
+			}
+		}
+	}
+	return true
+}
