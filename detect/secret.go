@@ -72,7 +72,9 @@ func (s *Secrets) scan(text string, inResult bool) []secretHit {
 	for i := range s.custom {
 		scan.hits = s.custom[i].find(text, scan.hits)
 	}
-	return mergeHits(scan.hits, false)
+	return slices.DeleteFunc(mergeHits(scan.hits, false), func(h secretHit) bool {
+		return h.certainty != byPolicy && isPublicKey(text, h.start, h.end)
+	})
 }
 
 // certainty orders the detectors that can claim the same text.

@@ -17,8 +17,9 @@ const (
 )
 
 type source struct {
-	Detectors []detector `toml:"detector"`
-	Providers []provider `toml:"provider"`
+	Detectors []detector  `toml:"detector"`
+	Providers []provider  `toml:"provider"`
+	Public    []publicKey `toml:"public"`
 }
 
 type detector struct {
@@ -32,6 +33,11 @@ type detector struct {
 type provider struct {
 	ID           string
 	Names, Hosts []string
+}
+
+type publicKey struct {
+	Pattern       string
+	Names, Beside []string
 }
 
 // A shape is one way for a detector to fire, and the three-byte grams that lead the scan to it.
@@ -81,7 +87,7 @@ func generate(text string) ([]byte, error) {
 		}
 		shapes = append(shapes, some...)
 	}
-	return render(shapes, src.Providers)
+	return render(shapes, src)
 }
 
 func compile(d detector, providers []provider) ([]shape, error) {

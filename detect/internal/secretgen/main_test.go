@@ -22,6 +22,14 @@ func TestTableIsCurrent(t *testing.T) {
 	}
 }
 
+func TestAPublicKeyNeedsOnePattern(t *testing.T) {
+	t.Parallel()
+	for _, entry := range []string{"names = ['a']", "pattern = 'abc|xyz'"} {
+		_, err := generate("[[public]]\n" + entry)
+		assert.ErrorContains(t, err, "without alternatives", entry)
+	}
+}
+
 func TestRejects(t *testing.T) {
 	t.Parallel()
 	for entry, want := range map[string]string{
