@@ -59,6 +59,9 @@ func (s *secretScan) readAssignment(at int) (settled int) {
 	if !a.readLink(s.text, nameEnd) {
 		return nameEnd
 	}
+	if a.link == spaceLink && (startsField(s.text, a.start) || startsAside(s.text, a.start)) {
+		return nameEnd
+	}
 	a.nameStart = spanBack(s.text, nameEnd, maxName, isNameByte)
 	a.name = trimGrepPrefix(s.text[a.nameStart:nameEnd])
 	a.readValue(s.text)
@@ -69,6 +72,17 @@ func (s *secretScan) readAssignment(at int) (settled int) {
 		return a.end() - longRun
 	}
 	return nameEnd
+}
+
+// startsField reports whether text[at:] is the next name=value of a log line, and so no value of the word before it.
+func startsField(text string, at int) bool {
+	end := spanUpTo(text, at, maxName, func(c byte) bool { return isLowerByte(c) || c == '_' || c == '.' })
+	return end > at+1 && byteAt(text, end) == '=' && byteAt(text, end+1) > ' ' && text[end+1] != '='
+}
+
+// startsAside reports whether text[at:] is a word in parentheses, as in "one pass (CVE-2031-4410)".
+func startsAside(text string, at int) bool {
+	return byteAt(text, at) == '(' && byteAt(text, spanUpTo(text, at+1, maxName, isNameByte)) == ')'
 }
 
 // trimGrepPrefix drops the "file-12-" that grep -C puts before a line, but not the start of --oauth2-token.

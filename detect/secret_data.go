@@ -3,6 +3,8 @@ package detect
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"agent-guard/internal/text/contains"
 )
@@ -55,7 +57,7 @@ func (s *secretScan) inData(a *assignment) bool {
 func isChosenSecret(a *assignment, kind nameKind) bool {
 	v := a.value
 	if isFixture(v) || isVersion(v) || isHexNumber(v) || strings.Contains(v, `\u`) || len(a.name) > 8 && strings.Contains(v, a.name) ||
-		encodesFixture(v) {
+		encodesFixture(v) || echoesName(a) || kind == tokenName && isBarePrefix(v) {
 		return false
 	}
 	digits, letters := anyByte(v, isDigitByte), anyByte(v, isLetterByte)
@@ -69,7 +71,7 @@ func isChosenSecret(a *assignment, kind nameKind) bool {
 	if strings.Contains(v, " ") {
 		return kind == passwordName && a.quoted && isPassphrase(v)
 	}
-	if isConstantName(v) || isVersionedLabel(v) || !a.quoted && isCodeWord(v) {
+	if isConstantName(v) || isVersionedLabel(v) || isForeignWord(v) || !a.quoted && isCodeWord(v) {
 		return false
 	}
 	if a.name == "secret" && !a.quoted && strings.Contains(v, "-") && !anyByte(v, isUpperByte) {
@@ -108,6 +110,18 @@ func isValidationRule(v string) bool {
 		}
 	}
 	return false
+}
+
+// isPattern reports whether v is a regular expression. Each sign is too long to turn up in a generated password.
+func isPattern(v string) bool {
+	return strings.ContainsAny(v, `([{\`) &&
+		contains.Any(v, "(?=.", "(?!.", "(?:", "(?i)", "(?P<", "[A-Z", "[a-z", "[0-9", `[\w`, `[\\w`, `[^\`, `\d{`, `\w{`, `\S{`, `\w+`, `\S+`, "^.{")
+}
+
+// isForeignWord reports whether v is a word with letters beyond ASCII, as the translations of "Password" are.
+func isForeignWord(v string) bool {
+	return anyByte(v, func(c byte) bool { return c >= utf8.RuneSelf }) && !anyByte(v[1:], isUpperByte) &&
+		!strings.ContainsFunc(v, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
 }
 
 // isVersionedLabel reports whether v names an event, a route or a template, as "password_reset_v2" does.

@@ -206,13 +206,15 @@ func isPlainKeyKind(word string) bool {
 	return false
 }
 
-// isPlainTokenKind reports whether a token of this kind belongs to paging, parsing or a language model.
+// isPlainTokenKind reports whether a token of this kind belongs to paging, retries, parsing or a language model.
 func isPlainTokenKind(word string) bool {
 	switch word {
 	case "next", "prev", "previous", "page", "paging", "pagination", "continuation", "continue", "cursor", "sync",
 		"resume", "starting", "cancel", "cancellation", "idempotency", "request", "change", "lock", "csrf", "xsrf",
 		"eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop", "start", "end", "first", "last", "current", "per",
-		"design", "color", "syntax", "key", "authenticity", "captcha", "recaptcha":
+		"design", "color", "syntax", "key", "authenticity", "captcha", "recaptcha",
+		"forward", "backward", "sequence", "delta", "scroll", "marker", "checkpoint", "output",
+		"idempotent", "idempotence", "creation", "dedup", "dedupe", "deduplication", "correlation", "concurrency", "fencing":
 		return true
 	}
 	return false

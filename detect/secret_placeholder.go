@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"strings"
 
 	"agent-guard/internal/text/contains"
@@ -59,7 +60,7 @@ func isFixture(v string) bool {
 	if half := v[:len(v)/2]; half == v[len(half):] && anyByte(half, isDigitByte) && !allBytes(half, isHexByte) {
 		v = half
 	}
-	if madeUp(v) || hasFixtureWord(v) ||
+	if madeUp(v) || hasFixtureWord(v) || isInstruction(v) ||
 		containsAnyCase(v, "change") && contains.Any(strings.ToLower(v), "me", "this", "prod", "it") {
 		return true
 	}
@@ -71,6 +72,63 @@ func isFixture(v string) bool {
 	return allBytes(v, func(c byte) bool { return c < 0x80 })
 }
 
+// echoesName reports whether the value of a only says again what it is called, as in SMTP_PASSWORD=my-smtp-password.
+func echoesName(a *assignment) bool {
+	if !hasSecretWord(a.value) {
+		return false
+	}
+	name := slices.Collect(nameWords(a.name))
+	for word := range nameWords(a.value) {
+		if !isFiller(word) && !slices.Contains(name, word) {
+			return false
+		}
+	}
+	return allBytes(a.value, isNameByte)
+}
+
+// isBarePrefix reports whether v is only how a provider's tokens begin, as "sk-proj-" is.
+func isBarePrefix(v string) bool {
+	return len(v) <= 16 && strings.IndexByte("-_", byteAt(v, len(v)-1)) >= 0 && !anyByte(v, isUpperByte)
+}
+
+// isInstruction reports whether v tells the reader what to put in its place, as "generate-with-openssl-rand" does.
+func isInstruction(v string) bool {
+	verb := spanOf(v, 0, isLetterByte)
+	if verb == len(v) || !isSeparator(v[verb]) || oddness(v) >= randomOddness {
+		return false
+	}
+	switch strings.ToLower(v[:verb]) {
+	case "generate", "enter", "paste", "put", "choose", "pick", "set", "fill", "provide", "use", "add", "get", "ask", "must":
+		return hasSecretWord(v) || containsAnyCase(v, "rand") || strings.Count(v, v[verb:verb+1]) >= 2 && hasSmallWord(v)
+	}
+	return hasSecretWord(v) && contains.Any(strings.ToLower(v), "characters", "chars") || hasAnyPrefix(v, "at-least-", "at_least_")
+}
+
+// hasSmallWord tells a sentence from a passphrase.
+func hasSmallWord(v string) bool {
+	for word := range nameWords(v) {
+		switch word {
+		case "a", "an", "the", "me", "this", "in", "with", "from", "for", "via", "be":
+			return true
+		}
+	}
+	return false
+}
+
+// isDressedUpFixture reports whether v is a stand-in spelled so as to pass a password rule, as "Str0ngP@ssw0rd!" is.
+func isDressedUpFixture(v string) bool {
+	stem := strings.TrimRightFunc(v, func(r rune) bool { return r < 0x80 && !isLetterByte(byte(r)) })
+	return len(stem) <= 30 && isGluedFiller(strings.Map(func(r rune) rune {
+		if i := strings.IndexRune("@4310$57", r); i >= 0 {
+			return rune("aaeiosst"[i])
+		}
+		if r < 0x80 && isLetterByte(byte(r)) {
+			return r | 0x20
+		}
+		return -1
+	}, stem))
+}
+
 // hasFixtureWord reports whether a word of v gives it away, whatever the rest is.
 func hasFixtureWord(v string) bool {
 	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return r >= 0x80 || !isAlnumByte(byte(r)) }) {
@@ -80,7 +138,7 @@ func hasFixtureWord(v string) bool {
 		for word := range nameWords(part) {
 			switch word {
 			case "test", "testing", "fake", "mock", "stub", "demo", "your", "here", "todo", "fixme", "invalid",
-				"wrong", "expired", "foobar", "xxx", "xxxx", "xxxxx", "insert", "fixture", "bogus":
+				"wrong", "expired", "foobar", "xxx", "xxxx", "xxxxx", "insert", "fixture", "bogus", "nonexistent", "doesnotexist":
 				return true
 			}
 		}
@@ -125,7 +183,11 @@ func isFiller(word string) bool {
 	// What people put before it.
 	case "my", "the", "a", "an", "some", "any", "your", "not", "no", "is", "this", "new", "old", "other", "super", "very",
 		"top", "strong", "secure", "insecure", "long", "random", "real", "valid", "good", "bad", "default", "dev",
-		"development", "local", "test", "fake", "mock", "me", "x", "p", "u":
+		"development", "local", "test", "fake", "mock", "me", "x", "p", "u", "only", "do", "use", "in", "for", "of", "production":
+		return true
+	// What tests put before it.
+	case "wrong", "invalid", "incorrect", "correct", "another", "different", "weak", "short", "current", "updated", "expired", "demo",
+		"temp", "complex":
 		return true
 	// Stock values.
 	case "foo", "bar", "baz", "abc", "def", "xyz", "admin", "root", "guest", "postgres", "mysql", "mongo", "redis", "rabbitmq",

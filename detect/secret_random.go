@@ -71,12 +71,13 @@ func madeUp(s string) bool {
 // isPublishedSample knows, by a fragment, keys from providers' manuals and emulators that look real.
 func isPublishedSample(s string) bool {
 	return contains.Any(s,
-		"DaGmWKa4Js", // Google
-		"Eby8vdM02x", // Azure's storage emulator
-		"C2y6yDjf5/", // Azure's Cosmos DB emulator
-		"16C7e42F29", // GitHub
-		"4eC39HqLyj", // Stripe
-		"HdqTcvCH1v", // Telegram
+		"DaGmWKa4Js",                                           // Google
+		"Eby8vdM02x",                                           // Azure's storage emulator
+		"C2y6yDjf5/",                                           // Azure's Cosmos DB emulator
+		"16C7e42F29",                                           // GitHub
+		"4eC39HqLyj",                                           // Stripe
+		"HdqTcvCH1v",                                           // Telegram
+		"2YotnFZFEj", "tGzv3JOkF0", "czZCaGRSa3", "mF_9.B5f-4", // OAuth's RFCs, which its libraries quote
 	)
 }
 

@@ -13,12 +13,15 @@ func (s *secretScan) judge(a *assignment) {
 		return
 	}
 	kind := s.kindInPlace(a)
-	if kind == plainName || isReference(a.value) || isPublicValue(a.value) || s.isDigest(a) || isValidationRule(a.value) {
+	if kind == plainName || isReference(a.value) || isPublicValue(a.value) || s.isDigest(a) ||
+		isValidationRule(a.value) || isPattern(a.value) {
 		return
 	}
 	if isRandomSecret(a, kind) {
-		s.report(ruleGeneric, a.start, a.end(), ProviderHosts(a.name), byEntropy)
-	} else if s.inResult && kind >= tokenName && s.inData(a) && isChosenSecret(a, kind) {
+		if !a.quoted || a.envStyle() || !isDressedUpFixture(a.value) || s.inData(a) && !s.inSource(a) {
+			s.report(ruleGeneric, a.start, a.end(), ProviderHosts(a.name), byEntropy)
+		}
+	} else if s.inResult && kind >= tokenName && s.inData(a) && isChosenSecret(a, kind) && !s.inSource(a) {
 		s.report(ruleNamedValue, a.start, a.end(), ProviderHosts(a.name), byKeyName)
 	}
 }
@@ -39,6 +42,12 @@ func (s *secretScan) kindInPlace(a *assignment) nameKind {
 		return min(classifyName(a.name[len("--use-"):]), tokenName)
 	case a.name == "PASS" && a.link == colonLink: // a test report
 		return plainName
+	case a.name == "passwd" && before == '/' && a.link == spaceLink: // the file
+		return plainName
+	case a.name == "ClientToken" && !hasAnyPrefix(a.value, "s.", "b."): // AWS's mark of a request, unless it is Vault's login
+		return plainName
+	case a.name == "clientToken" || a.name == "--client-token":
+		return vagueName
 	case inQuery && (strings.EqualFold(a.name, "pwd") || strings.EqualFold(a.name, "pass")),
 		(a.name == "pwd" || a.name == "pass") && anyByte(a.value, isDigitByte) && anyByte(a.value, isLetterByte):
 		return passwordName
@@ -68,7 +77,7 @@ func isRandomSecret(a *assignment, kind nameKind) bool {
 	case kind == passwordName:
 		least = minRandom
 	}
-	if len(v) < least || isUUID(v) || strings.Contains(v, " ") || !looksRandom(v) || hasFixtureWord(v) {
+	if len(v) < least || isUUID(v) || strings.Contains(v, " ") || !looksRandom(v) || hasFixtureWord(v) || isForeignWord(v) {
 		return false
 	}
 	if kind != passwordName && !strings.HasSuffix(strings.ToLower(a.name), "secret_key") && !isTokenLike(v) {
@@ -78,7 +87,8 @@ func isRandomSecret(a *assignment, kind nameKind) bool {
 		return false
 	}
 	// A bare word in code is an identifier unless it is plainly not one.
-	if !a.quoted && !a.envStyle() && !a.isOption() && allBytes(v, isIdentByte) && oddness(v) < 0.5 && hasSecretWord(v) {
+	if !a.quoted && !a.envStyle() && !a.isOption() && allBytes(v, isIdentByte) && oddness(v) < 0.5 &&
+		(hasSecretWord(v) || strings.Contains(v, "String")) {
 		return false
 	}
 	return !encodesFixture(v)
