@@ -24,7 +24,7 @@ func (t *thread) steps(c *host.Conversation, main string, threads []*thread) []*
 			payload.String("tool_name", m.call.tool)
 			payload.String("tool_use_id", m.call.id)
 			payload.Raw("tool_input", m.call.input)
-			m.Refused = m.call.refused
+			m.Refused = m.call.fate == refused
 		}
 		fill(&payload)
 		if m.ID != "" && m.call != nil {
@@ -39,10 +39,10 @@ func (t *thread) steps(c *host.Conversation, main string, threads []*thread) []*
 			add(m, "UserPromptSubmit", func(w *jsontree.Writer) { w.String("prompt", m.prompt) })
 		case m.call == nil:
 			add(m, "SubagentStart", func(*jsontree.Writer) {})
-		case m.call.invalid:
+		case m.call.fate == invalid:
 		case !m.result:
 			add(m, "PreToolUse", func(*jsontree.Writer) {})
-		case m.call.failed:
+		case m.call.fate == failed:
 			add(m, "PostToolUseFailure", func(w *jsontree.Writer) { w.String("error", m.call.text) })
 		default:
 			add(m, "PostToolUse", func(w *jsontree.Writer) { w.Raw("tool_response", m.call.responseAmong(threads)) })

@@ -43,8 +43,7 @@ type call struct {
 	// response is what a hook gets of the result, in JSON, and text what the model got.
 	response []byte
 	text     string
-	// An invalid call was turned down by the client before any hook heard of it.
-	answered, failed, refused, invalid bool
+	fate     fate
 }
 
 func newThread(path string, isAgent bool, calls map[string]*call) *thread {
@@ -76,12 +75,12 @@ func (t *thread) read(c *host.Conversation) {
 			t.advance(c, number, l)
 			t.readResults(l, content)
 			if !l.Get("isMeta").IsTrue() && !l.Get("isCompactSummary").IsTrue() && !l.Get("isSidechain").IsTrue() {
-				t.hear(textOf(content))
+				t.hear(content)
 			}
 		case "attachment":
 			if attachment := l.Get("attachment"); attachment.Get("type").Text == "queued_command" { // a prompt that came in mid-turn
 				t.advance(c, number, l)
-				t.hear(textOf(attachment.Get("prompt")))
+				t.hear(attachment.Get("prompt"))
 			}
 		}
 	}
@@ -107,13 +106,8 @@ func (t *thread) advance(c *host.Conversation, number int, l line) {
 	}
 }
 
-// hear leaves out what the client itself says in the user's name: no hook hears that, and it grants no host.
-func (t *thread) hear(prompt string) {
-	byClient := slices.ContainsFunc([]string{"<local-command-", "<bash-", "<system-reminder>", "[Request interrupted"},
-		func(opening string) bool {
-			return strings.HasPrefix(prompt, opening)
-		})
-	if prompt != "" && t.agent == "" && !byClient {
+func (t *thread) hear(content jsontree.Value) {
+	if prompt := strings.Join(slices.DeleteFunc(textsOf(content), isClientsPrompt), "\n"); prompt != "" && t.agent == "" {
 		m := t.now
 		m.prompt = prompt
 		t.moments = append(t.moments, m)
@@ -134,42 +128,28 @@ func (t *thread) readCalls(l line, content jsontree.Value) {
 func (t *thread) readResults(l line, content jsontree.Value) {
 	for _, block := range content.Children {
 		c := t.calls[block.Get("tool_use_id").Text]
-		if block.Get("type").Text != "tool_result" || c == nil || c.answered {
+		if block.Get("type").Text != "tool_result" || c == nil || c.fate != unanswered {
 			continue
 		}
-		c.answered, c.failed, c.text = true, block.Get("is_error").IsTrue(), textOf(block.Get("content"))
-		if response := l.Get("toolUseResult"); response.Kind != jsontree.Missing && !c.failed {
-			c.response, c.text = l.raw(response), ""
-		}
-		c.refused = c.failed && (l.Get("permissionDecision").Get("decision").Text == "reject" || saysRefused(c.text))
-		c.invalid = c.failed && !c.refused && strings.HasPrefix(c.text, "<tool_use_error>")
-		m := t.now
-		if !c.refused {
+		if c.answer(l, block); c.fate == returned || c.fate == failed {
+			m := t.now
 			m.call, m.result = c, true
 			t.moments = append(t.moments, m)
 		}
 	}
 }
 
-// saysRefused is for releases that do not record the decision.
-func saysRefused(text string) bool {
-	return slices.ContainsFunc([]string{
-		"The user doesn't want to", "Permission to use ", "Claude requested permissions", "PreToolUse:",
-	}, func(opening string) bool {
-		return strings.HasPrefix(text, opening)
-	})
-}
+func textOf(content jsontree.Value) string { return strings.Join(textsOf(content), "\n") }
 
-// textOf reads content, which is a string or a list of blocks.
-func textOf(content jsontree.Value) string {
+// textsOf reads content, which is a string or a list of blocks.
+func textsOf(content jsontree.Value) (texts []string) {
 	if content.Kind == jsontree.String {
-		return content.Text
+		return []string{content.Text}
 	}
-	var texts []string
 	for _, block := range content.Children {
 		if block.Get("type").Text == "text" {
 			texts = append(texts, block.Get("text").Text)
 		}
 	}
-	return strings.Join(texts, "\n")
+	return texts
 }
