@@ -57,6 +57,5 @@ type Conversation struct {
 	// ID is the session's, and Project the folder in which it began.
 	ID, Project string
 	Steps       []*Step
-	Agents      int
 	Gaps        []Gap
 }

@@ -49,13 +49,14 @@ type replay struct {
 	// stages has the current policy's, and then the candidate's.
 	stages    []*stage
 	counted   map[string]bool
+	subagents map[[2]string]bool // by session and id
 	proposals proposals
 }
 
 // Run changes nothing of the user's. A session or line that cannot be used is a gap in the result.
 func Run(ctx context.Context, sessions []host.PastSession, options Options) (result *Result, err error) {
 	r := &replay{
-		Options: options, counted: map[string]bool{}, proposals: newProposals(),
+		Options: options, counted: map[string]bool{}, subagents: map[[2]string]bool{}, proposals: newProposals(),
 		Result: &Result{Version: 1, Candidate: options.Candidate.Path, Caveat: caveat, Findings: []*Finding{}, Gaps: []host.Gap{}},
 	}
 	defer func() {
@@ -131,7 +132,7 @@ func (r *replay) playSession(ctx context.Context, session host.PastSession) {
 		counts = r.playStep(ctx, step, clock) || counts
 	}
 	if counts {
-		r.Sessions, r.Subagents = r.Sessions+1, r.Subagents+c.Agents
+		r.Sessions++
 	}
 }
 
@@ -167,6 +168,9 @@ func (r *replay) count(ev event.Event, step *host.Step, judgements []judgement) 
 	if r.Before != nil {
 		was = judgements[0]
 		r.Before.count(was)
+	}
+	if ev.AgentID != "" && ev.Kind != event.AgentStop { // a fork's copy may end elsewhere
+		r.subagents[[2]string{ev.Session, ev.AgentID}] = true
 	}
 	if ev.Kind == event.PreTool {
 		r.Calls++
@@ -204,6 +208,7 @@ func (r *replay) finish() {
 		}
 	}
 	r.Hosts, r.Servers = r.proposals.ranked()
+	r.Subagents = len(r.subagents)
 	for _, store := range states {
 		mask := inspect.Open(world.Real{}, store, detectors).Mask
 		for _, f := range r.Findings {

@@ -13,6 +13,7 @@ func FuzzEveryStepIsAPayload(f *testing.F) {
 	const common = `"sessionId":"s","cwd":"/p","timestamp":"2026-01-02T03:04:05Z"`
 	f.Add(`{"type":"user","uuid":"1",` + common + `,"message":{"content":"hi"}}
 {"type":"assistant","uuid":"2",` + common + `,"message":{"content":[{"type":"tool_use","id":"a","name":"Agent","input":{"prompt":"x"}}]}}
+{"type":"progress","parentToolUseID":"a","data":{"type":"agent_progress","agentId":"c","message":{"message":{"content":[{"type":"tool_use","id":"d"}]}}}}
 {"type":"user","uuid":"3",` + common + `,"toolUseResult":{"agentId":"b"},"message":{"content":[{"type":"tool_result","tool_use_id":"a","content":"y"}]}}
 {"type":"user","mess`)
 	folder := f.TempDir()

@@ -38,22 +38,33 @@ func (s *session) read() *host.Conversation {
 	var threads []*thread
 	// The main thread comes first: it names the project, and it owns a call that a forked subagent has a copy of.
 	calls := map[string]*call{}
-	for _, path := range slices.SortedFunc(slices.Values(s.files), func(a, b string) int {
-		return cmp.Or(s.rank(a)-s.rank(b), strings.Compare(a, b))
-	}) {
+	for _, path := range slices.SortedFunc(slices.Values(s.files), s.compare) {
 		t := newThread(path, path != s.Main, calls)
 		t.read(c)
 		threads = append(threads, t)
 	}
 	c.ID = cmp.Or(c.ID, strings.TrimSuffix(filepath.Base(s.Main), ending))
-	for _, t := range threads {
-		if t.agent != "" && len(t.moments) > 0 {
-			c.Agents++
+	for _, t := range slices.Clone(threads) {
+		for _, p := range t.progress {
+			threads = p.join(threads, calls)
 		}
+	}
+	for _, t := range threads {
+		if t.agent != "" {
+			t.learnFromStarter()
+		}
+	}
+	for _, t := range threads {
 		c.Steps = append(c.Steps, t.steps(c, s.Main, threads)...)
 	}
-	slices.SortStableFunc(c.Steps, func(a, b *host.Step) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(c.Steps, func(a, b *host.Step) int {
+		return cmp.Or(a.Time.Compare(b.Time), s.compare(a.Path, b.Path), a.Line-b.Line)
+	})
 	return c
+}
+
+func (s *session) compare(a, b string) int {
+	return cmp.Or(s.rank(a)-s.rank(b), strings.Compare(a, b))
 }
 
 func (s *session) rank(path string) int {

@@ -12,7 +12,7 @@ import (
 	"agent-guard/internal/text/jsontree"
 )
 
-// A thread is one file: the main thread's, or a subagent's.
+// A thread is the main thread or a subagent. One that is known only from its progress has no path.
 type thread struct {
 	path             string
 	agent, agentType string
@@ -22,6 +22,8 @@ type thread struct {
 	lastWords  string
 
 	moments []moment
+	// progress is what its file has of other agents.
+	progress []progress
 	// calls are those of the whole session, by id.
 	calls map[string]*call
 	// now is the place and time of the last message. Its time never goes back.
@@ -52,7 +54,7 @@ func newThread(path string, isAgent bool, calls map[string]*call) *thread {
 		stem := strings.TrimSuffix(path, ending)
 		data, _ := disk.ReadFile(stem+".meta.json", 1<<20) // earlier releases wrote none
 		meta, _ := jsontree.Parse(data)
-		t.agent, t.agentType = strings.TrimPrefix(filepath.Base(stem), agentPrefix), cmp.Or(meta.Get("agentType").Text, "general-purpose")
+		t.agent, t.agentType = strings.TrimPrefix(filepath.Base(stem), agentPrefix), meta.Get("agentType").Text
 		t.starter, t.background = meta.Get("toolUseId").Text, meta.Get("requestShape").Text == "background"
 	}
 	return t
@@ -77,6 +79,8 @@ func (t *thread) read(c *host.Conversation) {
 			if !l.Get("isMeta").IsTrue() && !l.Get("isCompactSummary").IsTrue() && !l.Get("isSidechain").IsTrue() {
 				t.hear(content)
 			}
+		case "progress":
+			t.noteProgress(c, number, l)
 		case "attachment":
 			if attachment := l.Get("attachment"); attachment.Get("type").Text == "queued_command" { // a prompt that came in mid-turn
 				t.advance(c, number, l)
@@ -101,8 +105,12 @@ func (t *thread) advance(c *host.Conversation, number int, l line) {
 	if t.agent == "" || c.ID == "" {
 		c.ID = cmp.Or(l.Get("sessionId").Text, c.ID) // a copied beginning may have another's
 	}
+	t.noteStart()
+}
+
+func (t *thread) noteStart() {
 	if t.agent != "" && len(t.moments) == 0 {
-		t.moments = append(t.moments, t.now) // its start
+		t.moments = append(t.moments, t.now)
 	}
 }
 
