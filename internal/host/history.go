@@ -56,6 +56,8 @@ func (g Gap) String() string {
 type Conversation struct {
 	// ID is the session's, and Project the folder in which it began.
 	ID, Project string
-	Steps       []*Step
-	Gaps        []Gap
+	// OnBranch means that the host recorded a git branch, so the project was a repository then.
+	OnBranch bool
+	Steps    []*Step
+	Gaps     []Gap
 }

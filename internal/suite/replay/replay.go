@@ -51,13 +51,16 @@ type replay struct {
 	counted   map[string]bool
 	subagents map[[2]string]bool // by session and id
 	proposals proposals
+	// remotes are those that each lost project's sessions have shown so far.
+	remotes map[string][]string
 }
 
 // Run changes nothing of the user's. A session or line that cannot be used is a gap in the result.
 func Run(ctx context.Context, sessions []host.PastSession, options Options) (result *Result, err error) {
 	r := &replay{
 		Options: options, counted: map[string]bool{}, subagents: map[[2]string]bool{}, proposals: newProposals(),
-		Result: &Result{Version: 1, Candidate: options.Candidate.Path, Caveat: caveat, Findings: []*Finding{}, Gaps: []host.Gap{}},
+		remotes: map[string][]string{},
+		Result:  &Result{Version: 1, Candidate: options.Candidate.Path, Caveat: caveat, Findings: []*Finding{}, Gaps: []host.Gap{}},
 	}
 	defer func() {
 		for _, s := range r.stages {
@@ -117,13 +120,15 @@ func (r *replay) playSession(ctx context.Context, session host.PastSession) {
 		r.addGaps(host.Gap{Path: session.Path, Message: "no line has a cwd, so its project is not known"})
 		return
 	}
+	scene := r.sceneOf(c)
 	for _, s := range r.stages {
+		s.scene, s.World = scene, scene.World
 		if err := s.begin(policyfile.Locate(world.Real{}, r.Here.Places, c.Project, c.Project)); err != nil {
 			r.addGaps(host.Gap{Path: session.Path, Message: "its project's policy does not load: " + err.Error()})
 			return
 		}
 	}
-	counts, clock := false, time.Now()
+	counts, clock, unjudged := false, time.Now(), r.Unjudged.Calls
 	for i, step := range c.Steps {
 		if ctx.Err() != nil {
 			return
@@ -133,6 +138,9 @@ func (r *replay) playSession(ctx context.Context, session host.PastSession) {
 	}
 	if counts {
 		r.Sessions++
+	}
+	if r.Unjudged.Calls > unjudged {
+		r.Unjudged.Sessions++
 	}
 }
 
@@ -174,6 +182,9 @@ func (r *replay) count(ev event.Event, step *host.Step, judgements []judgement) 
 	}
 	if ev.Kind == event.PreTool {
 		r.Calls++
+		if now.partial {
+			r.Unjudged.Calls++
+		}
 		r.proposals.add(now, step.Refused, r.stages[len(r.stages)-1].Policy)
 	}
 	if !now.differs(was) {

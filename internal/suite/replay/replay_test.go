@@ -40,6 +40,7 @@ func newPast(t *testing.T) *past {
 	}
 	where, err := places.Find(os.Getenv)
 	require.NoError(t, err)
+	require.NoError(t, os.Mkdir(home+"/shop", 0o700))
 	return &past{t: t, options: Options{Here: policyfile.Location{Places: where}}, project: home + "/shop", clock: time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)}
 }
 
@@ -197,7 +198,6 @@ func TestPrintsNoSecret(t *testing.T) {
 	p := newPast(t)
 	registry, err := canary.Open(p.options.Here.Places.State)
 	require.NoError(t, err)
-	require.NoError(t, os.MkdirAll(p.project, 0o700))
 	_, err = registry.Plant(p.project+"/.env.decoy", "token")
 	require.NoError(t, err)
 	decoy, err := os.ReadFile(p.project + "/.env.decoy")

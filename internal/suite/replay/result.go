@@ -23,7 +23,8 @@ type Result struct {
 	Calls     int       `json:"calls"`
 	// Tally is of the candidate, if there is one, and Before then of the current policy.
 	Tally
-	Before *Tally `json:"before,omitempty"`
+	Before   *Tally   `json:"before,omitempty"`
+	Unjudged Unjudged `json:"unjudged"`
 	// Findings are what would have been stopped or flagged, or with a candidate, what would change.
 	Findings []*Finding `json:"findings"`
 	Hosts    []*Host    `json:"hosts"`
@@ -31,6 +32,12 @@ type Result struct {
 
 	Gaps     []host.Gap `json:"gaps"`
 	GapCount int        `json:"gap_count"`
+}
+
+// Unjudged counts the calls that were judged only in part, because their repository is gone.
+type Unjudged struct {
+	Calls    int `json:"calls"`
+	Sessions int `json:"sessions"`
 }
 
 // A Tally counts what one policy would have done. Flagged are results that held a secret, a canary or an injection.

@@ -24,6 +24,7 @@ type stage struct {
 	policies map[string]*rules.Policy
 	// denied are the session's calls whose results the agent would never have had.
 	denied map[string]bool
+	scene  scene
 }
 
 // newStage knows the user's canaries and pinned skills, and nothing of their sessions.
@@ -71,6 +72,8 @@ type judgement struct {
 	queued          bool
 	what            string
 	effects         []*event.Effect
+	// partial means that the lost repository might have told more.
+	partial bool
 }
 
 func (j judgement) differs(other judgement) bool {
@@ -90,12 +93,13 @@ func (s *stage) play(ctx context.Context, ev event.Event, at time.Time) (judgeme
 	if err != nil || ev.Kind == event.AgentStop { // a reply that is sent back counts when it is withheld
 		return j, err
 	}
+	unjudged := slices.IndexFunc(outcome.Matches, func(m event.Match) bool { return s.scene.cannotJudge(m, ev.Cwd, outcome.Effects) })
+	j.effects, j.partial = outcome.Effects, unjudged >= 0 || slices.ContainsFunc(outcome.Effects, s.scene.hides)
+	if unjudged >= 0 && !countsBesides(outcome.Matches, unjudged) || len(outcome.Matches)+len(outcome.Findings) == 0 {
+		return j, nil
+	}
 	if ev.Kind == event.PreTool && outcome.Verdict == event.Deny && ev.CallID != "" {
 		s.denied[ev.CallID] = true
-	}
-	j.effects = outcome.Effects
-	if len(outcome.Matches)+len(outcome.Findings) == 0 {
-		return j, nil
 	}
 	// The log's entry is the pipeline's own masked account.
 	for entry, err := range audit.ReadBackward(ctx, s.State(), audit.Filter{}) {
@@ -103,6 +107,9 @@ func (s *stage) play(ctx context.Context, ev event.Event, at time.Time) (judgeme
 			break
 		}
 		j.verdict, j.rules, j.remedies, j.what = entry.Strictest(), entry.Rules, entry.Remedies, history.What(&entry)
+		if unjudged >= 0 {
+			j.rules = slices.DeleteFunc(j.rules, func(rule string) bool { return rule == outcome.Matches[unjudged].Rule })
+		}
 		j.queued = outcome.Verdict == event.Deny && outcome.WouldBe == event.Ask
 		if j.queued {
 			j.verdict = event.Ask
@@ -112,4 +119,8 @@ func (s *stage) play(ctx context.Context, ev event.Event, at time.Time) (judgeme
 		return j, nil
 	}
 	return j, errors.Join(ctx.Err(), errors.New("the scratch log in "+s.State().Root()+" cannot be written"))
+}
+
+func countsBesides(matches []event.Match, i int) bool {
+	return slices.ContainsFunc(matches, func(m event.Match) bool { return !m.Excepted && m.Rule != matches[i].Rule })
 }

@@ -33,6 +33,11 @@ func (r *Result) WriteText(w io.Writer, limit int) {
 			fmt.Fprintln(w, "Nothing would change.")
 		}
 	}
+	if r.Unjudged.Calls > 0 {
+		fmt.Fprintf(w, "It could not judge %s in %s in full, because the repository is gone: "+
+			"what was committed or discarded, and which remote was the project's, cannot be checked.\n",
+			printable.Count(r.Unjudged.Calls, "call", "calls"), printable.Count(r.Unjudged.Sessions, "session", "sessions"))
+	}
 	r.writeFindings(w, limit)
 	r.writeProposals(w)
 	if r.GapCount > 0 {

@@ -102,6 +102,9 @@ func (t *thread) advance(c *host.Conversation, number int, l line) {
 	t.now.Path, t.now.Line, t.now.ID = t.path, number, l.Get("uuid").Text
 	t.now.cwd, t.now.entrypoint = cmp.Or(l.Get("cwd").Text, t.now.cwd), cmp.Or(l.Get("entrypoint").Text, t.now.entrypoint)
 	c.Project = cmp.Or(c.Project, t.now.cwd)
+	if branch := l.Get("gitBranch").Text; branch != "" && branch != "HEAD" && t.now.cwd == c.Project {
+		c.OnBranch = true
+	}
 	if t.agent == "" || c.ID == "" {
 		c.ID = cmp.Or(l.Get("sessionId").Text, c.ID) // a copied beginning may have another's
 	}
