@@ -19,7 +19,8 @@ type builder struct {
 	sessions      map[string]bool
 	agents        map[string]*Agent
 	spawns        map[string]*Spawns
-	types         map[pair]string // of each subagent, for its reply
+	types         map[pair]string    // of each subagent, for its reply
+	asked         map[pair][]listing // of each question whose call has not returned
 	interruptions interruptions
 	anomalies     anomalies
 }
@@ -29,7 +30,7 @@ func Build(records iter.Seq2[audit.Record, error], since, until time.Time) (*Rep
 	report := &Report{Version: 1, Since: since, Until: until}
 	b := builder{
 		Report: report, sessions: map[string]bool{}, agents: map[string]*Agent{}, spawns: map[string]*Spawns{}, types: map[pair]string{},
-		interruptions: newInterruptions(), anomalies: newAnomalies(&report.Anomalies),
+		asked: map[pair][]listing{}, interruptions: newInterruptions(), anomalies: newAnomalies(&report.Anomalies),
 	}
 	for r, err := range records {
 		if err != nil {
@@ -88,33 +89,6 @@ func agentType(r *audit.Record) string {
 }
 
 const unknownType = "(unknown)"
-
-// addToTopics reports whether the entry is a finding.
-func (b *builder) addToTopics(r *audit.Record) (found bool) {
-	for _, topic := range [...]struct {
-		*Topic
-		family string
-	}{{&b.Canaries, "canary."}, {&b.Secrets, "secret."}, {&b.Injections, "injection."}, {&b.Memory, "memory."}} {
-		kinds := slices.DeleteFunc(slices.Concat(r.Rules, r.Excepted), func(rule string) bool {
-			return !strings.HasPrefix(rule, topic.family)
-		})
-		if len(kinds) > 0 {
-			notes := slices.Clone(r.Marks)
-			if r.Inbox != "" {
-				notes = append(notes, "inbox "+r.Inbox)
-			}
-			topic.add(r, strings.Join(notes, ", "), kinds...)
-			found = true
-		}
-	}
-	switch {
-	case r.Error != "":
-		b.Failures.add(r, "", "guard.failure")
-	case r.Host == audit.Person:
-		b.Decisions.add(r, "", r.Event)
-	}
-	return found
-}
 
 func (b *builder) addSpawn(r *audit.Record) {
 	of := func(name string) *Spawns {

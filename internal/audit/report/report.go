@@ -36,8 +36,13 @@ type Report struct {
 	// Changes come from the saved copies, the newest session first.
 	Changes []*Change `json:"changes,omitempty"`
 
+	// Secrets are the results in which the model saw one, and SecretsKept those in which it was redacted or withheld.
+	// SecretCalls met a rule about secrets before they ran.
+	Secrets     Topic `json:"secrets"`
+	SecretsKept Topic `json:"secrets_kept"`
+	SecretCalls Topic `json:"secret_calls"`
+
 	Canaries   Topic `json:"canaries"`
-	Secrets    Topic `json:"secrets"`
 	Injections Topic `json:"injections"`
 	Memory     Topic `json:"memory"`
 	Anomalies  Topic `json:"anomalies"`
@@ -103,7 +108,9 @@ type Spawns struct {
 
 // A Topic is the entries of one sort.
 type Topic struct {
-	Count  int            `json:"count"`
+	Count int `json:"count"`
+	// NotRun counts the calls among them that were denied, queued, or asked about and never returned.
+	NotRun int            `json:"not_run,omitempty"`
 	ByKind map[string]int `json:"by_kind,omitempty"`
 	// Latest has the oldest first.
 	Latest []*Item `json:"latest,omitempty"`
@@ -119,6 +126,7 @@ type Item struct {
 	Kinds   []string  `json:"kinds"`
 	Note    string    `json:"note,omitempty"`
 	What    string    `json:"what"`
+	NotRun  bool      `json:"not_run,omitempty"`
 }
 
 func (t *Topic) add(r *audit.Record, note string, kinds ...string) *Item {
@@ -129,7 +137,10 @@ func (t *Topic) add(r *audit.Record, note string, kinds ...string) *Item {
 	for _, kind := range kinds {
 		t.ByKind[kind]++
 	}
-	item := &Item{r.ID(), r.Time, r.Session, history.Who(r), history.Verdict(r), kinds, note, history.What(r)}
+	item := &Item{
+		ID: r.ID(), Time: r.Time, Session: r.Session, Agent: history.Who(r), Verdict: history.Verdict(r), Kinds: kinds, Note: note,
+		What: history.What(r),
+	}
 	t.Latest = append(t.Latest[max(0, len(t.Latest)-maxListed+1):], item)
 	return item
 }

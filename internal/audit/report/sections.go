@@ -53,7 +53,9 @@ const (
 func (r *Report) sections(rows int) []section {
 	all := []section{
 		r.Canaries.section("canaries", "Canary trips", rows),
-		r.Secrets.section("secrets", "Secrets seen", rows),
+		r.Secrets.section("secrets", "Secrets seen by the model", rows),
+		r.SecretsKept.section("secrets-kept", "Secrets kept from the model", rows),
+		r.SecretCalls.section("secret-calls", "Calls that met a rule about secrets", rows),
 		r.Injections.section("injections", "Injections", rows),
 		r.Memory.section("memory", "Memory proposals", rows),
 		r.Anomalies.section("anomalies", "Anomalies", rows),
@@ -84,10 +86,16 @@ func (t Topic) section(id, title string, rows int) section {
 		kinds[i] = kind + ": " + printable.Number(t.ByKind[kind])
 	}
 	s.lead = strings.Join(kinds, ", ") + "."
+	if t.NotRun > 0 {
+		s.lead += " " + printable.Count(t.NotRun, "call", "calls") + " did not run."
+	}
 	for _, item := range slices.Backward(t.Latest[max(0, len(t.Latest)-rows):]) {
 		kind := strings.Join(item.Kinds, ", ")
 		if item.Note != "" {
 			kind += " (" + item.Note + ")"
+		}
+		if item.NotRun {
+			kind += ", not run"
 		}
 		s.rows = append(s.rows, []string{
 			item.ID, item.Time.Local().Format("Jan 02 15:04"), history.Short(item.Session), item.Agent, item.Verdict, kind, item.What,
@@ -220,7 +228,8 @@ func (r *Report) figures() []figure {
 	}
 	return []figure{
 		{r.Asked, "asked", "rules"}, {r.Denied, "denied", "rules"}, of(r.Canaries, "canary trip", "canary trips", "canaries"),
-		of(r.Secrets, "secret seen", "secrets seen", "secrets"), of(r.Injections, "injection", "injections", "injections"),
+		of(r.Secrets, "secret seen", "secrets seen", "secrets"), of(r.SecretsKept, "secret kept back", "secrets kept back", "secrets-kept"),
+		of(r.Injections, "injection", "injections", "injections"),
 		of(r.Memory, "memory proposal", "memory proposals", "memory"), of(r.Anomalies, "anomaly", "anomalies", "anomalies"),
 	}
 }
