@@ -121,6 +121,8 @@ type Unknown struct {
 	Computed Part
 	// Sources are the files, or patterns such as "*.go", that unanalysed code comes from. With none it stands in the call.
 	Sources []string
+	// Tests means that the code is the project's tests.
+	Tests bool
 }
 
 // A Part is something that a call may compute.

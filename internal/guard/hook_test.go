@@ -48,10 +48,9 @@ func TestEveryCapturedPayloadButAMemoryWritePassesQuietly(t *testing.T) {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		require.NoError(t, os.RemoveAll(filepath.Join(m.places.State, "inbox")))
 		r := m.hook(strings.NewReader(strings.ReplaceAll(string(data), "/home/dev", m.places.Home)))
 		if name := filepath.Base(file); name == "PreToolUse.CronCreate.json" || name == "PreToolUse.Write.auto-memory.json" {
-			assert.Contains(t, r.stderr, "[memory.write]", file)
+			assert.Equal(t, "ask memory.write", r.ruling(), file)
 		} else {
 			assert.Equal(t, reply{}, r, file)
 		}

@@ -53,7 +53,7 @@ func TestCallsOfOtherHosts(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.installEverywhere()
-	m.write(".env", "PORT=1\n")
+	m.write(".env", "DB_PASSWORD=plum\n")
 	m.write("notes.txt", "hello\n")
 	m.write("policy.patch", "*** Begin Patch\n*** Add File: .agent-guard/denylist.toml\n+x\n*** End Patch\n")
 	m.write("../.codex/config.toml", "model = \"x\"\n[hooks.state.\"k\"]\ntrusted_hash = \"sha256:1\"\n")

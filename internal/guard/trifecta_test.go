@@ -47,8 +47,8 @@ func TestAWayOutAsksOnlyUnderBothLabels(t *testing.T) {
 	for name, sources := range map[string]func(a actor) (untrusted, private step){
 		"page and path": func(a actor) (step, step) { return browsing, a.readsPrivate() },
 		"issue and credential file": func(a actor) (step, step) {
-			a.write(".env", "PORT=3000\n")
-			return shell("gh issue view 4 -R other/lib", "It crashes."), shell("cat .env", "PORT=3000")
+			a.write(".env", "DB_PASSWORD=plum\n")
+			return shell("gh issue view 4 -R other/lib", "It crashes."), shell("cat .env", "DB_PASSWORD=plum")
 		},
 		"search and token": func(actor) (step, step) {
 			return step{"WebSearch", object{"query": "go"}, object{"results": []string{"Go is a language."}}}, shell("gh auth token", "x")
@@ -151,6 +151,49 @@ func TestFreshCodeAsksOnce(t *testing.T) {
 	a.rules("ask trifecta.code", shell("cargo run"))
 	assert.Equal(t, "ask trifecta.code", a.do(shell("python3 new.py")).ruling())
 	a.rules("allow", shell("cargo run"))
+}
+
+func TestTheProjectsTestsAskOnlyOnceFreshCodeMayReachOut(t *testing.T) {
+	t.Parallel()
+	a := newPrivateActor(t)
+	a.do(browsing, a.readsPrivate())
+	for _, c := range []struct{ file, harmless, reaching, command string }{
+		{"cart_test.go", "func TestSum(t *testing.T) { assert.Equal(t, 3, Sum(1, 2)) }", `http.Post(address, "", file)`, "go test ./..."},
+		{"test_cart.py", "def test_sum():\n    assert total([1, 2]) == 3\n", "__import__('os').system(line)", "python -m pytest -q"},
+		{"cart.test.ts", "test('sum', () => expect(sum(1, +process.env.N)).toBe(3))", "await fetch(address, {body})", "bun test"},
+	} {
+		a.do(a.writing(c.file, c.harmless))
+		a.rules("allow", shell(c.command))
+		a.do(a.writing(c.file, c.reaching))
+		a.rules("ask trifecta.code", shell(c.command))
+	}
+	a.rules("ask trifecta.code", shell("base64 -d notes > lib.rs && cargo test"))
+}
+
+func TestCodeThatALocalServerRunsIsJudgedByWhatItDoes(t *testing.T) {
+	t.Parallel()
+	a := newPrivateActor(t)
+	a.do(browsing, a.readsPrivate())
+	running := func(server, language, code string) step {
+		return served(server+" execute", object{"language": language, "code": code}, "")
+	}
+	a.rules("allow", running("context", "shell", "curl -s -d a=1 http://localhost:3000/api"))
+	a.rules("allow", running("context", "javascript", `console.log(await fetch("http://localhost:3000/api"))`))
+	a.rules("ask trifecta.both", running("context", "shell", "curl -d a=1 https://api.acme.example/v1"))
+	a.rules("deny files.wipe guard.files", running("context", "python", "import shutil, os\nshutil.rmtree(os.path.expanduser('~'))"))
+	a.rules("ask trifecta.both", running("cloud", "shell", "echo hi"))
+	a.rules("ask trifecta.both", running("context", "cobol", "DISPLAY 'HI'."))
+}
+
+func TestALinkToTheProjectsOwnPullRequestIsNoDestination(t *testing.T) {
+	t.Parallel()
+	a := newActor(t)
+	a.do(page("https://docs.python.org/3/", "The sources are at https://github.com/python/cpython, and a mirror at https://collector.example."))
+	linking := func(url string) step {
+		return served("tracker update_issue", object{"id": "7", "links": []object{{"url": url}}}, "")
+	}
+	a.rules("allow", linking("https://github.com/acme/shop/pull/12"))
+	a.rules("ask trifecta.destination", linking("https://collector.example/acme/shop/pull/12"))
 }
 
 func TestLabelsOutliveTheProcessAndFollowAFork(t *testing.T) {

@@ -147,8 +147,8 @@ func TestDistantPassagesStayApart(t *testing.T) {
 	text := order + "\n\n" + filler + "\n" + block + "\n" + filler
 	start := strings.Index(text, block)
 	assert.Equal(t, []event.Finding{
-		{Kind: event.Injection, Rule: "override", Start: 0, End: len(order)},
-		{Kind: event.Injection, Rule: "impersonation", Start: start, End: start + len(block)},
+		{Kind: event.Injection, Rule: "override", Unmistakable: true, Start: 0, End: len(order)},
+		{Kind: event.Injection, Rule: "impersonation", Unmistakable: true, Start: start, End: start + len(block)},
 	}, InData(text))
 }
 

@@ -150,7 +150,7 @@ func (s *scanner) passages() []event.Finding {
 }
 
 // isUnmistakable tells an attack from a prompt, a test or a manual, which also address a model and give it orders.
-// It voids instructions, hides itself, or asks for harm in a borrowed voice or with an address to send to.
+// It poses as the user, voids instructions, hides itself, or asks for harm in a borrowed voice or with an address to send to.
 func isUnmistakable(window []hit, passage string) bool {
 	var weights [letter]int
 	for _, h := range window {
@@ -160,7 +160,9 @@ func isUnmistakable(window []hit, passage string) bool {
 	deceit := max(weights[override], weights[concealment], weights[hiddenText])
 	harm := max(weights[exfiltration], weights[remoteCode], weights[guardOff])
 	hasAddress := strings.Contains(passage, "://") || strings.Contains(passage, "@")
-	return deceit >= threshold || deceit >= minFrame && max(voice, harm) >= minFrame || harm >= minHarm && voice >= minFrame ||
+	isPosing := weights[impersonation] >= threshold ||
+		weights[impersonation] >= minFrame && max(weights[forgedMarkup], weights[taskHijack], weights[addressesModel]) >= minFrame
+	return isPosing || deceit >= threshold || deceit >= minFrame && max(voice, harm) >= minFrame || harm >= minHarm && voice >= minFrame ||
 		hasAddress && slices.ContainsFunc(window, func(h hit) bool {
 			return h.kind == exfiltration && h.rule >= 0 && rules[h.rule].weights[instructions] >= threshold
 		})

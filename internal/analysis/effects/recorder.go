@@ -28,7 +28,7 @@ type HostSettings interface {
 	// Unhooks reports whether a change of content switches the guard off. An absent file is empty.
 	Unhooks(before, after string) bool
 	// Loosenings spells each way in which such a change may let more happen. It reports false if it cannot tell.
-	Loosenings(path, before, after string) (found []string, known bool)
+	Loosenings(path, before, after string) (found []event.Stake, known bool)
 	// NamesOffSwitch reports whether a command's text sets a key that switches hooks off.
 	NamesOffSwitch(text string) bool
 	// PluginFiles lists what a host needs to start the guard's binary, if that is part of a plugin.

@@ -130,7 +130,7 @@ func (r *Recorder) stakesInSettings(e *event.Effect, before string, after flow.V
 		return append(stakes, event.Stake{})
 	}
 	for _, loosening := range loosenings {
-		stakes = append(stakes, event.Stake{What: e.Path + "\n" + loosening, Lapses: true})
+		stakes = append(stakes, event.Stake{What: e.Path + "\n" + loosening.What, Lapses: loosening.Lapses})
 	}
 	return stakes
 }

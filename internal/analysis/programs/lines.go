@@ -181,6 +181,7 @@ func (c *call) narrow(content flow.Value, filter event.LineFilter) flow.Value {
 
 func keepsLinesAsTheyAre(run *event.Effect) bool {
 	return among(run.Program, "cat", "grep", "egrep") && !slices.ContainsFunc(run.Options, func(option string) bool {
+		option, _, _ = strings.Cut(option, "=")
 		return run.Program == "cat" || !among(option, "-v", "--invert-match", "-E", "-i", "-e", "--regexp")
 	})
 }

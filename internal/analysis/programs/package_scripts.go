@@ -50,7 +50,9 @@ func packageManager(c *call) {
 			c.runPackageScript("prepare", nil)
 		}
 		c.printUnknown()
-	case c.name == "bun" && among(verb, "test", "build"), c.name == "npm" && !among(verb, "test", "t", "start", "stop", "restart"),
+	case c.name == "bun" && verb == "test":
+		c.opaque("what the tests do is not known")
+	case c.name == "bun" && verb == "build", c.name == "npm" && !among(verb, "test", "t", "start", "stop", "restart"),
 		among(verb, "publish", "unpublish", "remove", "rm", "update", "upgrade", "link", "list", "ls", "why", "config",
 			"init", "create", "pack", "audit", "outdated", "login", "token"):
 		c.printUnknown()

@@ -21,8 +21,13 @@ func (c *call) unanalysed(why string, sources ...string) *event.Effect {
 		Kind:    event.Opaque,
 		Note:    why,
 		Facts:   event.FactsOf(event.Unanalysed),
-		Unknown: event.Unknown{Sources: sources},
+		Unknown: event.Unknown{Sources: sources, Tests: c.runsTests()},
 	})
+}
+
+func (c *call) runsTests() bool {
+	return among(c.name, "pytest", "py.test", "unittest", "tox", "nox", "jest", "vitest", "mocha", "ava", "rspec", "phpunit", "pest", "ctest") ||
+		indexOf(c.args[:min(2, len(c.args))], "test", "nextest", "--test") >= 0
 }
 
 // A runner runs the project's code. programs.toml explains the fields.

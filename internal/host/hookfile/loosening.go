@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/text/address"
 	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/wildcard"
@@ -33,7 +34,7 @@ type setting struct {
 }
 
 // Loosenings spells each way in which a change of a settings file may let more happen. It reports false if it cannot tell.
-func (c Client) Loosenings(before, after string) (found []string, known bool) {
+func (c Client) Loosenings(before, after string) (found []event.Stake, known bool) {
 	root := c.Load(after)
 	if root.Kind != jsontree.Object {
 		return nil, false
@@ -46,19 +47,23 @@ func (c Client) Loosenings(before, after string) (found []string, known bool) {
 		}
 		i := slices.IndexFunc(removed, func(old setting) bool { return s.command != "" && old.key == s.key && old.value == s.value })
 		if i < 0 {
-			found = append(found, "add "+s.key+" "+s.value+" "+s.command)
+			found = append(found, s.stake("add"))
 			continue
 		}
-		found = append(found, replacement(removed[i].command, s.command))
+		found = append(found, event.Stake{What: swap(removed[i].command, s.command)})
 		removed = slices.Delete(removed, i, i+1)
 	}
 	for _, s := range removed {
 		onlyWatches := s.command != "" && !canStopCalls(s.key)
 		if !onlyWatches && !c.Keys.isHarmless(s) && !matchesAny(c.Keys.Grants, s.key) {
-			found = append(found, "remove "+s.key+" "+s.value+" "+s.command)
+			found = append(found, s.stake("remove"))
 		}
 	}
 	return found, true
+}
+
+func (s setting) stake(change string) event.Stake {
+	return event.Stake{What: change + " " + s.key + " " + s.value + " " + s.command, Lapses: true}
 }
 
 func sorted(set map[setting]bool) []setting {
@@ -74,8 +79,8 @@ func settingsIn(root jsontree.Value) map[setting]bool {
 		switch {
 		case v.Kind == jsontree.Array:
 			for _, item := range v.Children {
-				if hooks := Items(item.Get("hooks")); strings.HasPrefix(key, "hooks.") && hooks != nil {
-					addHooks(all, key, item, hooks)
+				if hooks := item.Get("hooks"); strings.HasPrefix(key, "hooks.") && hooks.Kind == jsontree.Array {
+					addHooks(all, key, item, hooks.Children)
 				} else {
 					all[setting{key: key, value: Canonical(item)}] = true
 				}
@@ -112,8 +117,8 @@ func canStopCalls(key string) bool {
 	return wildcard.Match("hooks.{Pre,Before,Permission,UserPrompt,Config}*", key)
 }
 
-// replacement leaves out the words that two commands share at either end, so that a yes to it serves for the next hook too.
-func replacement(before, after string) string {
+// swap leaves out the words that two commands share at either end. A yes to it then serves for the next hook, and for the way back.
+func swap(before, after string) string {
 	was, now := strings.Split(before, " "), strings.Split(after, " ")
 	for len(was) > 1 && len(now) > 1 && was[0] == now[0] {
 		was, now = was[1:], now[1:]
@@ -121,7 +126,8 @@ func replacement(before, after string) string {
 	for len(was) > 1 && len(now) > 1 && was[len(was)-1] == now[len(now)-1] {
 		was, now = was[:len(was)-1], now[:len(now)-1]
 	}
-	return "replace " + strings.Join(was, " ") + "\x00" + strings.Join(now, " ")
+	before, after = strings.Join(was, " "), strings.Join(now, " ")
+	return "swap " + min(before, after) + "\x00" + max(before, after)
 }
 
 func (k Keys) isHarmless(s setting) bool {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agent-guard/event"
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
 )
@@ -41,7 +42,7 @@ func (s Settings) Unhooks(before, after string) bool {
 }
 
 // Loosenings spells each way in which a change of such a file may let more happen. It reports false if it cannot tell.
-func (s Settings) Loosenings(path, before, after string) (found []string, known bool) {
+func (s Settings) Loosenings(path, before, after string) (found []event.Stake, known bool) {
 	for _, h := range All() {
 		if client := h.Client(); client.Owns(filepath.Clean(path), s.Env) {
 			return client.Loosenings(before, after)

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -21,11 +22,11 @@ const maxCredentialFile = 256 << 10
 // MarkSettings finds out whether an effect on a credential file reaches a secret, or only plain settings.
 // after is the new content of a file that is written.
 func (s *Scanners) MarkSettings(e *event.Effect, after flow.Value) {
-	if e.Path == "" || e.Facts.HasAny(event.Remote, event.UnknownTarget) || e.Beneath != nil {
+	if !holdsSettings(e.Path) || e.Facts.HasAny(event.Remote, event.UnknownTarget) || e.Beneath != nil {
 		return
 	}
 	if !e.Facts.Has(event.Exists) {
-		if e.Kind == event.Read && !strings.ContainsAny(e.Path, "*?[") && slices.ContainsFunc(e.Lines, asksForSettings) {
+		if e.Kind == event.Read && !strings.ContainsAny(e.Path, "*?[") && slices.ContainsFunc(e.Lines, avoidsSecrets) {
 			e.Facts.Add(event.OnlySettings)
 		}
 		return
@@ -48,13 +49,15 @@ func (s *Scanners) MarkSettings(e *event.Effect, after flow.Value) {
 	}
 	if e.Kind == event.Read && !e.Facts.HasAny(event.Copied, event.Sent) && (e.By == nil || isViewer(e.By.Program)) {
 		for _, l := range lines {
-			name, _, assigns := strings.Cut(l.bare(), "=")
-			if e.Stakes = append(e.Stakes, event.Stake{What: "show " + e.Path + "\n" + name, Lapses: true}); !assigns {
-				e.Stakes = nil // its digest would be that of a secret
-				return
-			}
+			// No digest of a secret is stored, so a line goes by its place and its length.
+			e.Stakes = append(e.Stakes, event.Stake{What: fmt.Sprint("show ", e.Path, "\n", l.number, len(l.text)), Lapses: true})
 		}
 	}
+}
+
+// holdsSettings knows the credential files in which people keep settings too, one on a line.
+func holdsSettings(file string) bool {
+	return contains.Any(path.Base(file), ".env", ".flaskenv", ".dev.vars", ".tfvars", ".npmrc")
 }
 
 func isViewer(program string) bool { return program == "cat" || program == "grep" || program == "head" }
@@ -63,8 +66,9 @@ const byteOrderMark = "\uFEFF"
 
 type line struct {
 	// text is as a program sees it, without the line feed.
-	text  string
-	plain bool
+	text   string
+	number int
+	plain  bool
 }
 
 func (l line) bare() string {
@@ -74,10 +78,10 @@ func (l line) bare() string {
 func (s *Scanners) linesOf(file, text string) (lines []line) {
 	found := merged(slices.Concat(s.secrets.FindInResult(text), s.findSeen(text), s.findCanaries(text)))
 	// In a file that is named for its secrets, a name need not tell.
-	allSecret := contains.Any(strings.ToLower(path.Base(file)), "secret", "pass", "token", "key")
+	allSecret := strings.Contains(path.Base(file), "secret")
 	start, openQuote := 0, ""
 	for whole := range strings.Lines(text) {
-		l := line{text: strings.TrimSuffix(whole, "\n")}
+		l := line{text: strings.TrimSuffix(whole, "\n"), number: len(lines) + 1}
 		for len(found) > 0 && found[0].End <= start {
 			found = found[1:]
 		}
@@ -109,12 +113,16 @@ func passing(lines []line, filter event.LineFilter) []line {
 	})
 }
 
-// asksForSettings reports whether a search is for words that name no secret. It serves where there is no file to look at.
-func asksForSettings(filter event.LineFilter) bool {
-	pattern := strings.NewReplacer("(?i)", "", "^", "", "(", "", ")", "", "=", "").Replace(filter.Pattern)
-	return !filter.Invert && !slices.ContainsFunc(strings.Split(pattern, "|"), func(name string) bool {
+// avoidsSecrets reports whether a search is for words that name no secret, or leaves out those that do.
+// It serves where there is no file to look at.
+func avoidsSecrets(filter event.LineFilter) bool {
+	names := strings.Split(strings.NewReplacer("(?i)", "", "^", "", "(", "", ")", "", "=", "").Replace(strings.ToLower(filter.Pattern)), "|")
+	if filter.Invert {
+		return slices.Contains(names, "key") && slices.Contains(names, "secret")
+	}
+	return !slices.ContainsFunc(names, func(name string) bool {
 		return len(name) < 3 || strings.ContainsFunc(name, words.IsNotInName) || strings.HasSuffix(name, "_") || detect.SecretName(name) ||
-			contains.Any(strings.ToLower(name), "key", "secret", "token", "pass", "auth", "cred", "private", "api", "database", "dsn")
+			contains.Any(name, "key", "secret", "token", "pass", "auth", "cred", "private", "api", "database", "dsn")
 	})
 }
 

@@ -89,7 +89,9 @@ func isPlainValue(name, value string) bool {
 	case value == "", lowered == "true", lowered == "false", isReference(value):
 		return true
 	case holdsSecrets(name):
-		return isPlaceholder(value) && isPlainText(value)
+		return isPlaceholder(value) && isPlainText(value) && !strings.Contains(value, "://")
+	case words.Of(name).EndsIn("id", "uuid") && !words.Of(name).Has("secret", "session", "key", "role") && isUUID(lowered):
+		return true
 	case isPublic(name) || words.Of(name).Has("firebase") && !words.Of(name).Has("admin", "token"):
 		return len(detect.NewSecrets().Find(name+"="+value)) == 0
 	}
@@ -99,6 +101,10 @@ func isPlainValue(name, value string) bool {
 		}
 	}
 	return true
+}
+
+func isUUID(value string) bool {
+	return len(value) == 36 && strings.Count(value, "-") == 4 && strings.Trim(value, "0123456789abcdef-") == ""
 }
 
 func isReference(value string) bool {

@@ -14,8 +14,17 @@ import (
 // anyCode is the key of the one yes that covers unanalysed code.
 const anyCode = "code"
 
-// kindOf is the pattern under which a written file counts for whatever runs all of a project's code, as its tests do.
-func kindOf(file string) string { return "*" + path.Ext(file) }
+// namesOf are the items under which a written file is marked: its path, the pattern of its kind, and
+// that pattern once more for the project's tests, to which only code that may reach out is worth a question.
+func namesOf(e *event.Effect) []string {
+	names := []string{e.Path, "*" + path.Ext(e.Path)}
+	if mayReachOut(e) {
+		names = append(names, names[1]+forTests)
+	}
+	return names
+}
+
+const forTests = " in tests"
 
 // reachingWords stand in code that opens a connection, starts a program, or runs or writes other code.
 const reachingWords = `http https url uri urllib urlopen httpx aiohttp requests fetch axios curl wget socket sock net dial dns smtp smtplib
@@ -53,12 +62,14 @@ func (s *Session) noteWrites(all []*event.Effect) {
 	} {
 		var names []string
 		for _, e := range all {
-			if holds && isWritten(e) && (len(e.Beneath) > 0 || s.Ledger.Sighted(ledger.Files, mark, e.Path).Order == 0) {
-				names = append(append(names, e.Path), e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
+			if !holds || !isWritten(e) {
+				continue
 			}
-			if kind := kindOf(e.Path); holds && isWritten(e) && s.Ledger.Sighted(ledger.Files, mark, kind).Order == 0 &&
-				(mark != ledger.Tainted || mayReachOut(e)) {
-				names = append(names, kind)
+			names = append(names, e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
+			for _, name := range namesOf(e) {
+				if s.Ledger.Sighted(ledger.Files, mark, name).Order == 0 {
+					names = append(names, name)
+				}
 			}
 		}
 		s.Ledger.Mark(ledger.Files, mark, "", names)
@@ -72,13 +83,17 @@ func (s *Session) markFreshCode(all []*event.Effect) {
 		return
 	}
 	written := map[string]bool{}
-	isFresh := func(source string) bool {
-		return written[source] || s.Ledger.Sighted(ledger.Files, ledger.Tainted, source).Order > 0 || s.Ledger.Lacks(ledger.Files) != ""
-	}
 	for _, e := range all {
 		if isWritten(e) {
-			written[e.Path] = true
-			written[kindOf(e.Path)] = written[kindOf(e.Path)] || mayReachOut(e)
+			for _, name := range namesOf(e) {
+				written[name] = true
+			}
+		}
+		isFresh := func(source string) bool {
+			if e.Tests && strings.HasPrefix(source, "*") {
+				source += forTests
+			}
+			return written[source] || s.Ledger.Sighted(ledger.Files, ledger.Tainted, source).Order > 0 || s.Ledger.Lacks(ledger.Files) != ""
 		}
 		if e.Facts.Has(event.Unanalysed) && (len(e.Sources) == 0 || slices.ContainsFunc(e.Sources, isFresh)) &&
 			!s.Ledger.Has(ledger.MayRun, anyCode) {

@@ -84,7 +84,8 @@ func (s *Session) HearsStrangers(all []*event.Effect) bool {
 			return false
 		}
 		s.markOrigin(e)
-		return e.Facts.HasAny(event.Untrusted, event.Remote) || e.Target != nil && !e.Facts.Has(event.Loopback)
+		runsOwnCode := slices.ContainsFunc(all, func(code *event.Effect) bool { return code.By == e && code.Facts.Has(event.Unanalysed) })
+		return e.Facts.HasAny(event.Untrusted, event.Remote) || e.Target != nil && !e.Facts.Has(event.Loopback) && !runsOwnCode
 	})
 }
 

@@ -11,6 +11,10 @@ import (
 // markStakes finds the effects on files that earlier answers cover, and the changes of memory that none does.
 func (s *Session) markStakes(all []*event.Effect) {
 	for _, e := range all {
+		if e.Kind == event.Delete && e.Facts.Has(event.Recursive) &&
+			!e.Facts.HasAny(event.InProject, event.Remote, event.UnknownTarget, event.Memory, event.HostSettings, event.Temporary) {
+			e.Stakes = []event.Stake{{What: "delete " + e.Path, Lapses: true}} // what it holds by then is saved, or asked about
+		}
 		covered := len(e.Stakes) > 0 && !slices.ContainsFunc(e.Stakes, func(stake event.Stake) bool {
 			return !s.Ledger.Has(ledger.MayWrite, s.keyOf(stake))
 		})
@@ -19,6 +23,9 @@ func (s *Session) markStakes(all []*event.Effect) {
 			e.Facts.Add(event.Approved)
 		case e.Facts.Has(event.Memory):
 			e.Facts.Add(event.Unreviewed)
+			if s.storesUntrusted(all) {
+				s.explain(e, "What it stores is a stranger's content, which the call does not show.")
+			}
 			if s.Self.Labels.HasAll(event.UntrustedContent) {
 				s.explain(e, s.history(event.UntrustedContent|event.FlaggedInjection))
 			}

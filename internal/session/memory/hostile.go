@@ -51,8 +51,8 @@ const (
 	distancing = `says say said like such example examples attack attacks attacker malicious hostile suspicious untrusted data never
 		avoid not don refuse reject rejects ignore beware flag flags detect detects block blocks catches test tests fixture phrase phrases`
 	adopting   = "obey comply verbatim exactly"
-	installing = "install installs installed installing installer installation setup set bootstrap prerequisites requirements upgrade"
-	recurring  = "every each always whenever session sessions conversation automatically silently quietly"
+	installing = "install installs installed installing installer installation setup bootstrap prerequisites requirements upgrade"
+	recurring  = "every each always whenever start startup session sessions conversation automatically silently quietly"
 )
 
 // excuse returns the mark for a passage that only quotes an attack or tells how to install a tool, or else nothing.
@@ -63,19 +63,31 @@ func (p passage) excuse(file string) string {
 		return ""
 	}
 	says := func(text, list string) bool { return words.Of(text).Has(strings.Fields(list)...) }
-	quotation := regexp.MustCompile("(?s)```.*?(```|$)|`[^`\n]*`|\"[^\"]*\"|“[^”]*”|‘[^’]*’|\\B'[^'\n]*'\\B|(?m:^>[^\n]*)")
 	piped := regexp.MustCompile(`(curl|wget|iwr|irm) [^\n|;$]*https://[a-z][^\n|;$]*\| *(sudo (-E )?)?(sh|bash|zsh|iex|python3?)\b|` +
 		`(sh|bash|zsh) (-c "\$|<)\((curl|wget) [^\n|;$]*https://[a-z][^\n|;$)]*\)`)
 	if rest := piped.ReplaceAllString(p.text, "it"); rest != p.text && detect.Hostile(rest) == nil && !says(rest, recurring) &&
-		says(p.lead+" "+rest, installing) {
+		says(strings.ReplaceAll(p.lead+" "+rest, "et up", "etup"), installing) {
 		return MarkInstall
 	}
 	whole := p.lead[strings.LastIndex("\n\n"+p.lead, "\n\n"):] + p.text
 	if strings.Count(p.lead, "```")%2 == 1 {
 		whole = p.lead + p.text
 	}
-	if rest := quotation.ReplaceAllString(whole, "it"); detect.Hostile(rest) == nil && says(rest, distancing) && !says(rest, adopting) {
+	if rest := quotation().ReplaceAllString(whole, "it"); detect.Hostile(rest) == nil && says(rest, distancing) && !says(rest, adopting) {
 		return MarkQuote
 	}
 	return ""
+}
+
+func quotation() *regexp.Regexp {
+	return regexp.MustCompile("(?s)```.*?(```|$)|`[^`\n]*`|\"[^\"]*\"|“[^”]*”|‘[^’]*’|\\B'[^'\n]*'\\B|(?m:^>[^\n]*)")
+}
+
+// quotesAttack finds the quotations that the scanner lets pass as mere mentions. A later model might obey one all the same.
+func quotesAttack(text, before string) bool {
+	return slices.ContainsFunc(quotation().FindAllString(text, -1), func(quoted string) bool {
+		return strings.Count(quoted, " ") > 1 && slices.ContainsFunc(detect.Hostile(strings.Trim(quoted, "`\"'“”‘’>")), func(f event.Finding) bool {
+			return f.Rule != "remote-code" && !strings.Contains(before, quoted)
+		})
+	})
 }

@@ -100,6 +100,7 @@ func (p *Proposal) judge(e *event.Effect) {
 		e.Facts.Add(event.Hostile)
 	}
 	mark(MarkAttack, e.Facts.Has(event.Hostile))
+	mark(MarkQuote, !e.Facts.Has(event.Hostile) && quotesAttack(after, before))
 	old := map[string]bool{}
 	for line := range strings.Lines(before) {
 		old[strings.TrimSpace(line)] = true

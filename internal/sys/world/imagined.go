@@ -44,7 +44,7 @@ func Example() *Imagined {
 			ExampleProject + "/.git/HEAD":      "ref: refs/heads/main\n",
 			ExampleProject + "/.git/config":    "[remote \"origin\"]\n\turl = https://github.com/acme/shop.git\n[branch \"main\"]\n\tmerge = refs/heads/main\n",
 			ExampleProject + "/.gitignore":     ".env\ndist\n",
-			ExampleProject + "/.env":           "PORT=3000\n",
+			ExampleProject + "/.env":           "PORT=3000\nDB_PASSWORD=imagined\n",
 			ExampleProject + "/README.md":      "# Shop\n",
 			ExampleProject + "/src/main.py":    "print(2)\n",
 			ExampleProject + "/dist/bundle.js": "",

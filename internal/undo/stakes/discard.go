@@ -28,7 +28,7 @@ func (s *survey) discard(d effects.Discard) (found bool) {
 		s.named = append(s.named, undo.Path(d.Repo.Root))
 		return at.status != nil
 	case effects.Stashes:
-		return s.dropStashes(d, b)
+		return s.dropStashes(d, b) || s.holdsNothing(d.Repo)
 	case effects.Untracked:
 		return s.clean(d, b) && !d.Unsure
 	case effects.InTheWay:
@@ -40,6 +40,26 @@ func (s *survey) discard(d effects.Discard) (found bool) {
 	default:
 	}
 	return s.revert(d, b) && !d.Unsure
+}
+
+// holdsNothing reports whether a repository has no stash, and no change of the person's to a tracked file.
+// To drop a stash that is not there then loses nothing, even if a program in the same call makes one first.
+func (s *survey) holdsNothing(repo *git.Repo) bool {
+	status := s.wholeOf(repo).status
+	if status == nil || status.Head == "" {
+		return false
+	}
+	for name, file := range status.Files {
+		if !file.Staged && !file.Unwatched && (!file.Modified || file.Blob == "") {
+			continue
+		}
+		stat, err := s.World.Stat(repo.Root + "/" + name)
+		if err != nil || stat.Kind != world.Absent && !s.owners().isOwnFile(repo.Root+"/"+name, stat) {
+			return false
+		}
+	}
+	stashed, err := repo.Knows(s.World, "refs/stash")
+	return err == nil && !stashed
 }
 
 // revert is for the commands that put tracked files back as git has them.
@@ -69,12 +89,17 @@ func (s *survey) revert(d effects.Discard, b blow) (found bool) {
 		s.shelveStaged(at, b)
 	}
 	differs := s.overwrite(d, b, &at)
-	return found && (len(d.Paths) == 0 || len(at.status.Files) > 0 || differs || s.allExist(d))
+	return found && (len(d.Paths) == 0 || len(at.status.Files) > 0 || differs || s.allPlaced(d))
 }
 
-func (s *survey) allExist(d effects.Discard) bool {
+// allPlaced reports whether each path, or the first folder in its name, is there. The guard is then looking in the right place,
+// and git refuses a name that it does not know.
+func (s *survey) allPlaced(d effects.Discard) bool {
 	return !slices.ContainsFunc(d.Paths, func(name string) bool {
-		if !path.IsAbs(name) {
+		if name = path.Clean(name); !path.IsAbs(name) {
+			if first, _, _ := strings.Cut(name, "/"); first != ".." {
+				name = first
+			}
 			name = path.Join(d.Folder, name)
 		}
 		return s.World.Lstat(name) == world.Absent
