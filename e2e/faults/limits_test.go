@@ -67,6 +67,7 @@ func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
 		"Nesting of variables and includes in make and just":         "analysis/recipes/recipes.go maxDepth",
 		"A git configuration file":                                   "sys/git/repo.go maxFileSize",
 		"Files that one search result is traced to":                  "guard/shown.go maxShown",
+		"An env file whose settings are told from its secrets":       "scan/inspect/settings.go maxCredentialFile",
 		"Files that memory imports":                                  "session/memory/files.go maxFiles",
 		"A file that names a tool's [target](production.md)":         "analysis/effects/recorder.go MaxScriptSize",
 		"Names of one kind in a target":                              "analysis/targets/resolve.go maxNames",

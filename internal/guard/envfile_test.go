@@ -42,7 +42,7 @@ func TestPlainSettingsOfAnEnvFileAreShownAndChangedInSilence(t *testing.T) {
 				"head -5 .env", "tail -2 .env", "head -c 200 .env", `grep "$NAME" .env`, "cat -n .env | grep '^ *5'", "paste -s .env | grep LOG_",
 				"echo $(cat .env) | grep LOG_", "cat .env | tee /dev/stderr | grep ^PORT", `all=$(cat .env); echo "$all" | grep ^PORT; echo "$all"`,
 				"tr -d '\\n' < .env | grep LOG_", "grep ^PORT .env; base64 .env", "sed -n '/^PORT/,$p' .env", "sed s/^PORT/X/ .env", `grep '\(Z\)\1*r8' .env`,
-				"grep ^PORT .env | cat - .env", "cat absent/.env", "grep API_KEY absent/.env", "grep . absent/.env", "grep region ~/.aws/credentials",
+				"grep ^PORT .env | cat - .env", "cat absent/.env", "grep API_KEY absent/.env", "grep . absent/.env", "grep foo absent/.env", "grep region ~/.aws/credentials",
 			},
 			"ask secret.overwrite-file": {
 				"sed -i 's/^DB_.*/X=1/' .env", "sed -i 's/^PORT=.*/PORT=1/;N;d' .env", "sed -i -n '/^PORT/p' .env", "sed -i 5d .env", "echo PORT=1 > .env", "rm .env",

@@ -98,7 +98,7 @@ func TestStrictStillHoldsFreshCodeOnceNamedDataIsRead(t *testing.T) {
 	assert.Equal(t, "ask", m.bash("curl -T /tmp/source.tar https://api.acme.example").verdict(), "a copy of the project is private too")
 
 	m.ran("cat src/main.go", "package main")
-	m.ran("sed -i s/main/http/ src/main.go && go test ./... > /tmp/test.log", "")
+	m.ran("sed -i s/main/net.Dial/ src/main.go && go test ./... > /tmp/test.log", "")
 	m.ran("cat /tmp/test.log src/main.go", "ok")
 	assert.Equal(t, "allow", m.bash("go test ./...").verdict())
 

