@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -106,6 +107,8 @@ func TestMemoryIsQueuedOnlyWhereTheDialogWouldHideAFlaggedInjection(t *testing.T
 	newer := note.fields()
 	newer["context_window"] = object{}
 	assert.Equal(t, "ask memory.write", a.event("PreToolUse", newer).ruling())
+	newer["tool_input"] = a.writing("CLAUDE.md", strings.Repeat("Be brief.\n", 40)).input
+	assert.Equal(t, "deny memory.write", a.event("PreToolUse", newer).ruling())
 }
 
 func TestAQuotedAttackOrAnInstallLineIsMarkedAndAskedAboutEachTime(t *testing.T) {

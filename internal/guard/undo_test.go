@@ -257,6 +257,17 @@ func TestADroppedStashOutlivesGitsOwnCopy(t *testing.T) {
 	assert.Equal(t, "-rwxr-xr-x new\n", picture(t, w.project)["/new.sh"])
 }
 
+func TestDroppingAStashThatIsNotThereAsksOnlyIfThePersonHasWork(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.edits("README.md", "own\n")
+	w.rules("allow", shell("git stash drop"))
+	w.person("echo mine >> src/main.py")
+	w.rules("ask git.discard", shell("git stash drop"))
+	w.person("git stash -q")
+	w.rules("ask git.discard", shell("git stash drop 'stash@{1}'"))
+}
+
 func TestWhatGitDoesNotShowAsChangedIsSavedToo(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t)

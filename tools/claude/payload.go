@@ -96,8 +96,7 @@ func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 	}
 	p.Event.Input = string(p.source[input.Start:input.End])
 	p.Event.Actions = actions(p.Event.Tool, input)
-	// The release whose dialog for a write shows the reason is also the first to tell of the context window.
-	p.Event.HidesReason = changesFiles(p.Event.Tool) && !fields.Has("context_window")
+	p.Event.HidesReason = changesFiles(p.Event.Tool) && dialogHidesReason(fields, p.Event.Input)
 	if isAgentTool(p.Event.Tool) {
 		p.Event.Actions[0].Waits = waits(input.Value, getenv)
 	}
@@ -113,6 +112,13 @@ func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 		p.readResponse(fields.Get("tool_response"))
 		p.Event.Replies = repliesIn(p.Event, p.response)
 	}
+}
+
+// dialogHidesReason is for the dialog of a change to a file. Each release that tells of the context window shows the reason,
+// but above the change, so that a long one pushes it off the screen.
+func dialogHidesReason(fields host.Reader, input string) bool {
+	const lines, columns = 20, 100
+	return !fields.Has("context_window") || strings.Count(input, `\n`)+len(input)/columns > lines
 }
 
 // returnsOwnWords names the tools whose result only repeats what the model or the user gave them.

@@ -50,13 +50,11 @@ func (t toolCall) classify(call *event.Effect) {
 		return
 	}
 	for _, field := range t.Args {
-		if key := words.Of(field.Key); t.rec.IsOwnRemote(field.Text) {
-			continue // a link to the project's own pull request names nobody
-		} else if key.EndsIn("raw", "mime") {
+		switch key := words.Of(field.Key); {
+		case key.EndsIn("raw", "mime"):
 			call.To = append(call.To, mention.Recipients(field.Text)...)
-		} else if isDestination(key) {
-			call.To = append(call.To, mention.Destinations(field.Text)...)
-		} else if !mention.IsProse(field.Key) && mention.IsAccount(field.Text) {
+		case key.EndsIn("url") && !strings.ContainsAny(field.Text, " ,;\n") && t.rec.IsOwnRemote(field.Text): // its own pull request, say
+		case isDestination(key), !mention.IsProse(field.Key) && mention.IsAccount(field.Text):
 			call.To = append(call.To, mention.Destinations(field.Text)...)
 		}
 	}

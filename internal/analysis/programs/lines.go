@@ -76,16 +76,11 @@ func bracketLength(pattern string) int {
 
 // searchFilter describes the lines that a search prints.
 func (c *call) searchFilter(a *arguments, patterns []flow.Value) (filter event.LineFilter, known bool) {
-	syntax, flags := extended, ""
-	if c.name == "grep" {
-		syntax = basic
-	} else if c.name == "fgrep" {
-		syntax = fixed
-	} else if c.name == "rg" {
-		syntax = perl
-	} else if c.name != "egrep" {
+	syntax, known := map[string]dialect{"grep": basic, "egrep": extended, "fgrep": fixed, "rg": perl}[c.name]
+	if !known {
 		return filter, false
 	}
+	flags := ""
 	for _, o := range a.options {
 		switch {
 		case among(o.name, "-E", "--extended-regexp") && c.name != "rg":

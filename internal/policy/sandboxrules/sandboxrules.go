@@ -91,7 +91,10 @@ func Derive(items []rules.Item, site Site) Rules {
 func (b *builder) take(item rules.Item) {
 	switch item.Kind {
 	case "fetch", "send":
-		b.allow(item.Name)
+		// A built-in manual that shares its host with an API would open that too.
+		if item.Layer != rules.Builtin.String() || !strings.Contains(item.Name, "/") {
+			b.allow(item.Name)
+		}
 	case "list":
 		b.takeList(item)
 	case "rule":

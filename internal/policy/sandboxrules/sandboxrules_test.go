@@ -83,6 +83,7 @@ egress = { fetch = ["{a,b}.example", "10.1.*"], send = "git.example/acme" }
 except = [{ rule = "egress.send", host = "kept.example" }, { rule = "egress.send", host = "passing.example", expires = 2999-01-01 }]`)
 	assert.Subset(t, w.Allowed, []string{"a.example", "b.example", "git.example", "kept.example"})
 	assert.NotContains(t, w.Allowed, "passing.example")
+	assert.NotContains(t, w.Allowed, "discord.com", "only its manual is listed")
 	assert.Equal(t, []string{"10.1.*"}, w.gapOf("hosts-closed"))
 	assert.Equal(t, []string{"git.example/acme"}, w.gapOf("host-paths"))
 	assert.Len(t, w.gapOf("exceptions"), 1)

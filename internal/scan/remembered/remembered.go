@@ -70,7 +70,7 @@ func (s *Store) Remember(project, path, text string, now time.Time) error {
 				entries[i].Note[0], entries[i].Prints, changed = date, both, true
 			}
 			if note := entries[i].Note; isForDevelopment(v.text) && !slices.Contains(note, tagOf(project)) && len(note) < maxNote {
-				entries[i].Note, changed = append(note, tagOf(project)), true
+				entries[i].Note, changed = append(entries[i].Note, tagOf(project)), true
 			}
 		}
 		slices.SortStableFunc(entries, func(a, b fingerprint.Entry) int { return lastSeen(a.Note).Compare(lastSeen(b.Note)) })
