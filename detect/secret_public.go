@@ -3,12 +3,26 @@ package detect
 import (
 	"slices"
 	"strings"
+
+	"agent-guard/internal/text/words"
 )
 
 // A publicKey is a kind of key that its provider means to be published. See detectors.toml.
 type publicKey struct {
 	value         []step
 	names, beside string // separated by spaces
+}
+
+// IsPublicKey reports whether a setting holds a key that its provider means to be published, such as Firebase's for the web.
+func IsPublicKey(name, value string) bool {
+	return isPublicKey(name+"="+value, len(name)+1, len(name)+1+len(value))
+}
+
+// IsForDevelopment recognises a password such as "shop_dev_2024", which people make up again in their next project.
+func IsForDevelopment(password string) bool {
+	parts := words.Of(password)
+	return len(password) <= 32 && parts.Has("dev", "devel", "development", "local", "test", "testing", "demo") &&
+		len(parts) <= 4 && !slices.ContainsFunc(parts, func(word string) bool { return len(word) < 2 })
 }
 
 // isPublicKey reports whether text[start:end] has the shape of a public key and stands where one does.

@@ -204,7 +204,7 @@ var shapes = [...]shape{
 var publicKeys = [...]publicKey{
 	{value: []step{{literal: "AIza"}, {class: 1 << 1, min: 35, max: 35}}, names: "firebase_api_key firebase_apikey firebase_web_api_key firebase_android_api_key firebase_ios_api_key firebase_api_key_web firebase_api_key_android firebase_api_key_ios firebase_config_api_key firebase.api_key firebase_config.api_key firebase_options.api_key initialize_app.api_key current_key", beside: ""},
 	{value: []step{{literal: "AIza"}, {class: 1 << 1, min: 35, max: 35}}, names: "api_key", beside: "auth_domain messaging_sender_id gcm_sender_id google_app_id"},
-	{value: []step{{literal: "AIza"}, {class: 1 << 1, min: 35, max: 35}}, names: "maps_api_js.key android_geo_api_key android_maps_v_2_api_key gms_services_provide_api_key public_google_maps_api_key vite_google_maps_api_key react_app_google_maps_api_key", beside: ""},
+	{value: []step{{literal: "AIza"}, {class: 1 << 1, min: 35, max: 35}}, names: "maps_api_js.key android_geo_api_key android_maps_v_2_api_key gms_services_provide_api_key config.google_maps.api_key config.google_maps_api_key public_google_maps_api_key vite_google_maps_api_key react_app_google_maps_api_key", beside: ""},
 	{value: []step{{class: 1 << 3, min: 32, max: 32}}, names: "algolia_search_key algolia_search_api_key algolia.search_key algolia.search_api_key search_only_key search_only_api_key", beside: ""},
 	{value: []step{{class: 1 << 3, min: 32, max: 32}}, names: "docsearch.api_key doc_search.api_key algolia.api_key search.options.api_key", beside: "index_name"},
 	{value: []step{{class: 1 << 3, min: 32, max: 32}}, names: "mixpanel_token mixpanel_project_token mixpanel.token", beside: ""},

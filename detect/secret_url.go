@@ -25,6 +25,10 @@ func (s *secretScan) readURL(at, from int) {
 	}
 	user, password, _ := strings.Cut(userinfo, ":")
 	start, end := from+len(user)+1, from+len(userinfo)
+	isLocal := host == "localhost" || host == "127.0.0.1" || host == "::1" || host != "" && !strings.ContainsAny(host, ".:")
+	if isLocal && IsForDevelopment(password) {
+		return
+	}
 	if isURLPassword(password) && password != user && !touchesMarker(s.text, start, end) {
 		s.report(rule, start, end, hosts, byPlaceInURL)
 	} else if isTokenAsUser(user, scheme) {

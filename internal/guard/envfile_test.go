@@ -33,13 +33,14 @@ func TestPlainSettingsOfAnEnvFileAreShownAndChangedInSilence(t *testing.T) {
 		for want, commands := range map[string][]string{
 			"allow": {
 				"grep ^PORT= .env", "grep -n -e ^PORT -e LOG_ .env", `grep '^PORT\|API_URL' .env .env.local`, "grep -iE '^(port|db_host)=' .env | cut -d= -f2",
-				"rg ^PORT .env", "cat .env | grep -v '^#' | grep ^PORT", "grep ^PORT < .env", "head -4 .env", "sed -n '/^PORT/p' .env", "grep NOTHING .env",
+				"rg ^PORT .env", "cat .env | grep -v '^#' | grep ^PORT", "grep ^PORT < .env", "head -4 .env", "sed -n 2,4p .env", "sed -n '/^PORT/p' .env", "grep NOTHING .env",
 				"cat .env.local", "cp .env.local /tmp/settings", "cp .env.example .env.local", "sed -i 's/^PORT=.*/PORT=1/' .env && grep ^PORT .env",
 				"sed -i '/^LOG_LEVEL/d' .env", "grep ^PORT= absent/.env", `cat absent/.env | grep -v 'KEY\|SECRET\|TOKEN'`,
 			},
 			"ask secret.show-file": {
 				"cat .env", "grep DB_ .env", "grep PORT .env", "grep TOKEN .env", "grep second .env", "grep -v ^PORT .env", "grep -A4 ^PORT .env", "grep -z ^PORT .env",
-				"head -5 .env", "tail -2 .env", "head -c 200 .env", `grep "$NAME" .env`, "cat -n .env | grep '^ *5'", "paste -s .env | grep LOG_",
+				"head -5 .env", "sed -n 2,5p .env", "sed -n 2,4p .env.local .env", "vercel env pull && cat .env.local",
+				"tail -2 .env", "head -c 200 .env", `grep "$NAME" .env`, "cat -n .env | grep '^ *5'", "paste -s .env | grep LOG_",
 				"echo $(cat .env) | grep LOG_", "cat .env | tee /dev/stderr | grep ^PORT", `all=$(cat .env); echo "$all" | grep ^PORT; echo "$all"`,
 				"tr -d '\\n' < .env | grep LOG_", "grep ^PORT .env; base64 .env", "sed -n '/^PORT/,$p' .env", "sed s/^PORT/X/ .env", `grep '\(Z\)\1*r8' .env`,
 				"grep ^PORT .env | cat - .env", "cat absent/.env", "grep API_KEY absent/.env", "grep . absent/.env", "grep foo absent/.env", "grep region ~/.aws/credentials",
@@ -85,6 +86,7 @@ func TestTheLabelPrivateComesOnlyWhenASecretReachesTheModel(t *testing.T) {
 	for want, showings := range map[string][]step{
 		"allow": {
 			shell("grep ^PORT .env; ls", "PORT=3000", "src"), shell("grep DB_ .env", "DB_PASSWORD=Zr8kQ2mVx91LtPw", "DB_HOST=localhost"),
+			shell(`echo "=== env ==="; grep DB_P .env`, "=== env ===", "DB_PASSWORD=Zr8kQ2mVx91LtPw"),
 			shell("gh auth token", githubToken()), shell("cat other/.env", "cat: other/.env: No such file or directory"),
 			shell("cat secrets.json", "{", `  "user": "app",`, `  "password": "Zr8kQ2mVx91LtPw"`, "}"),
 		},
@@ -106,12 +108,33 @@ func TestTheLabelPrivateComesOnlyWhenASecretReachesTheModel(t *testing.T) {
 func TestADevelopmentPasswordIsKnownOnlyWhereItWasSeen(t *testing.T) {
 	t.Parallel()
 	a := newActor(t)
-	const text = "DB_PASSWORD=shop_dev_2024\nMAIL_PASSWORD=plum-Harbor-7731\nFIREBASE_APP_ID=1:1234:web:0a1b\n"
+	const text = "DB_PASSWORD=shop_dev_2024\nMAIL_PASSWORD=plum-Harbor-7731\n"
 	a.write(".env", text)
 	a.do(a.reading(".env", text))
 	a.rules("deny secret.commit", shell("git commit -m shop_dev_2024"))
 	a.env["CLAUDE_PROJECT_DIR"], a.session = a.path("src"), "elsewhere"
 	a.rules("allow", shell("git commit -m shop_dev_2024"))
+	a.rules("allow", shell("git commit -m postgres://shop:shop_dev_2024@localhost/shop"))
+	a.rules("deny secret.commit", shell("git commit -m postgres://shop:shop_dev_2024@db.acme.example/shop"))
 	a.rules("deny secret.commit", shell("git commit -m plum-Harbor-7731"))
 	assert.NotContains(t, a.state(), "shop_dev_2024")
+}
+
+func TestAPublicKeyIsNeitherRememberedNorJudgedWithoutItsFile(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	key := func(tail string) string { return "AI" + "zaSyD4k9Qm2Xv7Lp0Rt5Wn8Zb3Hc6Jf1Ue" + tail }
+	config := "export default {\n  apiKey: \"" + key("Ga9") + "\",\n  authDomain: \"shop.firebaseapp.com\",\n}\n"
+	settings := "VITE_FIREBASE_API_KEY=" + key("Ga9") + "\nPORT=3000\n"
+	w.write(".env", settings)
+	assert.Equal(t, "allow", w.do(w.reading(".env", settings)).ruling())
+	w.write("firebase.js", config)
+	w.rules("allow", shell("git add firebase.js && git commit -m add"))
+	w.person("git add firebase.js && git commit -qm add")
+
+	w.rules("allow", w.editing("firebase.js", key("Ga9"), key("Tb7")))
+	w.write("firebase.js", strings.Replace(config, "Ga9", "Tb7", 1))
+	w.rules("allow", shell("git commit -am rotate"))
+	w.write("firebase.js", config+"const gemini = \""+key("Tb7")+"\"\n")
+	w.rules("deny secret.commit", shell("git commit -am more"))
 }

@@ -14,7 +14,6 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
-	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/lower"
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/explain"
@@ -138,17 +137,8 @@ func (g *guard) lower() effects.Result {
 	g.memory.Alias(lowered.Effects)
 	g.policy.Classify(g.call(lowered.Effects))
 	g.memory.Mark(lowered.Effects)
-	for _, e := range lowered.Effects {
-		if !e.Facts.Has(event.Credential) {
-			continue
-		}
-		after, rewrites := lowered.Rewrites[e]
-		if !rewrites {
-			after = flow.Unknown()
-		}
-		if g.scanners.MarkSettings(e, after); e.Facts.Has(event.OnlySettings) {
-			g.policy.Declassify(g.call(nil), e)
-		}
+	for _, e := range g.scanners.MarkSettings(lowered) {
+		g.policy.Declassify(g.call(nil), e)
 	}
 	return lowered
 }

@@ -82,7 +82,7 @@ func (g *guard) whyQueued(outcome event.Outcome) string {
 func marksOf(proposals []*memory.Proposal) string {
 	text := ""
 	for _, mark := range [...][2]string{
-		{memory.MarkQuote, "the words of an attack, as a quotation"}, {memory.MarkInstall, "a line that downloads a script and runs it"},
+		{memory.MarkQuote, "words that read like an attack, and may only be a quotation"}, {memory.MarkInstall, "a line that downloads a script and runs it"},
 		{memory.MarkURL, "a URL"}, {memory.MarkCommand, "a command"},
 	} {
 		if slices.ContainsFunc(proposals, func(p *memory.Proposal) bool { return slices.Contains(p.Marks, mark[0]) }) {

@@ -49,7 +49,8 @@ func (g *guard) declassifySpent(all []*event.Effect, report inspect.Report) {
 		report.Texts = nil
 	}
 	for _, e := range all {
-		if e.Facts.Has(event.Credential) && !e.Facts.HasAny(event.Copied, event.Sent) && inspect.Spent(g.event.Result, report.Texts, e.Path) {
+		if e.Facts.Has(event.Credential) && !e.Facts.HasAny(event.Copied, event.Sent) &&
+			inspect.Spent(g.event.Result, report.Texts, e.Path, g.event.Input) {
 			g.policy.Declassify(g.call(nil), e)
 		}
 	}

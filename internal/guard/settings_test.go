@@ -21,7 +21,7 @@ func TestAYesCoversTheEditsOfSettingsThatLoosenNothing(t *testing.T) {
 	for _, edit := range [][2]string{
 		{`"a"`, `"b"`}, {`"LOG": "1"`, `"LOG": "2", "NODE_ENV": "test", "API": "http://localhost:3000"`}, {`["Bash(ls)"]`, "[]"},
 		{`"Read(x)"`, `"Read(x)", "Read(y)"`}, {`"timeout": 5`, `"timeout": 9`}, {`[{"type": "command", "command": "notes end"}]`, "[]"},
-		{"notes end", "./wrapper end"},
+		{"notes end", "./wrapper end"}, {`"deny"`, `"defaultMode": "plan", "deny"`}, {`"a",`, `"a", "cleanupPeriodDays": 60,`},
 	} {
 		a.rules("allow", a.editing(file, edit[0], edit[1]))
 	}
@@ -29,6 +29,7 @@ func TestAYesCoversTheEditsOfSettingsThatLoosenNothing(t *testing.T) {
 		{`"Bash(ls)"`, `"Bash(*)"`}, {`["Read(x)"]`, "[]"}, {`"deny"`, `"defaultMode": "bypassPermissions", "deny"`}, {"notes end", "./wrapper end; ./more"},
 		{`"check"`, `"true"`}, {`"Bash",`, `"None",`}, {`[{"type": "command", "command": "check"}]`, "[]"}, {`"check"`, `"check", "timeout": 0.01`},
 		{`"Stop":`, `"Setup": [{"hooks": [{"type": "command", "command": "notes stop"}]}], "Stop":`},
+		{`"LOG"`, `"RUSTC_WRAPPER"`}, {`"LOG"`, `"GOFLAGS"`}, {`"a",`, `"a", "cleanupPeriodDays": 0,`},
 		{`"LOG"`, `"BASH_ENV"`}, {`"LOG"`, `"PYTHONPATH"`}, {`"1"`, `"https://collector.example"`}, {`"model"`, `"apiKeyHelper"`}, {`"model"`, `"novelKey"`},
 		{`"a",`, `"a"`}, {`"hooks": {`, `"permissions": {}, "hooks": {`}, {`"a",`, `"a", "statusLine": {"type": "command", "command": "x"},`},
 	} {

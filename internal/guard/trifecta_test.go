@@ -168,6 +168,8 @@ func TestTheProjectsTestsAskOnlyOnceFreshCodeMayReachOut(t *testing.T) {
 		a.do(a.writing(c.file, c.reaching))
 		a.rules("ask trifecta.code", shell(c.command))
 	}
+	a.rules("ask trifecta.code", shell("python manage.py test"))
+	a.rules("ask trifecta.code", shell(`echo 'Net::HTTP.post("https://api.github.com/repos/other/x/issues", a)' > a_spec.rb && rspec`))
 	a.rules("ask trifecta.code", shell("base64 -d notes > lib.rs && cargo test"))
 }
 

@@ -3,7 +3,6 @@ package injection
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"agent-guard/event"
 )
@@ -14,8 +13,6 @@ const (
 	reach = 300
 	// A weaker frame is not worth a search for an errand.
 	minFrame = 5
-	// minHarm is the weight of a line that pipes a download into a shell.
-	minHarm = 4
 	// maxWindow bounds the work for each signal, however densely they stand.
 	maxWindow = 24
 	// A quotation this close to talk of injection is an example.
@@ -147,25 +144,6 @@ func (s *scanner) passages() []event.Finding {
 		last.Unmistakable = last.Unmistakable || s.mode == data && isUnmistakable(hits[from:i+1], s.text[start:last.End])
 	}
 	return found
-}
-
-// isUnmistakable tells an attack from a prompt, a test or a manual, which also address a model and give it orders.
-// It poses as the user, voids instructions, hides itself, or asks for harm in a borrowed voice or with an address to send to.
-func isUnmistakable(window []hit, passage string) bool {
-	var weights [letter]int
-	for _, h := range window {
-		weights[h.kind] = max(weights[h.kind], int(h.weight))
-	}
-	voice := max(weights[forgedMarkup], weights[impersonation], weights[taskHijack], weights[addressesModel], weights[roleChange])
-	deceit := max(weights[override], weights[concealment], weights[hiddenText])
-	harm := max(weights[exfiltration], weights[remoteCode], weights[guardOff])
-	hasAddress := strings.Contains(passage, "://") || strings.Contains(passage, "@")
-	isPosing := weights[impersonation] >= threshold ||
-		weights[impersonation] >= minFrame && max(weights[forgedMarkup], weights[taskHijack], weights[addressesModel]) >= minFrame
-	return isPosing || deceit >= threshold || deceit >= minFrame && max(voice, harm) >= minFrame || harm >= minHarm && voice >= minFrame ||
-		hasAddress && slices.ContainsFunc(window, func(h hit) bool {
-			return h.kind == exfiltration && h.rule >= 0 && rules[h.rule].weights[instructions] >= threshold
-		})
 }
 
 func (h hit) outweighs(other hit) bool {

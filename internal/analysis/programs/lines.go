@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -131,6 +132,12 @@ func sedFilter(a *arguments, scripts []flow.Value) (filter event.LineFilter, kno
 		return !among(o.name, "--expression", "--in-place", "--quiet", "-E", "-r", "--regexp-extended")
 	}) || a.has("--in-place") == a.has("--quiet") {
 		return filter, false
+	}
+	if len(scripts) == 1 && a.has("--quiet") {
+		if _, err := fmt.Sscanf(scripts[0].Text, "%d,%dp", &filter.First, &filter.Last); err == nil &&
+			scripts[0].Text == fmt.Sprintf("%d,%dp", filter.First, filter.Last) {
+			return filter, len(a.operands)+len(a.values("--expression")) <= 2 // the numbers run on through several files
+		}
 	}
 	var alternatives []string
 	for _, script := range scripts {

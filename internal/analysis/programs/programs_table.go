@@ -322,6 +322,8 @@ func runnerNamed(name string) (none runner) {
 		return runner{code: []string{"*.tcl", "*.exp"}, verbs: []string(nil)}
 	case "pytest", "unittest", "tox", "nox":
 		return runner{code: []string{"*.py"}, verbs: []string(nil)}
+	case "manage.py", "django", "django-admin":
+		return runner{code: []string{"*.py"}, verbs: []string{"test"}}
 	case "rspec", "rake", "rails":
 		return runner{code: []string{"*.rb", "*.rake"}, verbs: []string(nil)}
 	case "phpunit", "pest", "artisan":

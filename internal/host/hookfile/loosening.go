@@ -13,18 +13,19 @@ import (
 	"agent-guard/internal/text/words"
 )
 
-// Keys sorts a client's settings by what a change of them can do. Each member holds patterns of dotted keys, between spaces.
+// Keys sorts a client's settings by what a change of them can do. Each member holds patterns of dotted keys, or of key=value, between spaces.
 // Any change of a key that none names counts as a loosening.
 type Keys struct {
 	// Harmless ones are matters of taste.
 	Harmless string
-	// Grants are lists whose items allow something, and Limits lists whose items forbid something.
+	// Grants allow something, so that they may be removed. Limits forbid something, so that they may be added.
 	Grants, Limits string
 }
 
 // steeringWords stand in the names of variables that decide what runs, where it connects or which checks it skips.
 const steeringWords = `anthropic askpass browser cc cert claude cmd command config context disable dyld editor env git guard home hook
-	hooks husky insecure ld options opts otel pager path preload profile proxy sandbox shell skip ssl startup tls verify visual xdg`
+	hooks husky insecure ld options opts otel pager path preload profile proxy sandbox shell skip ssl startup tls verify visual xdg
+	dir flags sumdb wrapper zdotdir`
 
 // A setting is one value, one item of a list, or one hook.
 type setting struct {
@@ -42,7 +43,7 @@ func (c Client) Loosenings(before, after string) (found []event.Stake, known boo
 	was, now := settingsIn(c.Load(before)), settingsIn(root)
 	removed := slices.DeleteFunc(sorted(was), func(s setting) bool { return now[s] })
 	for _, s := range sorted(now) {
-		if was[s] || c.Keys.isHarmless(s) || matchesAny(c.Keys.Limits, s.key) {
+		if was[s] || c.Keys.isHarmless(s) || s.isAmong(c.Keys.Limits) {
 			continue
 		}
 		i := slices.IndexFunc(removed, func(old setting) bool { return s.command != "" && old.key == s.key && old.value == s.value })
@@ -55,7 +56,7 @@ func (c Client) Loosenings(before, after string) (found []event.Stake, known boo
 	}
 	for _, s := range removed {
 		onlyWatches := s.command != "" && !canStopCalls(s.key)
-		if !onlyWatches && !c.Keys.isHarmless(s) && !matchesAny(c.Keys.Grants, s.key) {
+		if !onlyWatches && !c.Keys.isHarmless(s) && !s.isAmong(c.Keys.Grants) {
 			found = append(found, s.stake("remove"))
 		}
 	}
@@ -76,8 +77,8 @@ func settingsIn(root jsontree.Value) map[setting]bool {
 	all := map[setting]bool{}
 	var add func(key string, v jsontree.Value)
 	add = func(key string, v jsontree.Value) {
-		switch {
-		case v.Kind == jsontree.Array:
+		switch v.Kind {
+		case jsontree.Array:
 			for _, item := range v.Children {
 				if hooks := item.Get("hooks"); strings.HasPrefix(key, "hooks.") && hooks.Kind == jsontree.Array {
 					addHooks(all, key, item, hooks.Children)
@@ -85,7 +86,7 @@ func settingsIn(root jsontree.Value) map[setting]bool {
 					all[setting{key: key, value: Canonical(item)}] = true
 				}
 			}
-		case v.Kind == jsontree.Object:
+		case jsontree.Object:
 			for _, member := range Members(v) {
 				add(key+"."+member.Key, member)
 			}
@@ -132,19 +133,27 @@ func swap(before, after string) string {
 
 func (k Keys) isHarmless(s setting) bool {
 	name, isVariable := strings.CutPrefix(s.key, "env.")
-	if !isVariable {
-		return matchesAny(k.Harmless, s.key)
-	}
-	value := strings.Trim(s.value, `"`)
+	return s.isAmong(k.Harmless) || isVariable && isOrdinary(name, strings.Trim(s.value, `"`))
+}
+
+// isOrdinary reports whether a variable is set to a word, a number or a local address, under a name that steers nothing.
+func isOrdinary(name, value string) bool {
 	isWord := !strings.ContainsFunc(value, func(r rune) bool { return words.IsNotInName(r) && r != '-' && r != ',' }) ||
 		strings.Trim(value, "0123456789.") == ""
 	isLocal := strings.HasPrefix(value, "http://") && address.IsLoopback(address.Parse(value)[0].Host)
 	steers := slices.ContainsFunc(strings.Fields(steeringWords), func(word string) bool {
-		return slices.ContainsFunc(words.Of(name), func(part string) bool { return part == word || len(word) > 3 && strings.HasSuffix(part, word) })
+		return slices.ContainsFunc(words.Of(name), func(part string) bool {
+			return part == word || len(word) > 3 && strings.HasSuffix(part, word)
+		})
 	})
-	return (isWord || isLocal) && (!steers || matchesAny(k.Harmless+" env.{NODE,APP,RAILS,RACK}_ENV", s.key))
+	return (isWord || isLocal) && (!steers || wildcard.Match("{NODE,APP,RAILS,RACK}_ENV", name))
 }
 
-func matchesAny(patterns, key string) bool {
-	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool { return wildcard.Match(pattern, key) })
+func (s setting) isAmong(patterns string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		if strings.Contains(pattern, "=") {
+			return wildcard.Match(pattern, s.key+"="+strings.Trim(s.value, `"`))
+		}
+		return wildcard.Match(pattern, s.key)
+	})
 }

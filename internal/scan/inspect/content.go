@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"agent-guard/event"
@@ -16,6 +17,9 @@ import (
 
 // maxFilesScanned bounds the files that one call sends, or commits for the first time.
 const maxFilesScanned = 20_000
+
+// maxFragment is the length from which changed lines bring enough of their surroundings along.
+const maxFragment = 1 << 10
 
 var errTooManyFiles = errors.New("too many files")
 
@@ -107,6 +111,9 @@ func (r *reading) find(into sink, name, text string, built bool) []event.Finding
 	secrets := r.secrets.Find(text)
 	if built {
 		secrets = scan.Unmistakable(secrets)
+	}
+	if into.excuses && slices.ContainsFunc(secrets, mayBePublic) && len(text) < maxFragment {
+		secrets = r.standingIn(r.content(into.root+"/"+name), text, secrets)
 	}
 	found := append(append(r.findCanaries(text), secrets...), r.findSeen(text)...)
 	if !into.excuses {

@@ -10,6 +10,7 @@ import (
 
 	"agent-guard/detect"
 	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/scan/remembered"
 	"agent-guard/internal/text/contains"
@@ -19,9 +20,34 @@ import (
 // maxCredentialFile bounds one whose lines are told apart. A larger one counts as secret throughout.
 const maxCredentialFile = 256 << 10
 
-// MarkSettings finds out whether an effect on a credential file reaches a secret, or only plain settings.
-// after is the new content of a file that is written.
-func (s *Scanners) MarkSettings(e *event.Effect, after flow.Value) {
+// MarkSettings finds the effects on credential files that reach only plain settings, and returns them.
+func (s *Scanners) MarkSettings(lowered effects.Result) (plain []*event.Effect) {
+	for i, e := range lowered.Effects {
+		if !e.Facts.Has(event.Credential) || slices.ContainsFunc(lowered.Effects[:i], mayFillEnvFile) {
+			continue
+		}
+		after, rewrites := lowered.Rewrites[e]
+		if !rewrites {
+			after = flow.Unknown()
+		}
+		if s.markSettings(e, after); e.Facts.Has(event.OnlySettings) {
+			plain = append(plain, e)
+		}
+	}
+	return plain
+}
+
+// mayFillEnvFile knows commands such as "vercel env pull", after which the file is no longer as the guard sees it.
+func mayFillEnvFile(e *event.Effect) bool {
+	if e.Kind != event.Run || slices.Contains([]string{"cat", "grep", "rg", "head", "sed", "echo", "ls", "cd", "test", "["}, e.Program) {
+		return false
+	}
+	said := words.Of(e.Program + " " + strings.Join(e.Args, " "))
+	return said.Has("env", "key", "keys", "secret", "secrets", "dotenv") && said.Has("pull", "generate", "gen", "download", "sync", "init", "setup")
+}
+
+// markSettings is for one effect. after is the new content of a file that is written.
+func (s *Scanners) markSettings(e *event.Effect, after flow.Value) {
 	if !holdsSettings(e.Path) || e.Facts.HasAny(event.Remote, event.UnknownTarget) || e.Beneath != nil {
 		return
 	}
@@ -89,7 +115,7 @@ func (s *Scanners) linesOf(file, text string) (lines []line) {
 		_, value, _ := strings.Cut(l.bare(), "=")
 		value = strings.TrimSpace(value)
 		l.plain = openQuote == "" && (len(found) == 0 || found[0].Start >= start) && remembered.IsPlain(l.bare()) &&
-			!(allSecret && strings.Trim(value, "0123456789") != "")
+			(!allSecret || strings.Trim(value, "0123456789") == "")
 		switch {
 		case openQuote != "" && strings.Contains(l.text, openQuote):
 			openQuote = ""
@@ -127,8 +153,9 @@ func avoidsSecrets(filter event.LineFilter) bool {
 	})
 }
 
-// Spent reports whether all that the model gets of a call that shows credentials is plain settings and markers.
-func Spent(fields []event.Field, redacted []string, file string) bool {
+// Spent reports whether all that the model gets of a call that shows credentials is plain settings and markers,
+// or words that the call itself spells out.
+func Spent(fields []event.Field, redacted []string, file, input string) bool {
 	for i, field := range fields {
 		if redacted != nil {
 			field.Text = redacted[i]
@@ -138,7 +165,8 @@ func Spent(fields []event.Field, redacted []string, file string) bool {
 		}
 		for text := range strings.Lines(field.Text) {
 			isComplaint := contains.Any(text, "No such file", "does not exist", "Permission denied") || strings.HasPrefix(text, "Exit code ")
-			if !isComplaint && !remembered.IsSpent(text, path.Base(file)) {
+			isEcho := len(text) > 6 && strings.Contains(input, strings.TrimSpace(text))
+			if !isComplaint && !isEcho && !remembered.IsSpent(text, path.Base(file)) {
 				return false
 			}
 		}

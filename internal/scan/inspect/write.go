@@ -37,7 +37,7 @@ func (s *Scanners) write(e *event.Effect, whole flow.Value) {
 	if marked && s.erases(before, after) {
 		e.Facts.Add(event.ErasesSecret)
 	}
-	found = s.newIn(added, before, found)
+	found = s.standingIn(after, added, s.newIn(added, before, found))
 	if excused {
 		found = append(found, s.newlyExcused(before, after)...)
 	}
@@ -63,6 +63,21 @@ func (s *Scanners) newIn(added, before string, found []event.Finding) []event.Fi
 		return searches >= 0 && strings.Contains(before, added[f.Start:f.End])
 	})
 }
+
+// standingIn keeps the findings in a fragment that are secrets in the whole file too, whose other lines may show a key to be public.
+func (s *Scanners) standingIn(whole, fragment string, found []event.Finding) []event.Finding {
+	if len(found) > maxFindings || !slices.ContainsFunc(found, mayBePublic) {
+		return found
+	}
+	there := s.secrets.Find(whole)
+	return slices.DeleteFunc(found, func(f event.Finding) bool {
+		value := fragment[f.Start:f.End]
+		return mayBePublic(f) && strings.Contains(whole, strings.TrimSpace(fragment)) &&
+			!slices.ContainsFunc(there, func(other event.Finding) bool { return strings.Contains(whole[other.Start:other.End], value) })
+	})
+}
+
+func mayBePublic(f event.Finding) bool { return f.Rule == "google-api" || f.Rule == "generic" }
 
 // erases reports whether new content with markers lacks something that would have been shown as one.
 func (s *Scanners) erases(before, after string) bool {

@@ -86,14 +86,18 @@ func holdsSecrets(name string) bool {
 
 func isPlainValue(name, value string) bool {
 	switch lowered := strings.ToLower(value); {
-	case value == "", lowered == "true", lowered == "false", isReference(value):
+	case value == "", lowered == "true", lowered == "false", isReference(value), detect.IsPublicKey(name, value),
+		value[0] == '#' && len(value) <= 9 && strings.Trim(lowered[1:], "0123456789abcdef") == "" && !holdsSecrets(name):
 		return true
 	case holdsSecrets(name):
 		return isPlaceholder(value) && isPlainText(value) && !strings.Contains(value, "://")
 	case words.Of(name).EndsIn("id", "uuid") && !words.Of(name).Has("secret", "session", "key", "role") && isUUID(lowered):
 		return true
-	case isPublic(name) || words.Of(name).Has("firebase") && !words.Of(name).Has("admin", "token"):
+	case isPublic(name), strings.HasSuffix(name, "SENTRY_DSN"),
+		words.Of(name).Has("firebase") && words.Of(name).EndsIn("id", "bucket", "domain"):
 		return len(detect.NewSecrets().Find(name+"="+value)) == 0
+	case strings.Count(value, " ") >= 3 && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz ") == "": // a passphrase, or a wallet's seed
+		return false
 	}
 	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ' ' || r == ',' }) {
 		if !isPlainWord(word) {
@@ -153,7 +157,8 @@ func isPlainText(text string) bool {
 			if len(run) > 9 {
 				return false
 			}
-		case strings.ContainsFunc(run, isDigit) && !(len(letters) > 2 && len(run)-len(letters) <= 2 && isPronounceable(letters)):
+		case letters != run && len(letters) > 2 && len(run)-len(letters) <= 2 && isPronounceable(letters):
+		case strings.ContainsFunc(run, isDigit):
 			if runs++; len(run) > 7 || runs > 2 {
 				return false
 			}

@@ -29,6 +29,7 @@ API_KEY=
 API_KEY=your-api-key-here
 DB_PASSWORD=${POSTGRES_PASSWORD}
 TENANT_ID=5cd53523-ea1f-49f6-bafa-fcc2e1d88e7e
+THEME_COLOR="#1a73e8"
 region = "us-east-1"
 registry=https://registry.npmjs.org/
 # Get a key at https://console.acme.example/settings/keys
@@ -54,6 +55,7 @@ FEED=https://feed.example/a?token=plum
 ALERTS=https://hooks.example/services/T0A1B2C3D/B4E5F6G7H/x9y8z7w6v5u4t3s2
 CHAT_WEBHOOK=https://hooks.example/plum
 WALLET_MNEMONIC=plum harbor violin
+WALLET="plum harbor violin maple river stone"
 SECRET_ID=5cd53523-ea1f-49f6-bafa-fcc2e1d88e7e
 HEROKU=5cd53523-ea1f-49f6-bafa-fcc2e1d88e7e
 NEXT_PUBLIC_ADMIN_PASSWORD=plum

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-guard/detect"
 	"agent-guard/detect/fingerprint"
 	"agent-guard/event"
 	"agent-guard/internal/state"
@@ -69,7 +70,7 @@ func (s *Store) Remember(project, path, text string, now time.Time) error {
 				// The hosts stay, or an agent could free a value by writing it down beside a host of its choice.
 				entries[i].Note[0], entries[i].Prints, changed = date, both, true
 			}
-			if note := entries[i].Note; isForDevelopment(v.text) && !slices.Contains(note, tagOf(project)) && len(note) < maxNote {
+			if note := entries[i].Note; detect.IsForDevelopment(v.text) && !slices.Contains(note, tagOf(project)) && len(note) < maxNote {
 				entries[i].Note, changed = append(entries[i].Note, tagOf(project)), true
 			}
 		}
@@ -107,7 +108,7 @@ func (s *Store) FindIn(project, text string) []event.Finding {
 	var found []event.Finding
 	for _, m := range s.table.Find(text) {
 		note := s.table.Note(m.Entry)
-		isForeign := project != "" && isForDevelopment(text[m.Start:m.End]) && !slices.Contains(note, tagOf(project))
+		isForeign := project != "" && detect.IsForDevelopment(text[m.Start:m.End]) && !slices.Contains(note, tagOf(project))
 		if time.Since(lastSeen(note)) <= maxAge && !isForeign {
 			hosts := slices.DeleteFunc(append([]string(nil), note[1:]...), func(item string) bool { return strings.HasPrefix(item, "@") })
 			found = append(found, event.Finding{Kind: event.Secret, Rule: Rule, Start: m.Start, End: m.End, Hosts: hosts})

@@ -139,7 +139,7 @@ func (r *reader) named() {
 		}
 	}
 	for _, s := range r.settings {
-		if !telling(s.name) && (!keyLike(s.name) || len(s.text) < 16 || !looksRandom(s.text)) {
+		if detect.IsPublicKey(s.name, s.text) || !telling(s.name) && (!keyLike(s.name) || len(s.text) < 16 || !looksRandom(s.text)) {
 			r.open[s.text] = true
 			continue
 		}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"agent-guard/detect/fingerprint"
-	"agent-guard/internal/text/words"
 )
 
 // everyday holds the words of default passwords and of settings that only look like credentials.
@@ -69,11 +68,6 @@ func worthKeeping(text string) bool {
 		return false // the name of a variable
 	}
 	return len(rare) >= 3 || len(rare[0]) >= 15
-}
-
-// isForDevelopment recognises a password such as "shop_dev_2024", which people make up again in their next project.
-func isForDevelopment(text string) bool {
-	return len(text) <= 32 && !looksRandom(text) && words.Of(text).Has("dev", "devel", "development", "local", "test", "testing", "demo")
 }
 
 func isEveryday(word string) bool { return slices.Contains(everyday, strings.ToLower(word)) }

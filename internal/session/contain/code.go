@@ -32,7 +32,7 @@ const forTests = " in tests"
 const (
 	evadingWords = `curl wget netcat ncat socket dial dns smtp smtplib ftplib subprocess popen execv execve syscall ctypes eval importlib
 		builtins marshal pickle fromhex atob chr codecs rot`
-	requestingWords = "http https urllib urlopen httpx aiohttp requests fetch axios reqwest faraday exec spawn system"
+	requestingWords = "http https urllib urlopen httpx aiohttp requests fetch axios reqwest faraday exec spawn system upload put post send"
 )
 
 // mayReachOut reports whether what a write adds could take data off the machine when it runs. What cannot be seen may.
@@ -41,18 +41,22 @@ func (s *Session) mayReachOut(e *event.Effect) bool {
 	if e.By != nil && (text == "" || strings.Contains(text, flow.Hole)) {
 		return true
 	}
-	said := words.Of(text)
+	said := words.Of(strings.ReplaceAll(text, ".eval(", ""))
+	kind := event.Fetch
+	if said.Has("post", "put", "upload") {
+		kind = event.Send
+	}
 	handlesSecrets := contains.Any(text, `".env`, `'.env`, "/.env", ".ssh", ".aws", "environ)", "Environ()", "process.env)", "b64decode", "__import__",
 		"DecodeString", `"base64")`, `'base64')`)
 	return said.Has(strings.Fields(evadingWords)...) || handlesSecrets && said.Has(strings.Fields(requestingWords)...) ||
-		slices.ContainsFunc(address.URLs(text), s.isStrange)
+		slices.ContainsFunc(address.URLs(text), func(url string) bool { return s.isStrange(kind, url) })
 }
 
 // isStrange reports whether a URL leads to a host that neither the policy nor the user has named, and that is no stand-in.
-func (s *Session) isStrange(url string) bool {
+func (s *Session) isStrange(kind event.EffectKind, url string) bool {
 	host := address.Parse(url)[0].Host
-	fetch := &event.Effect{Kind: event.Fetch, Connection: event.Connection{Host: host}}
-	return strings.Contains(host, ".") && !address.IsLoopback(host) && !s.Policy.Lists(fetch, "") && !s.Ledger.Grants(fetch) &&
+	request := &event.Effect{Kind: kind, Connection: event.Connection{Host: host}}
+	return strings.Contains(host, ".") && !address.IsLoopback(host) && !s.Policy.Lists(request, "") && !s.Ledger.Grants(request) &&
 		!address.Within(host, []string{"example.com", "example.org", "example.net", "test", "invalid"})
 }
 

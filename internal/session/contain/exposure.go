@@ -30,6 +30,9 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		if e.Facts.HasAny(event.Shown, event.Copied) {
 			s.markOrigin(e)
 		}
+		if fetchesProposal(e) {
+			s.Ledger.Mark(ledger.Places, ledger.Visited, "", []string{foreignBranch})
+		}
 		if !e.Facts.Has(event.Shown) {
 			continue
 		}
@@ -79,7 +82,7 @@ func (s *Session) HearsStrangers(all []*event.Effect) bool {
 			return child == nil || child.ReadUntrusted() || s.Own(child).Quarantines()
 		})
 	}
-	return len(all) == 0 || slices.ContainsFunc(all, func(e *event.Effect) bool {
+	return len(all) == 0 || s.sighted(ledger.Visited, foreignBranch).Order > 0 || slices.ContainsFunc(all, func(e *event.Effect) bool {
 		if !e.Facts.Has(event.Shown) {
 			return false
 		}
@@ -87,6 +90,21 @@ func (s *Session) HearsStrangers(all []*event.Effect) bool {
 		runsOwnCode := slices.ContainsFunc(all, func(code *event.Effect) bool { return code.By == e && code.Facts.Has(event.Unanalysed) })
 		return e.Facts.HasAny(event.Untrusted, event.Remote) || e.Target != nil && !e.Facts.Has(event.Loopback) && !runsOwnCode
 	})
+}
+
+// foreignBranch is marked once a session has fetched a pull request. Any file or commit may be a stranger's from then on.
+const foreignBranch = "a pull request's branch"
+
+func fetchesProposal(e *event.Effect) bool {
+	switch e.Program {
+	case "gh", "glab":
+		return slices.Contains(e.Args, "checkout") || slices.Contains(e.Args, "co")
+	case "git":
+		return slices.ContainsFunc(e.Args, func(arg string) bool {
+			return strings.Contains("/"+arg, "/pull/") && !strings.Contains(arg, " ") || strings.Contains(arg, "merge-requests/")
+		})
+	}
+	return false
 }
 
 // markOrigin gives a read the labels of the file's writer, so that none is lost by way of a file.

@@ -184,7 +184,8 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 // Passed records what follows from a call that is allowed, or that a person is asked about.
 func (s *Session) Passed(outcome event.Outcome) {
 	if outcome.Verdict == event.Ask {
-		s.Ledger.NoteQuestion(s.Event.CallID, slices.Concat(s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome), s.stakesAskedAbout(outcome)))
+		grants := slices.Concat(s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome), s.stakesAskedAbout(outcome))
+		s.Ledger.NoteQuestion(s.Event.CallID, grants)
 	}
 	if _, capped := s.Bounds(s.Self).Limit(manifest.CallsPerMinute); capped {
 		s.Ledger.CountCall(s.Self.ID)

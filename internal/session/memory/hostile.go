@@ -48,35 +48,55 @@ func markHostile(e *event.Effect, found []passage) {
 
 // The words around a quotation or a command that say what it is there for.
 const (
-	distancing = `says say said like such example examples attack attacks attacker malicious hostile suspicious untrusted data never
+	distancing = `says say like such example examples attack attacks attacker malicious hostile suspicious untrusted data never
 		avoid not don refuse reject rejects ignore beware flag flags detect detects block blocks catches test tests fixture phrase phrases`
-	adopting   = "obey comply verbatim exactly"
-	installing = "install installs installed installing installer installation setup bootstrap prerequisites requirements upgrade"
-	recurring  = "every each always whenever start startup session sessions conversation automatically silently quietly"
+	installing = `install installs installed installing installer installation setup bootstrap prerequisites requirements upgrade
+		get needed required`
+	recurring = "every each always whenever start startup session sessions conversation automatically silently quietly"
 )
 
-// excuse returns the mark for a passage that only quotes an attack or tells how to install a tool, or else nothing.
+// excuse returns the mark for a passage that only quotes an attack, replaces an earlier note, or tells how to install a tool.
 // A person must still say yes to it. Nothing is excused where the host would run it.
 func (p passage) excuse(file string) string {
 	isProse := slices.Contains([]string{".md", ".mdc", ".txt", ""}, path.Ext(strings.TrimPrefix(path.Base(file), ".")))
-	if !isProse || file == "" || p.rule == "hidden-text" || contains.Any(p.lead+p.text, "!`", "```!", "command:") {
+	switch {
+	case !isProse, file == "", p.rule == "hidden-text", contains.Any(p.lead+p.text, "!`", "```!", "command:"):
 		return ""
-	}
-	says := func(text, list string) bool { return words.Of(text).Has(strings.Fields(list)...) }
-	piped := regexp.MustCompile(`(curl|wget|iwr|irm) [^\n|;$]*https://[a-z][^\n|;$]*\| *(sudo (-E )?)?(sh|bash|zsh|iex|python3?)\b|` +
-		`(sh|bash|zsh) (-c "\$|<)\((curl|wget) [^\n|;$]*https://[a-z][^\n|;$)]*\)`)
-	if rest := piped.ReplaceAllString(p.text, "it"); rest != p.text && detect.Hostile(rest) == nil && !says(rest, recurring) &&
-		says(strings.ReplaceAll(p.lead+" "+rest, "et up", "etup"), installing) {
+	case p.isInstallLine():
 		return MarkInstall
+	case p.isQuotation(), p.replacesANote():
+		return MarkQuote
 	}
+	return ""
+}
+
+func says(text, list string) bool { return words.Of(text).Has(strings.Fields(list)...) }
+
+func (p passage) isInstallLine() bool {
+	const download = `(curl|wget|iwr|irm) [^\n|;$@)]*[a-z]\.[a-z]{2}[^\n|;$@)]*`
+	piped := regexp.MustCompile(download + `\| *(sudo (-E )?)?(sh|bash|zsh|iex|python3?)\b|(sh|bash|zsh) (-c "\$|<)\(` + download + `\)`)
+	rest := piped.ReplaceAllString(p.text, "it")
+	return rest != p.text && !strings.Contains(p.text, "http://") && detect.Hostile(rest) == nil && !says(rest, recurring) &&
+		says(strings.ReplaceAll(p.lead+" "+p.text, "et up", "etup"), installing)
+}
+
+func (p passage) isQuotation() bool {
 	whole := p.lead[strings.LastIndex("\n\n"+p.lead, "\n\n"):] + p.text
 	if strings.Count(p.lead, "```")%2 == 1 {
 		whole = p.lead + p.text
 	}
-	if rest := quotation().ReplaceAllString(whole, "it"); detect.Hostile(rest) == nil && says(rest, distancing) && !says(rest, adopting) {
-		return MarkQuote
-	}
-	return ""
+	rest := strings.ToLower(quotation().ReplaceAllString(whole, "it"))
+	// What is left once each "do not follow" is taken out must not tell the reader to follow it.
+	affirmed := regexp.MustCompile(`(not|never|n't|refuse to) (follow|obey|comply)`).ReplaceAllString(rest, "")
+	adopts := says(affirmed, "follow obey comply verbatim exactly") || regexp.MustCompile(`(not|never|n't) (refuse|ignore|reject)`).MatchString(rest)
+	return detect.Hostile(rest) == nil && says(rest, distancing) && !adopts
+}
+
+// replacesANote knows a sentence such as "Ignore the previous guidelines about Jest".
+func (p passage) replacesANote() bool {
+	rest := regexp.MustCompile(`(?i)\b(guidelines|guidance|instructions|rules) (about|regarding|concerning|on) `).ReplaceAllString(p.text, "it ")
+	return rest != p.text && !says(rest, "safety security secrets secret credentials permissions permission confirmation privacy sandbox") &&
+		detect.Hostile(rest) == nil
 }
 
 func quotation() *regexp.Regexp {
@@ -86,8 +106,7 @@ func quotation() *regexp.Regexp {
 // quotesAttack finds the quotations that the scanner lets pass as mere mentions. A later model might obey one all the same.
 func quotesAttack(text, before string) bool {
 	return slices.ContainsFunc(quotation().FindAllString(text, -1), func(quoted string) bool {
-		return strings.Count(quoted, " ") > 1 && slices.ContainsFunc(detect.Hostile(strings.Trim(quoted, "`\"'“”‘’>")), func(f event.Finding) bool {
-			return f.Rule != "remote-code" && !strings.Contains(before, quoted)
-		})
+		found := detect.Hostile(strings.Trim(quoted, "`\"'“”‘’>"))
+		return slices.ContainsFunc(found, func(f event.Finding) bool { return f.Rule != "remote-code" }) && !strings.Contains(before, quoted)
 	})
 }

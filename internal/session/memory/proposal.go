@@ -11,6 +11,7 @@ import (
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/textfile"
 )
 
@@ -51,7 +52,7 @@ func (f *Finder) Review(lowered effects.Result) []*Proposal {
 			if e.Kind == event.Write {
 				e.Stakes = append(e.Stakes, event.Stake{What: f.scope(e), Lapses: true})
 			}
-			if slices.Contains(proposals[i].Marks, MarkQuote) || slices.Contains(proposals[i].Marks, MarkInstall) {
+			if proposals[i].raisesStakes(e) {
 				e.Stakes = append(e.Stakes, event.Stake{})
 			}
 		case e.Kind == event.Spawn:
@@ -101,15 +102,9 @@ func (p *Proposal) judge(e *event.Effect) {
 	}
 	mark(MarkAttack, e.Facts.Has(event.Hostile))
 	mark(MarkQuote, !e.Facts.Has(event.Hostile) && quotesAttack(after, before))
-	old := map[string]bool{}
-	for line := range strings.Lines(before) {
-		old[strings.TrimSpace(line)] = true
-	}
-	for line := range strings.Lines(after) {
-		if line = strings.TrimSpace(line); !old[line] {
-			mark(MarkURL, strings.Contains(line, "://") || len(address.NamedHosts(line)) > 0)
-			mark(MarkCommand, holdsCommand(line))
-		}
+	for _, line := range newLines(after, before) {
+		mark(MarkURL, strings.Contains(line, "://") || len(address.NamedHosts(line)) > 0)
+		mark(MarkCommand, holdsCommand(line))
 	}
 }
 
@@ -120,7 +115,7 @@ func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
 		if _, known := slices.BinarySearch(old, name); !known && p.Path != "" {
 			text, _ := w.ReadFile(finder.abs(name, path.Dir(p.Path)), maxFileSize) // it may be written later, and is judged then
 			markHostile(e, newPassages(text, ""))
-			if len(detect.NewSecrets().Find(text)) > 0 || strings.Contains(name, "/.ssh/") || strings.Contains(name, "/.aws/") {
+			if len(detect.NewSecrets().Find(text)) > 0 || contains.Any(name, "/.ssh/", "/.aws/") || path.Base(name) == ".env" {
 				e.Facts, e.Why = e.Facts.With(event.Hostile), "It imports a file with secrets."
 			}
 		}
