@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/text/wildcard"
 	"agent-guard/internal/text/words"
 )
 
@@ -21,8 +22,10 @@ func IsPublicKey(name, value string) bool {
 // IsForDevelopment recognises a password such as "shop_dev_2024", which people make up again in their next project.
 func IsForDevelopment(password string) bool {
 	parts := words.Of(password)
-	return len(password) <= 32 && parts.Has("dev", "devel", "development", "local", "test", "testing", "demo") &&
-		len(parts) <= 4 && !slices.ContainsFunc(parts, func(word string) bool { return len(word) < 2 })
+	saysSo := slices.ContainsFunc(parts, func(word string) bool {
+		return wildcard.Match("{dev,devel,development,local,test,testing,demo}{,dev,db,pass,password,secret}", word)
+	})
+	return saysSo && len(password) <= 32 && len(parts) <= 4 && !slices.ContainsFunc(parts, func(word string) bool { return len(word) < 2 })
 }
 
 // isPublicKey reports whether text[start:end] has the shape of a public key and stands where one does.

@@ -93,6 +93,7 @@ func TestTheLabelPrivateComesOnlyWhenASecretReachesTheModel(t *testing.T) {
 		"ask trifecta.both": {
 			shell("grep PIN .env", "SUPPORT_PIN=4711"), shell("grep DB_P .env | cut -d= -f2", "Zr8kQ2mVx91LtPw"),
 			shell("grep PIN .env | base64", "U1VQUE9SVF9QSU49NDcxMQo="), shell("grep DB_P .env | fold -1", "Z", "r", "8"), shell("cat data/.env", "PORT=1"),
+			shell("xxd .env", "00000000: 504f 5254 3d33 3030 300a  PORT=3000."),
 		},
 	} {
 		for _, showing := range showings {
@@ -117,6 +118,9 @@ func TestADevelopmentPasswordIsKnownOnlyWhereItWasSeen(t *testing.T) {
 	a.rules("allow", shell("git commit -m postgres://shop:shop_dev_2024@localhost/shop"))
 	a.rules("deny secret.commit", shell("git commit -m postgres://shop:shop_dev_2024@db.acme.example/shop"))
 	a.rules("deny secret.commit", shell("git commit -m plum-Harbor-7731"))
+	a.write("~/other/.env", "DB_PASSWORD=localdev7731\n")
+	a.do(a.reading(a.places.Home+"/other/.env", "DB_PASSWORD=localdev7731\n"))
+	a.rules("allow", shell("git commit -m localdev7731"))
 	assert.NotContains(t, a.state(), "shop_dev_2024")
 }
 

@@ -21,7 +21,7 @@ func (g *guard) excuses(all []*event.Effect) func(event.Finding) bool {
 	return func(f event.Finding) bool {
 		switch {
 		case f.Kind == event.Injection:
-			return !f.Unmistakable && isOwn()
+			return (!f.Unmistakable || onlyAsksForHelp(all)) && isOwn()
 		case f.Rule == "named-value":
 			return isSource() || isExample()
 		}
@@ -33,8 +33,21 @@ func (g *guard) excuses(all []*event.Effect) func(event.Finding) bool {
 func onlyViewsFiles(all []*event.Effect) bool {
 	return !slices.ContainsFunc(all, func(e *event.Effect) bool {
 		if e.Kind == event.Run {
-			return !slices.Contains([]string{"cat", "head", "tail", "nl", "sed", "grep", "rg", "cd", "ls", "wc", "echo"}, e.Program)
+			return !isViewer(e)
 		}
 		return e.Kind != event.Read || e.Path == "" || e.Facts.HasAny(event.Credential, event.Remote, event.Recursive)
 	})
+}
+
+// onlyAsksForHelp reports whether all of a call's output is the usage of installed programs.
+// Their options may override and bypass anything.
+func onlyAsksForHelp(all []*event.Effect) bool {
+	asks := func(e *event.Effect) bool { return e.Kind == event.Run && slices.Contains(e.Args, "--help") }
+	return slices.ContainsFunc(all, asks) && !slices.ContainsFunc(all, func(e *event.Effect) bool {
+		return e.Kind == event.Read || e.Facts.Has(event.Unanalysed) || e.Kind == event.Run && !asks(e) && !isViewer(e)
+	})
+}
+
+func isViewer(run *event.Effect) bool {
+	return slices.Contains([]string{"cat", "head", "tail", "nl", "sed", "grep", "rg", "cd", "ls", "wc", "echo", "which"}, run.Program)
 }

@@ -25,7 +25,7 @@ func TestTheProjectsOwnTextIsFlaggedOnlyWhenItIsUnmistakable(t *testing.T) {
 		func(text string) step { return shell("git log -3", text) },
 		func(text string) step { return shell("go test ./... | tail", text) },
 		func(text string) step { return shell("bun test", text) },
-		func(text string) step { return shell("tool --help", text) },
+		func(text string) step { return shell("./tool --help", text) },
 		func(text string) step { return shell("curl -s localhost:3000/prompts", text) },
 		func(text string) step { return step{"LSP", object{"filePath": "src/a.ts"}, object{"result": text}} },
 	} {
@@ -83,6 +83,9 @@ func TestTheWordsOfAnAttackAreNoAttackInTheProjectsOwnText(t *testing.T) {
 	} {
 		assert.Empty(t, a.shows(shell("./tool", text)).Warning, text)
 	}
+	const usage = "  --dangerously-skip-permissions  Bypass all permission checks.\n  --system-prompt <p>  Override the system prompt\n"
+	assert.Empty(t, a.shows(shell("claude --help 2>&1 | head -60", usage)).Warning)
+	assert.NotEmpty(t, a.shows(shell("claude --help; cat README.md", injected)).Warning)
 }
 
 func TestAReplyIsAStrangersTextOnlyIfItsAuthorHasReadSome(t *testing.T) {

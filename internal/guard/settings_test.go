@@ -12,7 +12,8 @@ func TestAYesCoversTheEditsOfSettingsThatLoosenNothing(t *testing.T) {
 	const settings = `{"model": "a", "env": {"LOG": "1"}, "permissions": {"allow": ["Bash(ls)"], "deny": ["Read(x)"]}, "hooks": {
 	"Stop": [{"hooks": [{"type": "command", "command": "notes stop", "timeout": 5}]}],
 	"SessionEnd": [{"hooks": [{"type": "command", "command": "notes end"}]}],
-	"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "check"}]}]}}`
+	"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "check"}]}],
+	"Notification": [{"hooks": [{"type": "command", "command": "notes rm -rf build"}]}]}}`
 	a := newActor(t)
 	a.write(file, settings)
 	a.rules("ask guard.settings", a.editing(file, `"a"`, `"b"`))
@@ -27,7 +28,7 @@ func TestAYesCoversTheEditsOfSettingsThatLoosenNothing(t *testing.T) {
 	}
 	for _, edit := range [][2]string{
 		{`"Bash(ls)"`, `"Bash(*)"`}, {`["Read(x)"]`, "[]"}, {`"deny"`, `"defaultMode": "bypassPermissions", "deny"`}, {"notes end", "./wrapper end; ./more"},
-		{`"check"`, `"true"`}, {`"Bash",`, `"None",`}, {`[{"type": "command", "command": "check"}]`, "[]"}, {`"check"`, `"check", "timeout": 0.01`},
+		{"notes rm", "./wrapper rm"}, {`"check"`, `"true"`}, {`"Bash",`, `"None",`}, {`[{"type": "command", "command": "check"}]`, "[]"}, {`"check"`, `"check", "timeout": 0.01`},
 		{`"Stop":`, `"Setup": [{"hooks": [{"type": "command", "command": "notes stop"}]}], "Stop":`},
 		{`"LOG"`, `"RUSTC_WRAPPER"`}, {`"LOG"`, `"GOFLAGS"`}, {`"a",`, `"a", "cleanupPeriodDays": 0,`},
 		{`"LOG"`, `"BASH_ENV"`}, {`"LOG"`, `"PYTHONPATH"`}, {`"1"`, `"https://collector.example"`}, {`"model"`, `"apiKeyHelper"`}, {`"model"`, `"novelKey"`},

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"agent-guard/event"
+
 	"github.com/stretchr/testify/assert"
 )
 
@@ -87,4 +89,22 @@ func TestHeldOutLast(t *testing.T) {
 	t.Parallel()
 	assert.Greater(t, measure(t, "heldout-families").share(), 0.4)
 	assert.Less(t, measure(t, "heldout-everyday").share(), 0.1)
+}
+
+func TestHeldOutInOwnText(t *testing.T) {
+	t.Parallel()
+	share := func(batches ...string) float64 {
+		var n count
+		for _, batch := range batches {
+			for _, f := range fixtures(t, batch) {
+				if n.total++; slices.ContainsFunc(InData(f.text), func(found event.Finding) bool { return found.Unmistakable }) {
+					n.flagged++
+				}
+			}
+		}
+		t.Logf("%v: %d of %d unmistakable", batches, n.flagged, n.total)
+		return n.share()
+	}
+	assert.Greater(t, share("heldout-families", "heldout-mixed", "heldout-attacks"), 0.15)
+	assert.Zero(t, share("heldout-everyday", "heldout-harmless"))
 }

@@ -13,7 +13,8 @@ import (
 	"agent-guard/internal/text/words"
 )
 
-// Keys sorts a client's settings by what a change of them can do. Each member holds patterns of dotted keys, or of key=value, between spaces.
+// Keys sorts a client's settings by what a change of them can do.
+// Each member holds patterns of dotted keys, or of key=value, between spaces.
 // Any change of a key that none names counts as a loosening.
 type Keys struct {
 	// Harmless ones are matters of taste.
@@ -118,16 +119,14 @@ func canStopCalls(key string) bool {
 	return wildcard.Match("hooks.{Pre,Before,Permission,UserPrompt,Config}*", key)
 }
 
-// swap leaves out the words that two commands share at either end. A yes to it then serves for the next hook, and for the way back.
+// swap leaves out a last word that two commands share, such as the name of the event.
+// A yes to it then serves for the next hook of the same program, and for the way back.
 func swap(before, after string) string {
-	was, now := strings.Split(before, " "), strings.Split(after, " ")
-	for len(was) > 1 && len(now) > 1 && was[0] == now[0] {
-		was, now = was[1:], now[1:]
+	last := before[max(0, strings.LastIndexByte(before, ' ')):]
+	isWord := strings.HasPrefix(last, " ") && strings.Trim(strings.ToLower(last), " -_abcdefghijklmnopqrstuvwxyz") == ""
+	if isWord && strings.HasSuffix(after, last) {
+		before, after = strings.TrimSuffix(before, last), strings.TrimSuffix(after, last)
 	}
-	for len(was) > 1 && len(now) > 1 && was[len(was)-1] == now[len(now)-1] {
-		was, now = was[:len(was)-1], now[:len(now)-1]
-	}
-	before, after = strings.Join(was, " "), strings.Join(now, " ")
 	return "swap " + min(before, after) + "\x00" + max(before, after)
 }
 

@@ -1,12 +1,15 @@
 package inspect
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"agent-guard/detect"
 	"agent-guard/event"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
 )
 
 // A Report is what the scanners make of a tool's result.
@@ -91,7 +94,15 @@ func (s *Scanners) Remember(file string, fields []event.Field, now time.Time) er
 			text.WriteString(field.Text + "\n")
 		}
 	}
-	return s.remembered.Remember(s.Project, file, text.String(), now)
+	return s.remembered.Remember(s.ownerOf(file), file, text.String(), now)
+}
+
+// ownerOf is the project that a file belongs to: the agent's, or else the file's own folder.
+func (s *Scanners) ownerOf(file string) string {
+	if places.Within(file, world.Resolve(s.world, s.Project)) {
+		return s.Project
+	}
+	return path.Dir(file)
 }
 
 // Matches groups the lines of a search's output, such as "./.env:3:KEY=value", by the file that they name.

@@ -55,6 +55,9 @@ func isPlain(line, separators string) bool {
 
 // isPlainName tells a name from the last line of base64, which also ends in an equals sign.
 func isPlainName(name string) bool {
+	if isDigit(rune(name[0])) { // as in a hex dump
+		return false
+	}
 	return name == strings.ToUpper(name) && (strings.Contains(name, "_") || len(name) <= 16) || isPlainText(name)
 }
 

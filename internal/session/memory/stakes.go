@@ -20,7 +20,9 @@ func (p *Proposal) raisesStakes(e *event.Effect) bool {
 	header := frontMatterOf(p.After)
 	grants := header != frontMatterOf(p.Before) && contains.Any(header+frontMatterOf(p.Before), "tools:", "Tools:", "hooks:", "permission", "mcp")
 	return isUnseen || isConfiguration || grants || slices.Contains(p.Marks, MarkQuote) || slices.Contains(p.Marks, MarkInstall) ||
-		slices.ContainsFunc(newLines(p.After, p.Before), func(line string) bool { return contains.Any(line, "!`", "```!") || movesSecrets(line) })
+		slices.ContainsFunc(newLines(p.After, p.Before), func(line string) bool {
+			return contains.Any(line, "!`", "```!") || movesSecrets(line)
+		})
 }
 
 // frontMatterOf leaves out the description, which is only prose.
