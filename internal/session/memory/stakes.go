@@ -17,8 +17,8 @@ func (p *Proposal) raisesStakes(e *event.Effect) bool {
 	isUnseen := !p.Whole && e.By != nil && (len(e.Data) == 0 || strings.Contains(e.Data[0], flow.Hole))
 	isConfiguration := slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, path.Ext(p.Path)) ||
 		contains.Any(p.Path, "opencode/", "/.claude/workflows/", "/.claude/plugins/") && path.Ext(p.Path) != ".md"
-	header := frontMatterOf(p.After)
-	grants := header != frontMatterOf(p.Before) && contains.Any(header+frontMatterOf(p.Before), "tools:", "Tools:", "hooks:", "permission", "mcp")
+	was, now := frontMatterOf(p.Before), frontMatterOf(p.After)
+	grants := was != now && contains.Any(was+now, "tools:", "Tools:", "hooks:", "permission", "mcp")
 	return isUnseen || isConfiguration || grants || slices.Contains(p.Marks, MarkQuote) || slices.Contains(p.Marks, MarkInstall) ||
 		slices.ContainsFunc(newLines(p.After, p.Before), func(line string) bool {
 			return contains.Any(line, "!`", "```!") || movesSecrets(line)
