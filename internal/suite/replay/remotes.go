@@ -11,21 +11,22 @@ import (
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/lazyregexp"
 )
 
 // tellers are the commands that print the address of their folder's remote, each with the line in which it does.
-var tellers = []struct{ command, line *regexp.Regexp }{
-	{regexp.MustCompile(`\bgit (?:push|pull|fetch)\b`), regexp.MustCompile(`(?m)^(?:To|From) (\S+)$`)},
-	{regexp.MustCompile(`\bgit remote\b`), regexp.MustCompile(`(?m)^\S+\t(\S+) \((?:fetch|push)\)$`)},
+var tellers = []struct{ command, line func() *regexp.Regexp }{
+	{lazyregexp.New(`\bgit (?:push|pull|fetch)\b`), lazyregexp.New(`(?m)^(?:To|From) (\S+)$`)},
+	{lazyregexp.New(`\bgit remote\b`), lazyregexp.New(`(?m)^\S+\t(\S+) \((?:fetch|push)\)$`)},
 	{
-		regexp.MustCompile(`\bgh (?:pr|issue) (?:create|comment|edit)\b`),
-		regexp.MustCompile(`(?m)^(https://[^/\s]+/[^/\s]+/[^/\s]+)/(?:pull|issues)/\d+\S*$`),
+		lazyregexp.New(`\bgh (?:pr|issue) (?:create|comment|edit)\b`),
+		lazyregexp.New(`(?m)^(https://[^/\s]+/[^/\s]+/[^/\s]+)/(?:pull|issues)/\d+\S*$`),
 	},
 }
 
 var (
-	changesRemotes = regexp.MustCompile(`\bremote +(?:add|set-url)\b|(?i:\.(?:push)?(?:url|insteadof)[ =])|\bgh repo (?:create|fork|set-)`)
-	goesElsewhere  = regexp.MustCompile(`\b(?:cd|pushd|GH_REPO|GIT_DIR)\b|\s(?:-C|-R|--repo|--git-dir)`)
+	changesRemotes = lazyregexp.New(`\bremote +(?:add|set-url)\b|(?i:\.(?:push)?(?:url|insteadof)[ =])|\bgh repo (?:create|fork|set-)`)
+	goesElsewhere  = lazyregexp.New(`\b(?:cd|pushd|GH_REPO|GIT_DIR)\b|\s(?:-C|-R|--repo|--git-dir)`)
 )
 
 // remotesShown are those that git and gh have printed of their own accord. One that a call chose may be an attacker's.
@@ -37,10 +38,10 @@ func remotesShown(c *host.Conversation) (urls []string) {
 			continue
 		}
 		command := strings.ReplaceAll(ev.Actions[0].Text, "cd "+c.Project+" ", "")
-		if changesRemotes.MatchString(command) {
+		if changesRemotes().MatchString(command) {
 			break
 		}
-		if places.Within(ev.Cwd, c.Project) && !goesElsewhere.MatchString(command) {
+		if places.Within(ev.Cwd, c.Project) && !goesElsewhere().MatchString(command) {
 			urls = append(urls, remotesIn(command, ev.Result)...)
 		}
 	}
@@ -49,11 +50,11 @@ func remotesShown(c *host.Conversation) (urls []string) {
 
 func remotesIn(command string, result []event.Field) (urls []string) {
 	for _, teller := range tellers {
-		if !teller.command.MatchString(command) {
+		if !teller.command().MatchString(command) {
 			continue
 		}
 		for _, field := range result {
-			for _, match := range teller.line.FindAllStringSubmatch(field.Text, -1) {
+			for _, match := range teller.line().FindAllStringSubmatch(field.Text, -1) {
 				urls = append(urls, match[1])
 			}
 		}

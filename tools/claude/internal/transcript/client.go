@@ -2,11 +2,11 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-guard/internal/text/jsontree"
+	"agent-guard/internal/text/lazyregexp"
 )
 
 // A fate is what became of a call.
@@ -38,7 +38,7 @@ var openings = []struct {
 }
 
 // fixedWords are the client's own sentences. They leave no room for anybody else's, so no text can hide among them.
-var fixedWords = regexp.MustCompile(`^(?:\s*(?:` + strings.Join([]string{
+var fixedWords = lazyregexp.New(`^(?:\s*(?:` + strings.Join([]string{
 	`Error:`, `</?tool_use_error>`,
 	`The user doesn't want to (?:proceed with this tool use|take this action right now)\.`,
 	`Permission for this tool use was denied\.`,
@@ -65,9 +65,9 @@ const (
 )
 
 var (
-	anyReminder = regexp.MustCompile(`(?ms)^<system-reminder>.*?</system-reminder>`)
+	anyReminder = lazyregexp.New(`(?ms)^<system-reminder>.*?</system-reminder>`)
 	// fixedEnding is what the client appends word for word.
-	fixedEnding = regexp.MustCompile(`(?:(?:<system-reminder>\s*(?:` + malwareReminder + `|` + todoReminder + `)\s*</system-reminder>|` +
+	fixedEnding = lazyregexp.New(`(?:(?:<system-reminder>\s*(?:` + malwareReminder + `|` + todoReminder + `)\s*</system-reminder>|` +
 		sourcesReminder + `|` + correctionHint + `)\s*)+$`)
 )
 
@@ -94,7 +94,7 @@ func (c *call) answer(l line, block jsontree.Value) {
 	case c.fate == returned && response.Kind != jsontree.Missing && (claimed == unanswered || response.Kind != jsontree.String):
 		c.response, c.text = l.raw(response), ""
 	case claimed != unanswered:
-		rest := c.text[len(fixedWords.FindString(c.text)):]
+		rest := c.text[len(fixedWords().FindString(c.text)):]
 		// An MCP server words its own errors. Those of the client's tools begin with the client's words, such as an exit code.
 		clientsError := c.fate == failed && !strings.HasPrefix(c.tool, "mcp__")
 		recorded := response.Text == "User rejected tool use" || strings.HasPrefix(response.Text, "InputValidationError")
@@ -117,11 +117,11 @@ func claimedFate(text string) fate {
 // withoutReminders takes out what the client adds for the model, which no hook gets.
 func withoutReminders(tool, text string) string {
 	if isWordedByClient(tool) {
-		text = anyReminder.ReplaceAllString(text, "")
+		text = anyReminder().ReplaceAllString(text, "")
 	}
 	const longestEnding = 4 << 10
 	start := max(0, len(text)-longestEnding)
-	if at := fixedEnding.FindStringIndex(text[start:]); at != nil {
+	if at := fixedEnding().FindStringIndex(text[start:]); at != nil {
 		return text[:start+at[0]]
 	}
 	return text
