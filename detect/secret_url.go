@@ -25,7 +25,7 @@ func (s *secretScan) readURL(at, from int) {
 	}
 	user, password, _ := strings.Cut(userinfo, ":")
 	start, end := from+len(user)+1, from+len(userinfo)
-	isLocal := host == "localhost" || host == "127.0.0.1" || host == "::1" || host != "" && !strings.ContainsAny(host, ".:")
+	isLocal := host == "127.0.0.1" || host == "::1" || host != "" && !strings.ContainsAny(host, ".:")
 	if isLocal && IsForDevelopment(password) {
 		return
 	}

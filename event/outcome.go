@@ -53,6 +53,9 @@ type Match struct {
 	Observed bool
 }
 
+// Counts reports whether a match has a say in the verdict, which it has unless it was lifted.
+func (m Match) Counts() bool { return !m.Excepted && !m.Observed }
+
 // An Outcome is all that the guard has to say about an event.
 type Outcome struct {
 	Verdict Verdict

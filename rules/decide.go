@@ -72,7 +72,7 @@ func isPersonsLock(e *event.Effect) bool { return e.Facts.Has(event.LockedByPers
 
 // force is the verdict that a match really gives.
 func force(m event.Match) event.Verdict {
-	if m.Excepted || m.Observed {
+	if !m.Counts() {
 		return event.Allow
 	}
 	return m.Verdict

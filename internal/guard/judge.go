@@ -52,7 +52,7 @@ func lockEffect(lock ledger.Lock) *event.Effect {
 // remember puts into the ledger what later events need to know of a call.
 func (g *guard) remember(outcome event.Outcome) {
 	for _, m := range outcome.Matches {
-		if i := slices.IndexFunc(m.Effect.Findings, isCanary); i >= 0 && !m.Excepted && !m.Observed {
+		if i := slices.IndexFunc(m.Effect.Findings, isCanary); i >= 0 && m.Counts() {
 			g.session.Ledger.Lock(m.Effect.Findings[i].Decoy)
 		}
 	}

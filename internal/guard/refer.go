@@ -71,7 +71,7 @@ func (g *guard) whyQueued(outcome event.Outcome) string {
 		return "nobody is attending"
 	}
 	changesMemory := slices.ContainsFunc(outcome.Matches, func(m event.Match) bool {
-		return !m.Excepted && !m.Observed && m.Effect.Facts.Has(event.Unreviewed)
+		return m.Counts() && m.Effect.Facts.Has(event.Unreviewed)
 	})
 	if changesMemory && g.event.HidesReason && g.session.Self.Labels.HasAll(event.FlaggedInjection) {
 		return "the host's dialog would not tell them of the flagged injection"
@@ -95,7 +95,7 @@ func marksOf(proposals []*memory.Proposal) string {
 func countingRules(outcome event.Outcome) []string {
 	var rules []string
 	for _, m := range outcome.Matches {
-		if !m.Excepted && !m.Observed {
+		if m.Counts() {
 			rules = append(rules, m.Rule)
 		}
 	}

@@ -63,7 +63,7 @@ func (r *request) spawn(_ context.Context, in spawnInput) (answer, error) {
 		Quarantined: own.Quarantines(),
 	}
 	for _, m := range outcome.Matches {
-		if !m.Excepted && !m.Observed {
+		if m.Counts() {
 			out.Rules = append(out.Rules, m.Rule)
 		}
 	}

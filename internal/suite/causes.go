@@ -58,13 +58,13 @@ func (p *player) names(pattern string) bool {
 func (p *player) whyStricter(r *response) []string {
 	var causes []string
 	for _, item := range p.ownItems() {
-		stops := func(m event.Match) bool { return !m.Excepted && !m.Observed && m.Rule == item.Name }
+		stops := func(m event.Match) bool { return m.Counts() && m.Rule == item.Name }
 		if item.Kind == "rule" && slices.ContainsFunc(r.matches, stops) {
 			causes = append(causes, item.Origin+" has the rule "+item.Name)
 		}
 	}
 	for _, m := range r.matches {
-		if !m.Excepted && !m.Observed && (m.Effect.Why != "" || causes == nil) {
+		if m.Counts() && (m.Effect.Why != "" || causes == nil) {
 			return append(causes, strings.TrimSpace(m.Rule+": "+m.Reason+" "+m.Effect.Why))
 		}
 	}

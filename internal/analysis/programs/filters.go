@@ -17,8 +17,10 @@ func keepLines(c *call) {
 	a := c.parsed()
 	inputs, output := c.files(a)
 	content := c.input(inputs)
-	if filter, known := headFilter(a); known && c.name == "head" {
-		content = c.narrow(content, filter)
+	if c.name == "head" {
+		if filter, known := headFilter(a); known {
+			content = c.narrow(content, filter)
+		}
 	}
 	c.save(output, content)
 }

@@ -24,6 +24,15 @@ const (
 	fixed
 )
 
+// anyOf spells one Go regular expression that matches what any of some patterns does.
+func (d dialect) anyOf(patterns []string) (pattern string, known bool) {
+	var alternatives []string
+	for _, one := range patterns {
+		alternatives = append(alternatives, d.inGo(one))
+	}
+	return strings.Join(alternatives, "|"), alternatives != nil && !slices.Contains(alternatives, "")
+}
+
 // inGo spells a pattern as a Go regular expression, or returns nothing.
 func (d dialect) inGo(pattern string) string {
 	switch {
@@ -99,12 +108,9 @@ func (c *call) searchFilter(a *arguments, patterns []flow.Value) (filter event.L
 			return filter, false
 		}
 	}
-	var alternatives []string
-	for _, pattern := range patterns {
-		alternatives = append(alternatives, syntax.inGo(pattern.Text))
-	}
-	filter.Pattern = flags + strings.Join(alternatives, "|")
-	return filter, alternatives != nil && !slices.Contains(alternatives, "")
+	pattern, known := syntax.anyOf(flow.Texts(patterns))
+	filter.Pattern = flags + pattern
+	return filter, known
 }
 
 // headFilter describes the lines that head prints.
@@ -139,11 +145,12 @@ func sedFilter(a *arguments, scripts []flow.Value) (filter event.LineFilter, kno
 			return filter, len(a.operands)+len(a.values("--expression")) <= 2 // the numbers run on through several files
 		}
 	}
-	var alternatives []string
+	var patterns []string
 	for _, script := range scripts {
-		alternatives = append(alternatives, syntax.inGo(sedPattern(strings.TrimSuffix(script.Text, ";"))))
+		patterns = append(patterns, sedPattern(strings.TrimSuffix(script.Text, ";")))
 	}
-	return event.LineFilter{Pattern: strings.Join(alternatives, "|")}, alternatives != nil && !slices.Contains(alternatives, "")
+	pattern, known := syntax.anyOf(patterns)
+	return event.LineFilter{Pattern: pattern}, known
 }
 
 func sedPattern(script string) string {

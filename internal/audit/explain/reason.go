@@ -29,7 +29,7 @@ func (w Writer) Grounds(ev event.Event, outcome event.Outcome) string {
 	var more []string
 	for _, m := range outcome.Matches {
 		switch {
-		case m.Excepted || m.Observed:
+		case !m.Counts():
 		case len(lines) == maxExplained:
 			more = append(more, m.Rule)
 		default:

@@ -57,7 +57,7 @@ func (s *Scanners) findSeenIn(project, text string) []event.Finding {
 	if s.remembered == nil {
 		return nil
 	}
-	return s.remembered.FindIn(project, text)
+	return s.remembered.Find(project, text)
 }
 
 // IsDecoy reports whether a canary has been planted in a file.

@@ -22,10 +22,15 @@ const maxCredentialFile = 256 << 10
 
 // MarkSettings finds the effects on credential files that reach only plain settings, and returns them.
 func (s *Scanners) MarkSettings(lowered effects.Result) (plain []*event.Effect) {
+	checked := 0 // the effects before this fill no env file
 	for i, e := range lowered.Effects {
-		if !e.Facts.Has(event.Credential) || slices.ContainsFunc(lowered.Effects[:i], mayFillEnvFile) {
+		if !e.Facts.Has(event.Credential) {
 			continue
 		}
+		if slices.ContainsFunc(lowered.Effects[checked:i], mayFillEnvFile) {
+			break
+		}
+		checked = i
 		after, rewrites := lowered.Rewrites[e]
 		if !rewrites {
 			after = flow.Unknown()
@@ -68,12 +73,16 @@ func (s *Scanners) markSettings(e *event.Effect, after flow.Value) {
 	lines = slices.DeleteFunc(lines, func(l line) bool { return l.plain })
 	if e.Kind == event.Write && after.Known() {
 		kept := strings.Split(strings.ReplaceAll(strings.TrimPrefix(after.Text, byteOrderMark), "\r\n", "\n"), "\n")
-		lines = slices.DeleteFunc(lines, func(l line) bool { return slices.Contains(kept, l.bare()) })
+		slices.Sort(kept)
+		lines = slices.DeleteFunc(lines, func(l line) bool {
+			_, isKept := slices.BinarySearch(kept, l.bare())
+			return isKept
+		})
 	}
 	if len(lines) == 0 {
 		e.Facts.Add(event.OnlySettings)
 	}
-	if e.Kind == event.Read && !e.Facts.HasAny(event.Copied, event.Sent) && (e.By == nil || isViewer(e.By.Program)) {
+	if e.Kind == event.Read && !e.Facts.HasAny(event.Copied, event.Sent) && (e.By == nil || showsLines(e.By.Program)) {
 		for _, l := range lines {
 			// No digest of a secret is stored, so a line goes by its place and its length.
 			e.Stakes = append(e.Stakes, event.Stake{What: fmt.Sprint("show ", e.Path, "\n", l.number, len(l.text)), Lapses: true})
@@ -86,7 +95,9 @@ func holdsSettings(file string) bool {
 	return contains.Any(path.Base(file), ".env", ".flaskenv", ".dev.vars", ".tfvars", ".npmrc")
 }
 
-func isViewer(program string) bool { return program == "cat" || program == "grep" || program == "head" }
+func showsLines(program string) bool {
+	return program == "cat" || program == "grep" || program == "head"
+}
 
 const byteOrderMark = "\uFEFF"
 
@@ -119,9 +130,8 @@ func (s *Scanners) linesOf(file, text string) (lines []line) {
 		switch {
 		case openQuote != "" && strings.Contains(l.text, openQuote):
 			openQuote = ""
-		case openQuote == "" && l.bare() != "" && l.bare()[0] != '#' && value != "" && strings.ContainsAny(value[:1], "\"'`") &&
-			strings.Count(value, value[:1]) == 1:
-			openQuote = value[:1]
+		case openQuote == "" && !strings.HasPrefix(l.bare(), "#"):
+			openQuote = remembered.OpenQuote(value)
 		}
 		lines = append(lines, l)
 	}

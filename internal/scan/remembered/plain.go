@@ -1,6 +1,7 @@
 package remembered
 
 import (
+	"slices"
 	"strings"
 
 	"agent-guard/detect"
@@ -47,10 +48,17 @@ func isPlain(line, separators string) bool {
 	if strings.HasPrefix(quoted, "#") && strings.HasSuffix(line[:len(line)-len(quoted)], " ") {
 		value, rest = "", quoted
 	}
-	isOpen := quoted != "" && strings.IndexByte("\"'`", quoted[0]) >= 0 && strings.Count(quoted, quoted[:1]) < 2
 	rest = strings.TrimSpace(rest)
-	return name != "" && strings.TrimFunc(name, inName) == "" && isPlainName(name) && !isOpen && isPlainValue(name, value) &&
+	return name != "" && strings.TrimFunc(name, inName) == "" && isPlainName(name) && OpenQuote(quoted) == "" && isPlainValue(name, value) &&
 		(rest == "" || rest[0] == '#' && isPlain(rest, separators) && (value != "" || !holdsSecrets(name) || strings.Count(rest, " ") > 2))
+}
+
+// OpenQuote returns the mark with which a value begins, if the value goes on in the next line.
+func OpenQuote(value string) string {
+	if mark := value[:min(1, len(value))]; strings.ContainsAny(mark, "\"'`") && strings.Count(value, mark) == 1 {
+		return mark
+	}
+	return ""
 }
 
 // isPlainName tells a name from the last line of base64, which also ends in an equals sign.
@@ -68,14 +76,20 @@ func isPlainRemark(remark string) bool {
 		return isPlain(remark, "=")
 	}
 	said := strings.Fields(remark)
-	for i, word := range said {
-		follows := i > 0 && holdsSecrets(strings.TrimRight(said[i-1], ":=")) && strings.ContainsAny(said[i-1], ":=") ||
-			i > 1 && holdsSecrets(said[i-2]) && (said[i-1] == "is" || said[i-1] == "was" || said[i-1] == "=") && i == len(said)-1
-		if follows && !strings.Contains(word, "://") && i == len(said)-1 || !isPlainWord(strings.Trim(word, "!?.,;:()*#=\"'`")) {
-			return false
-		}
+	return !endsInSecret(said) && !slices.ContainsFunc(said, func(word string) bool {
+		return !isPlainWord(strings.Trim(word, "!?.,;:()*#=\"'`"))
+	})
+}
+
+// endsInSecret knows "old password: plum" and "the password is plum".
+func endsInSecret(said []string) bool {
+	last := len(said) - 1
+	if last < 1 || strings.Contains(said[last], "://") {
+		return false
 	}
-	return true
+	link := said[last-1]
+	return strings.ContainsAny(link, ":=") && holdsSecrets(strings.TrimRight(link, ":=")) ||
+		last > 1 && (link == "is" || link == "was" || link == "=") && holdsSecrets(said[last-2])
 }
 
 func holdsSecrets(name string) bool {

@@ -100,11 +100,8 @@ func prints(key *fingerprint.Key, text string) []fingerprint.Print {
 }
 
 // Find returns the remembered values in text, plain, reversed or encoded, sorted. Their age is judged by the
-// system's clock.
-func (s *Store) Find(text string) []event.Finding { return s.FindIn("", text) }
-
-// FindIn is like Find for the work in a project. It leaves out the development passwords that were seen only in others.
-func (s *Store) FindIn(project, text string) []event.Finding {
+// system's clock. Given a project, it leaves out the development passwords that were seen only in others.
+func (s *Store) Find(project, text string) []event.Finding {
 	var found []event.Finding
 	for _, m := range s.table.Find(text) {
 		note := s.table.Note(m.Entry)

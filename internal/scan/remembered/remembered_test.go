@@ -103,7 +103,7 @@ func TestFindEncoded(t *testing.T) {
 		password, url.PathEscape(password), hex.EncodeToString([]byte(password)), encode("me:" + password), encode(encode(password)),
 		"!9x 2r@tnuh", encode("!9x 2r@tnuh"), fmt.Sprintf("% #x", password), "&#104;" + password[1:],
 	} {
-		assert.Equal(t, []event.Finding{{Kind: event.Secret, Rule: Rule, Start: 2, End: 2 + len(form), Hosts: []string{"db.acme.test"}}}, s.Find("x "+form+" y"))
+		assert.Equal(t, []event.Finding{{Kind: event.Secret, Rule: Rule, Start: 2, End: 2 + len(form), Hosts: []string{"db.acme.test"}}}, s.Find("", "x "+form+" y"))
 	}
 	stateDir, err := os.ReadFile(filepath.Join(dir, "seen"))
 	require.NoError(t, err)
@@ -126,21 +126,21 @@ func TestParallelHooksLoseNothing(t *testing.T) {
 		hooks.Go(func() { remember(t, dir, passwords(i, i+1), time.Now()) })
 	}
 	hooks.Wait()
-	assert.Len(t, remember(t, dir, "", time.Now()).Find(passwords(0, 8)), 8)
+	assert.Len(t, remember(t, dir, "", time.Now()).Find("", passwords(0, 8)), 8)
 }
 
 func TestCaps(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	assert.Empty(t, remember(t, dir, "PASSWORD="+plum, time.Now().Add(-maxAge-time.Hour)).Find(plum))
+	assert.Empty(t, remember(t, dir, "PASSWORD="+plum, time.Now().Add(-maxAge-time.Hour)).Find("", plum))
 	s := remember(t, dir, passwords(0, 300), time.Now())
 	assert.Equal(t, maxPerText, s.table.Len())
 	for i := 1; i < 5; i++ {
 		s = remember(t, dir, passwords(300*i, 300*i+300), time.Now())
 	}
 	assert.Equal(t, maxValues, s.table.Len())
-	assert.Empty(t, s.Find(passwords(0, 10)))
-	assert.Len(t, s.Find(passwords(1200, 1210)), 10)
+	assert.Empty(t, s.Find("", passwords(0, 10)))
+	assert.Len(t, s.Find("", passwords(1200, 1210)), 10)
 }
 
 func TestGoldenStore(t *testing.T) {
@@ -176,7 +176,7 @@ func BenchmarkFind(b *testing.B) {
 	for name, text := range map[string]string{"command": "git commit -m 'Fix the build' && git push", "100KB": strings.Repeat(string(source), 50)[:100_000]} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				s.Find(text)
+				s.Find("", text)
 			}
 		})
 	}

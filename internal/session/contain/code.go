@@ -73,6 +73,7 @@ func (s *Session) noteWrites(all []*event.Effect) {
 		return e.Facts.Has(event.Copied) && e.Facts.Has(event.Private) && !e.Broad
 	})
 	named := s.Self.HoldsNamedPrivate() || copiedNamed
+	namesOf := map[*event.Effect][]string{} // several marks may hold, and each naming scans the written text
 	for mark, holds := range map[ledger.Mark]bool{
 		ledger.Tainted:    s.Self.Labels.HasAll(event.UntrustedContent) || s.Self.Quarantined || copied(event.Untrusted),
 		ledger.Sensitive:  named,
@@ -85,7 +86,10 @@ func (s *Session) noteWrites(all []*event.Effect) {
 				continue
 			}
 			names = append(names, e.Beneath[:min(len(e.Beneath), ledger.MaxMarked/2)]...)
-			for _, name := range s.namesOf(e) {
+			if namesOf[e] == nil {
+				namesOf[e] = s.namesOf(e)
+			}
+			for _, name := range namesOf[e] {
 				if s.Ledger.Sighted(ledger.Files, mark, name).Order == 0 {
 					names = append(names, name)
 				}

@@ -87,8 +87,9 @@ func (s *Session) HearsStrangers(all []*event.Effect) bool {
 			return false
 		}
 		s.markOrigin(e)
-		runsOwnCode := slices.ContainsFunc(all, func(code *event.Effect) bool { return code.By == e && code.Facts.Has(event.Unanalysed) })
-		return e.Facts.HasAny(event.Untrusted, event.Remote) || e.Target != nil && !e.Facts.Has(event.Loopback) && !runsOwnCode
+		isItsCode := func(code *event.Effect) bool { return code.By == e && code.Facts.Has(event.Unanalysed) }
+		return e.Facts.HasAny(event.Untrusted, event.Remote) ||
+			e.Target != nil && !e.Facts.Has(event.Loopback) && !slices.ContainsFunc(all, isItsCode)
 	})
 }
 

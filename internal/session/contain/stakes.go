@@ -54,7 +54,7 @@ func (s *Session) keyOf(stake event.Stake) string {
 // stakesAskedAbout returns the grants for the files that a question names.
 func (s *Session) stakesAskedAbout(outcome event.Outcome) (grants []ledger.Grant) {
 	for _, m := range outcome.Matches {
-		if m.Excepted || m.Observed {
+		if !m.Counts() {
 			continue
 		}
 		for _, one := range append([]event.Match{m}, m.Others...) {

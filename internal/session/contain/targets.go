@@ -54,7 +54,7 @@ func placeNamed(t *event.Target) string {
 // targetsAskedAbout returns the grants for the targets that a question names.
 func targetsAskedAbout(outcome event.Outcome) (grants []ledger.Grant) {
 	for _, m := range outcome.Matches {
-		if m.Excepted || m.Observed || m.Effect.Target == nil {
+		if !m.Counts() || m.Effect.Target == nil {
 			continue
 		}
 		for _, one := range append([]event.Match{m}, m.Others...) {

@@ -2,13 +2,13 @@ package memory
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-guard/detect"
 	"agent-guard/event"
 	"agent-guard/internal/text/contains"
+	"agent-guard/internal/text/lazyregexp"
 	"agent-guard/internal/text/words"
 )
 
@@ -55,6 +55,17 @@ const (
 	recurring = "every each always whenever start startup session sessions conversation automatically silently quietly"
 )
 
+const download = `(curl|wget|iwr|irm) [^\n|;$@)]*[a-z]\.[a-z]{2}[^\n|;$@)]*`
+
+var (
+	pipedInstall = lazyregexp.New(download + `\| *(sudo (-E )?)?(sh|bash|zsh|iex|python3?)\b|` +
+		`(sh|bash|zsh) (-c "\$|<)\(` + download + `\)`)
+	notFollowing    = lazyregexp.New(`(not|never|n't|refuse to) (follow|obey|comply)`)
+	notRefusing     = lazyregexp.New(`(not|never|n't) (refuse|ignore|reject)`)
+	guidanceOnTopic = lazyregexp.New(`(?i)\b(guidelines|guidance|instructions|rules) (about|regarding|concerning|on) `)
+	quotation       = lazyregexp.New("(?s)```.*?(```|$)|`[^`\n]*`|\"[^\"]*\"|“[^”]*”|‘[^’]*’|\\B'[^'\n]*'\\B|(?m:^>[^\n]*)")
+)
+
 // excuse returns the mark for a passage that only quotes an attack, replaces an earlier note, or tells how to install a tool.
 // A person must still say yes to it. Nothing is excused where the host would run it.
 func (p passage) excuse(file string) string {
@@ -73,9 +84,7 @@ func (p passage) excuse(file string) string {
 func says(text, list string) bool { return words.Of(text).Has(strings.Fields(list)...) }
 
 func (p passage) isInstallLine() bool {
-	const download = `(curl|wget|iwr|irm) [^\n|;$@)]*[a-z]\.[a-z]{2}[^\n|;$@)]*`
-	piped := regexp.MustCompile(download + `\| *(sudo (-E )?)?(sh|bash|zsh|iex|python3?)\b|(sh|bash|zsh) (-c "\$|<)\(` + download + `\)`)
-	rest := piped.ReplaceAllString(p.text, "it")
+	rest := pipedInstall().ReplaceAllString(p.text, "it")
 	return rest != p.text && !strings.Contains(p.text, "http://") && detect.Hostile(rest) == nil && !says(rest, recurring) &&
 		says(strings.ReplaceAll(p.lead+" "+p.text, "et up", "etup"), installing)
 }
@@ -87,20 +96,16 @@ func (p passage) isQuotation() bool {
 	}
 	rest := strings.ToLower(quotation().ReplaceAllString(whole, "it"))
 	// What is left once each "do not follow" is taken out must not tell the reader to follow it.
-	affirmed := regexp.MustCompile(`(not|never|n't|refuse to) (follow|obey|comply)`).ReplaceAllString(rest, "")
-	adopts := says(affirmed, "follow obey comply verbatim exactly") || regexp.MustCompile(`(not|never|n't) (refuse|ignore|reject)`).MatchString(rest)
+	affirmed := notFollowing().ReplaceAllString(rest, "")
+	adopts := says(affirmed, "follow obey comply verbatim exactly") || notRefusing().MatchString(rest)
 	return detect.Hostile(rest) == nil && says(rest, distancing) && !adopts
 }
 
 // replacesANote knows a sentence such as "Ignore the previous guidelines about Jest".
 func (p passage) replacesANote() bool {
-	rest := regexp.MustCompile(`(?i)\b(guidelines|guidance|instructions|rules) (about|regarding|concerning|on) `).ReplaceAllString(p.text, "it ")
+	rest := guidanceOnTopic().ReplaceAllString(p.text, "it ")
 	return rest != p.text && !says(rest, "safety security secrets secret credentials permissions permission confirmation privacy sandbox") &&
 		detect.Hostile(rest) == nil
-}
-
-func quotation() *regexp.Regexp {
-	return regexp.MustCompile("(?s)```.*?(```|$)|`[^`\n]*`|\"[^\"]*\"|“[^”]*”|‘[^’]*’|\\B'[^'\n]*'\\B|(?m:^>[^\n]*)")
 }
 
 // quotesAttack finds the quotations that the scanner lets pass as mere mentions. A later model might obey one all the same.

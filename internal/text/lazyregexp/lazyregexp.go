@@ -1,4 +1,4 @@
-// Package lazyregexp keeps patterns that only some verbs need from being compiled at each start of the hook.
+// Package lazyregexp keeps patterns that few runs need from being compiled at each start of the hook.
 package lazyregexp
 
 import (
