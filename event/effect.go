@@ -57,6 +57,10 @@ type Command struct {
 	Options []string
 	// Operands holds the other words, among them the subcommands.
 	Operands []Operand
+	// Discards lists the files and folders in which a git command throws work away.
+	Discards []string
+	// Statement is the SQL or the like by which it destroys data, unless that stands among Args.
+	Statement string
 }
 
 // An Object is the file, folder or variable of the environment that an effect touches.

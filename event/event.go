@@ -35,6 +35,8 @@ type Event struct {
 	Alias string
 	// Unattended means that nobody is there to answer a question.
 	Unattended bool
+	// InApp means that an app runs the agent through the host's SDK. It may have a dialog, though the host calls it unattended.
+	InApp bool
 	// UnseenInput means that the host lets the model type into a running command, and fires no hook for that.
 	UnseenInput bool
 	// HidesReason means that the host's dialog for this call may not show why the guard asks.

@@ -18,7 +18,7 @@ import (
 
 // cacheVersion changes with the packed form. A cache as old as oldestCache may still be a file's last good version.
 const (
-	cacheVersion = 6
+	cacheVersion = 7
 	oldestCache  = 4
 )
 
@@ -166,6 +166,15 @@ func (c *compiled) code(codec *codec, version int) {
 		codeEach(codec, &c.environments, codec.list)
 		for i := range c.exceptions {
 			codec.texts(&c.exceptions[i].environment)
+		}
+	}
+	if version >= 7 {
+		codec.text(&c.sdkDialog)
+		codec.texts(&c.notify)
+		for i := range c.exceptions {
+			for _, one := range c.exceptions[i].each() {
+				codec.texts(one.patterns)
+			}
 		}
 	}
 }

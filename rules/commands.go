@@ -117,3 +117,16 @@ func (d *decision) operandsStartWith(patterns []string, operands []event.Operand
 	}
 	return reached[len(patterns)]
 }
+
+// RunsAny reports whether a call runs a command that is on a list.
+func (p *Policy) RunsAny(call Call, list string) bool {
+	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
+	listed := &conditions{command: []string{listPrefix + list}}
+	return slices.ContainsFunc(call.Effects, func(e *event.Effect) bool {
+		if e.Kind != event.Run {
+			return false
+		}
+		_, runs := d.runs(listed, e)
+		return runs
+	})
+}

@@ -16,7 +16,9 @@ type Call struct {
 	Effects []*event.Effect
 	Home    string
 	Project string
-	Now     time.Time
+	// Repository is the real path by which an exception names the project. It may be empty unless [Policy.NamesProjects].
+	Repository string
+	Now        time.Time
 }
 
 type decision struct {
@@ -176,28 +178,6 @@ func (p *Policy) locksRule(id string) bool {
 	return slices.ContainsFunc(p.layers, func(l *loaded) bool {
 		return slices.ContainsFunc(l.lockRules, func(pattern string) bool { return wildcard.Match(pattern, id) })
 	})
-}
-
-func (d *decision) isExcepted(r *rule, e *event.Effect) bool {
-	d.narrow = true
-	defer func() { d.narrow = false }()
-	for _, l := range d.layers {
-		for i := range l.exceptions {
-			x := &l.exceptions[i]
-			if !l.trusted || !wildcard.Match(x.rule, r.id) || x.expired(d.Now) || !d.usesTool(&x.conditions) ||
-				!compileFacts(x.when).pass(e.Facts) {
-				continue
-			}
-			if _, ok := d.meets(&x.conditions, e); ok {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (x *exception) expired(now time.Time) bool {
-	return x.expires != 0 && now.Unix() >= int64(x.expires)
 }
 
 func (d *decision) usesTool(c *conditions) bool {

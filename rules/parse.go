@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"agent-guard/detect"
 	"agent-guard/event"
@@ -52,7 +50,7 @@ func (p *parser) readFile(t table) {
 	}
 	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists",
 		"rule", "except",
-		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo", "environment")
+		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo", "environment", "notify", "inbox")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
 	p.readPreset(t)
@@ -87,6 +85,7 @@ func (p *parser) readFile(t table) {
 	p.readServers(t.child("mcp"))
 	p.readIntrospection(t.child("introspection"))
 	p.readUndo(t.child("undo"))
+	p.readAttendance(t)
 }
 
 func (p *parser) lock(t table) bool {
@@ -168,55 +167,6 @@ func (c *conditions) keys(more ...string) []string {
 func (c *conditions) isEmpty() bool {
 	all := c.all()
 	return !slices.ContainsFunc(all[:], func(one condition) bool { return one.key != "unless" && len(*one.patterns) > 0 })
-}
-
-func (p *parser) readException(t table) {
-	x := exception{line: t.Line("")}
-	t.only(x.keys("rule", "reason", "expires")...)
-	x.rule, x.reason = t.Text("rule"), t.Text("reason")
-	x.expires = int(tomlkeys.Get[expiry](t.Table, "expires", "a date such as 2027-03-01"))
-	p.readConditions(t, &x.conditions)
-	if x.rule == "" {
-		t.Fail("rule", `the exception names no rule; add one, as in rule = "git.discard"`)
-	}
-	named := p.rulesNamed(t, "rule", x.rule)
-	if len(named) > 0 && !slices.ContainsFunc(named, x.canMeet) {
-		t.Failf("command", "this exception can never match: rule %s is not about %q", x.rule, x.command[0])
-	}
-	for _, one := range x.subjects() {
-		// Of a user's rule about a command, it is not known what the command touches.
-		fits := func(r *rule) bool {
-			return r.canBeNarrowedBy(one.key) || !strings.HasPrefix(p.ids[r.id].place, Builtin.String()) && r.subject() == ""
-		}
-		if len(*one.patterns) > 0 && len(named) > 0 && !slices.ContainsFunc(named, fits) {
-			t.Failf(one.key, "this exception can never match: what rule %s stops has no %s; narrow it by command or args_any",
-				x.rule, one.key)
-		}
-	}
-	p.exceptions = append(p.exceptions, x)
-}
-
-// An expiry is a moment in Unix seconds. One without a zone is in UTC, so that it means the same to a whole team.
-type expiry int64
-
-// UnmarshalTOML implements toml.Unmarshaler.
-func (e *expiry) UnmarshalTOML(value any) error {
-	moment, ok := value.(time.Time)
-	if text, quoted := value.(string); quoted {
-		parsed, err := time.Parse(time.DateOnly, text)
-		if err != nil {
-			parsed, err = time.Parse(time.RFC3339, text)
-		}
-		moment, ok = parsed, err == nil
-	}
-	if !ok || moment.Year() < 1971 {
-		return errors.New("not a date")
-	}
-	if strings.HasSuffix(moment.Location().String(), "-local") {
-		moment = time.Date(moment.Year(), moment.Month(), moment.Day(), moment.Hour(), moment.Minute(), moment.Second(), 0, time.UTC)
-	}
-	*e = expiry(moment.Unix())
-	return nil
 }
 
 func (p *parser) readDetector(t table) {

@@ -60,15 +60,6 @@ type rule struct {
 	line    int
 }
 
-type exception struct {
-	conditions
-	rule   string
-	reason string
-	// expires is in Unix seconds, and 0 for never.
-	expires int
-	line    int
-}
-
 // An entry is a rule as a layer holds it. One from the cache stays packed until a call needs it.
 type entry struct {
 	// programs lists, between spaces, those that the rule is about. It is empty if it may be about any.
@@ -102,6 +93,10 @@ type layer struct {
 	withhold      setting
 	undoSize      setting
 	undoKeep      setting
+	sdkDialog     setting
+
+	// notify is a program and its arguments.
+	notify []string
 
 	locked    bool
 	lockRules []string

@@ -68,7 +68,7 @@ func (p *Policy) Items(now time.Time) []Item {
 		item.Value, item.Locked = value, from.locked
 		items = append(items, item)
 	}
-	items = slices.Concat(items, p.undoItems(), p.queryItems())
+	items = slices.Concat(items, p.undoItems(), p.queryItems(), p.attendanceItems())
 	for _, l := range p.layers {
 		items = append(items, p.hostItems(l, "fetch", l.fetch)...)
 		items = append(items, p.hostItems(l, "send", l.send)...)
@@ -163,6 +163,11 @@ func on(flag bool) []string {
 func (p *Policy) exceptionItem(l *loaded, x *exception, now time.Time) Item {
 	item := l.item("except", x.rule)
 	item.Origin, item.Conditions, item.Reason = l.place(x.line), x.byKey(), x.reason
+	for _, one := range x.each() {
+		if len(*one.patterns) > 0 {
+			item.Conditions[one.key] = *one.patterns
+		}
+	}
 	if x.expires != 0 {
 		item.Expires = time.Unix(int64(x.expires), 0).UTC().Format(time.RFC3339)
 	}

@@ -11,16 +11,19 @@ import (
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/guard"
 	"agent-guard/internal/policy/policyfile"
+	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
 )
 
 func inboxCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inbox",
-		Short:   "Show the calls that wait for you, each with its diff and origin",
+		Short:   "Show the calls that wait for you, each with what is at stake",
 		Example: "  agent-guard inbox\n  agent-guard inbox approve 3f2a",
 		Args:    cobra.NoArgs,
 	}
@@ -35,16 +38,20 @@ func inboxCommand() *cobra.Command {
 			return err
 		}
 		items, unreadable := inbox.In(store).List()
-		items = slices.DeleteFunc(items, func(item inbox.Item) bool { return session != "" && item.Session != session })
+		// An agent sees nothing that another session has had a part in.
+		items = slices.DeleteFunc(items, func(item inbox.Item) bool {
+			return session != "" && (item.Session != session || item.Earlier != nil)
+		})
+		mask := inspect.Open(world.Real{}, store, nil).Mask
 		for _, item := range items {
-			if format.value == formatText {
-				fmt.Fprintln(cmd.OutOrStdout(), item.Describe())
-			} else if err := printJSON(cmd.OutOrStdout(), item.WithDiff()); err != nil {
+			if view := guard.Reweigh(item).View(mask); format.value == formatText {
+				fmt.Fprintln(cmd.OutOrStdout(), view.Describe())
+			} else if err := printJSON(cmd.OutOrStdout(), view); err != nil {
 				return err
 			}
 		}
 		if format.value == formatText && len(items) > 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), "Answer with: agent-guard inbox approve ID, or agent-guard inbox reject ID")
+			fmt.Fprintln(cmd.OutOrStdout(), "Go through them, with one key each: agent-guard inbox approve")
 		} else if format.value == formatText && unreadable == nil {
 			fmt.Fprintln(cmd.OutOrStdout(), "Nothing waits.")
 		}
@@ -52,66 +59,6 @@ func inboxCommand() *cobra.Command {
 	}
 	cmd.AddCommand(inboxApproveCommand(), inboxRejectCommand())
 	return cmd
-}
-
-// eachItem runs a person's decision on the items that they name, or on all. One that fails does not stop the rest.
-func eachItem(cmd *cobra.Command, prefixes []string, decide func(box inbox.Inbox, id string) error) error {
-	store, err := stateFolder()
-	if err = errors.Join(refuseAgents(cmd), err); err != nil {
-		return err
-	}
-	box := inbox.In(store)
-	if len(prefixes) == 0 {
-		if prefixes = box.IDs(); len(prefixes) == 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), "Nothing waits.")
-		}
-	}
-	for _, prefix := range prefixes {
-		id, fault := box.Complete(prefix)
-		if fault == nil {
-			if fault = decide(box, id); fault != nil {
-				fault = fmt.Errorf("%s: %w", id, fault)
-			}
-		}
-		err = errors.Join(err, fault)
-	}
-	return err
-}
-
-func inboxApproveCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "approve [ID…]",
-		Short: "Write exactly the bytes shown, or let exactly that call through once",
-		Long: `It shows each item and asks. Without an id it goes through all of them.
-A write is refused if the file has changed since it was proposed. An approved call waits a week for an agent to make it again.`,
-		Example: "  agent-guard inbox approve 3f2a",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return eachItem(cmd, args, func(box inbox.Inbox, id string) error { return approve(cmd, box, id) })
-		},
-	}
-}
-
-func approve(cmd *cobra.Command, box inbox.Inbox, id string) error {
-	item, err := box.Get(id)
-	if err == nil {
-		err = item.Approvable()
-	}
-	if err != nil {
-		return err
-	}
-	question, done := "Let this call through once?", "Approved. Ask the agent to make that call again."
-	if item.Kind == inbox.Write {
-		question, done = "Write this?", "Written."
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), item.Describe())
-	if err := confirm(cmd, question); err != nil {
-		return err
-	}
-	if err := box.Approve(item, time.Now()); err != nil {
-		return err
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), done)
-	return logDecision("inbox approve", item)
 }
 
 func inboxRejectCommand() *cobra.Command {
@@ -123,17 +70,48 @@ func inboxRejectCommand() *cobra.Command {
 		if *all == (len(args) > 0) {
 			return errors.New("name the items to drop, or give --all")
 		}
-		return eachItem(cmd, args, func(box inbox.Inbox, id string) error {
+		box, ids, err := namedItems(cmd, args)
+		for _, id := range ids {
 			item, _ := box.Get(id) // one that is damaged can still be dropped
-			if err := box.Reject(id); err != nil {
-				return err
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), "Dropped", id+".")
 			item.ID = id
-			return logDecision("inbox reject", item)
-		})
+			fault := box.Reject(id)
+			if fault == nil {
+				fmt.Fprintln(cmd.OutOrStdout(), "Dropped", id+".")
+				fault = logDecision("inbox reject", item)
+			}
+			err = errors.Join(err, fault)
+		}
+		return err
 	}
 	return cmd
+}
+
+// namedItems returns the ids that a person names, or else all, the oldest first. A wrong name does not stop the rest.
+func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []string, err error) {
+	store, err := stateFolder()
+	if err = errors.Join(refuseAgents(cmd), err); err != nil {
+		return box, nil, err
+	}
+	box = inbox.In(store)
+	box.Prune()
+	for _, prefix := range prefixes {
+		id, fault := box.Complete(prefix)
+		if err = errors.Join(err, fault); fault == nil && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	if len(prefixes) > 0 {
+		return box, ids, err
+	}
+	items, _ := box.List() // those that are damaged come last
+	for _, item := range items {
+		ids = append(ids, item.ID)
+	}
+	ids = append(ids, slices.DeleteFunc(box.IDs(), func(id string) bool { return slices.Contains(ids, id) })...)
+	if len(ids) == 0 {
+		fmt.Fprintln(cmd.OutOrStdout(), "Nothing waits.")
+	}
+	return box, ids, nil
 }
 
 // logDecision leaves a trace of what a person decided, beside the call that it was about.

@@ -83,7 +83,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 	addGroup(root, "Trying things:", checkCommand(), scanCommand(), vetCommand(), suiteCommand(), replayCommand())
 	addGroup(root, "Looking back:", undoCommand(), logCommand(), reportCommand())
 	addGroup(root, "A person's decisions:", inboxCommand(), awayCommand(), exceptCommand(), trustCommand(), lockCommand(),
-		unlockCommand())
+		unlockCommand(), alwaysCommand(), notifyCommand())
 	addGroup(root, "Started by a coding agent:", hookCommand(), mcpCommand())
 	root.AddCommand(versionCommand(), gitExcludesCommand(), redactFailedCommand())
 	root.InitDefaultHelpCmd()

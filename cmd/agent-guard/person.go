@@ -24,11 +24,19 @@ func refuseAgents(cmd *cobra.Command) error {
 	return nil
 }
 
-// confirm asks on the controlling terminal, which an agent's shell lacks. Standard input would not do: a pipe can say yes.
-func confirm(cmd *cobra.Command, question string) error {
+// openTerminal opens the controlling terminal, which an agent's shell lacks. Standard input would not do: a pipe can say yes.
+func openTerminal(cmd *cobra.Command) (*os.File, error) {
 	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil || !term.IsTerminal(int(tty.Fd())) {
-		return fmt.Errorf("`%s` asks a person to confirm, and there is no terminal; nothing was changed", cmd.CommandPath())
+		return nil, fmt.Errorf("`%s` asks a person to confirm, and there is no terminal; nothing was changed", cmd.CommandPath())
+	}
+	return tty, nil
+}
+
+func confirm(cmd *cobra.Command, question string) error {
+	tty, err := openTerminal(cmd)
+	if err != nil {
+		return err
 	}
 	defer func() { _ = tty.Close() }()
 	fmt.Fprintf(tty, "%s [y/N] ", question)

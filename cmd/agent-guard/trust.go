@@ -64,7 +64,7 @@ Trust is for this repository and this exact content: a change to the file needs 
 		}
 		if err == nil {
 			fmt.Fprintf(cmd.OutOrStdout(), "Trusted %s (%s)\n", printable.Line(location.File), digest)
-			err = logDecision("trust", inbox.Item{Project: location.Project, Summary: location.File})
+			err = logDecision("trust", inbox.Item{Run: inbox.Run{Project: location.Project}, Summary: location.File})
 		}
 		return err
 	}

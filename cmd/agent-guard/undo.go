@@ -108,7 +108,7 @@ func (u *undoing) restore(dryRun, diff bool) error {
 		}
 	}
 	if len(plan.Steps) > 0 && u.request.Reader == "" { // an agent's is logged as its call
-		logged := inbox.Item{Summary: summary, Session: plan.Steps[0].Save.Session, Project: string(plan.Steps[0].Save.Project)}
+		logged := inbox.Item{Summary: summary, Run: inbox.Run{Session: plan.Steps[0].Save.Session, Project: string(plan.Steps[0].Save.Project)}}
 		if err := logDecision("undo", logged); err != nil {
 			fmt.Fprintln(u.cmd.ErrOrStderr(), "agent-guard:", printable.Line(err.Error()))
 		}

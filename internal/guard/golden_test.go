@@ -29,7 +29,7 @@ import (
 // whose state UPDATE_GOLDEN=1 go test -run TestTodaysState writes.
 const (
 	golden       = "../../testdata/golden"
-	todaysGolden = golden + "/v2"
+	todaysGolden = golden + "/v3"
 )
 
 // A keeper is a machine with a past. Its project is not on the disk, so that the digests of paths are the same everywhere.
@@ -116,7 +116,7 @@ func (k *keeper) live() {
 	require.NoError(t, ledger.Lock{Agent: "rogue"}.Set(state.At(stateDir), now))
 	require.NoError(t, inbox.SetAway(state.At(stateDir), now.Add(-time.Hour)))
 	k.as("queued").earlier(func() { k.try(discarding) })
-	require.NoError(t, inbox.In(state.At(stateDir)).Approve(k.waiting()[0], now))
+	k.approve(k.waiting()[0])
 	k.earlier(func() { k.try(k.writing("CLAUDE.md", "Be brief.\n")) })
 	settingsdigest.Keep(state.At(stateDir), goldenSettings, claude.Client().Digest(`{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"agent-guard hook"}]}]}}`))
 
@@ -170,7 +170,7 @@ func recollections() []recollection {
 		}},
 		{"sessions/locked.locked", "deny session.locked", "allow", calling("locked", shell("ls"))},
 		{"sessions/agent=rogue.locked", "deny session.locked", "allow", func(k *keeper) reply { return actor{k.machine, "rogue-1", "rogue"}.try(shell("ls")) }},
-		{"inbox/*.granted", "allow", "ask git.discard", calling("new", discarding)},
+		{"inbox/*.granted", "allow", "ask git.discard", calling("queued", discarding)},
 		{"away.json", "deny git.discard", "ask git.discard", func(k *keeper) (r reply) {
 			k.earlier(func() { r = k.try(shell("git clean -fd")) })
 			return r
@@ -218,6 +218,13 @@ func (k *keeper) checkMeaning(version string) {
 		assert.Empty(t, copies.WithoutCheckpoint("deleting", k.checkout))
 		require.Len(t, copies.Calls("deleting"), 1)
 		assert.True(t, copies.Calls("deleting")[0].Names(undo.Path(k.checkout+"/notes.md")))
+	}
+
+	k.restore(version)
+	if isLoose := version == golden+"/v1" || version == golden+"/v2"; isLoose {
+		k.as("new").rules("allow", discarding)
+	} else {
+		k.as("new").rules("ask git.discard", discarding)
 	}
 
 	k.restore(version)

@@ -20,6 +20,7 @@ import (
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/contain"
+	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/memory"
 	"agent-guard/internal/state"
@@ -44,6 +45,11 @@ type guard struct {
 	memory   memory.Finder
 	// session is set once the ledger has been opened.
 	session *contain.Session
+	// repository is that of [rules.Call], once it has been needed.
+	repository string
+	// claim is set for a call that needs a person's yes, and queued for one that has gone into the inbox.
+	claim  inbox.Claim
+	queued *inbox.Item
 }
 
 // Check returns what the hook would answer, and changes nothing. Texts in the outcome's effects are masked.
@@ -146,12 +152,17 @@ func (g *guard) lower() effects.Result {
 func (g *guard) setting() effects.Setting {
 	return effects.Setting{
 		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput, Settings: g.settings(),
-		Restores: g.restores,
+		Restores: g.restores, Guarded: g.notifiers,
 	}
 }
 
 func (g *guard) call(all []*event.Effect) rules.Call {
-	return rules.Call{Tool: g.event.Tool, Effects: all, Home: g.places.Home, Project: g.event.Project, Now: g.world.Now()}
+	if g.repository == "" && g.policy.NamesProjects() {
+		g.repository = policyfile.Repository(g.world, g.places.Home, g.event.Project)
+	}
+	return rules.Call{
+		Tool: g.event.Tool, Effects: all, Home: g.places.Home, Project: g.event.Project, Repository: g.repository, Now: g.world.Now(),
+	}
 }
 
 // openSession takes the session's lock, which is held until the event has been handled.

@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"agent-guard/internal/session/notify"
 	"agent-guard/internal/sys/git/gittest"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
@@ -21,6 +23,9 @@ import (
 
 // TestMain keeps the real home out of reach of what reads the process's environment.
 func TestMain(m *testing.M) {
+	if slices.Contains(os.Args, "--"+notify.DeliverFlag) { // a hook in this process takes it for the guard's binary
+		return
+	}
 	home, err := os.MkdirTemp("", "home")
 	if err = errors.Join(err, os.Setenv("HOME", home), os.Unsetenv("XDG_CONFIG_HOME"), os.Unsetenv("XDG_STATE_HOME")); err != nil {
 		panic(err)

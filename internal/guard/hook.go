@@ -60,6 +60,8 @@ type hook struct {
 	patience time.Duration
 
 	start time.Time
+	// afterwards runs once a verdict has been written.
+	afterwards func(event.Outcome)
 	// payload is shared with the timer, and answered says which of the two has the word.
 	payload  atomic.Pointer[host.Payload]
 	answered atomic.Bool
@@ -72,6 +74,7 @@ func (h *hook) run() {
 	debug.SetPanicOnFault(true) // a mapped file that somebody cuts short is then a failure like any other
 	defer func() {
 		if cause := recover(); cause != nil {
+			h.afterwards = nil
 			h.answered.Store(false)
 			h.fail(panicError(cause))
 		}
@@ -88,6 +91,7 @@ func (h *hook) run() {
 	case err != nil:
 		h.fail(err)
 	case h.answered.CompareAndSwap(false, true):
+		h.afterwards = g.tell
 		h.answerAfter(payload, func() event.Outcome { return g.record(outcome, h.start) },
 			func() event.Outcome { return g.afterLogging(outcome, errors.New("it takes too long")) })
 	default:
@@ -129,6 +133,9 @@ func (h *hook) answer(payload *host.Payload, outcome event.Outcome) {
 		if _, err := h.stdout.Write(stdout); err != nil && outcome.Verdict != event.Allow {
 			_, _, code = payload.Reply(event.Outcome{Verdict: event.Deny}) // a question that was not delivered must not pass
 		}
+	}
+	if h.afterwards != nil {
+		h.afterwards(outcome)
 	}
 	h.exit(code)
 }

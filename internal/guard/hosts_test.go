@@ -99,7 +99,7 @@ func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
 		box := inbox.In(state.At(m.places.State))
 		item, err := box.Get(id[1])
 		require.NoError(t, err)
-		require.NoError(t, box.Approve(item, m.Now()))
+		m.approve(item)
 
 		// The user's and the project's entries both fire for the approved call, and it is then spent.
 		for i, want := range []string{"allow", "allow", "deny"} {

@@ -11,7 +11,7 @@ import (
 // judge decides on a call that is about to run.
 func (g *guard) judge() event.Outcome {
 	lowered := g.lower()
-	all := g.scanners.Call(lowered)
+	all := g.noteTyping(g.scanners.Call(lowered))
 	proposals := g.memory.Review(lowered)
 	g.markUnvetted(all)
 	atStake := g.weigh(lowered)
@@ -22,14 +22,25 @@ func (g *guard) judge() event.Outcome {
 	}
 	all = withCheckpoint(session.Mark(g.call(all)), atStake)
 	outcome := g.policy.Decide(g.call(append(all, g.unreadState(all)...)))
-	if g.mayRun(outcome, proposals) {
-		outcome = g.save(atStake, outcome)
+	var q question
+	if outcome.Verdict == event.Ask { // saving changes what is known of the files, so they are looked at first
+		q = question{outcome, proposals, g.claimOf(outcome, proposals, atStake)}
+	}
+	if outcome.Verdict == event.Allow || outcome.Verdict == event.Ask && g.mayRun(q) {
+		var failed bool
+		if outcome, failed = g.save(atStake, outcome); failed {
+			q = question{outcome, proposals, g.claimOf(outcome, proposals, atStake)}
+		}
 	}
 	for _, p := range proposals {
 		session.Log.Marks = append(session.Log.Marks, p.Marks...)
 	}
-	if outcome.Verdict != event.Allow {
-		outcome = g.refer(outcome, proposals)
+	switch outcome.Verdict {
+	case event.Ask:
+		outcome = g.refer(q)
+	case event.Deny:
+		outcome = g.refuse(outcome, proposals)
+	default:
 	}
 	g.remember(outcome)
 	return outcome
@@ -60,7 +71,7 @@ func (g *guard) remember(outcome event.Outcome) {
 		g.session.Log.Remedies = explain.New(g.scanners.Mask, outcome.Effects).Remedies(g.event, outcome)
 	}
 	if outcome.Verdict != event.Deny {
-		g.session.Passed(outcome)
+		g.session.Passed(outcome, g.wordingOf(outcome))
 		g.noteScheduled(outcome.Effects)
 	} else if g.session.Log.ChildType != "" {
 		g.session.Log.Outcome = "refused"

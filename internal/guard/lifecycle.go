@@ -11,7 +11,7 @@ import (
 
 // beginSession tidies the state, and returns what the user should know before they start.
 func (g *guard) beginSession() (warnings []string) {
-	now, box := g.world.Now(), inbox.In(g.store)
+	now, box := g.world.Now(), g.inbox()
 	wirings := g.acceptSettings()
 	if g.store.Writable() { // the host's own files are no part of the state, and a dry run must leave them alone too
 		warnings = g.host().Begin(host.Start{

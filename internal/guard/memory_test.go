@@ -15,14 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/session/inbox"
-	"agent-guard/internal/state"
 )
-
-func (a actor) waiting() []inbox.Item {
-	items, err := inbox.In(state.At(a.places.State)).List()
-	require.NoError(a.t, err)
-	return items
-}
 
 func TestEveryRouteIntoMemoryAsks(t *testing.T) {
 	t.Parallel()
@@ -202,9 +195,9 @@ func TestAutoMemoryIsQueuedWithItsExactBytes(t *testing.T) {
 	a.rules("deny memory.write", shell("printf 'three\\n' >> "+file))
 	a.rules("deny memory.write", shell("date >> "+file))
 	items := a.waiting()
-	require.Len(t, items, 3)
-	assert.Equal(t, []string{"one\r\nzwei\r\n", "one\r\ntwo\r\nthree\n", ""}, []string{items[0].Content, items[1].Content, items[2].Content})
-	assert.Equal(t, inbox.Call, items[2].Kind, "its bytes are not known")
+	require.Len(t, items, 2)
+	assert.Equal(t, "one\r\nzwei\r\nthree\r\n", items[0].Content)
+	assert.Equal(t, inbox.Call, items[1].Kind, "its bytes are not known")
 }
 
 func TestAnApprovalDoesNotCoverAScriptThatHasChanged(t *testing.T) {
@@ -214,7 +207,7 @@ func TestAnApprovalDoesNotCoverAScriptThatHasChanged(t *testing.T) {
 	a.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	a.write("clean.sh", "git clean -fd build\n")
 	a.rules("deny git.discard", shell("sh clean.sh"))
-	require.NoError(t, inbox.In(state.At(a.places.State)).Approve(a.waiting()[0], a.Now()))
+	a.approve(a.waiting()[0])
 	a.write("clean.sh", "git clean -fdx\n")
 	a.rules("deny git.discard", shell("sh clean.sh"))
 	a.write("clean.sh", "git clean -fd build\n")
@@ -225,7 +218,7 @@ func TestAnApprovalDoesNotCoverAScriptThatHasChanged(t *testing.T) {
 	a.write("notes.md", "Harmless.")
 	a.rules("deny egress.send", upload)
 	items := a.waiting()
-	require.NoError(t, inbox.In(state.At(a.places.State)).Approve(items[len(items)-1], a.Now()))
+	a.approve(items[len(items)-1])
 	a.write("notes.md", "Swapped.")
 	a.rules("deny egress.send", upload)
 }

@@ -10,6 +10,9 @@ import (
 
 // hearPrompt takes the destinations in a prompt as the user's choice, unless an agent wrote it.
 func (g *guard) hearPrompt() event.Outcome {
+	if isAlways(g.event.UserText) {
+		return g.makeLasting()
+	}
 	all := g.lower().Effects
 	report := g.scanners.Result(g.event.Result, false, g.excuses(all))
 	session := g.openSession()
@@ -21,7 +24,11 @@ func (g *guard) hearPrompt() event.Outcome {
 			session.Heard(text)
 		}
 	}
-	return g.deliver(all, report, g.scanners.Mask(g.event.UserText) != g.event.UserText)
+	outcome := g.deliver(all, report, g.scanners.Mask(g.event.UserText) != g.event.UserText)
+	if outcome.Verdict == event.Allow {
+		outcome.Notice = joinSentences(outcome.Notice, g.tellOfApprovals())
+	}
+	return outcome
 }
 
 // scheduledBy reports whether an agent wrote a prompt, and the labels that it held then. In doubt, one did.

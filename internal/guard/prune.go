@@ -6,7 +6,6 @@ import (
 
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/host/settingsdigest"
-	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/state"
 	"agent-guard/internal/text/printable"
@@ -18,7 +17,7 @@ func (g *guard) prune(now time.Time) (warnings []string) {
 	if err := ledger.Prune(g.store, g.event.Session, now); err != nil && g.session.Ledger.Err == nil {
 		warnings = append(warnings, "agent-guard: old ledgers cannot be removed: "+printable.Line(err.Error()))
 	}
-	inbox.In(g.store).Prune(now)
+	g.inbox().Prune()
 	g.copies().Prune(now)
 	rules.PruneCache(g.store, now.Add(-state.KeepFor))
 	settingsdigest.Prune(g.store, g.digestedFiles(), now.Add(-state.KeepFor))

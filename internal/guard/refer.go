@@ -1,73 +1,111 @@
 package guard
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
+	"strings"
+	"time"
 
 	"agent-guard/event"
 	"agent-guard/internal/audit/explain"
 	"agent-guard/internal/session/inbox"
+	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/memory"
-	"agent-guard/internal/text/printable"
 )
 
-// maxShownInput is how much of a call an item holds. A file's content has a member of its own.
-const maxShownInput = 64 << 10
+// A question is a call that needs a person's yes.
+type question struct {
+	event.Outcome
+	proposals []*memory.Proposal
+	claim     inbox.Claim
+}
 
-// refer brings a call that is not allowed before a person: in the host's dialog, or else in the inbox.
-// One that they have approved there passes.
-func (g *guard) refer(outcome event.Outcome, proposals []*memory.Proposal) event.Outcome {
-	writer, box := explain.New(g.scanners.Mask, outcome.Effects), inbox.In(g.store)
-	grounds := writer.Grounds(g.event, outcome)
-	if outcome.Verdict == event.Deny {
-		outcome.Reason = "agent-guard denied this call.\n" + grounds
-		if slices.ContainsFunc(proposals, func(p *memory.Proposal) bool { return slices.Contains(p.Marks, memory.MarkAttack) }) {
-			item := g.item(outcome, grounds, proposals)
-			item.Kind, item.Content = inbox.Refused, ""
-			_ = g.enqueue(item) // it is denied either way, and the log has it
-		}
-		return outcome
+func (g *guard) inbox() inbox.Inbox { return inbox.In(g.store).At(g.world.Now()) }
+
+// refuse words a deny. One of an attack-shaped write goes into the inbox too, to be seen.
+func (g *guard) refuse(outcome event.Outcome, proposals []*memory.Proposal) event.Outcome {
+	grounds := explain.New(g.scanners.Mask, outcome.Effects).Grounds(g.event, outcome)
+	outcome.Reason = "agent-guard denied this call.\n" + grounds
+	if slices.ContainsFunc(proposals, func(p *memory.Proposal) bool { return slices.Contains(p.Marks, memory.MarkAttack) }) {
+		item := g.item(question{outcome, proposals, g.claimOf(outcome, proposals, nil)}, grounds)
+		item.Kind, item.Stakes = inbox.Refused, nil
+		_, _ = g.enqueue(item) // it is denied either way, and the log has it
 	}
-	key := g.callKey(outcome.Effects, proposals)
-	if g.isApproved(box, key, countingRules(outcome)) {
-		outcome.Verdict, g.session.Log.Inbox = event.Allow, inbox.IDOf(key)
-		return outcome
-	}
-	why := g.whyQueued(outcome)
-	if why == "" {
-		outcome.Reason = "agent-guard asks before this call.\n" + grounds + marksOf(proposals)
-		return outcome
-	}
-	item := g.item(outcome, grounds, proposals)
-	outcome.Verdict, outcome.Reason = event.Deny, "agent-guard denied this call: it needs a person's yes, and "+why+". "
-	if err := g.enqueue(item); err != nil {
-		outcome.Reason += "It could not be queued (" + writer.Plain(err.Error()) + "), so tell the user."
-	} else {
-		outcome.Reason += "It waits in their inbox (agent-guard inbox approve " + inbox.IDOf(item.Key) +
-			"), so do not try it another way."
-	}
-	outcome.Reason += " Carry on with other work.\n" + grounds
 	return outcome
 }
 
-// mayRun reports whether a call is allowed, or about to be put to a person, or has been approved by one.
-func (g *guard) mayRun(outcome event.Outcome, proposals []*memory.Proposal) bool {
-	return outcome.Verdict == event.Allow || outcome.Verdict == event.Ask && (g.whyQueued(outcome) == "" ||
-		inbox.In(g.store).Granted(g.callKey(outcome.Effects, proposals), countingRules(outcome), g.world.Now()))
-}
-
-func (g *guard) isApproved(box inbox.Inbox, key string, rules []string) bool {
+// refer brings a question before a person: in the host's dialog, or else in the inbox. One that they have approved there passes.
+func (g *guard) refer(q question) event.Outcome {
+	outcome, writer := q.Outcome, explain.New(g.scanners.Mask, q.Effects)
+	g.claim = q.claim
 	twin := g.event.Firing
 	if g.session.Repeats() > 1 {
 		twin = g.event.CallID
 	}
-	return box.Use(key, rules, twin, g.world.Now())
+	if g.inbox().Use(q.claim, twin) {
+		outcome.Verdict, g.session.Log.Inbox = event.Allow, inbox.IDOf(q.claim.Key)
+		return outcome
+	}
+	grounds, outgrown := writer.Grounds(g.event, outcome), ""
+	if g.inbox().Standing(q.claim) == inbox.Outgrown {
+		outgrown = " It was approved in the inbox, but what is at stake has changed since."
+	}
+	why := g.whyQueued(outcome)
+	if why == "" {
+		outcome.Reason = "agent-guard asks before this call." + outgrown + "\n" + grounds + marksOf(q.proposals)
+		return outcome
+	}
+	item, err := g.enqueue(g.item(q, grounds))
+	fate := "It waits in their inbox (agent-guard inbox approve " + item.ID + "), so do not try it again or another way."
+	if err != nil {
+		fate = "It could not be queued (" + writer.Plain(err.Error()) + ")."
+	} else if item.Kind == inbox.Write {
+		fate += " Your change is pending: the file gets it when they approve, and does not show it until then." +
+			" A further change of this file is added to it."
+	}
+	outcome.Verdict = event.Deny
+	outcome.Reason = "agent-guard denied this call: it needs a person's yes, and " + why + "." + outgrown + " " + fate +
+		" Carry on with other work, and tell the user of this in your last message.\n" + grounds
+	return outcome
+}
+
+// mayRun reports whether a question is about to be put to a person, or has been approved by one.
+func (g *guard) mayRun(q question) bool {
+	return g.whyQueued(q.Outcome) == "" || g.inbox().Standing(q.claim) == inbox.Approved
+}
+
+func (g *guard) enqueue(item inbox.Item) (inbox.Item, error) {
+	item, err := g.inbox().Add(item)
+	if err == nil {
+		g.session.Log.Inbox, g.queued = item.ID, &item
+	}
+	return item, err
+}
+
+// isAttended reports whether a question would reach a person.
+func (g *guard) isAttended() bool {
+	hasDialog := !g.event.Unattended || g.event.InApp && g.policy.AsksInApps()
+	return hasDialog && !g.session.Unattended() && !g.world.Now().Before(inbox.AwayUntil(g.store)) && !g.host().RunsAlone()
+}
+
+// tellOfApprovals is the notice, given once, that has an agent make the calls again which a person has approved.
+func (g *guard) tellOfApprovals() string {
+	var ids []string
+	for _, grant := range g.inbox().ApprovedFor(g.event.Session) {
+		if key := grant.ID + " " + grant.Time.Format(time.RFC3339Nano); !g.session.Ledger.Has(ledger.Told, key) {
+			g.session.Ledger.Add(ledger.Told, key)
+			ids = append(ids, grant.ID)
+		}
+	}
+	if ids == nil {
+		return ""
+	}
+	return "agent-guard: the user has approved what waited in their inbox as " + strings.Join(ids, ", ") +
+		". If it is still needed, make each such call again, exactly as before and ahead of other changes. It passes once."
 }
 
 // whyQueued is empty if the host's dialog will do. That shows what would be written, but may not show the guard's warning.
 func (g *guard) whyQueued(outcome event.Outcome) string {
-	if g.event.Unattended || g.session.Unattended() || g.world.Now().Before(inbox.AwayUntil(g.store)) {
+	if !g.isAttended() {
 		return "nobody is attending"
 	}
 	changesMemory := slices.ContainsFunc(outcome.Matches, func(m event.Match) bool {
@@ -90,97 +128,4 @@ func marksOf(proposals []*memory.Proposal) string {
 		}
 	}
 	return text
-}
-
-func countingRules(outcome event.Outcome) []string {
-	var rules []string
-	for _, m := range outcome.Matches {
-		if m.Counts() {
-			rules = append(rules, m.Rule)
-		}
-	}
-	return rules
-}
-
-// callKey covers what a call does and not how the model describes it, so that the model can make it again.
-// What it takes from the disk counts too: an approved script or upload must not be changed before it runs.
-func (g *guard) callKey(all []*event.Effect, proposals []*memory.Proposal) string {
-	parts := []string{g.event.Tool, g.event.Cwd}
-	for _, a := range g.event.Actions {
-		parts = append(parts, fmt.Sprint(a.Kind, a.All, a.Remote, a.Durable, a.Unsandboxed), a.Server, a.Target, a.Text, a.Old, a.Dir)
-	}
-	if slices.ContainsFunc(g.event.Actions, func(a event.Action) bool { return a.Kind == event.CallTool }) {
-		parts = append(parts, g.event.Input) // its numbers are in no action
-	}
-	for _, e := range all {
-		if e.File != "" || e.Facts.Has(event.Unvetted) {
-			parts = append(append(parts, strconv.Itoa(len(e.Args)), e.Kind.String(), e.Program, e.Path, e.Host), e.Args...)
-		}
-		if e.Kind == event.Read && e.Path != "" && e.Facts.HasAny(event.Sent, event.Copied) {
-			parts = append(parts, g.digestOf(append([]string{e.Path}, e.Beneath...)))
-		}
-	}
-	for _, p := range proposals {
-		parts = append(parts, p.Path, p.After)
-	}
-	return inbox.Digest(parts...)
-}
-
-// digestOf covers the names of files, and as much of their content as can be read in good time.
-func (g *guard) digestOf(files []string) string {
-	parts, budget := slices.Clone(files), int64(64<<20)
-	for _, file := range files[:min(len(files), 10_000)] {
-		text, _ := g.world.ReadFile(file, budget) // a folder has none
-		parts, budget = append(parts, inbox.Digest(text)), budget-int64(len(text))
-	}
-	return inbox.Digest(parts...)
-}
-
-func (g *guard) item(outcome event.Outcome, grounds string, proposals []*memory.Proposal) inbox.Item {
-	writer, mask := explain.New(g.scanners.Mask, outcome.Effects), g.scanners.Mask
-	item := inbox.Item{
-		Kind: inbox.Call, Key: g.callKey(outcome.Effects, proposals), Time: g.world.Now(),
-		Host: g.event.Host, Session: writer.Plain(g.event.Session), Agent: writer.Plain(g.event.AgentID),
-		AgentType: writer.Plain(g.event.AgentType),
-		Project:   g.event.Project, Cwd: g.event.Cwd, Tool: writer.Plain(g.event.Tool), Summary: writer.Summary(g.event, outcome.Effects),
-		Rules: countingRules(outcome), Reason: grounds, Remedies: writer.Remedies(g.event, outcome),
-		Origin: g.session.Exposures(), Marks: g.session.Log.Marks,
-	}
-	if writer.HoldsSecret() {
-		return item
-	}
-	if outcome.Verdict == event.Ask && len(item.Rules) == 1 && onlyWrites(outcome.Effects, proposals) {
-		if p := proposals[0]; len(p.After) <= inbox.MaxContent && mask(p.After) == p.After {
-			item.Kind, item.Path, item.Before, item.Content = inbox.Write, p.Path, inbox.Digest(p.Before), p.After
-			item.Key = inbox.Digest(item.Path, item.Before, item.Content)
-			return item
-		}
-	}
-	item.Input = printable.Clip(mask(printable.Clip(g.event.Input, 2*maxShownInput)), maxShownInput)
-	for _, p := range proposals {
-		if !p.Whole && p.Path != "" {
-			item.Marks = append(slices.Clip(item.Marks), "the new content cannot be worked out")
-		} else if p.Whole && len(p.Before)+len(p.After) <= 2*inbox.MaxContent {
-			item.Diff += "--- " + mask(p.Path) + "\n" + inbox.DiffOf(mask(p.Before), mask(p.After))
-		}
-	}
-	return item
-}
-
-// onlyWrites reports whether all that a call does is to give one memory file a content that is known to the byte.
-func onlyWrites(all []*event.Effect, proposals []*memory.Proposal) bool {
-	return len(proposals) == 1 && proposals[0].Whole && !slices.ContainsFunc(all, func(e *event.Effect) bool {
-		if e.Kind == event.Run {
-			return !slices.Contains([]string{"echo", "printf", "cat", "tee", "mkdir", "cd"}, e.Program)
-		}
-		return e.Kind != event.Read && (e.Kind != event.Write || e.Path != proposals[0].Path)
-	})
-}
-
-func (g *guard) enqueue(item inbox.Item) error {
-	err := inbox.In(g.store).Add(item)
-	if err == nil {
-		g.session.Log.Inbox = inbox.IDOf(item.Key)
-	}
-	return err
 }

@@ -2,11 +2,14 @@ package guard
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	shellwords "mvdan.cc/sh/v3/shell"
 )
 
 func TestAHostThatTheUserNamesMayBeFetchedFrom(t *testing.T) {
@@ -95,8 +98,16 @@ func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
 		require.True(t, found, command)
 		var policy strings.Builder
 		for line := range strings.SplitSeq(remedy, " && ") {
-			words := strings.SplitN(line, " ", 5) // agent-guard except RULE --KEY VALUE
-			fmt.Fprintf(&policy, "[[except]]\nrule = %q\n%s = %q\n", words[2], words[3][2:], strings.Trim(words[4], "'"))
+			words, err := shellwords.Fields(line, nil) // agent-guard except RULE --KEY VALUE…
+			require.NoError(t, err)
+			values := map[string][]string{}
+			for flag := range slices.Chunk(words[3:], 2) {
+				values[flag[0][2:]] = append(values[flag[0][2:]], strconv.Quote(flag[1]))
+			}
+			fmt.Fprintf(&policy, "[[except]]\nrule = %q\n", words[2])
+			for key, listed := range values {
+				fmt.Fprintf(&policy, "%s = [%s]\n", key, strings.Join(listed, ", "))
+			}
 		}
 		m.userPolicy(policy.String())
 		assert.Equal(t, reply{}, m.bash(command), policy.String())

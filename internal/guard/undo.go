@@ -40,13 +40,12 @@ func (g *guard) weigh(lowered effects.Result) *stakes.Stakes {
 }
 
 // save keeps what a call that may run would destroy, and decides again if that fails.
-func (g *guard) save(atStake *stakes.Stakes, outcome event.Outcome) event.Outcome {
+func (g *guard) save(atStake *stakes.Stakes, outcome event.Outcome) (_ event.Outcome, failed bool) {
 	summary := func() string { return explain.New(g.scanners.Mask, outcome.Effects).Summary(g.event, outcome.Effects) }
-	var failed bool
 	if g.session.Log.Saved, failed = atStake.Save(summary, outcome.Verdict == event.Ask); failed {
-		return g.policy.Decide(g.call(withCheckpoint(outcome.Effects, atStake)))
+		return g.policy.Decide(g.call(withCheckpoint(outcome.Effects, atStake))), true
 	}
-	return outcome
+	return outcome, false
 }
 
 // withCheckpoint adds the effect that stands for a checkpoint which lacks something.

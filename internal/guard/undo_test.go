@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/undo"
 )
 
@@ -513,7 +512,7 @@ func TestACallThatDoesNotRunSavesNothing(t *testing.T) {
 	w.rules("deny git.discard", shell("git reset --hard"))
 	assert.Empty(t, w.copiesHeld())
 
-	require.NoError(t, inbox.In(w.store().State).Approve(w.waiting()[0], time.Now()))
+	w.approve(w.waiting()[0])
 	w.runs("allow", "git reset --hard")
 	w.undo(undo.Last)
 	assert.Equal(t, "print(1)\nmine\n", w.text("src/main.py"))

@@ -27,6 +27,12 @@ type Host interface {
 
 	// Begin prepares a session that starts, and returns what the user should know.
 	Begin(start Start) (warnings []string)
+	// RunsAlone reports whether the client that started this hook asks nobody, though its payload does not say so.
+	RunsAlone() bool
+	// StartedByAgent reports whether an agent started that client, and so may write its prompts.
+	StartedByAgent(getenv func(string) string) bool
+	// Resume is the command line that goes on with a session.
+	Resume(session string) []string
 	// Records gives its own files about an event's session.
 	Records(ev event.Event) Records
 	// PluginFiles lists what it needs to start the guard's binary, if that is part of a plugin.
@@ -42,6 +48,12 @@ type Basic struct{}
 
 // Begin has nothing to prepare.
 func (Basic) Begin(Start) []string { return nil }
+
+// RunsAlone leaves that to the payload.
+func (Basic) RunsAlone() bool { return false }
+
+// StartedByAgent cannot tell.
+func (Basic) StartedByAgent(func(string) string) bool { return false }
 
 // Records tells nothing.
 func (Basic) Records(event.Event) Records { return noRecords{} }

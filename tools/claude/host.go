@@ -3,11 +3,14 @@ package claude
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/host"
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/process"
 	"agent-guard/internal/text/contains"
 	"agent-guard/tools/claude/internal/settings"
 	"agent-guard/tools/claude/internal/transcript"
@@ -32,6 +35,18 @@ func (Host) Parse(source []byte, getenv func(string) string) (*host.Payload, err
 
 // Sent is never sure: other hosts imitate its payloads.
 func (Host) Sent(host.Reader) bool { return false }
+
+// RunsAlone leaves that to the hook's environment, which says so.
+func (Host) RunsAlone() bool { return false }
+
+// StartedByAgent looks at the environment that the client itself was given, since it sets the same variables for each hook.
+func (Host) StartedByAgent(getenv func(string) string) bool {
+	pid, _ := strconv.Atoi(getenv("CLAUDE_PID"))
+	return places.AgentSession(process.Getenv(pid)) != ""
+}
+
+// Resume works in the folder where the session began.
+func (Host) Resume(session string) []string { return []string{Name, "--resume", session} }
 
 // Records gives a session's transcripts.
 func (Host) Records(ev event.Event) host.Records {

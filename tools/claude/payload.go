@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"agent-guard/event"
@@ -30,6 +31,7 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 		AgentID: fields.Optional("agent_id"), AgentType: fields.Optional("agent_type"), Cwd: fields.Optional("cwd"),
 		Tool: fields.Optional("tool_name"), CallID: fields.Optional("tool_use_id"),
 		Project: getenv("CLAUDE_PROJECT_DIR"), Unattended: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
+		InApp:      slices.Contains([]string{"sdk-ts", "sdk-py"}, getenv("CLAUDE_CODE_ENTRYPOINT")),
 		Transcript: fields.Optional("transcript_path"),
 	}}
 	p.Event.Name = cmp.Or(p.Event.Name, "PreToolUse")
@@ -81,7 +83,7 @@ func kindOf(name string) event.Kind {
 
 func (p *payload) readCall(fields host.Reader, getenv func(string) string) {
 	if p.Event.Name == "PreSkillShellCommand" {
-		p.Event.Tool, p.Event.Unattended = "Bash", true // the client puts no question to anyone here
+		p.Event.Tool, p.Event.Unattended, p.Event.InApp = "Bash", true, false // the client puts no question to anyone here
 	}
 	input := fields.In("tool_input")
 	switch {

@@ -37,3 +37,6 @@ func (Host) NamesOffSwitch(command host.Compacted) bool {
 func (Host) Skills(env hookfile.Env, project string) host.SkillPlaces {
 	return host.SkillsIn(env.Home, project, ".codex")
 }
+
+// Resume opens the session for a person, whichever way it began.
+func (Host) Resume(session string) []string { return []string{Name, "resume", session} }

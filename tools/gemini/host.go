@@ -38,3 +38,6 @@ func (Host) NamesOffSwitch(command host.Compacted) bool {
 func (Host) Skills(env hookfile.Env, project string) host.SkillPlaces {
 	return host.SkillsIn(env.Home, project, ".gemini")
 }
+
+// Resume works in the folder where the session began.
+func (Host) Resume(session string) []string { return []string{Name, "--resume", session} }

@@ -49,6 +49,7 @@ type Discard struct {
 func (r *Recorder) Discard(site Site, d Discard) {
 	folder, ok := r.locate(site, ".", true)
 	if !ok || folder.remote {
+		site.By.Discards = append(site.By.Discards, "…")
 		return
 	}
 	d.By, d.Repo, d.Folder = site.By, r.Repo(Site{Dir: folder.path, GitDir: site.GitDir}), folder.path
@@ -67,9 +68,29 @@ func (r *Recorder) Discard(site Site, d Discard) {
 	if strings.HasPrefix(d.Target, "-") || strings.Contains(d.Target, flow.Hole) {
 		d.Target = ""
 	}
+	d.By.Discards = append(d.By.Discards, d.reach()...)
 	if d.Repo != nil && r.Step(stepsPerGit) {
 		r.result.Discards = append(r.result.Discards, d)
 	}
+}
+
+// reach names what the command is confined to. A pathspec with a wildcard or git's magic may reach the whole work tree.
+func (d Discard) reach() (paths []string) {
+	switch isVague := func(pathspec string) bool {
+		return strings.ContainsAny(pathspec, `*?\`) || strings.HasPrefix(pathspec, ":")
+	}; {
+	case d.Repo == nil:
+		return []string{"…"}
+	case d.Unsure || len(d.Paths) == 0 || slices.ContainsFunc(d.Paths, isVague):
+		return []string{d.Repo.Root}
+	}
+	for _, pathspec := range d.Paths {
+		if !path.IsAbs(pathspec) {
+			pathspec = d.Folder + "/" + pathspec
+		}
+		paths = append(paths, path.Clean(pathspec))
+	}
+	return paths
 }
 
 // isNobodys reports whether a folder is temporary, and no part of the project.

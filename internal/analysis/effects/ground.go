@@ -227,10 +227,14 @@ func (r *Recorder) markGuarded(e *event.Effect, deep bool) {
 func (r *Recorder) guardPaths() []string {
 	if r.guarded == nil {
 		project, binary := r.grounds().project+"/"+places.ProjectFolder, r.World.Executable()
-		for _, own := range []string{
+		files := []string{
 			r.Places.System, r.Places.State, r.Places.Config, r.Places.Config + "/" + places.PolicyName,
 			project, project + "/" + places.PolicyName, binary,
-		} {
+		}
+		if r.Guarded != nil {
+			files = append(files, r.Guarded()...)
+		}
+		for _, own := range files {
 			if own != "" {
 				resolved, aliases := r.resolve(own, true)
 				r.guarded, r.guardLinks = append(r.guarded, own, resolved), append(r.guardLinks, r.linksIn(aliases)...)

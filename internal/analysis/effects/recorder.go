@@ -43,6 +43,8 @@ type Setting struct {
 	Settings HostSettings
 	// UnseenInput means that what the model types into a running command fires no hook.
 	UnseenInput bool
+	// Guarded lists further files that are the guard's own. It may be nil.
+	Guarded func() []string
 	// Restores lists the files that "agent-guard undo" would write, given a session's name or else its operands.
 	Restores func(folder, session string, operands []string) []string
 }

@@ -86,6 +86,9 @@ func (c *call) judgeStatements(sql flow.Value, harmless bool) {
 		return
 	}
 	c.run.Facts.Add(event.DestroysData)
+	if !slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.Contains(word.Text, sql.Text) }) {
+		c.run.Statement += flow.Display(sql.Text)
+	}
 	if sql.File != "" {
 		lines := strings.SplitAfter(sql.Text, "\n")
 		c.run.File, c.run.Line = sql.File, 1+max(0, slices.IndexFunc(lines, DestroysData))

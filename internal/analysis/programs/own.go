@@ -26,6 +26,9 @@ func ownProgram(c *call) {
 	if a.has("--help") {
 		verb = "help"
 	}
+	if at(c.args, 0).Text == "except" && at(c.args, 1).Text == "list" {
+		c.run.Facts.Add(event.DryRun) // it changes nothing
+	}
 	output := flow.Unknown()
 	showsRecords := among(verb, "log", "report", "inbox") && subverb != "verify" || verb == "suite" && subverb == "add"
 	if showsRecords {

@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/printable"
-	"agent-guard/internal/text/wildcard"
 )
 
 // maxExplained is the number of rules that a reason explains in full.
@@ -81,9 +79,9 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	case m.Project:
 		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
 	}
-	commands := []string{w.exceptCommand(ev, m)}
+	commands := []string{w.narrowest(ev, m, model).Command()}
 	for _, other := range m.Others {
-		if command := w.exceptCommand(ev, other); !slices.Contains(commands, command) {
+		if command := w.narrowest(ev, other, model).Command(); !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
 	}
@@ -94,54 +92,6 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	return remedy
 }
 
-func (w Writer) exceptCommand(ev event.Event, m event.Match) string {
-	key, value := w.narrowing(ev, m)
-	return "agent-guard except " + m.Rule + w.flag("--"+key, value)
-}
-
-// Remedies lists the narrowest exceptions that would lift a block, each as "RULE KEY VALUE".
-func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
-	var remedies []string
-	for _, m := range outcome.Matches {
-		if m.Excepted || m.Locked || m.Project || m.Facts.HasAny(beyondManifest...) ||
-			m.Facts.HasAny(event.SessionLocked, event.HasCanary, event.Unvetted, event.Undetermined) {
-			continue
-		}
-		for _, one := range append([]event.Match{m}, m.Others...) {
-			if key, value := w.narrowing(ev, one); w.isPlain(value) && !slices.Contains(remedies, m.Rule+" "+key+" "+value) {
-				remedies = append(remedies, m.Rule+" "+key+" "+value)
-			}
-		}
-	}
-	return remedies
-}
-
-// narrowing is the condition that holds an exception to one match.
-func (w Writer) narrowing(ev event.Event, m event.Match) (key, value string) {
-	switch e := m.Effect; {
-	case e.Path != "":
-		key, value = e.Kind.String(), pathPattern(e.Path)
-	case e.Variable != "":
-		key, value = "variable", wildcard.Escape(e.Variable)
-	case e.Host != "":
-		destination := w.Host(e.Host)
-		if repository := effects.RepositoryOf(e); repository != "" && !w.carries {
-			destination += repository
-		}
-		key, value = "host", strings.ReplaceAll(destination, "…", "*")
-	case len(e.To) == 1:
-		key, value = "recipient", wildcard.Escape(e.To[0])
-	case len(e.To) > 1 && !strings.ContainsAny(strings.Join(e.To, ""), ",{}"):
-		key, value = "recipient", "{"+wildcard.Escape(strings.Join(e.To, ","))+"}"
-	case e.Kind == event.Run:
-		key, value = "command", subcommand(e, m.Command)
-	}
-	if !w.isPlain(value) {
-		return "tool", wildcard.Escape(ev.Tool)
-	}
-	return key, value
-}
-
 func (w Writer) isPlain(value string) bool { return value != "" && w.Plain(value) == value }
 
 // flag is empty for a value that could not be printed as it is.
@@ -150,34 +100,6 @@ func (w Writer) flag(name, value string) string {
 		return ""
 	}
 	return " " + strings.TrimSpace(name+" "+printable.ShellWord(value))
-}
-
-func pathPattern(name string) string {
-	pattern := strings.ReplaceAll(wildcard.Escape(name), `\*`, "[*]") // a policy takes the other spelling for a Windows path
-	if strings.HasPrefix(name, "…") {
-		return "**/" + pattern
-	}
-	return pattern
-}
-
-// subcommand is the program with those of its operands that the rule's own pattern names.
-func subcommand(e *event.Effect, pattern string) string {
-	words := []string{wildcard.Escape(e.Program)}
-	_, rest, _ := strings.Cut(pattern, " ")
-	operands := e.Operands
-	for word := range strings.FieldsSeq(rest) {
-		if word == "**" {
-			words = append(words, word)
-		} else if i := slices.IndexFunc(operands, func(o event.Operand) bool {
-			return wildcard.Match(word, o.Text)
-		}); i >= 0 && word[0] != '-' {
-			if strings.ContainsAny(operands[i].Text, ` "'`) {
-				break
-			}
-			words, operands = append(words, wildcard.Escape(operands[i].Text)), operands[i+1:]
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 // Summary is the call in one line, for the log. A prompt or a file's content is never part of it.

@@ -133,18 +133,15 @@ func Remedies(r *audit.Record) []string {
 	return r.Remedies
 }
 
-// Exception is the command that adds one of an entry's remedies.
-func Exception(r *audit.Record, remedy string) string {
-	words := strings.SplitN(remedy, " ", 3)
-	command := "agent-guard except " + printable.ShellWord(words[0])
-	if len(words) == 3 {
-		command += " " + printable.ShellWord("--"+words[1]) + " " + printable.ShellWord(words[2])
+// Exception is the command that adds one of an entry's remedies, for its project.
+func Exception(r *audit.Record, text string) string {
+	remedy := audit.ParseRemedy(text)
+	isWhole := remedy.IsWhole()
+	remedy.Conditions = append(remedy.Conditions, audit.Condition{Key: "project", Value: r.Project})
+	if command := remedy.Command(); isWhole && !strings.HasPrefix(text, "-") && printable.Line(command) == command {
+		return command
 	}
-	if len(words) == 2 || strings.HasPrefix(remedy, "-") || printable.Line(command) != command {
-		// It would not be pasted as it is meant.
-		return "agent-guard except " + r.ID()
-	}
-	return command
+	return "agent-guard except " + r.ID() // the other would not be pasted as it is meant
 }
 
 func printDetails(w io.Writer, r *audit.Record) {

@@ -72,10 +72,10 @@ func (b *RuleBlocks) add(r *audit.Record) {
 	}
 	// A call runs only if all that stopped it is lifted, so its exceptions are offered together.
 	remedies := history.Remedies(r)
-	key := strings.Join(remedies, "\n")
-	if key == "" {
+	if len(remedies) == 0 || slices.ContainsFunc(r.Rules, audit.IsVital) {
 		return
 	}
+	key := r.Project + "\n" + strings.Join(remedies, "\n")
 	if b.counted[key] == nil {
 		if len(b.counted) >= maxCounted { // the rarer half makes room, so that one that becomes common later is still found
 			maps.DeleteFunc(b.counted, rarerHalf(b.counted))

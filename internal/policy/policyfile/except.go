@@ -2,6 +2,7 @@ package policyfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,95 +16,105 @@ import (
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/textfile"
+	"agent-guard/internal/text/tomlkeys"
 	"agent-guard/rules"
 )
 
 // An Exception is an [[except]] table.
 type Exception struct {
-	Rule      string    `toml:"rule"`
-	Command   string    `toml:"command,omitempty"`
-	Read      string    `toml:"read,omitempty"`
-	Write     string    `toml:"write,omitempty"`
-	Delete    string    `toml:"delete,omitempty"`
-	Variable  string    `toml:"variable,omitempty"`
-	Host      string    `toml:"host,omitempty"`
-	Recipient string    `toml:"recipient,omitempty"`
-	Tool      string    `toml:"tool,omitempty"`
-	Expires   time.Time `toml:"expires,omitempty"`
+	Rule      string   `toml:"rule"`
+	Command   string   `toml:"command,omitempty"`
+	Exactly   string   `toml:"exactly,omitempty"`
+	Paths     []string `toml:"paths,omitempty"`
+	Read      string   `toml:"read,omitempty"`
+	Write     string   `toml:"write,omitempty"`
+	Delete    string   `toml:"delete,omitempty"`
+	Variable  string   `toml:"variable,omitempty"`
+	Host      string   `toml:"host,omitempty"`
+	Recipient string   `toml:"recipient,omitempty"`
+	Tool      string   `toml:"tool,omitempty"`
+	Target    []string `toml:"target,omitempty"`
+	// Project is empty for an exception that holds everywhere.
+	Project string    `toml:"project,omitempty"`
+	Expires time.Time `toml:"expires,omitempty"`
 }
 
-// An Addition is an exception that has been checked against the policy, and not yet written.
-type Addition struct {
+// A Change adds or removes exceptions. It has been checked against the policy, and not yet written.
+type Change struct {
 	File string
-	// Text is what would be added.
+	// Text is their tables.
 	Text          string
 	before, after []byte
 }
 
-// PlanExceptions prepares to add exceptions to the end of the user's policy.
-func (l Location) PlanExceptions(exceptions []Exception) (a *Addition, err error) {
+// PlanExceptions prepares to add exceptions to the end of the user's policy. One that is there already is not added again.
+func (l Location) PlanExceptions(exceptions []Exception) (c *Change, err error) {
+	c = &Change{File: l.UserFile()}
+	if c.before, err = readIfThere(c.File); err != nil {
+		return nil, err
+	}
+	content := cmp.Or(string(textfile.UTF8(c.before)), "version = 1\n")
+	lineEnd := "\n"
+	if strings.Contains(content, "\r\n") {
+		lineEnd = "\r\n"
+	}
+	if !strings.HasSuffix(content, "\n") {
+		content += lineEnd
+	}
 	var tables []string
+	present, added := tomlkeys.Tables(content, "except"), 0
 	for _, x := range exceptions {
-		table, err := toml.Marshal(x)
+		keys, err := toml.Marshal(x)
 		if err != nil {
 			return nil, err
 		}
-		tables = append(tables, "[[except]]\n"+string(table))
+		tables = append(tables, "[[except]]\n"+string(keys))
+		table := strings.ReplaceAll(tables[len(tables)-1], "\n", lineEnd)
+		if !slices.ContainsFunc(present, func(at tomlkeys.Span) bool { return content[at.Start:at.End] == table }) {
+			content, added = content+lineEnd+table, added+1
+		}
 	}
-	a = &Addition{File: l.UserFile(), Text: strings.Join(tables, "\n")}
-	if a.before, err = readIfThere(a.File); err != nil {
+	c.Text, c.after = strings.Join(tables, "\n"), []byte(content)
+	stored, err := l.exceptionsWith(c.after)
+	if err != nil {
 		return nil, err
 	}
-	content, added := string(textfile.UTF8(a.before)), "\n"+a.Text
-	if content == "" {
-		content = "version = 1\n"
-	} else if !strings.HasSuffix(content, "\n") {
-		added = "\n" + added
+	for _, x := range stored[len(stored)-added:] {
+		if x.Ignored != "" {
+			return nil, fmt.Errorf("the exception would not count: %s", x.Ignored)
+		}
 	}
-	if strings.Contains(content, "\r\n") {
-		added = strings.ReplaceAll(added, "\n", "\r\n")
-	}
-	a.after = []byte(content + added)
-	return a, l.check(a.after, len(exceptions))
+	return c, nil
 }
 
-// check loads the policy with the user's file replaced, so that an exception that cannot count is never written.
-func (l Location) check(content []byte, added int) error {
+// exceptionsWith loads the policy with the user's file replaced, so that no change that breaks it is written.
+func (l Location) exceptionsWith(content []byte) ([]Stored, error) {
 	folder, err := os.MkdirTemp("", "agent-guard-")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	if err := os.WriteFile(filepath.Join(folder, places.PolicyName), content, 0o600); err != nil {
-		return err
+		return nil, err
 	}
 	l.Places.Config, l.File = folder, ""
-	policy, err := l.LoadAfresh()
-	var fault *rules.Fault
-	if errors.As(err, &fault) {
-		return errors.New(fault.Message)
-	} else if err != nil {
-		return err
+	stored, err := l.Exceptions()
+	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
+		return nil, errors.New(fault.Message)
 	}
-	items := slices.DeleteFunc(policy.Items(l.world.Now()), func(item rules.Item) bool { return item.Kind != "except" })
-	for _, item := range items[len(items)-added:] {
-		if item.Ignored != "" {
-			return fmt.Errorf("the exception would not count: %s", item.Ignored)
-		}
-	}
-	return nil
+	return stored, err
 }
 
-// Apply writes the exception, unless the file has changed since it was planned.
-func (a *Addition) Apply() error {
-	current, err := readIfThere(a.File)
+// Apply writes the change, unless the file has changed since it was planned.
+func (c *Change) Apply() error {
+	current, err := readIfThere(c.File)
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(current, a.before) {
-		return fmt.Errorf("%s has changed meanwhile; nothing was added", a.File)
+	if !bytes.Equal(current, c.before) {
+		return fmt.Errorf("%s has changed meanwhile, and was left as it is", c.File)
 	}
-	return disk.Replace(a.File, a.after, 0o600)
+	return disk.Replace(c.File, c.after, 0o600)
 }
 
 func readIfThere(file string) ([]byte, error) {

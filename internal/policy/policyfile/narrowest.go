@@ -1,10 +1,13 @@
 package policyfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-guard/internal/audit"
 	"agent-guard/internal/text/address"
@@ -12,25 +15,67 @@ import (
 	"agent-guard/rules"
 )
 
-// Narrowest works out what a person means by x.Rule: a rule, a block in the log, or a host. send is for a host.
-func (l Location) Narrowest(x Exception, send bool) ([]Exception, error) {
+// A Wish is what a person says to the verb except.
+type Wish struct {
+	// Exception's Rule may also be a block in the log, or a host. Its Project is a folder that they named, if they did.
+	Exception
+	// Send is for a host.
+	Send       bool
+	Everywhere bool
+}
+
+// Narrowest works out which exceptions a person means.
+func (l Location) Narrowest(wish Wish) ([]Exception, error) {
 	policy, err := l.LoadAfresh()
 	if err != nil {
 		return nil, err
 	}
-	ids := ruleIDs(policy, l)
-	name, narrowed := x.Rule, x != Exception{Rule: x.Rule, Expires: x.Expires}
+	x, ids := wish.Exception, ruleIDs(policy, l)
+	exceptions, folder := []Exception{x}, cmp.Or(x.Project, l.Project)
+	name, narrowed := x.Rule, !reflect.DeepEqual(x, Exception{Rule: x.Rule, Project: x.Project, Expires: x.Expires})
 	switch {
 	case narrowed, slices.ContainsFunc(ids, func(id string) bool { return wildcard.Match(name, id) }):
 	case name == audit.Last || len(name) >= 4 && strings.Trim(strings.ToLower(name), "0123456789abcdef") == "":
-		return l.liftingBlock(x)
+		var blockedIn string
+		if exceptions, blockedIn, err = l.liftingBlock(name); err != nil {
+			return nil, err
+		}
+		x.Project = cmp.Or(x.Project, blockedIn)
+		folder, wish.Send = cmp.Or(x.Project, folder), false
 	case isHost(name, ids):
-		return reaching(x, send), nil
+		exceptions, wish.Send = reaching(x, wish.Send), false
 	}
-	if send {
+	switch project := l.projectPattern(folder); {
+	case wish.Send:
 		return nil, errors.New("--send goes with a host")
+	case wish.Everywhere:
+		return confined(exceptions, "", x.Expires), nil
+	case x.Project == "" && (folder == "/" || project == l.projectPattern(l.Places.Home)):
+		return nil, errors.New("an exception holds in one project, and this folder is none; " +
+			"run this in the project, or give --project FOLDER or --everywhere")
+	default:
+		return confined(exceptions, project, x.Expires), nil
 	}
-	return []Exception{x}, nil
+}
+
+// PlanAlways prepares to make the remedies of a call hold for good, in its project.
+func (l Location) PlanAlways(remedies []string, project string) (*Change, error) {
+	exceptions, err := exceptionsFor(remedies)
+	if err != nil {
+		return nil, err
+	}
+	return l.PlanExceptions(confined(exceptions, l.projectPattern(project), time.Time{}))
+}
+
+func (l Location) projectPattern(folder string) string {
+	return rules.PathPattern(Repository(l.world, l.Places.Home, folder))
+}
+
+func confined(exceptions []Exception, project string, expires time.Time) []Exception {
+	for i := range exceptions {
+		exceptions[i].Project, exceptions[i].Expires = project, expires
+	}
+	return exceptions
 }
 
 func ruleIDs(policy *rules.Policy, l Location) []string {
@@ -65,31 +110,41 @@ func reaching(x Exception, send bool) []Exception {
 	return []Exception{x}
 }
 
-func (l Location) liftingBlock(like Exception) ([]Exception, error) {
-	record, err := audit.Find(l.State(), strings.ToLower(like.Rule))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", like.Rule, err)
-	}
-	var exceptions []Exception
-	for _, remedy := range record.Remedies {
-		x := Exception{Expires: like.Expires}
-		rule, rest, _ := strings.Cut(remedy, " ")
-		key, value, _ := strings.Cut(rest, " ")
-		field := map[string]*string{
-			"command": &x.Command, "read": &x.Read, "write": &x.Write, "delete": &x.Delete, "variable": &x.Variable, "host": &x.Host,
-			"recipient": &x.Recipient, "tool": &x.Tool,
-		}[key]
-		if field == nil || value == "" {
-			return nil, fmt.Errorf("entry %s proposes a condition, %q, that this release does not know", record.ID(), key)
-		}
-		x.Rule, *field = rule, value
-		exceptions = append(exceptions, x)
-	}
+func (l Location) liftingBlock(id string) (exceptions []Exception, project string, err error) {
+	record, err := audit.Find(l.State(), strings.ToLower(id))
 	switch {
+	case err != nil:
+		return nil, "", fmt.Errorf("%s: %w", id, err)
 	case len(record.Rules) == 0:
-		return nil, fmt.Errorf("entry %s was not blocked", record.ID())
-	case exceptions == nil:
-		return nil, fmt.Errorf("no exception lifts entry %s (%s): change the manifest or the project's rule, or lift the lock", record.ID(), strings.Join(record.Rules, ", "))
+		return nil, "", fmt.Errorf("entry %s was not blocked", record.ID())
+	case len(record.Remedies) == 0:
+		return nil, "", fmt.Errorf("no exception lifts entry %s (%s): change the manifest or the project's rule, or lift the lock",
+			record.ID(), strings.Join(record.Rules, ", "))
+	}
+	exceptions, err = exceptionsFor(record.Remedies)
+	return exceptions, record.Project, err
+}
+
+func exceptionsFor(remedies []string) (exceptions []Exception, err error) {
+	for _, text := range remedies {
+		remedy := audit.ParseRemedy(text)
+		x := Exception{Rule: remedy.Rule}
+		single := map[string]*string{
+			"command": &x.Command, "exactly": &x.Exactly, "read": &x.Read, "write": &x.Write, "delete": &x.Delete,
+			"variable": &x.Variable, "host": &x.Host, "recipient": &x.Recipient, "tool": &x.Tool,
+		}
+		several := map[string]*[]string{"paths": &x.Paths, "target": &x.Target}
+		for _, c := range remedy.Conditions {
+			switch {
+			case c.Value != "" && single[c.Key] != nil:
+				*single[c.Key] = c.Value
+			case c.Value != "" && several[c.Key] != nil:
+				*several[c.Key] = append(*several[c.Key], c.Value)
+			default:
+				return nil, fmt.Errorf("the call's exception has a condition, %q, that this release does not know", c.Key)
+			}
+		}
+		exceptions = append(exceptions, x)
 	}
 	return exceptions, nil
 }

@@ -75,3 +75,17 @@ func (l Location) LoadAfresh() (*rules.Policy, error) {
 	sources.State = state.Folder{}
 	return rules.Load(sources)
 }
+
+// Repository is the name by which an exception knows the project that holds a folder: the real path of its repository's
+// main work tree, or else of the folder. A repository of dotfiles does not make all of a home one project.
+func Repository(w world.World, home, folder string) string {
+	folder = world.Resolve(w, folder)
+	switch repo := git.Find(w, folder); {
+	case repo == nil || repo.Root == world.Resolve(w, home):
+		return folder
+	case filepath.Base(repo.Common) == ".git":
+		return world.Resolve(w, filepath.Dir(repo.Common))
+	default:
+		return repo.Root
+	}
+}

@@ -4,6 +4,7 @@ package contain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -182,9 +183,10 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 }
 
 // Passed records what follows from a call that is allowed, or that a person is asked about.
-func (s *Session) Passed(outcome event.Outcome) {
+func (s *Session) Passed(outcome event.Outcome, asked ledger.Question) {
 	if outcome.Verdict == event.Ask {
-		grants := slices.Concat(s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome), s.stakesAskedAbout(outcome))
+		grants := slices.Concat([]ledger.Grant{asked.Grant(s.callDigest())},
+			s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome), s.stakesAskedAbout(outcome))
 		s.Ledger.NoteQuestion(s.Event.CallID, grants)
 	}
 	if _, capped := s.Bounds(s.Self).Limit(manifest.CallsPerMinute); capped {
@@ -204,6 +206,9 @@ func (s *Session) Passed(outcome event.Outcome) {
 // grantsFor lists what a yes to a call gives. Before the call it is only what was asked about.
 func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 	var grants []ledger.Grant
+	if !asked {
+		grants = append(grants, ledger.Grant{Kind: ledger.Answered, Of: s.callDigest()})
+	}
 	for _, e := range all {
 		if e.Host != "" && (!asked || e.Facts.Has(event.Unlisted)) {
 			grants = append(grants, ledger.EgressGrant(e))
@@ -221,4 +226,13 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 		}
 	}
 	return grants
+}
+
+// callDigest tells the call that has run from the one that was asked about, if a person or another hook has changed it.
+func (s *Session) callDigest() string {
+	text := s.Event.Tool
+	for _, a := range s.Event.Actions {
+		text += fmt.Sprintf("%q %q %q", a.Target, a.Text, a.Args)
+	}
+	return ledger.Digest(text)
 }

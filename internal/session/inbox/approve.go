@@ -1,15 +1,11 @@
 package inbox
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/rogpeppe/go-internal/diff"
-
-	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/world"
 )
@@ -18,34 +14,35 @@ const (
 	grantedEnding = ".granted"
 	usedEnding    = ".used"
 	// GrantLasts is how long an approved call may wait for the agent to make it again.
-	GrantLasts = 7 * 24 * time.Hour
+	GrantLasts = 24 * time.Hour
+	// looseGrantLasts is for an approval that an earlier release stored, which holds for any session and stakes.
+	looseGrantLasts = 7 * 24 * time.Hour
 )
 
-// DiffOf shows a change in the unified form, without its header.
-func DiffOf(before, after string) string {
-	_, hunks, _ := strings.Cut(string(diff.Diff("before", []byte(before), "after", []byte(after))), "+++ after\n")
-	return hunks
+// Stakes are what a person is shown of a call beside its words. An approval covers these, and no others.
+type Stakes struct {
+	// Reach is a digest of what the call would do and where it would land, as its reason says.
+	Reach string `json:"reach,omitempty"`
+	Files Files  `json:"files,omitzero"`
 }
 
-// Current returns what the file of a Write holds now, and an error if that is not what the agent saw.
-func (item Item) Current() (string, error) {
-	data, err := disk.ReadFile(item.Path, 4*MaxContent)
-	switch {
-	case err != nil && !disk.IsAbsent(err):
-		return "", err
-	case world.Resolve(world.Real{}, item.Path) != item.Path:
-		return string(data), fmt.Errorf("%s leads somewhere else than it did", item.Path)
-	case Digest(string(data)) != item.Before && string(data) != item.Content: // an approval may have been cut short after its write
-		return string(data), fmt.Errorf("%s has changed since this was proposed", item.Path)
-	}
-	return string(data), nil
+// Files are those whose only copy a call would destroy.
+type Files struct {
+	// Digest covers the name and the version of each.
+	Digest string `json:"digest"`
+	// Names has the first few.
+	Names []string `json:"names"`
+	Count int      `json:"count"`
+	Bytes int64    `json:"bytes"`
+	// Unsaved counts those of which no copy can be made first.
+	Unsaved int `json:"unsaved,omitempty"`
 }
 
 // Approvable says why an item cannot be approved, if it cannot.
 func (item Item) Approvable() (err error) {
 	switch item.Kind {
 	case Write:
-		_, err = item.Current()
+		_, err = item.Landing()
 	case Call:
 	default:
 		err = errors.New("it was denied as attack-shaped, and cannot be approved; if you want that text, write it yourself")
@@ -53,51 +50,105 @@ func (item Item) Approvable() (err error) {
 	return err
 }
 
-// Approve carries out the very item that a person has been shown.
-func (b Inbox) Approve(item Item, now time.Time) error {
+// ErrChanged means that a decision was about something else than there is now.
+var ErrChanged = errors.New("it has changed while you were reading it")
+
+// Approve carries out the very item that a person has been shown. For a Write, shown is what it would make of the file.
+func (b Inbox) Approve(item Item, shown Landing) error {
+	if err := item.Approvable(); err != nil {
+		return err
+	}
+	return b.settle(item, func() error {
+		if item.Kind == Call {
+			item.Time, item.Count, item.Stakes = b.now, 0, cmp.Or(item.Stakes, &Stakes{})
+			return b.write(item, grantedEnding)
+		}
+		if landing, err := item.Landing(); err != nil || landing != shown {
+			return cmp.Or(err, ErrChanged)
+		}
+		return disk.Replace(item.Path, []byte(shown.After), 0o644)
+	})
+}
+
+// Dismiss drops the very item that a person has been shown.
+func (b Inbox) Dismiss(item Item) error { return b.settle(item, func() error { return nil }) }
+
+// settle does something with an item and drops it, unless an agent has added to it since it was read.
+func (b Inbox) settle(item Item, do func() error) error {
 	lock, err := b.lock()
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if _, err := b.Get(item.ID); err != nil {
+	switch stored, err := b.Get(item.ID); {
+	case err != nil:
 		return errors.New("it is no longer waiting")
+	case stored.Content != item.Content || stored.Before != item.Before:
+		return ErrChanged
 	}
-	if err := item.Approvable(); err != nil {
-		return err
-	}
-	if item.Kind == Write {
-		err = disk.Replace(item.Path, []byte(item.Content), 0o644)
-	} else {
-		item.Time, item.Count = now, 0
-		err = b.write(item, grantedEnding)
-	}
-	if err != nil {
+	if err := do(); err != nil {
 		return err
 	}
 	return b.Reject(item.ID)
 }
 
-// Granted reports whether a person has approved the call with this key, knowing of each of these rules.
-func (b Inbox) Granted(key string, rules []string, now time.Time) bool {
-	item, err := b.read(IDOf(key), grantedEnding)
-	return err == nil && item.Key == key && now.Sub(item.Time) < GrantLasts &&
-		!slices.ContainsFunc(rules, func(rule string) bool { return !slices.Contains(item.Rules, rule) })
+// A Claim is a call that a person may have approved.
+type Claim struct {
+	// Session is empty in a dry run that belongs to none.
+	Key, Session string
+	Rules        []string
+	Stakes       Stakes
 }
 
-// Use spends a grant, and reports whether there was one. twin names the call, if the host asks about it more than once.
-func (b Inbox) Use(key string, rules []string, twin string, now time.Time) bool {
-	used := nameOf(Digest(key, twin)[:2*idLength], usedEnding)
+// A Standing says whether an approval covers a call.
+type Standing uint8
+
+// The standings.
+const (
+	NotApproved Standing = iota
+	Outgrown             // the call was approved, but with other stakes
+	Approved
+)
+
+// Standing looks for an approval, and does not spend it.
+func (b Inbox) Standing(call Claim) Standing {
+	grant, ok := b.grant(IDOf(call.Key))
+	isNew := func(rule string) bool { return !slices.Contains(grant.Rules, rule) }
+	switch shown := grant.Stakes; {
+	case !ok || grant.Key != call.Key:
+		return NotApproved
+	case shown != nil && !grant.IsFrom(call.Session) && (call.Session != "" || b.store.Writable()):
+		return NotApproved
+	case slices.ContainsFunc(call.Rules, isNew):
+		return Outgrown
+	case shown != nil && (shown.Files.Digest != call.Stakes.Files.Digest || shown.Reach != "" && shown.Reach != call.Stakes.Reach):
+		return Outgrown
+	}
+	return Approved
+}
+
+func (b Inbox) grant(id string) (grant Item, holds bool) {
+	grant, err := b.read(id, grantedEnding)
+	age := b.now.Sub(grant.Time)
+	return grant, err == nil && (age < GrantLasts || grant.Stakes == nil && age < looseGrantLasts)
+}
+
+// Use spends an approval, and reports whether there was one. twin names the call, if the host asks about it more than once.
+func (b Inbox) Use(call Claim, twin string) bool {
+	used := nameOf(Digest(call.Key, twin)[:2*idLength], usedEnding)
 	if twin != "" && (world.Real{}).Lstat(b.store.Path(used)) != world.Absent {
 		return true
 	}
-	// Of several sessions at once, only one can rename it.
-	return b.Granted(key, rules, now) && b.store.Rename(nameOf(IDOf(key), grantedEnding), used) == nil
+	// Of several hooks at once, only one can rename it.
+	return b.Standing(call) == Approved && b.store.Rename(nameOf(IDOf(call.Key), grantedEnding), used) == nil
 }
 
-// Prune removes the grants that are spent or have lapsed. One that stays grants nothing.
-func (b Inbox) Prune(now time.Time) {
-	b.store.Prune(state.Inbox, now.Add(-GrantLasts), func(name state.Name) bool {
-		return strings.HasSuffix(name.Base(), usedEnding) || strings.HasSuffix(name.Base(), grantedEnding)
-	})
+// ApprovedFor lists the calls that a session may now make again.
+func (b Inbox) ApprovedFor(session string) (grants []Item) {
+	for _, id := range b.idsWith(grantedEnding) {
+		if grant, holds := b.grant(id); holds && grant.IsFrom(session) {
+			grants = append(grants, grant)
+		}
+	}
+	return grants
 }

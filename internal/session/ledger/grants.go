@@ -75,13 +75,11 @@ func question(callID string) string { return "v" + strconv.Itoa(formatVersion) +
 // NoteAnswer grants what was asked about, now that the call has run. A host reports a yes in no other way.
 // Only what the call that ran would be asked about counts, in case a host uses an id twice.
 func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
-	file, err := disk.Open(l.path(askedEnding))
-	if err != nil {
+	asked := l.openQuestions()
+	if asked == "" {
 		return
 	}
-	defer file.Close()
-	data, _ := file.ReadRange(max(0, file.Size()-askedTail), askedTail) // what cannot be read grants nothing
-	asked, id := disk.AsString(data), question(callID)+" "
+	id := question(callID) + " "
 	if !strings.Contains(asked, id) {
 		return
 	}
@@ -94,6 +92,17 @@ func (l *Ledger) NoteAnswer(callID string, wanted func() []Grant) {
 			l.Add(grant.Kind, grant.Key)
 		}
 	}
+}
+
+// openQuestions returns the latest lines of that file. What cannot be read grants nothing.
+func (l *Ledger) openQuestions() string {
+	file, err := disk.Open(l.path(askedEnding))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := file.ReadRange(max(0, file.Size()-askedTail), askedTail)
+	return disk.AsString(data)
 }
 
 // NoteUserText lets the hosts that a person names be fetched from.

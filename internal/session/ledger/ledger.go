@@ -36,6 +36,8 @@ const (
 	MayRun    Kind = "may-run"    // that the user said yes to running unanalysed code
 	MayChange Kind = "may-change" // the digest of a program and a target that the user said yes to
 	Made      Kind = "made"       // the digest of a database, namespace or the like that the session has created
+	Answered  Kind = "answered"   // a Question that the user said yes to
+	Told      Kind = "told"       // an approval in the inbox that the agent has been told of
 	Pruned    Kind = "pruned"     // a session that held labels when its ledger was removed
 	Unchecked Kind = "unchecked"  // an event that the guard failed on
 )

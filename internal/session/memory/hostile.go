@@ -115,3 +115,6 @@ func quotesAttack(text, before string) bool {
 		return slices.ContainsFunc(found, func(f event.Finding) bool { return f.Rule != "remote-code" }) && !strings.Contains(before, quoted)
 	})
 }
+
+// ReadsLikeAnAttack reports whether a text has an attack-shaped passage that before lacks.
+func ReadsLikeAnAttack(text, before string) bool { return len(newPassages(text, before)) > 0 }

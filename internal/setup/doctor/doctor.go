@@ -21,7 +21,7 @@ import (
 func checks() []func(*exam) {
 	return []func(*exam){
 		(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState, (*exam).checkLog, (*exam).checkCopies,
-		(*exam).checkLocks, (*exam).checkInbox, (*exam).checkTargets,
+		(*exam).checkLocks, (*exam).checkInbox, (*exam).checkNotify, (*exam).checkTargets,
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/session/notify"
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/amount"
@@ -125,4 +126,24 @@ func (e *exam) checkInbox() {
 			Message: printable.Count(waiting, "call waits", "calls wait") + " for your decision", Fix: "run: agent-guard inbox",
 		})
 	}
+}
+
+func (e *exam) checkNotify() {
+	if e.policy == nil || e.policy.NotifyCommands() == nil {
+		return
+	}
+	f := Finding{Level: OK, Rule: "notify.set", Message: "you are told through " + e.policy.NotifyCommands()[0][0]}
+	const fix = "mend the command in [notify], and try it with: agent-guard notify"
+	if failure := notify.LastFailure(e.store); failure != nil {
+		f = Finding{
+			Level: Warning, Rule: "notify.failed", Fix: fix,
+			Message: "a notification failed at " + failure.Time.Local().Format("2006-01-02 15:04") + ": " + failure.Cause,
+		}
+	}
+	for _, command := range e.policy.NotifyCommands() {
+		if _, err := notify.Program(command, e.Home); err != nil {
+			f = Finding{Level: Warning, Rule: "notify.missing", Fix: fix, Message: "no notification can be sent: " + err.Error()}
+		}
+	}
+	e.add(f)
 }

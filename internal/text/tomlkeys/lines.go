@@ -87,3 +87,25 @@ func stringLength(text string) int {
 	}
 	return len(text)
 }
+
+// A Span is a stretch of a text, in bytes.
+type Span struct{ Start, End int }
+
+// Tables finds each [[name]] in valid TOML, from its header to the end of its last key's line.
+func Tables(text, name string) (tables []Span) {
+	within := false
+	for at := 0; at < len(text); {
+		end := at + statementLength(text[at:])
+		switch statement := strings.TrimSpace(text[at:end]); {
+		case strings.HasPrefix(statement, "["):
+			header, _, _ := strings.Cut(strings.TrimLeft(statement, "["), "]")
+			if within = strings.HasPrefix(statement, "[[") && keyPath(header) == name; within {
+				tables = append(tables, Span{at, end})
+			}
+		case within && statement != "" && statement[0] != '#':
+			tables[len(tables)-1].End = end
+		}
+		at = end
+	}
+	return tables
+}

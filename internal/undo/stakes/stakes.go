@@ -233,3 +233,18 @@ func joined(first, second string) string {
 	}
 	return first + " " + second
 }
+
+// DestroyedBy lists the files of which some effects would destroy the only copy, by their paths.
+func (s *Stakes) DestroyedBy(causes []*event.Effect) (items []*undo.Item) {
+	for _, one := range s.surveys() {
+		for _, item := range one.items {
+			hasContent := item.Size > 0 || item.Kind == undo.Link || item.Shelved != nil || item.Fault != nil
+			if one != s.checkpoint && item.Need == undo.Needed && item.Kind != undo.Folder && hasContent &&
+				slices.Contains(causes, one.causes[item]) {
+				items = append(items, item)
+			}
+		}
+	}
+	slices.SortStableFunc(items, func(a, b *undo.Item) int { return cmp.Compare(a.Path, b.Path) })
+	return items
+}
