@@ -48,6 +48,7 @@ func installCommand() *cobra.Command {
 		Short: "Register the guard's hooks with a coding agent",
 		Long: `Register the guard's hooks in a coding agent's settings. Every other setting stays as it is.
 It also puts the agent-security skill in place, with your own rules. Cursor gets only that.
+Claude Code also gets "agent-guard status" as its status line, unless you have one of your own.
 Running it again changes nothing, or repairs entries and a skill that are stale.
 
 Without --host it offers each coding agent that it finds. With no terminal to ask on, it takes Claude Code and names the others.`,
@@ -60,14 +61,19 @@ Without --host it offers each coding agent that it finds. With no terminal to as
 	}
 	flags := addSetupFlags(cmd)
 	require := cmd.Flags().Bool("require", false, "with --scope project: block the tool calls of a teammate who lacks the binary")
+	line := addLineFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		setup, err := installSetup(flags, *require)
 		if err != nil {
 			return err
 		}
+		if *line.add && !hosts.Named(flags.host.value).Client().TakesStatusLine(setup.Scope) {
+			return errors.New("--status-line is for Claude Code and --scope user; in another scope it would override people's own")
+		}
 		chosen, others := flags.offerHosts(cmd, setup)
 		var failures []error
 		for _, client := range chosen {
+			setup.StatusLine = line.choose(client, setup)
 			failures = append(failures, flags.install(cmd, client, setup))
 		}
 		flags.nameOthers(cmd, others)
@@ -101,7 +107,11 @@ func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup ho
 	if err != nil {
 		return err
 	}
-	return f.carryOut(cmd, plan, prose, "Installed in", "Already installed in")
+	if err := f.carryOut(cmd, plan, prose, "Installed in", "Already installed in"); err != nil || *f.dryRun {
+		return err
+	}
+	rememberLine(client, setup, plan)
+	return nil
 }
 
 func installSetup(flags setupFlags, require bool) (hookfile.Setup, error) {
@@ -146,6 +156,9 @@ func (f setupFlags) carryOut(cmd *cobra.Command, plan *hookfile.Plan, prose *ski
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), printable.Line(line))
 	}
+	for _, note := range plan.Notes {
+		fmt.Fprintln(cmd.OutOrStdout(), printable.Line(note))
+	}
 	for _, warning := range plan.Warnings {
 		fmt.Fprintln(cmd.ErrOrStderr(), "agent-guard: warning:", printable.Line(warning))
 	}
@@ -157,6 +170,7 @@ type setupReport struct {
 	DryRun   bool          `json:"dry_run"`
 	Changes  []setupChange `json:"changes"`
 	Warnings []string      `json:"warnings"`
+	Notes    []string      `json:"notes,omitempty"`
 	Skill    *skill.Plan   `json:"skill,omitempty"`
 }
 
@@ -169,6 +183,7 @@ type setupChange struct {
 func newSetupReport(plan *hookfile.Plan, dryRun bool) setupReport {
 	report := setupReport{
 		Path: plan.Target.Path, DryRun: dryRun, Changes: []setupChange{}, Warnings: append([]string{}, plan.Warnings...),
+		Notes: plan.Notes,
 	}
 	for _, change := range plan.Changes {
 		report.Changes = append(report.Changes, setupChange{change.Action, change.Event, json.RawMessage(change.Entry)})

@@ -79,7 +79,8 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), doctorCommand(), policyCommand(), canaryCommand())
+	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), doctorCommand(), statusCommand(), policyCommand(),
+		canaryCommand())
 	addGroup(root, "Trying things:", checkCommand(), scanCommand(), vetCommand(), suiteCommand(), replayCommand())
 	addGroup(root, "Looking back:", undoCommand(), logCommand(), reportCommand())
 	addGroup(root, "A person's decisions:", inboxCommand(), awayCommand(), exceptCommand(), trustCommand(), lockCommand(),

@@ -16,7 +16,7 @@ func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the guard's hooks from a coding agent (for people only)",
-		Long: `Remove the guard's hooks and sandbox from a coding agent's settings, and its skill unless that was edited.
+		Long: `Remove the guard's hooks, status line and sandbox from a coding agent's settings, and its skill unless that was edited.
 Every other setting stays as it is, and so do the binary, the policy and the audit log.
 Without --host it removes them from every coding agent that has them.`,
 		Example: `  agent-guard uninstall

@@ -23,6 +23,7 @@ const (
 	Remembered     Name = "seen"
 	FingerprintKey Name = "fingerprint.key"
 	ServerWanted   Name = "introspection"
+	StatusLineSet  Name = "status-line"
 	UndoSize       Name = "undo/size"
 	UndoLinks      Name = "undo/links.jsonl"
 )

@@ -2,6 +2,7 @@ package hookfile
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,8 @@ type Checkup struct {
 	Decision []string
 	// ProjectVariable tells a hook the project's folder, and Shell reads an entry that is a command line.
 	ProjectVariable, Shell string
+	// ProcessVariable, if set, tells the client's process id to what it starts.
+	ProcessVariable string
 	// Package is the client's name on npm, and Tested the version that the adapter was tested with.
 	Package, Tested string
 	// FailsClosed is the first version that blocks a call when the guard cannot start, if that takes one.
@@ -58,7 +61,22 @@ type Route struct {
 
 // Obstructed reports whether something keeps the client from starting the guard this way.
 func (r Route) Obstructed() bool {
-	return r.Wiring == nil || slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind != Stale && p.Kind != Weak })
+	return r.Wiring == nil || slices.ContainsFunc(r.Problems, Problem.Obstructs)
+}
+
+// BlocksCalls reports whether one of its problems stops every call, however well another route guards.
+func (r Route) BlocksCalls(p Problem) bool {
+	return p.Kind == NoBinary && (r.Wiring.Binary != "" || r.Wiring.Required)
+}
+
+// LacksProgram reports whether the program that it starts is gone. For a plugin, none of its problems says so.
+func (r Route) LacksProgram() bool {
+	return r.Start != nil && filepath.IsAbs(r.Start[0]) && !isProgram(r.Start[0])
+}
+
+// InUse reports whether this person seems to use the client. A team's file may wire in one that they do not.
+func (c Client) InUse(env Env, routes []Route) bool {
+	return slices.ContainsFunc(routes, func(r Route) bool { return r.Wiring != nil && r.Scope == User }) || c.Found(env)
 }
 
 // Repair says how the entries of a route that has some are put right.

@@ -40,6 +40,8 @@ type Client struct {
 	TakesComments, TakesMark bool
 	// Flat means that an event lists hooks, and not groups of hooks.
 	Flat bool
+	// HasStatusBar means that the client shows what the command under "statusLine" prints.
+	HasStatusBar bool
 	// Hooks returns an entry for each event that the guard handles. The one before a call comes first.
 	Hooks func(Launch, Setup) []Hook
 	// Obstacles says why the client would not run entries that are as they should be.
@@ -84,6 +86,12 @@ type Setup struct {
 	Binary string
 	// Require makes a project's file block tool calls for a teammate who lacks the binary.
 	Require bool
+	// StatusLine is what install does about the guard's line in the client's status bar.
+	StatusLine LineChoice
+	// Started is the folder in which a running client was started, if the question is about one.
+	Started string
+	// Hurried forbids starting the client to learn its version. Only the finding of stale entries depends on that.
+	Hurried bool
 }
 
 // A Target is one settings file.

@@ -57,7 +57,12 @@ type Problem struct {
 	Scope Scope       `json:"scope,omitempty"`
 	Text  string      `json:"text"`
 	Fix   string      `json:"fix"`
+	// Brief says it in a few words, where the kind alone would not.
+	Brief string `json:"-"`
 }
+
+// Obstructs reports whether it keeps the guard from running.
+func (p Problem) Obstructs() bool { return p.Kind != Stale && p.Kind != Weak }
 
 // A Survey is one file with the guard's entries, as it is or as it is planned, and the machine around it.
 type Survey struct {
@@ -86,6 +91,7 @@ func Off(path string, switches []string) []Problem {
 	for _, name := range switches {
 		problems = append(problems, Problem{
 			Kind: SwitchedOff, Text: name + " is set in " + path + ", and keeps the guard from running", Fix: "remove it",
+			Brief: name + " is set",
 		})
 	}
 	return problems
@@ -121,7 +127,7 @@ func (c Client) Health(s Setup) Health {
 		wiring, problems := c.examine(s)
 		if wiring != nil {
 			h.Wirings = append(h.Wirings, *wiring)
-			h.Guarded = h.Guarded || !slices.ContainsFunc(problems, func(p Problem) bool { return p.Kind != Stale && p.Kind != Weak })
+			h.Guarded = h.Guarded || !slices.ContainsFunc(problems, Problem.Obstructs)
 		}
 		for _, problem := range problems {
 			problem.Scope = s.Scope

@@ -23,6 +23,8 @@ type Plan struct {
 	Changes []Change
 	// Warnings are what a person should know about the result.
 	Warnings []string
+	// Notes are advice, where nothing is wrong.
+	Notes []string
 
 	client        Client
 	exists        bool
@@ -42,7 +44,13 @@ func (c Client) Install(s Setup) (*Plan, error) {
 		}
 		launch.Binary = s.Binary
 	}
-	p, err := c.plan(target, func(d *document) []Change { return register(d, c.Hooks(launch, s), c.Flat) })
+	p, err := c.plan(target, func(d *document) []Change {
+		changes := register(d, c.Hooks(launch, s), c.Flat)
+		if c.TakesStatusLine(s.Scope) {
+			changes = append(changes, setStatusLine(d, s.Binary, s.StatusLine)...)
+		}
+		return changes
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -50,16 +58,19 @@ func (c Client) Install(s Setup) (*Plan, error) {
 	for _, problem := range c.problems(planned, c.wiring(planned)) {
 		p.Warnings = append(p.Warnings, problem.Text+"; "+problem.Fix)
 	}
+	if c.TakesStatusLine(s.Scope) && s.StatusLine != DropLine {
+		p.Notes = statusAdvice(c.Load(p.after).Get(statusKey), s.Binary)
+	}
 	return p, nil
 }
 
-// Uninstall plans to remove the guard's entries.
+// Uninstall plans to remove the guard's entries and its status line.
 func (c Client) Uninstall(s Setup) (*Plan, error) {
 	target, err := c.Locate(s)
 	if err != nil {
 		return nil, err
 	}
-	return c.plan(target, unregister)
+	return c.plan(target, func(d *document) []Change { return append(unregister(d), dropStatusLine(d)...) })
 }
 
 func (c Client) plan(target Target, edit func(*document) []Change) (*Plan, error) {

@@ -28,9 +28,7 @@ func (e *exam) checkHosts() {
 	for _, client := range e.Clients {
 		titles = append(titles, client.Title)
 		routes := client.Routes(e.Setup)
-		// A team's file may wire in a client that this person does not use.
-		own := slices.ContainsFunc(routes, func(r hookfile.Route) bool { return r.Wiring != nil && r.Scope == hookfile.User })
-		if !e.Asked && !own && !client.Found(e.Env) {
+		if !e.Asked && !client.InUse(e.Env, routes) {
 			continue
 		}
 		h := &hostExam{
@@ -103,9 +101,8 @@ func (h *hostExam) checkAnswerers() {
 func (h *hostExam) addObstacle(route hookfile.Route, p hookfile.Problem) {
 	f := Finding{Level: Warning, Rule: "wiring." + string(p.Kind), Path: route.Path, Message: p.Text, Fix: p.Fix}
 	switch {
-	case p.Kind == hookfile.Stale || p.Kind == hookfile.Weak:
-	case !h.host.Guarded, p.Kind == hookfile.NoBinary && (route.Wiring.Binary != "" || route.Wiring.Required):
-		// That blocks every call.
+	case !p.Obstructs():
+	case !h.host.Guarded, route.BlocksCalls(p):
 		f.Level = Problem
 	default:
 		f.Message += " (the " + string(h.host.Scopes[0]) + " scope still guards)"

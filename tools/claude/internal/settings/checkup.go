@@ -13,7 +13,7 @@ func checkup() hookfile.Checkup {
 	return hookfile.Checkup{
 		Payload:         `{"hook_event_name":"PreToolUse","session_id":SESSION,"cwd":FOLDER,"tool_name":"Bash","tool_input":{"command":COMMAND}}`,
 		Decision:        []string{"hookSpecificOutput", "permissionDecision"},
-		ProjectVariable: "CLAUDE_PROJECT_DIR", Shell: "/bin/sh",
+		ProjectVariable: "CLAUDE_PROJECT_DIR", ProcessVariable: "CLAUDE_PID", Shell: "/bin/sh",
 		Package: "@anthropic-ai/claude-code", Tested: "2.1.358", FailsClosed: "2.1.295",
 		Sources: sources, Skips: skips, Answering: answering,
 	}
@@ -79,13 +79,13 @@ func pluginOff(key string, files []string) []hookfile.Problem {
 		default:
 			return []hookfile.Problem{{
 				Kind: hookfile.SwitchedOff, Text: "enabledPlugins in " + file + " switches the plugin " + key + " off",
-				Fix: "set it to true, or remove it",
+				Fix: "set it to true, or remove it", Brief: "its plugin is disabled",
 			}}
 		}
 	}
 	return []hookfile.Problem{{
 		Kind: hookfile.SwitchedOff, Text: "no valid settings file enables the plugin " + key,
-		Fix: "run: claude plugin enable " + hookfile.Program,
+		Fix: "run: claude plugin enable " + hookfile.Program, Brief: "its plugin is not enabled",
 	}}
 }
 

@@ -17,6 +17,7 @@ const (
 	profileFolder = "/Library/Managed Preferences"
 	profileName   = "com.anthropic.claudecode.plist"
 	behaviourKey  = "managedSourcesBehavior"
+	displaced     = "a company's settings take its place"
 )
 
 // A document is one file of settings.
@@ -107,7 +108,7 @@ func (c company) obstacles(target hookfile.Target) []hookfile.Problem {
 			problems = append(problems, hookfile.Problem{
 				Kind: hookfile.SwitchedOff,
 				Text: "policyHelper is set in " + d.path + ", and what it prints may take the place of " + target.Path,
-				Fix:  "have the helper print the guard's entries too, or run: agent-guard install --scope user",
+				Fix:  "have the helper print the guard's entries too, or run: agent-guard install --scope user", Brief: displaced,
 			})
 		}
 	}
@@ -119,6 +120,7 @@ func (c company) obstacles(target hookfile.Target) []hookfile.Problem {
 				Text: "the managed settings in " + winner + " take the place of " + d.path + ", so its hooks do not run",
 				Fix: "have your administrator add the guard's entries there, or set " + behaviourKey + ` to "merge" there; ` +
 					"or run: agent-guard install --scope user",
+				Brief: displaced,
 			})
 		}
 		// The client takes variables from every source.

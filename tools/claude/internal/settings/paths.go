@@ -25,7 +25,7 @@ func Client() hookfile.Client {
 		ManagedFile: "/etc/claude-code/" + managedName, ManagedMacFile: "/Library/Application Support/ClaudeCode/" + managedName,
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
 		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Digest: digestOf,
-		ServersFile: serversFile, ManagedSkills: ".claude/skills", Agents: "agents",
+		ServersFile: serversFile, ManagedSkills: ".claude/skills", Agents: "agents", HasStatusBar: true,
 		Keys: hookfile.Keys{Harmless: harmlessKeys, Grants: grantingKeys, Limits: limitingKeys},
 	}
 }

@@ -62,8 +62,8 @@ const (
 	harmlessKeys = `$schema model fallbackModel advisorModel effortLevel fastMode alwaysThinkingEnabled autoCompactEnabled
 		outputStyle language theme tui editorMode defaultView timeFormat timeZone verbose show* spinner* terminal* syntax* autoScroll*
 		prefersReducedMotion promptSuggestionEnabled todoFeatureEnabled *NotifEnabled preferredNotifChannel feedbackSurveyRate
-		includeCoAuthoredBy attribution.* respectGitignore cleanupPeriodDays=[1-9]* autoUpdatesChannel statusLine.padding
-		env.{TZ,LANG} env.CLAUDE_CODE_MAX_OUTPUT_TOKENS env.ANTHROPIC_{,SMALL_FAST_,DEFAULT_*_}MODEL
+		includeCoAuthoredBy attribution.* respectGitignore cleanupPeriodDays=[1-9]* autoUpdatesChannel
+		statusLine.{padding,refreshInterval} env.{TZ,LANG} env.CLAUDE_CODE_MAX_OUTPUT_TOKENS env.ANTHROPIC_{,SMALL_FAST_,DEFAULT_*_}MODEL
 		env.DISABLE_{TELEMETRY,ERROR_REPORTING,COST_WARNINGS,BUG_COMMAND}`
 	grantingKeys = `permissions.{allow,additionalDirectories} enabledMcpjsonServers enabledPlugins.*=true
 		permissions.defaultMode={acceptEdits,auto,bypassPermissions,default,manual}`

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func hooks(launch hookfile.Launch, s hookfile.Setup) []hookfile.Hook {
 	launch.Host = ""
 	known := events()
 	// Root must not start a program from a user's PATH.
-	if hookfile.Older(Client().Version(s.Env, s.Scope != hookfile.Managed), SkillEventSince) {
+	if hookfile.Older(Client().Version(s.Env, s.Scope != hookfile.Managed && !s.Hurried), SkillEventSince) {
 		known = slices.DeleteFunc(known, func(e hookfile.Event) bool { return e.Name == SkillEvent })
 	}
 	return hookfile.Hooks(known, func(hook *jsontree.Writer, event hookfile.Event) {
@@ -55,6 +56,12 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	problems = append(problems, thisCompany(s).obstacles(s.Target)...)
 	if s.Target.Scope == hookfile.Managed {
 		return problems
+	}
+	if s.Target.Scope == hookfile.Project && !slices.Contains(ownFiles(s.Setup), path) {
+		problems = append(problems, hookfile.Problem{
+			Kind: hookfile.SwitchedOff, Text: c.Title + " was started in " + s.Started + ", and so does not load " + path,
+			Fix: "start it at the project's top", Brief: "started below the folder whose settings have its hooks",
+		})
 	}
 	usesShell := slices.ContainsFunc(entries(root), func(e hookfile.Entry) bool { return e.Value.Get("args").Kind != jsontree.Array })
 	for _, file := range ownFiles(s.Setup) {
@@ -105,11 +112,14 @@ func failsOpen(path string, root jsontree.Value) []hookfile.Problem {
 }
 
 // ownFiles are those of the user and the project. A later one overrides an earlier.
+// The client looks upwards for a project's local file, but not for its shared one.
 func ownFiles(s hookfile.Setup) []string {
 	c := Client()
-	project := filepath.Join(c.ProjectRoot(s), c.Folder)
+	root := c.ProjectRoot(s)
 	return slices.Compact([]string{
-		filepath.Join(c.Config(s.Env), fileName), filepath.Join(project, fileName), filepath.Join(project, localName),
+		filepath.Join(c.Config(s.Env), fileName),
+		filepath.Join(cmp.Or(s.Started, root), c.Folder, fileName),
+		filepath.Join(root, c.Folder, localName),
 	})
 }
 
