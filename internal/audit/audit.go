@@ -45,11 +45,22 @@ type Entry struct {
 	Opaque []string
 	// Targets describes those that the call would change.
 	Targets []string
+	Reach
 	// Error is why the guard itself failed.
 	Error string
 	// Keep is how much of the log the policy keeps. It is not logged.
 	Keep Limits
 	Context
+}
+
+// Reach is where a call that is not denied goes beyond this machine.
+type Reach struct {
+	// Fetched and Sent are hosts. Services are what else is handed data, such as an MCP server or a cloud's own program.
+	Fetched  []string `json:"fetched,omitempty"`
+	Sent     []string `json:"sent,omitempty"`
+	Services []string `json:"services,omitempty"`
+	// Production describes the production targets, also those that are only read.
+	Production []string `json:"production,omitempty"`
 }
 
 // Context is what an entry says beside the decision.
@@ -125,6 +136,10 @@ func (e Entry) fields() *jsontree.Writer {
 	writeList(&line, "excepted", e.Excepted)
 	writeList(&line, "opaque", e.Opaque)
 	writeList(&line, "targets", e.Targets)
+	writeList(&line, "production", e.Production)
+	writeList(&line, "fetched", e.Fetched)
+	writeList(&line, "sent", e.Sent)
+	writeList(&line, "services", e.Services)
 	e.write(&line)
 	line.Int("duration_us", e.Duration.Microseconds())
 	return &line

@@ -140,6 +140,14 @@ func (r *Record) listMember(key string) *[]string {
 		return &r.Opaque
 	case "targets":
 		return &r.Targets
+	case "production":
+		return &r.Production
+	case "fetched":
+		return &r.Fetched
+	case "sent":
+		return &r.Sent
+	case "services":
+		return &r.Services
 	case "labels":
 		return &r.Labels
 	case "causes":

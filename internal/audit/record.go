@@ -42,6 +42,7 @@ type Record struct {
 	Opaque     []string      `json:"opaque,omitempty"`
 	Targets    []string      `json:"targets,omitempty"`
 	DurationUS int           `json:"duration_us"`
+	Reach
 	Context
 	// HeadLost means that the log's head was missing when this entry was written.
 	HeadLost bool   `json:"head_lost,omitempty"`

@@ -47,21 +47,12 @@ func (g *guard) record(outcome event.Outcome, start time.Time) event.Outcome {
 	if g.event.Kind == event.PreTool {
 		entry.Targets = changedTargets(writer, outcome.Effects)
 	}
+	if g.event.Kind == event.PreTool && outcome.Verdict != event.Deny {
+		entry.Reach = reachOf(writer, outcome.Effects)
+	}
 	entry.Time = g.world.Now()
 	entry.Duration = entry.Time.Sub(start)
 	return g.afterLogging(outcome, audit.Append(g.store, entry))
-}
-
-func changedTargets(writer explain.Writer, all []*event.Effect) (targets []string) {
-	for _, e := range all {
-		if !e.Facts.Has(event.Changes) || len(targets) == maxListed {
-			continue
-		}
-		if target := writer.Target(e.Target); target != "" && !slices.Contains(targets, target) {
-			targets = append(targets, target)
-		}
-	}
-	return targets
 }
 
 // afterLogging adds to an outcome what follows from a log that cannot be written.
