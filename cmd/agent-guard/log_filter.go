@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -33,7 +34,7 @@ func addSessionFlags(cmd *cobra.Command, since string) *filterFlags {
 	f.set.StringVar(&f.since, "since", since, "from this `TIME`: 90m, 8h, 7d, 2w, today, 2026-03-02, '2026-03-02 14:30', or all")
 	f.set.StringVar(&f.until, "until", "", "before this `TIME`, or through this day")
 	f.set.StringVar(&f.filter.Project, "project", "", "in this `FOLDER`, or beneath it")
-	f.set.StringVar(&f.filter.SessionPrefix, "session", "", "in the session whose `ID` begins so")
+	f.set.StringVar(&f.filter.SessionPrefix, "session", "", "in the session whose `ID` begins so, or with \"last\" in the one that made the newest call")
 	cmd.Flags().AddFlagSet(f.set)
 	return f
 }
@@ -81,7 +82,25 @@ func (f *filterFlags) resolve(now time.Time) (store state.Folder, filter audit.F
 		record, err = findEntry(store, f.after)
 		filter.From = record.Next
 	}
+	if err == nil && filter.SessionPrefix == audit.Last {
+		filter.SessionPrefix = ""
+		filter.Session, err = lastRun(store, filter)
+	}
 	return store, filter, err
+}
+
+// lastRun goes by calls, so that neither a person's decision nor a client that was only opened is taken for a run.
+func lastRun(store state.Folder, within audit.Filter) (session string, err error) {
+	calls := audit.Filter{
+		Since: within.Since, Until: within.Until, Project: within.Project, Host: within.Host, Session: within.Session,
+		Events: []string{string(audit.PreTool)},
+	}
+	for r, err := range audit.ReadBackward(context.Background(), store, calls) {
+		if err != nil || r.Session != "" {
+			return r.Session, err
+		}
+	}
+	return "", errors.New("--session last: the log has no such run; if an agent ran, `agent-guard doctor` says why the guard did not")
 }
 
 func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err error) {
@@ -93,7 +112,8 @@ func (f *filterFlags) resolvePeriod(filter *audit.Filter, now time.Time) (err er
 			now = filter.Until
 		}
 	}
-	if f.since != "" && f.since != "all" {
+	wholeSession := (filter.Session != "" || filter.SessionPrefix != "") && !f.set.Changed("since")
+	if f.since != "" && f.since != "all" && !wholeSession {
 		if filter.Since, err = history.ParseMoment(f.since, now, false); err != nil {
 			return fmt.Errorf("--since: %w", err)
 		}

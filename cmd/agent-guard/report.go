@@ -1,9 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"io"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,8 +14,8 @@ import (
 	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/audit/report"
+	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/state"
-	"agent-guard/internal/undo"
 )
 
 const formatHTML = "html"
@@ -23,8 +23,12 @@ const formatHTML = "html"
 func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
-		Short: "Review the week: blocks, findings, anomalies, and the exceptions that would quiet a rule",
-		Example: `  agent-guard report
+		Short: "Give an account of one run, or review the week",
+		Long: `It starts with what needs you: what waits, which files were changed, which hosts and environments were reached,
+and what was stopped. With --session it covers that whole run, however long ago it was. Otherwise it covers seven days.`,
+		Example: `  agent-guard report --session last
+  agent-guard report --session last --output night.html
+  agent-guard report
   agent-guard report --since 30d --project . --output review.html`,
 		Args: cobra.NoArgs,
 	}
@@ -34,6 +38,9 @@ func reportCommand() *cobra.Command {
 		now := time.Now()
 		store, filter, err := chosen.resolve(now)
 		if err != nil {
+			return err
+		}
+		if filter, err = withWholeID(cmd.Context(), store, filter); err != nil {
 			return err
 		}
 		review, err := buildReport(cmd.Context(), store, filter, chosen.given(), now)
@@ -58,62 +65,66 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
+// withWholeID takes a session's whole id for that session alone, even if others begin with it.
+func withWholeID(ctx context.Context, store state.Folder, filter audit.Filter) (audit.Filter, error) {
+	if filter.SessionPrefix == "" || filter.Session != "" {
+		return filter, nil
+	}
+	for r, err := range audit.ReadBackward(ctx, store, audit.Filter{Session: filter.SessionPrefix}) {
+		filter.Session = r.Session
+		return filter, err
+	}
+	return filter, nil
+}
+
 func buildReport(
 	ctx context.Context, store state.Folder, filter audit.Filter, given []string, now time.Time,
 ) (*report.Report, error) {
-	until := cmp.Or(filter.Until, now).Local()
-	review, err := report.Build(audit.Read(ctx, store, filter), filter.Since.Local(), until)
+	reader, err := readersSession()
+	if err != nil {
+		return nil, err
+	}
+	waiting, unreadable := waitingFor(store, reader)
+	review, err := report.Build(entriesFrom(ctx, store, filter, reader), report.Request{Filter: filter, Now: now.Local(), Inbox: waiting})
 	if err != nil {
 		return nil, err
 	}
 	review.Scope = strings.Join(slices.DeleteFunc(slices.Clone(given), func(flag string) bool {
-		return strings.HasPrefix(flag, "since ") || strings.HasPrefix(flag, "until ")
+		return review.Run == nil && (strings.HasPrefix(flag, "since ") || strings.HasPrefix(flag, "until "))
 	}), ", ")
+	if unreadable != nil {
+		review.Gaps = append(review.Gaps, "Some of the inbox cannot be read, so more may wait. Run `agent-guard inbox`.")
+	}
+	if review.Run != nil {
+		var gap string
+		if review.Files, gap = filesOf(review.Run); gap != "" {
+			review.Gaps = append(review.Gaps, gap)
+		}
+	}
 	review.Changes = changesIn(store, filter)
 	review.Log, err = audit.Verify(store)
 	return review, err
 }
 
-// changesIn sums up the saves of the period, the project and the session that a filter names.
-func changesIn(store state.Folder, filter audit.Filter) (changes []*report.Change) {
-	const latest = 3
-	copies := undo.Store{State: store}
-	saves, _ := copies.Saves("") // doctor reports what cannot be read
-	filter = audit.Filter{
-		Since: filter.Since, Until: filter.Until, Project: filter.Project, Session: filter.Session, SessionPrefix: filter.SessionPrefix,
-	}
-	saves = slices.DeleteFunc(saves, func(save *undo.Save) bool {
-		return save.Occasion == undo.BeforeRestore ||
-			!filter.Match(&audit.Record{Time: save.Time, Project: string(save.Project), Session: save.Session})
-	})
-	type version struct {
-		session, path string
-		saved         bool
-	}
-	bySession, seen := map[string]*report.Change{}, map[version]bool{}
-	isNew := func(v version) bool {
-		defer func() { seen[v] = true }()
-		return !seen[v]
-	}
-	for _, entry := range copies.List(saves) {
-		c := bySession[entry.Session]
-		if c == nil {
-			c = &report.Change{Session: entry.Session, Project: entry.Project}
-			bySession[entry.Session], changes = c, append(changes, c)
-		}
-		if entry.Occasion == undo.Checkpoint {
-			c.Checkpoints++
-		}
-		for _, file := range entry.Files {
-			if file.Keeping == undo.InStore && isNew(version{c.Session, file.Path, true}) {
-				c.Saved, c.Bytes = c.Saved+1, c.Bytes+file.Size
-			}
-			if entry.Occasion != undo.Checkpoint && !entry.Unconfirmed && isNew(version{c.Session, file.Path, false}) {
-				if c.Changed++; len(c.Latest) < latest {
-					c.Latest = append(c.Latest, strings.TrimPrefix(file.Path, entry.Project+"/"))
-				}
-			}
+// entriesFrom yields the first entry that a filter chooses, and all after it that the reader may see.
+func entriesFrom(ctx context.Context, store state.Folder, filter audit.Filter, reader string) iter.Seq2[audit.Record, error] {
+	for first, err := range audit.Read(ctx, store, filter) {
+		if err == nil {
+			return audit.Read(ctx, store, audit.Filter{From: first.At, Before: filter.Before, Session: reader})
 		}
 	}
-	return changes
+	return audit.Read(ctx, store, filter) // nothing, or the error
+}
+
+func waitingFor(store state.Folder, reader string) (waiting []report.InboxItem, unreadable error) {
+	items, unreadable := inbox.In(store).List()
+	for _, item := range items {
+		if reader == "" || item.Session == reader {
+			waiting = append(waiting, report.InboxItem{
+				ID: item.ID, Kind: string(item.Kind), Time: item.Time, Session: item.Session, Project: item.Project,
+				Tool: item.Tool, Summary: item.Summary, Path: item.Path, Rules: item.Rules, Count: item.Count,
+			})
+		}
+	}
+	return waiting, unreadable
 }

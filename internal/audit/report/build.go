@@ -13,59 +13,71 @@ import (
 	"agent-guard/internal/text/printable"
 )
 
+// A Request says what a report is about.
+type Request struct {
+	// Filter chooses the entries. If it names a session, the report is the account of that run.
+	Filter audit.Filter
+	// Now is in the reader's time zone.
+	Now time.Time
+	// Inbox has all that waits and that the reader may see.
+	Inbox []InboxItem
+}
+
 // A builder holds what is needed only while the entries go by.
 type builder struct {
 	*Report
-	sessions      map[string]bool
-	agents        map[string]*Agent
-	spawns        map[string]*Spawns
-	types         map[pair]string    // of each subagent, for its reply
-	asked         map[pair][]listing // of each question whose call has not returned
+	run      Run
+	sessions map[string]bool
+	agents   map[string]*Agent
+	spawns   map[string]*Spawns
+	types    map[pair]string // of each subagent, for its reply
+	// ifItRuns has what is still to be counted of each question whose call has not returned.
+	ifItRuns      map[pair][]func()
+	tally         tally
+	stops         stops
+	reached       reached
 	interruptions interruptions
 	anomalies     anomalies
 }
 
-// Build reads entries in the log's order. A period with no beginning begins at the first of them.
-func Build(records iter.Seq2[audit.Record, error], since, until time.Time) (*Report, error) {
-	report := &Report{Version: 1, Since: since, Until: until}
+// Build reads entries in the log's order. Those that the filter does not choose only tell what became of the others.
+// A period with no beginning begins at the first chosen one.
+func Build(records iter.Seq2[audit.Record, error], request Request) (*Report, error) {
+	filter, zone := request.Filter, request.Now.Location()
+	report := &Report{Version: 1, Since: filter.Since, Until: cmp.Or(filter.Until, request.Now).In(zone), Waiting: []InboxItem{}}
 	b := builder{
 		Report: report, sessions: map[string]bool{}, agents: map[string]*Agent{}, spawns: map[string]*Spawns{}, types: map[pair]string{},
-		asked: map[pair][]listing{}, interruptions: newInterruptions(), anomalies: newAnomalies(&report.Anomalies),
+		ifItRuns: map[pair][]func(){}, tally: newTally(), stops: stops{held: map[pair]*Stop{}}, reached: newReached(),
+		interruptions: newInterruptions(), anomalies: newAnomalies(&report.Anomalies),
 	}
 	for r, err := range records {
 		if err != nil {
 			return nil, err
 		}
-		if b.Entries == 0 {
-			b.begin(r.Time)
+		if filter.Match(&r) {
+			b.add(&r)
+		} else if hasReturned(&r) {
+			b.interruptions.add(&audit.Record{Kind: r.Kind, Session: r.Session, Call: r.Call})
 		}
-		b.add(&r)
+		b.follow(&r)
 	}
-	if b.Entries == 0 {
-		b.begin(until)
-	}
-	b.Sessions, b.Rules = len(b.sessions), b.interruptions.ranked()
-	b.Agents = ranked(b.agents, func(a *Agent) int { return a.total() })
-	b.Spawns = ranked(b.spawns, func(s *Spawns) int { return max(s.Requested, s.Started) })
+	b.Since = cmp.Or(b.Since, b.Until).In(zone)
+	b.finish(request)
 	return report, nil
-}
-
-func (b *builder) begin(first time.Time) {
-	if b.Since.IsZero() {
-		b.Since = first.In(b.Until.Location())
-	}
-	b.Timeline = newTimeline(b.Since, b.Until)
 }
 
 func (b *builder) add(r *audit.Record) {
 	b.Entries++
+	b.Since = cmp.Or(b.Since, r.Time)
 	if r.Session != "" && !b.sessions[r.Session] {
 		b.sessions[strings.Clone(r.Session)] = true
 	}
+	b.run.add(r)
+	var slot Slot
 	name := agentType(r)
-	slot, agent := b.Timeline.at(r.Time), lookup(b.agents, name, Agent{Type: name})
+	agent := lookup(b.agents, name, Agent{Type: name})
 	if r.Kind == audit.PreTool {
-		b.Calls, slot.Calls, agent.Calls = b.Calls+1, slot.Calls+1, agent.Calls+1
+		b.Calls, slot.Calls, agent.Calls = b.Calls+1, 1, agent.Calls+1
 		b.Excepted += min(1, len(r.Excepted))
 	}
 	b.count(r)
@@ -73,9 +85,70 @@ func (b *builder) add(r *audit.Record) {
 	agent.count(r)
 	b.interruptions.add(r)
 	b.addSpawn(r)
+	b.addCall(r)
 	if anomalous, found := b.anomalies.add(r), b.addToTopics(r); anomalous || found {
 		slot.Flagged++
 	}
+	b.tally.add(r.Time, slot)
+}
+
+// addCall counts a call as stopped, or where it went.
+func (b *builder) addCall(r *audit.Record) {
+	key, isStopped := b.stops.add(r)
+	if !isStopped {
+		b.reached.add(r.Reach, r.Targets)
+		return
+	}
+	reach, targets := r.Reach, r.Targets
+	b.afterYes(r, func() {
+		delete(b.stops.held, key)
+		b.reached.add(reach, targets)
+	})
+}
+
+// afterYes puts something off until a call that was asked about returns. That is the only sign of a yes that hosts give.
+func (b *builder) afterYes(r *audit.Record, count func()) {
+	if call := callOf(r); r.Verdict == event.Ask && call.id != "" {
+		remember(b.ifItRuns, call, append(b.ifItRuns[call], count))
+	}
+}
+
+// callOf goes by the input on a host that gives its calls no ids.
+func callOf(r *audit.Record) pair { return pair{r.Session, cmp.Or(r.Call, r.InputHash)} }
+
+func hasReturned(r *audit.Record) bool { return r.Kind == audit.PostTool || r.Kind == audit.ToolFailed }
+
+func (b *builder) follow(r *audit.Record) {
+	b.run.follow(r)
+	b.stops.follow(r)
+	if hasReturned(r) {
+		for _, count := range b.ifItRuns[callOf(r)] {
+			count()
+		}
+		delete(b.ifItRuns, callOf(r))
+	}
+}
+
+func (b *builder) finish(request Request) {
+	f := request.Filter
+	b.Sessions, b.Rules = len(b.sessions), b.interruptions.ranked()
+	b.Agents = ranked(b.agents, func(a *Agent) int { return a.total() })
+	b.Spawns = ranked(b.spawns, func(s *Spawns) int { return max(s.Requested, s.Started) })
+	b.Timeline, b.Reach = b.tally.timeline(b.Until.Location()), b.reached.sum()
+	b.namesSession = f.Session != "" || f.SessionPrefix != ""
+	b.narrowed = len(f.Rules)+len(f.Verdicts)+len(f.Events) > 0 || f.Agent != ""
+	if b.namesSession && b.Sessions == 1 && b.run.Session != "" {
+		b.Run = &b.run
+		b.narrowed = b.narrowed || !f.Since.IsZero() || !f.Until.IsZero()
+	}
+	// An item keeps the session that first tried it, so a later one's is known only from the log.
+	scope := audit.Filter{Project: f.Project, Session: f.Session, SessionPrefix: f.SessionPrefix}
+	for _, item := range request.Inbox {
+		if scope.Match(&audit.Record{Project: item.Project, Session: item.Session}) || b.stops.queued(item.ID) {
+			b.Waiting = append(b.Waiting, item)
+		}
+	}
+	b.Stopped = b.stops.sum(b.Waiting)
 }
 
 func agentType(r *audit.Record) string {

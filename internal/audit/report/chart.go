@@ -6,87 +6,94 @@ import (
 	"agent-guard/internal/text/printable"
 )
 
-// The timeline's measures, in the drawing's own units.
+// The timeline's heights, in pixels. Its widths are percentages, so that it fits any screen and its text keeps its size.
 const (
-	chartWidth, chartLeft = 1100.0, 90.0
-	laneHeight, laneGap   = 56.0, 16.0
-	axisHeight            = 14.0
-	leastBar              = 2.5 // so that one event among thousands can be seen
-	mostTicks             = 9
+	laneHeight, laneGap = 44.0, 26.0
+	axisHeight          = 20.0
+	leastBar            = 2.5 // so that one event among thousands can be seen
+	// How far to the right a label may start, on a wide screen and on a narrow one.
+	lastTick, lastNarrowTick = 93.0, 80.0
 )
 
 func (p page) timeline(t Timeline) {
-	all := lanes()
-	bottom := float64(len(all)) * (laneHeight + laneGap)
-	step := (chartWidth - chartLeft) / float64(len(t.Slots))
-	p.put(`<section id="timeline">
-<h2>Timeline</h2>
-<p class="muted">Each bar is %s. Blocks are <span class="badge ask">asked</span> <span class="badge deny">denied</span> or <span class="badge">observed</span>.
-Findings are canaries, secrets, injections, memory proposals and anomalies.</p>
-<div class="scroll"><svg viewBox="0 0 %g %g" role="img" aria-label="Calls, blocks and findings over time">
-`, t.unit(), chartWidth, bottom+axisHeight+laneGap/2)
-	for i, label := range t.ticks() {
-		if x := chartLeft + float64(i)*step; label != "" && x < chartWidth-chartLeft/2 {
-			p.put("<path class=\"grid\" d=\"M%.1f 8V%g\"/><text x=\"%.1f\" y=\"%g\">%s</text>\n", x, bottom+axisHeight+4, x+4,
-				bottom+axisHeight+2, label)
+	if !t.isWorthDrawing() {
+		return
+	}
+	lanes := t.lanes()
+	bottom, step := float64(len(lanes))*(laneHeight+laneGap), 100/float64(len(t.Slots))
+	p.put("<section id=\"timeline\">\n<h2>Timeline</h2>\n<p class=\"muted\">From %s. Each bar is %s.", t.start(), length(t.width()))
+	p.legend(t)
+	p.put("</p>\n<svg height=\"%g\" role=\"img\" aria-label=\"Calls, blocks and findings over time\">\n", bottom+axisHeight)
+	p.axis(t, step, bottom)
+	for n, lane := range lanes {
+		p.lane(t, lane, step, float64(n+1)*(laneHeight+laneGap))
+	}
+	for i, s := range t.Slots {
+		p.put("<rect class=\"slot\" x=\"%.2f%%\" width=\"%.2f%%\" height=\"%g\"><title>From %s: %d calls, %d asked, %d denied, %d observed, %d findings</title></rect>\n",
+			float64(i)*step, step, bottom, s.Start.Format(time.DateTime), s.Calls, s.Asked, s.Denied, s.Observed, s.Flagged)
+	}
+	p.put("</svg>\n</section>\n")
+}
+
+// legend names only the colours that are drawn.
+func (p page) legend(t Timeline) {
+	var all Slot
+	for _, slot := range t.Slots {
+		all = all.plus(slot)
+	}
+	for _, part := range blockParts(all) {
+		if part.value > 0 {
+			p.put(` <span class="key %s">%s</span>`, part.class, part.name)
 		}
 	}
-	for n, lane := range all {
-		base, most := float64(n+1)*(laneHeight+laneGap), t.most(lane.value)
-		p.put("<path class=\"axis\" d=\"M%g %gH%g\"/><text class=\"lane\" y=\"%g\">%s</text><text y=\"%g\">0 to %s</text>\n",
-			chartLeft, base, chartWidth, base-20, lane.name, base-4, printable.Number(most))
-		for i, slot := range t.Slots {
-			top := base
-			for _, part := range lane.parts(slot) {
-				if part.value > 0 {
-					height := max(leastBar, laneHeight*float64(part.value)/float64(most))
-					top -= height
-					p.put("<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>\n", part.class,
-						chartLeft+(float64(i)+0.1)*step, top, 0.8*step, height)
-				}
+	if all.Flagged > 0 {
+		p.put(` <span class="key findings">canaries, secrets, injections, memory, anomalies</span>`)
+	}
+}
+
+// axis marks every other label, which a narrow screen has no room for.
+func (p page) axis(t Timeline, step, bottom float64) {
+	spare := false
+	for i, label := range t.ticks() {
+		if x := float64(i) * step; label != "" && x < lastTick {
+			p.put("<line class=\"grid\" x1=\"%.2f%%\" x2=\"%.2f%%\" y1=\"%g\" y2=\"%g\"/>", x, x, bottom, bottom+axisHeight-4)
+			p.put("<text class=\"spare-%t\" x=\"%.2f%%\" dx=\"4\" y=\"%g\">%s</text>\n",
+				spare || x > lastNarrowTick, x, bottom+axisHeight-5, label)
+			spare = !spare
+		}
+	}
+}
+
+func (p page) lane(t Timeline, l lane, step, base float64) {
+	most := t.most(l.value)
+	p.put("<line class=\"grid\" x2=\"100%%\" y1=\"%g\" y2=\"%[1]g\"/>", base)
+	p.put("<text y=\"%g\"><tspan class=\"lane\">%s</tspan> up to %s</text>\n", base-laneHeight-6, l.name, printable.Number(most))
+	for i, slot := range t.Slots {
+		top := base
+		for _, part := range l.parts(slot) {
+			if part.value > 0 {
+				height := max(leastBar, laneHeight*float64(part.value)/float64(most))
+				top -= height
+				p.put("<rect class=\"%s\" x=\"%.2f%%\" y=\"%.1f\" width=\"%.2f%%\" height=\"%.1f\"/>\n", part.class,
+					(float64(i)+0.1)*step, top, 0.8*step, height)
 			}
 		}
 	}
-	for i, s := range t.Slots {
-		p.put("<rect class=\"slot\" x=\"%.1f\" y=\"8\" width=\"%.1f\" height=\"%g\"><title>From %s: %d calls, %d asked, %d denied, %d observed, %d findings</title></rect>\n",
-			chartLeft+float64(i)*step, step, bottom-8, s.Start.Format(minuteLayout), s.Calls, s.Asked, s.Denied, s.Observed, s.Flagged)
-	}
-	p.put("</svg></div>\n</section>\n")
 }
 
 // A part is one colour of a bar.
 type part struct {
-	class string
-	value int
+	class, name string
+	value       int
 }
 
 func (l lane) parts(s Slot) []part {
 	if l.name == "blocks" {
-		return []part{{"deny", s.Denied}, {"ask", s.Asked}, {"observed", s.Observed}}
+		return blockParts(s)
 	}
-	return []part{{l.name, l.value(s)}}
+	return []part{{class: l.name, value: l.value(s)}}
 }
 
-// ticks has a label for the slots that get one: days where there are several, and otherwise round times.
-func (t Timeline) ticks() []string {
-	every, layout := t.width(), "15:04"
-	if every >= 3*time.Hour {
-		every, layout = max(every, day), "Mon Jan 2"
-	} else {
-		every = min(every*6, 6*time.Hour)
-	}
-	if every > day {
-		layout = "Jan 2, 2006"
-	}
-	var round []int
-	for i, slot := range t.Slots {
-		if minutes := time.Duration(slot.Start.Hour()*60+slot.Start.Minute()) * time.Minute; minutes%every == 0 {
-			round = append(round, i)
-		}
-	}
-	labels := make([]string, len(t.Slots))
-	for n := 0; n < len(round); n += (len(round) + mostTicks - 1) / mostTicks {
-		labels[round[n]] = t.Slots[round[n]].Start.Format(layout)
-	}
-	return labels
+func blockParts(s Slot) []part {
+	return []part{{"deny", "denied or queued", s.Denied}, {"ask", "asked", s.Asked}, {"observed", "observed", s.Observed}}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"agent-guard/internal/text/printable"
@@ -13,6 +14,9 @@ import (
 
 //go:embed page.css
 var stylesheet string
+
+// pageSubject is how much of a call a list shows, so that a few long ones do not fill a small screen.
+const pageSubject = 200
 
 // markup is what a page takes as it is. Only constants and a page's own methods make it.
 type markup string
@@ -48,25 +52,38 @@ func (r *Report) WriteHTML(w io.Writer) {
 </head>
 <body>
 <header>
-<h1>agent-guard report</h1>
-<p class="muted">%[2]s</p>
-<p class="headline">`, base64.StdEncoding.EncodeToString(styleHash[:]), r.period(), markup(stylesheet))
-	p.prose(r.headline())
-	p.put("</p>\n<p class=\"log intact-%t\">", r.Log.Intact)
-	p.prose(r.logState())
-	p.put("</p>\n</header>\n<main>\n")
-	if r.Entries > 0 {
-		p.figures(r.figures())
-		p.timeline(r.Timeline)
-		for _, s := range r.sections(maxListed) {
-			p.section(s)
-		}
+<h1>agent-guard report <span class="muted">%[2]s</span></h1>
+`, base64.StdEncoding.EncodeToString(styleHash[:]), r.subject(), markup(stylesheet))
+	if r.Run != nil {
+		p.put("<p class=\"place\">%s</p>\n", r.place())
 	}
-	p.put("</main>\n<footer class=\"muted\"><code>agent-guard log ID</code> shows an entry with what led to it.</footer>\n</body>\n</html>\n")
+	p.paragraph("headline", r.headline())
+	needs, tone := r.needs()
+	p.paragraph("needs "+string(tone), needs)
+	for _, warning := range r.warnings() {
+		p.paragraph("needs alarm", warning)
+	}
+	p.figures(r.figures())
+	p.put("</header>\n<main>\n")
+	account, details := r.sections()
+	for _, s := range account {
+		p.section(s)
+	}
+	p.timeline(r.Timeline)
+	for _, s := range details {
+		p.section(s)
+	}
+	p.put("</main>\n<footer>\n")
+	p.paragraph("muted", r.logState())
+	p.put("</footer>\n</body>\n</html>\n")
 }
 
-// prose sets what stands between backticks as code.
-func (p page) prose(text string) {
+// paragraph sets what stands between backticks as code. It leaves out one that is empty.
+func (p page) paragraph(class, text string) {
+	if text == "" {
+		return
+	}
+	p.put(`<p class="%s">`, class)
 	for i, part := range strings.Split(text, "`") {
 		if i%2 == 1 {
 			p.put("<code>%s</code>", part)
@@ -74,60 +91,94 @@ func (p page) prose(text string) {
 			p.put("%s", part)
 		}
 	}
+	p.put("</p>\n")
 }
 
+// figures leaves out those that the sentence above them has.
 func (p page) figures(figures []figure) {
+	figures = slices.DeleteFunc(figures, func(f figure) bool { return f.tone != "" })
+	if len(figures) < 2 { // one would only repeat the section below it
+		return
+	}
 	p.put("<nav>\n")
 	for _, f := range figures {
-		p.put("<a href=\"#%s\" class=\"some-%t\"><b>%s</b> %s</a>\n", f.id, f.value > 0, printable.Number(f.value), f.name)
+		p.put("<a href=\"#%s\"><b>%s</b> %s</a>\n", f.id, printable.Number(f.value), f.name())
 	}
 	p.put("</nav>\n")
 }
 
 func (p page) section(s section) {
-	p.put("<section id=\"%s\">\n<h2>%s</h2>\n", s.id, s.title)
-	if s.lead != "" {
-		p.put(`<p class="muted">`)
-		p.prose(s.lead)
-		p.put("</p>\n")
+	p.put("<section id=\"%s\" class=\"%s\">\n<h2>%s</h2>\n", s.id, string(s.tone), s.title)
+	p.paragraph("muted", s.lead)
+	p.rows(s)
+	if len(s.parts) > 0 {
+		p.put("<div class=\"parts\">\n")
+		for _, part := range s.parts {
+			p.put("<div><h3 class=\"%s\">%s</h3>\n", string(part.tone), part.title)
+			p.rows(part)
+			p.put("</div>\n")
+		}
+		p.put("</div>\n")
 	}
-	switch {
-	case s.listsEntries() && len(s.rows) > openRows:
-		p.table(s, s.rows[:openRows])
-		p.put("<details><summary>%d more</summary>\n", len(s.rows)-openRows)
-		p.table(s, s.rows[openRows:])
-		p.put("</details>\n")
-	case len(s.rows) > 0:
-		p.table(s, s.rows)
+	for _, c := range s.commands {
+		p.put("<p class=\"suggestion\"><span>%s</span> <code>%s</code></p>\n", c.purpose, c.command)
 	}
-	if s.foot != "" {
-		p.put("<p class=\"muted\">%s</p>\n", s.foot)
-	}
+	p.paragraph("muted foot", s.foot)
 	p.put("</section>\n")
 }
 
-func (p page) table(s section, rows [][]string) {
-	p.put("<div class=\"scroll\"><table class=\"entries-%t\">\n<thead><tr>", s.listsEntries())
-	for _, c := range s.columns {
-		p.put(`<th scope="col" class="%s">%s</th>`, string(c.style), c.name)
+// rows folds away those that are not open.
+func (p page) rows(s section) {
+	open, kept := s.openRows(), s.rows[:min(len(s.rows), mostRows)]
+	if len(open) == 0 {
+		return
 	}
-	p.put("</tr></thead>\n<tbody>\n")
+	p.table(s, open)
+	if len(kept) > len(open) {
+		p.put("<details><summary>%s</summary>\n", s.beyond(len(open)))
+		p.table(s, kept[len(open):])
+		p.paragraph("muted", s.beyond(len(kept)))
+		p.put("</details>\n")
+	}
+}
+
+func (p page) table(s section, rows [][]string) {
+	p.put("<div class=\"scroll\"><table class=\"ends-%s\">\n", string(s.lastStyle()))
+	if s.hasHeading() {
+		p.put("<thead><tr>")
+		for _, c := range s.columns {
+			p.put(`<th scope="col" class="%s">%s</th>`, string(c.style), c.name)
+		}
+		p.put("</tr></thead>\n")
+	}
+	p.put("<tbody>\n")
 	for _, row := range rows {
 		p.put(`<tr class="goes-on-%t">`, row[0] == "")
 		for i, text := range row {
-			switch style := s.columns[i].style; {
-			case style == command && strings.HasPrefix(text, noException) || style == number && text == "0":
-				p.put(`<td class="%s muted">%s</td>`, string(style), text)
-			case style == verdict:
-				answer, _, _ := strings.Cut(text, " ")
-				p.put(`<td><span class="badge %s">%s</span></td>`, answer, text)
-			case style == command:
-				p.put(`<td class="command"><code>%s</code></td>`, text)
-			default:
-				p.put(`<td class="%s">%s</td>`, string(style), text)
-			}
+			p.cell(s.columns[i], text)
 		}
 		p.put("</tr>\n")
 	}
 	p.put("</tbody>\n</table></div>\n")
+}
+
+// cell names its column, for a narrow screen that shows no heading.
+func (p page) cell(c column, text string) {
+	p.put(`<td class="%s" data-name="%s">`, string(c.style), c.name)
+	switch {
+	case c.style == command && strings.HasPrefix(text, noException), c.style == number && text == "0":
+		p.put(`<span class="muted">%s</span>`, text)
+	case c.style == keeping && text == lostLabel:
+		p.put(`<span class="badge deny">%s</span>`, text)
+	case c.style == verdict:
+		answer, _, _ := strings.Cut(text, " ")
+		p.put(`<span class="badge %s">%s</span>`, answer, text)
+	case c.style == subject:
+		p.put("%s", printable.Clip(text, pageSubject))
+	case c.style == command:
+		p.put("<code>%s</code>", text)
+	default:
+		p.put("%s", text)
+	}
+	p.put("</td>")
 }

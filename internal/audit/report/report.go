@@ -1,4 +1,4 @@
-// Package report sums up a stretch of the audit log for a person's review, as text or as a page.
+// Package report sums up one run, or a stretch of the audit log, for a person's review, as text or as a page.
 package report
 
 import (
@@ -12,7 +12,7 @@ import (
 // maxListed is how many of a topic's entries are kept, the newest.
 const maxListed = 20
 
-// A Report is the review of one period. Its texts are other people's, and are escaped when it is printed.
+// A Report is the review of one period, or the account of one run. Its texts are other people's, and are escaped when it is printed.
 type Report struct {
 	Version int       `json:"v"`
 	Since   time.Time `json:"since"`
@@ -48,19 +48,19 @@ type Report struct {
 	Anomalies  Topic `json:"anomalies"`
 	Failures   Topic `json:"failures"`
 	Decisions  Topic `json:"decisions"`
-}
 
-// A Change is what one session did to files, as far as its calls named them.
-type Change struct {
-	Session string `json:"session"`
-	Project string `json:"project"`
-	// Changed counts the files that it made, changed or deleted. Saved counts those with a copy, its checkpoints' too.
-	Changed     int   `json:"changed"`
-	Saved       int   `json:"saved"`
-	Bytes       int64 `json:"bytes"`
-	Checkpoints int   `json:"checkpoints"`
-	// Latest names the files that it changed last.
-	Latest []string `json:"latest,omitempty"`
+	// Run is set if one session was asked for, and so are its Files.
+	Run   *Run  `json:"run,omitempty"`
+	Files Files `json:"files,omitzero"`
+	// Waiting has the oldest first, however old that is.
+	Waiting []InboxItem `json:"waiting"`
+	Reach   Reach       `json:"reach"`
+	Stopped Stopped     `json:"stopped"`
+	// Gaps say, in the guard's own words, what could not be read.
+	Gaps []string `json:"gaps,omitempty"`
+
+	// narrowed means that a filter has left out some of what happened in the period or the run.
+	namesSession, narrowed bool
 }
 
 // Blocks counts interruptions. Observed are those that observe mode held back.

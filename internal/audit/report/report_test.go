@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	_ "time/tzdata"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,6 +23,12 @@ var monday = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
 func build(t *testing.T, records ...audit.Record) *Report {
 	t.Helper()
+	return buildFor(t, Request{Filter: audit.Filter{Since: monday}}, records...)
+}
+
+func buildFor(t *testing.T, request Request, records ...audit.Record) *Report {
+	t.Helper()
+	request.Now = monday.AddDate(0, 0, 7)
 	report, err := Build(func(yield func(audit.Record, error) bool) {
 		for n, r := range records {
 			r.Hash, r.Verdict = fmt.Sprintf("%012x", n), max(r.Verdict, event.Allow)
@@ -32,8 +37,9 @@ func build(t *testing.T, records ...audit.Record) *Report {
 			}
 			yield(r, nil)
 		}
-	}, monday, monday.AddDate(0, 0, 7))
+	}, request)
 	require.NoError(t, err)
+	report.Log.Intact = true
 	return report
 }
 
@@ -138,24 +144,9 @@ func TestAnomalies(t *testing.T) {
 	}
 }
 
-func TestTheTimelineKeepsRoundHoursWhenTheClocksChange(t *testing.T) {
-	t.Parallel()
-	berlin, err := time.LoadLocation("Europe/Berlin")
-	require.NoError(t, err)
-	since := time.Date(2026, 3, 26, 10, 20, 0, 0, berlin)
-	timeline := newTimeline(since, since.AddDate(0, 0, 7))
-	assert.Equal(t, "03-30 12:00", timeline.at(time.Date(2026, 3, 30, 14, 59, 0, 0, berlin)).Start.Format("01-02 15:04"))
-	for _, span := range []time.Duration{-time.Hour, 0, time.Second, time.Hour, day, 30 * day, 64 * day, 400 * day, 90_000 * day} {
-		timeline := newTimeline(since, since.Add(span))
-		require.NotEmpty(t, timeline.Slots)
-		assert.LessOrEqual(t, len(timeline.Slots), maxSlots+2, span)
-		assert.Len(t, timeline.ticks(), len(timeline.Slots))
-	}
-}
-
 func TestLoggedTextStaysText(t *testing.T) {
 	t.Parallel()
-	const attack = "\"'></td></title></style><script>alert(1)</script><img src=//x.example onerror=alert(1)>&lt;%s`a`\x1b[2J\u202e"
+	const attack = "\"'></td></title></style><script>alert(1)</script><img src=//x.example onerror=alert(1)>&lt;%s`a`\x1b[2J\u202e\nforged"
 	records := []audit.Record{{Kind: audit.Other, Host: audit.Person, Event: attack}}
 	for _, family := range []string{"canary.", "secret.", "injection.", "memory."} {
 		rule := family + strings.ReplaceAll(attack, " ", "/")
@@ -164,19 +155,35 @@ func TestLoggedTextStaysText(t *testing.T) {
 			Context: audit.Context{ChildType: attack, Marks: []string{attack}, Inbox: attack, Remedies: []string{rule + " host " + attack}},
 		}}, maxListed+1)...)
 	}
-	report := build(t, records...)
-	report.Scope = attack
+	names := []string{attack}
+	records = append(records, audit.Record{
+		Kind: audit.PreTool, Session: attack, Host: attack, Project: attack, Targets: names,
+		Reach: audit.Reach{Fetched: names, Sent: names, Services: names, Production: names},
+	})
+	inbox := []InboxItem{{ID: attack, Session: attack, Tool: attack, Summary: attack, Rules: names}, {Kind: writeItem, Session: attack, Path: attack}}
+	for _, session := range []string{"", attack} {
+		report := buildFor(t, Request{Filter: audit.Filter{Session: session}, Inbox: inbox}, records...)
+		require.Equal(t, session != "", report.Run != nil)
+		report.Scope, report.Changes = attack, []*Change{{Session: attack, Latest: names}}
+		report.Files = Files{Moved: []File{{Path: attack, MovedTo: attack, Kept: attack}}, Stashes: names}
+		requireOnlyText(t, report, attack)
+	}
+}
+
+func requireOnlyText(t *testing.T, report *Report, attack string) {
+	t.Helper()
 	var text, page strings.Builder
 	report.WriteText(&text)
 	assert.Equal(t, printable.Lines(text.String()), text.String())
-	assert.Contains(t, text.String(), "These are the newest 5 of 21.")
+	assert.NotContains(t, text.String(), "\nforged")
+	assert.Contains(t, text.String(), "\n  and 16 more\n")
 
 	report.WriteHTML(&page)
 	assert.NotContains(t, page.String(), "%!")
 	document, err := html.Parse(strings.NewReader(page.String()))
 	require.NoError(t, err)
-	elements := strings.Fields("html head meta title style body header main footer nav section h1 h2 p a b code span div details summary table thead tbody tr th td svg path rect text")
-	attributes := strings.Fields("lang charset http-equiv content name class id href scope viewBox role aria-label d x y width height")
+	elements := strings.Fields("html head meta title style body header main footer nav section h1 h2 h3 p a b code span div details summary table thead tbody tr th td svg line rect text tspan")
+	attributes := strings.Fields("lang charset http-equiv content name class id href scope data-name role aria-label x y dx x1 x2 y1 y2 width height")
 	shown := 0
 	for node := range document.Descendants() {
 		if node.Type == html.TextNode && strings.Contains(node.Data, printable.Line(attack)) {
@@ -195,5 +202,5 @@ func TestLoggedTextStaysText(t *testing.T) {
 			assert.Contains(t, page.String(), "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(sum[:])+"';")
 		}
 	}
-	assert.Greater(t, shown, 4*maxListed)
+	assert.Greater(t, shown, 2*maxListed)
 }

@@ -27,12 +27,6 @@ func (b *builder) topicOf(rule string, r *audit.Record) *Topic {
 	return nil
 }
 
-// A listing is an entry in a topic.
-type listing struct {
-	topic *Topic
-	item  *Item
-}
-
 // addToTopics reports whether the entry is a finding.
 func (b *builder) addToTopics(r *audit.Record) (found bool) {
 	kinds := map[*Topic][]string{}
@@ -41,14 +35,12 @@ func (b *builder) addToTopics(r *audit.Record) (found bool) {
 			kinds[topic] = append(kinds[topic], rule)
 		}
 	}
-	var stopped []listing
 	for topic, rules := range kinds {
 		if item := topic.add(r, noteOn(r), rules...); r.Kind == audit.PreTool && r.Verdict > event.Allow {
 			topic.NotRun, item.NotRun = topic.NotRun+1, true
-			stopped = append(stopped, listing{topic, item})
+			b.afterYes(r, func() { topic.NotRun, item.NotRun = topic.NotRun-1, false })
 		}
 	}
-	b.followQuestion(r, stopped)
 	switch {
 	case r.Error != "":
 		b.Failures.add(r, "", "guard.failure")
@@ -56,20 +48,6 @@ func (b *builder) addToTopics(r *audit.Record) (found bool) {
 		b.Decisions.add(r, "", r.Event)
 	}
 	return len(kinds) > 0
-}
-
-// followQuestion takes a call's result for the yes, which no host reports.
-func (b *builder) followQuestion(r *audit.Record, stopped []listing) {
-	switch call := (pair{r.Session, r.Call}); {
-	case r.Call == "":
-	case r.Verdict == event.Ask && stopped != nil:
-		remember(b.asked, call, stopped)
-	case r.Kind == audit.PostTool || r.Kind == audit.ToolFailed:
-		for _, l := range b.asked[call] {
-			l.topic.NotRun, l.item.NotRun = l.topic.NotRun-1, false
-		}
-		delete(b.asked, call)
-	}
 }
 
 func noteOn(r *audit.Record) string {
