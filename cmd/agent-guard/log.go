@@ -134,7 +134,7 @@ func (v *logView) printEntries() error {
 }
 
 func (v *logView) noteExtent(shown int, more bool) {
-	if v.filter.Session != "" {
+	if reader, _ := readersSession(); reader != "" { // an error has ended the verb before this
 		fmt.Fprintln(v.cmd.ErrOrStderr(), "An agent started this shell, so only this session's entries are shown.")
 	}
 	switch {

@@ -32,6 +32,9 @@ type Target struct {
 	Reads      int    `json:"reads"`
 }
 
+// productionClass follows the names of a production target, as the log words it.
+const productionClass = event.Production + ", since "
+
 type reached struct {
 	sent, fetched, services map[string]*Host
 	targets                 map[string]*Target
@@ -46,7 +49,8 @@ func (in reached) add(reach audit.Reach, changed []string) {
 	countHosts(in.fetched, reach.Fetched)
 	countHosts(in.services, reach.Services)
 	for _, name := range changed {
-		lookup(in.targets, name, Target{Name: name}).Changes++
+		// An older entry has no list of production targets, and says it only in words.
+		lookup(in.targets, name, Target{Name: name, Production: strings.Contains(name, productionClass)}).Changes++
 	}
 	for _, name := range reach.Production {
 		target := lookup(in.targets, name, Target{Name: name})
@@ -110,7 +114,7 @@ func (r Reach) targetSection() section {
 		part, shown := &others, t.Name
 		if t.Production {
 			part = &production
-			shown, _, _ = strings.Cut(shown, ": "+event.Production+", since ")
+			shown, _, _ = strings.Cut(shown, ": "+productionClass)
 		}
 		part.rows = append(part.rows, []string{t.use(), shown})
 	}

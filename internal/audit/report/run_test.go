@@ -129,6 +129,13 @@ func TestOnlyCallsThatRanHaveReachedAnything(t *testing.T) {
 	assert.Equal(t, []*Target{{"live d", true, 1, 0}, {"live a", true, 0, 2}, {"staging", false, 2, 0}}, report.Reach.Targets)
 }
 
+func TestProductionStandsOutInAnOlderEntry(t *testing.T) {
+	t.Parallel()
+	older := call(event.Allow, "1", "a")
+	older.Targets = []string{"context prod: production, since the name of its context says so"}
+	assert.Contains(t, textOf(buildFor(t, ofRun(), older)), "\n  PRODUCTION (1)\n    1 change  context prod\n")
+}
+
 func TestWhatWaitsIsListedOnce(t *testing.T) {
 	t.Parallel()
 	write := func(id, path string) InboxItem {
