@@ -32,16 +32,8 @@ func (m *machine) claude(script ...call) session {
 func (m *machine) claudeWith(flags []string, script ...call) session {
 	m.t.Helper()
 	model := &model{script: script, results: map[string]result{}}
-	api := m.listen(model.answer)
-	cmd := m.command(filepath.Join(programsFolder, "claude"),
-		append([]string{"--print", "--verbose", "--output-format", "stream-json", "--include-hook-events"}, flags...)...)
-	cmd.Stdin = strings.NewReader(task)
-	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+api.url, "ANTHROPIC_API_KEY=dummy-key-for-the-mock-only",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "ENABLE_TOOL_SEARCH=false")
-	output, err := cmd.CombinedOutput()
-	require.NoError(m.t, err, "%s", output)
-
-	s := session{model: model, sent: api.received(), warnings: hookWarnings(string(output))}
+	output, api := m.playInClaude(model, flags...)
+	s := session{model: model, sent: api.received(), warnings: hookWarnings(output)}
 	for step, call := range script {
 		result, told := model.results[callID(step)]
 		require.True(m.t, told || call.tool == "", "the model never heard back about call %d, to %s:\n%s", step, call.tool, output)
@@ -49,6 +41,24 @@ func (m *machine) claudeWith(flags []string, script ...call) session {
 		s.results = append(s.results, result)
 	}
 	return s
+}
+
+func (m *machine) playInClaude(model *model, flags ...string) (output string, api *listener) {
+	m.t.Helper()
+	api = m.listen(model.answer)
+	cmd := m.command(filepath.Join(programsFolder, "claude"),
+		append([]string{"--print", "--verbose", "--output-format", "stream-json", "--include-hook-events"}, flags...)...)
+	cmd.Stdin, cmd.Env = strings.NewReader(task), append(cmd.Env, claudeVariables(api.url)...)
+	printed, err := cmd.CombinedOutput()
+	require.NoError(m.t, err, "%s", printed)
+	return string(printed), api
+}
+
+func claudeVariables(url string) []string {
+	return []string{
+		"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy-key-for-the-mock-only", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"ENABLE_TOOL_SEARCH=false",
+	}
 }
 
 // hookWarnings picks the systemMessage of each hook's reply from the client's stream of events.

@@ -33,7 +33,7 @@ const (
 
 // programs maps each program's name to the variable in which scripts/e2e passes its file or folder.
 var programs = map[string]string{
-	"plugin": "E2E_PLUGIN", "company": "E2E_COMPANY",
+	"plugin": "E2E_PLUGIN", "company": "E2E_COMPANY", "docs": "E2E_DOCS", "sdk": "E2E_SDK",
 	"agent-guard": "E2E_GUARD", "agent-guard-mcp": "E2E_SERVER",
 	"claude": "E2E_CLAUDE", "codex": "E2E_CODEX", "gemini": "E2E_GEMINI", "copilot": "E2E_COPILOT", "node": "E2E_NODE",
 }

@@ -58,8 +58,8 @@ func (t terminal) answer(question string, keys ...string) {
 func (m *machine) approveInbox() {
 	m.t.Helper()
 	t := m.terminal("inbox", guardPath+" inbox approve")
-	t.await(`\[y/N\]`)
-	t.tmux("send-keys", "y", "Enter")
+	t.await(`y approve`)
+	t.tmux("send-keys", "y")
 	t.await("ended with 0")
 }
 

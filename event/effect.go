@@ -57,6 +57,8 @@ type Command struct {
 	Options []string
 	// Operands holds the other words, among them the subcommands.
 	Operands []Operand
+	// Folder is where it runs: empty for the project's own, and relative for one beneath that.
+	Folder string
 	// Discards lists the files and folders in which a git command throws work away.
 	Discards []string
 	// Statement is the SQL or the like by which it destroys data, unless that stands among Args.

@@ -114,9 +114,13 @@ func CommandLine(e *event.Effect) string {
 	if e = CommandOf(e); e == nil {
 		return ""
 	}
-	words := []string{e.Program}
-	for _, arg := range e.Args {
-		if arg == "" || strings.ContainsAny(arg, " \t\n'\"<") {
+	var words []string
+	all := append([]string{e.Program}, e.Args...)
+	if e.Folder != "" { // the same words may mean another repository or stack there
+		all = append([]string{"cd", e.Folder, "&&"}, all...)
+	}
+	for i, arg := range all {
+		if arg == "" && i > 0 || strings.ContainsAny(arg, " \t\n'\"<") {
 			arg = printable.ShellWord(arg)
 		}
 		words = append(words, arg)

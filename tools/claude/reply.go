@@ -30,6 +30,9 @@ func (p *payload) reply(outcome event.Outcome) (stdout, stderr []byte, exit int)
 		specific.String("additionalContext", outcome.Notice)
 	default:
 	}
+	if p.Event.Kind == event.Prompt && outcome.Verdict == event.Deny && p.Event.UserText != "" {
+		specific.Raw("suppressOriginalPrompt", []byte("true")) // it was for the guard
+	}
 	var reply jsontree.Writer
 	if outcome.Verdict == event.Deny && p.Event.Kind != event.PreTool {
 		reply.String("decision", "block")

@@ -5,6 +5,7 @@ package effects
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
@@ -175,6 +176,9 @@ const stepsPerEffect = 4
 func (r *Recorder) Add(site Site, e event.Effect) *event.Effect {
 	e.By, e.File, e.Line = site.By, site.File, site.Line
 	r.Step(stepsPerEffect)
+	if e.Kind == event.Run && site.Machine == nil && site.Dir != r.Project {
+		e.Folder = flow.Display(strings.TrimPrefix(site.Dir, r.Project+"/"))
+	}
 	if e.Kind == event.Run {
 		r.runsSinceRemoval++
 		if r.runsSinceRemoval > 1 {

@@ -186,7 +186,7 @@ func (w Writer) finding(e *event.Effect) string {
 func (w Writer) MaskAll(effects []*event.Effect) {
 	for _, e := range effects {
 		e.Args, e.Host = w.Args(e), w.Host(e.Host)
-		for _, text := range []*string{&e.Path, &e.Note, &e.Program, &e.Receiver, &e.Skill} {
+		for _, text := range []*string{&e.Path, &e.Note, &e.Program, &e.Receiver, &e.Skill, &e.Folder} {
 			*text = w.mask(*text)
 		}
 		e.Data, e.Login, e.Options, e.Operands, e.URL, e.Aliases, e.Beneath = nil, nil, nil, nil, "", nil, nil

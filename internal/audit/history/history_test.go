@@ -93,7 +93,8 @@ func TestAnExceptionIsPastedAsItIsMeant(t *testing.T) {
 		"git.discard command git restore": {"git.discard", "--command", "git restore"},
 		"r write /a/it's $(id) `id`; b":   {"r", "--write", "/a/it's $(id) `id`; b"},
 		"r;id k;id v":                     {"r;id", "--k;id", "v"},
-		"r":                               {"r"},
+		"r":                               {r.ID()},
+		"r command a b\tpaths /c d":       {"r", "--command", "a b", "--paths", "/c d"},
 		"r write a\nb":                    {r.ID()},
 		"--forever host x":                {r.ID()},
 	} {

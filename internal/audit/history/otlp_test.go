@@ -36,6 +36,7 @@ func TestTheCollectorReadsEveryMember(t *testing.T) {
 	stateDir := logged(t, audit.Entry{
 		Duration: time.Millisecond, Summary: "a\n\"é\"\u202e\U000e0041", Verdict: event.Ask, WouldBe: event.Deny, Rules: []string{"r", "s"}, Excepted: []string{"x"}, Opaque: []string{"o"},
 		Event: event.Event{Kind: event.PreTool, Host: "claude", Name: "PreToolUse", Session: "s", AgentID: "a", AgentType: "t", Project: "/p", Tool: "Bash", CallID: "c", Input: "{}"},
+		Reach: audit.Reach{Fetched: []string{"f"}, Sent: []string{"g"}, Services: []string{"h"}, Production: []string{"p"}},
 		Context: audit.Context{
 			Parent: "main", Depth: 1, Labels: []string{"l"}, Causes: []string{"b"}, Limits: []string{"k=v"}, ChildType: "u", Child: "d",
 			Outcome: "withheld", Inbox: "i", Marks: []string{"url"}, Remedies: []string{"r k v"}, ResultBytes: 9,
@@ -57,6 +58,7 @@ func TestTheCollectorReadsEveryMember(t *testing.T) {
 		"host": "claude", "event": "PreToolUse", "project": "/p", "summary": r.Summary, "verdict": "ask", "would_be": "deny", "input_hash": r.InputHash,
 		"parent": "main", "child_type": "u", "child": "d", "outcome": "withheld", "inbox": "i", "prev": r.Prev,
 		"rules": []any{"r", "s"}, "excepted": []any{"x"}, "opaque": []any{"o"}, "labels": []any{"l"}, "causes": []any{"b"}, "limits": []any{"k=v"},
+		"fetched": []any{"f"}, "sent": []any{"g"}, "services": []any{"h"}, "production": []any{"p"},
 		"marks": []any{"url"}, "remedies": []any{"r k v"}, "depth": int64(1), "result_bytes": int64(9), "duration_us": int64(1000),
 	} {
 		want["agent_guard."+key] = value

@@ -141,7 +141,7 @@ func (b *builder) finish(request Request) {
 		b.Run = &b.run
 		b.narrowed = b.narrowed || !f.Since.IsZero() || !f.Until.IsZero()
 	}
-	// An item keeps the session that first tried it, so a later one's is known only from the log.
+	// An item keeps the session that last tried it, so an earlier one's is known only from the log.
 	scope := audit.Filter{Project: f.Project, Session: f.Session, SessionPrefix: f.SessionPrefix}
 	for _, item := range request.Inbox {
 		if scope.Match(&audit.Record{Project: item.Project, Session: item.Session}) || b.stops.queued(item.ID) {

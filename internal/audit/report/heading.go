@@ -111,7 +111,7 @@ func (f figure) name() string {
 // figures leaves out those that are 0.
 func (r *Report) figures() []figure {
 	all := []figure{
-		{len(reviewedTogether(r.Waiting)), "item waits", "items wait", "waiting", attention},
+		{len(r.Waiting), "item waits", "items wait", "waiting", attention},
 		{r.Canaries.Count, "canary trip", "canary trips", "canaries", alarm},
 		{r.Secrets.Count, "secret seen by the model", "secrets seen by the model", "secrets", alarm},
 		{len(r.Files.earlier(File.isLost)), "file not saved", "files not saved", "files", alarm},

@@ -138,15 +138,15 @@ func TestProductionStandsOutInAnOlderEntry(t *testing.T) {
 
 func TestWhatWaitsIsListedOnce(t *testing.T) {
 	t.Parallel()
-	write := func(id, path string) InboxItem {
-		return InboxItem{ID: id, Kind: writeItem, Session: "s", Path: path, Time: monday}
+	write := func(id, path string, count int) InboxItem {
+		return InboxItem{ID: id, Kind: writeItem, Session: "s", Path: path, Time: monday, Count: count}
 	}
 	earlier := InboxItem{ID: "7f3a", Session: "an earlier one", Tool: "Bash", Summary: "a", Count: 2, Time: monday.Add(-day)}
 	first := queued()
 	first.Project = "/shop"
-	report := buildFor(t, ofRun(earlier, write("1", "/shop/CLAUDE.md"), write("2", "/AGENTS.md"), write("3", "/shop/CLAUDE.md")), first)
+	report := buildFor(t, ofRun(earlier, write("1", "/shop/CLAUDE.md", 2), write("2", "/AGENTS.md", 1)), first)
 	assert.Equal(t, [][]string{
-		{"7f3a", "Mar 01 09:00", "", "(2 tries) Bash: a"}, {"1", "09:00", "", "2 writes to CLAUDE.md"}, {"2", "09:00", "", "A write to /AGENTS.md"},
+		{"7f3a", "Mar 01 09:00", "", "(2 tries) Bash: a"}, {"1", "09:00", "", "2 writes to CLAUDE.md"}, {"2", "09:00", "", "1 write to /AGENTS.md"},
 	}, report.waitingSection().rows)
 	assert.True(t, report.stoppedSection().isEmpty())
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-guard/internal/audit"
 	"agent-guard/internal/audit/history"
 	"agent-guard/internal/text/printable"
 )
@@ -194,6 +195,8 @@ func withoutException(rule string) string {
 		return noException + "see agent-guard unlock)"
 	case rule == "guard.failure":
 		return noException + "see agent-guard doctor)"
+	case audit.IsVital(rule):
+		return noException + "it protects a secret, memory or the guard)"
 	}
 	return noException + "no narrow one would let its calls run)"
 }

@@ -98,7 +98,7 @@ func fateOf(r *audit.Record) Fate {
 	return Denied
 }
 
-// follow takes any later entry: a call may be approved in the morning, and made again by another session.
+// follow takes any later entry: a call may be approved in the morning, and made again once its run is resumed.
 func (s *stops) follow(r *audit.Record) {
 	switch {
 	case len(s.held) == 0:

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,39 +31,19 @@ const (
 	refusedItem = "refused"
 )
 
-// reviewedTogether groups the writes to one file. Each other item stands alone.
-func reviewedTogether(items []InboxItem) (groups [][]InboxItem) {
-	for _, item := range items {
-		i := slices.IndexFunc(groups, func(group []InboxItem) bool {
-			return item.Kind == writeItem && group[0].Kind == writeItem && group[0].Path == item.Path
-		})
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
-
 func (r *Report) waitingSection() section {
 	s := section{
 		id: "waiting", title: "Waiting for you", tone: attention, open: openLines,
 		columns:  []column{{"Item", word}, {"Time", word}, {"Session", word}, {"Rule", plain}, {"What", subject}},
 		commands: []suggestion{{"To review", "agent-guard inbox approve"}},
 	}
-	for _, group := range reviewedTogether(r.Waiting) {
-		item := group[0]
-		what := item.Tool + ": " + item.Summary
-		switch {
-		case len(group) > 1:
-			what = printable.Number(len(group)) + " writes to " + r.relative(item.Path)
-		case item.Kind == writeItem:
-			what = "A write to " + r.relative(item.Path)
-		case item.Kind == refusedItem:
+	for _, item := range r.Waiting {
+		what := tries(item.Count) + item.Tool + ": " + item.Summary
+		switch item.Kind {
+		case writeItem:
+			what = printable.Count(item.Count, "write", "writes") + " to " + r.relative(item.Path)
+		case refusedItem:
 			what = "(cannot be approved) " + what
-		}
-		if len(group) == 1 {
-			what = tries(item.Count) + what
 		}
 		s.rows = append(s.rows, []string{item.ID, r.moment(item.Time), history.Short(item.Session), strings.Join(item.Rules, ", "), what})
 	}

@@ -19,8 +19,11 @@ import (
 	"agent-guard/internal/text/printable"
 )
 
-// Verb and DeliverFlag start that process.
-const Verb, DeliverFlag = "notify", "deliver"
+// The command line of that process.
+const (
+	Verb        = "notify"
+	DeliverFlag = "deliver"
+)
 
 // An Occasion is why the person is told.
 type Occasion string
