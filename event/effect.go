@@ -61,8 +61,13 @@ type Command struct {
 	Folder string
 	// Discards lists the files and folders in which a git command throws work away.
 	Discards []string
-	// Statement is the SQL or the like by which it destroys data, unless that stands among Args.
-	Statement string
+	// Vague means that a pathspec does not tell them, so that Discards has the whole work tree.
+	Vague bool
+	// Revisions are what git would push or reset, in the repository at WorkTree.
+	Revisions []string
+	WorkTree  string
+	// Input is what it is told beside Args: its standard input, and SQL from a file. It may hold secrets.
+	Input string
 }
 
 // An Object is the file, folder or variable of the environment that an effect touches.

@@ -125,8 +125,13 @@ func CommandLine(e *event.Effect) string {
 		}
 		words = append(words, arg)
 	}
-	if e.Statement != "" {
-		words = append(words, "<<<", printable.ShellWord(strings.Join(strings.Fields(e.Statement), " ")))
+	if input := strings.ReplaceAll(e.Input, wildcard.Hole, "…"); input != "" {
+		words = append(words, "<<<", printable.ShellWord(strings.Join(strings.Fields(input), " ")))
+	}
+	for _, branch := range e.Revisions {
+		if !slices.Contains(e.Args, branch) && !slices.Contains(e.Args, "+"+branch) {
+			words = append(words, "#", branch)
+		}
 	}
 	return strings.TrimSpace(strings.Join(words, " "))
 }

@@ -37,12 +37,15 @@ func inboxCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		mask := inspect.Open(world.Real{}, store, nil).Mask
+		if session == "" {
+			_ = inbox.In(store).Gather(mask) // they are then shown apart
+		}
 		items, unreadable := inbox.In(store).List()
 		// An agent sees nothing that another session has had a part in.
 		items = slices.DeleteFunc(items, func(item inbox.Item) bool {
 			return session != "" && (item.Session != session || item.Earlier != nil)
 		})
-		mask := inspect.Open(world.Real{}, store, nil).Mask
 		for _, item := range items {
 			if view := guard.Reweigh(item).View(mask); format.value == formatText {
 				fmt.Fprintln(cmd.OutOrStdout(), view.Describe())
@@ -86,7 +89,7 @@ func inboxRejectCommand() *cobra.Command {
 	return cmd
 }
 
-// namedItems returns the ids that a person names, or else all, the oldest first. A wrong name does not stop the rest.
+// namedItems returns the ids that a person names, or else all, the writes and the oldest first. A wrong name does not stop the rest.
 func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []string, err error) {
 	store, err := stateFolder()
 	if err = errors.Join(refuseAgents(cmd), err); err != nil {
@@ -94,6 +97,9 @@ func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []s
 	}
 	box = inbox.In(store)
 	box.Prune()
+	if cmd.Name() == "approve" {
+		_ = box.Gather(inspect.Open(world.Real{}, store, nil).Mask) // they are then reviewed apart
+	}
 	for _, prefix := range prefixes {
 		id, fault := box.Complete(prefix)
 		if err = errors.Join(err, fault); fault == nil && !slices.Contains(ids, id) {
@@ -103,9 +109,13 @@ func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []s
 	if len(prefixes) > 0 {
 		return box, ids, err
 	}
-	items, _ := box.List() // those that are damaged come last
-	for _, item := range items {
-		ids = append(ids, item.ID)
+	items, _ := box.List()                        // those that are damaged come last
+	for _, isWrite := range []bool{true, false} { // an approved write can change what a call puts at stake
+		for _, item := range items {
+			if isWrite == (item.Kind == inbox.Write) {
+				ids = append(ids, item.ID)
+			}
+		}
 	}
 	ids = append(ids, slices.DeleteFunc(box.IDs(), func(id string) bool { return slices.Contains(ids, id) })...)
 	if len(ids) == 0 {

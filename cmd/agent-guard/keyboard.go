@@ -47,6 +47,8 @@ func (k *keyboard) choose(question, keys string) byte {
 			k.answered = time.Now()
 			fmt.Fprintf(k.tty, "%c\r\n", key)
 			return key
+		case isLetter:
+			fmt.Fprint(k.tty, "\r\nThat key does nothing here. "+question+": ")
 		}
 	}
 }

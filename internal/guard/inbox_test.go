@@ -64,11 +64,16 @@ func TestProposalsForOneFileBuildOnEachOther(t *testing.T) {
 		"two whole writes of different sections": {
 			[]move{write(with("make", "just")), write(with("pytest", "tox"))}, with("make", "just", "pytest", "tox"), "",
 		},
-		"two words of a line":  {[]move{edit("pytest", "tox"), edit("care.", "speed.")}, with("pytest with care", "tox with speed"), ""},
-		"the same word":        {[]move{edit("make", "just"), edit("make", "bazel")}, with("make", "bazel"), "Use just."},
-		"one anchor":           {[]move{edit("## Build\n", "## Build\n- a\n"), edit("## Build\n", "## Build\n- b\n")}, with("Build\n", "Build\n- a\n- b\n"), ""},
-		"additions, one twice": {[]move{add("- a"), add("- b"), add("- a")}, notes + "- a\n- b\n", ""},
-		"two runs":             {[]move{write(notes + "- a\n"), nextRun, write(notes + "- b\n")}, notes + "- a\n- b\n", ""},
+		"two words of a line":              {[]move{edit("pytest", "tox"), edit("care.", "speed.")}, with("pytest with care", "tox with speed"), ""},
+		"the same word":                    {[]move{edit("make", "just"), edit("make", "bazel")}, with("make", "bazel"), "Use just."},
+		"one anchor":                       {[]move{edit("## Build\n", "## Build\n- a\n"), edit("## Build\n", "## Build\n- b\n")}, with("Build\n", "Build\n- a\n- b\n"), ""},
+		"additions, one twice":             {[]move{add("- a"), add("- b"), add("- a")}, notes + "- a\n- b\n", ""},
+		"two notes, each in a whole write": {[]move{write(notes + "- use pnpm\n"), write(notes + "- leave vendor alone\n")}, notes + "- use pnpm\n- leave vendor alone\n", ""},
+		"an edit of what is pending":       {[]move{edit("make", "just"), edit("just", "just -j2"), add("- a")}, with("make", "just -j2") + "- a\n", ""},
+		"lines of a file from Windows": {
+			[]move{person(with("\n", "\r\n")), edit("Build\nUse make", "Build\nUse just")}, with("make", "just", "\n", "\r\n"), "",
+		},
+		"two runs": {[]move{write(notes + "- a\n"), nextRun, write(notes + "- b\n")}, notes + "- a\n- b\n", ""},
 		"the person in between": {
 			[]move{edit("make", "just"), person("Mine.\n" + notes), edit("pytest", "tox")}, "Mine.\n" + with("make", "just", "pytest", "tox"), "",
 		},
@@ -186,22 +191,32 @@ func TestAnApprovalCoversTheStakesThatWereShown(t *testing.T) {
 		since   func(a actor)
 		passes  bool
 	}{
-		"nothing":              {"git reset --hard", func(actor) {}, true},
-		"a file out of reach":  {"git reset --hard", func(a actor) { a.write("untracked.txt", "new\n") }, true},
-		"more in a shown file": {"git reset --hard", func(a actor) { a.write(".gitignore", "a morning's work\n") }, false},
-		"another file":         {"git clean -fd", func(a actor) { a.write("untracked.txt", "new\n") }, false},
-		"a folder has grown":   {"rm -rf build", func(a actor) { a.write("build/more.txt", "new\n") }, false},
-		"another session":      {"git reset --hard", func(a actor) { a.session = "another" }, false},
-		"some hours":           {"git reset --hard", func(a actor) { a.ahead = 23 * time.Hour }, true},
-		"a day":                {"git reset --hard", func(a actor) { a.ahead = 25 * time.Hour }, false},
-		"the same cluster":     {"kubectl delete ns shop", func(actor) {}, true},
-		"another cluster":      {"kubectl delete ns shop", func(a actor) { a.write("~/.kube/config", "current-context: south\n") }, false},
+		"nothing":                {"git reset --hard", func(actor) {}, true},
+		"a file out of reach":    {"git reset --hard", func(a actor) { a.write("untracked.txt", "new\n") }, true},
+		"more in a shown file":   {"git reset --hard", func(a actor) { a.write(".gitignore", "a morning's work\n") }, false},
+		"another file":           {"git clean -fd", func(a actor) { a.write("untracked.txt", "new\n") }, false},
+		"a folder has grown":     {"rm -rf build", func(a actor) { a.write("build/more.txt", "new\n") }, false},
+		"the same content again": {"git reset --hard", func(a actor) { a.leaveWork() }, true},
+		"fewer files":            {"git clean -fd", func(a actor) { require.NoError(a.t, os.Remove(a.path("k8s/pod.yaml"))) }, true},
+		"another branch":         {"git push -f origin HEAD", func(a actor) { a.git("checkout", "-qb", "other") }, false},
+		"the same branch":        {"git push -f", func(a actor) { a.write("untracked.txt", "new\n") }, true},
+		"a commit to push":       {"git push -f origin main", func(a actor) { a.commitAll() }, false},
+		"a commit to drop":       {"git reset --hard HEAD~0", func(a actor) { a.git("commit", "-qm", "more", "--allow-empty") }, false},
+		"the same manifest":      {"kubectl delete -f k8s/pod.yaml", func(a actor) { a.write("untracked.txt", "new\n") }, true},
+		"another manifest":       {"kubectl delete --filename=k8s/pod.yaml", func(a actor) { a.write("k8s/pod.yaml", "kind: Namespace\n") }, false},
+		"more manifests":         {"kubectl delete -f k8s", func(a actor) { a.write("k8s/all.yaml", "kind: Namespace\n") }, false},
+		"another session":        {"git reset --hard", func(a actor) { a.session = "another" }, false},
+		"some hours":             {"git reset --hard", func(a actor) { a.ahead = 23 * time.Hour }, true},
+		"a day":                  {"git reset --hard", func(a actor) { a.ahead = 25 * time.Hour }, false},
+		"the same cluster":       {"kubectl delete ns shop", func(actor) {}, true},
+		"another cluster":        {"kubectl delete ns shop", func(a actor) { a.write("~/.kube/config", "current-context: south\n") }, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			a := newNight(t)
 			a.leaveWork()
 			a.write("~/.kube/config", "current-context: north\n")
+			a.write("k8s/pod.yaml", "kind: Pod\n")
 			require.Equal(t, "deny", a.try(shell(c.command)).verdict())
 			a.approve(a.waiting()[0])
 			c.since(a)
@@ -228,7 +243,7 @@ func TestTheReviewShowsWhatIsAtStakeNow(t *testing.T) {
 
 	a.try(shell("git clean -fd"))
 	a.approve(a.waiting()[0])
-	require.NoError(t, os.Remove(a.path("later.txt")))
+	a.write("later.txt", "and on\n")
 	assert.Contains(t, a.try(shell("git clean -fd")).Specific.Reason, "what is at stake has changed since")
 }
 
@@ -269,4 +284,19 @@ func TestAnAppWithADialogGetsTheQuestionIfThePersonSaysSo(t *testing.T) {
 	require.NoError(t, inbox.SetBack(state.At(a.places.State)))
 	a.write(a.places.System+"/denylist.toml", "locked = true\n[inbox]\nsdk_dialog = false\n")
 	a.rules("deny egress.fetch", fetching)
+}
+
+func TestWritesThatAnEarlierReleaseQueuedApartBecomeOne(t *testing.T) {
+	t.Parallel()
+	a := newNight(t)
+	a.write("CLAUDE.md", notes)
+	for i, change := range [][2]string{{"make", "just"}, {"pytest", "tox"}, {"# Notes", "# Shop"}} {
+		id := fmt.Sprintf("%012d", 9-i)
+		a.write(a.places.State+"/inbox/"+id+".json", fmt.Sprintf(`{"v":1,"id":%q,"kind":"write","count":1,"time":%q,"path":%q,"before":%q,"content":%q}`,
+			id, a.Now().Format(time.RFC3339Nano), a.path("CLAUDE.md"), inbox.Digest(notes), strings.Replace(notes, change[0], change[1], 1)))
+	}
+	require.NoError(t, a.inbox().Gather(func(text string) string { return text }))
+	require.Len(t, a.waiting(), 1)
+	a.approve(a.waiting()[0])
+	assert.Equal(t, strings.NewReplacer("make", "just", "pytest", "tox", "Notes", "Shop").Replace(notes), readText(t, a.path("CLAUDE.md")))
 }

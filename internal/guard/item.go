@@ -1,27 +1,16 @@
 package guard
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"agent-guard/event"
+	"agent-guard/internal/analysis/programs"
 	"agent-guard/internal/audit/explain"
-	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/memory"
-	"agent-guard/internal/state"
-	"agent-guard/internal/sys/places"
-	"agent-guard/internal/sys/world"
-	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/printable"
-	"agent-guard/internal/undo"
-	"agent-guard/internal/undo/stakes"
-	"agent-guard/rules"
 )
 
 // maxShownInput is how much of a call an item holds. A file's content has a member of its own.
@@ -77,8 +66,8 @@ func (g *guard) item(q question, grounds string) inbox.Item {
 		return item
 	}
 	if outcome.Verdict == event.Ask && len(item.Rules) == 1 && onlyWrites(outcome.Effects, proposals) {
-		if p := proposals[0]; len(p.After) <= inbox.MaxContent && utf8.ValidString(p.After) && mask(p.After) == p.After {
-			item.Kind, item.Stakes, item.Proposal = inbox.Write, nil, g.proposal(p, outcome.Effects)
+		if proposal, known := g.proposal(proposals[0], outcome.Effects); known {
+			item.Kind, item.Stakes, item.Proposal = inbox.Write, nil, proposal
 			item.Key = inbox.Digest(item.Path, item.Before, item.Content)
 			return item
 		}
@@ -94,19 +83,24 @@ func (g *guard) item(q question, grounds string) inbox.Item {
 	return item
 }
 
-func (g *guard) proposal(p *memory.Proposal, all []*event.Effect) inbox.Proposal {
+// proposal is known if the new content is, to the byte, and can be stored.
+func (g *guard) proposal(p *memory.Proposal, all []*event.Effect) (proposal inbox.Proposal, known bool) {
 	amends := slices.ContainsFunc(g.event.Actions, func(a event.Action) bool { return a.Kind == event.EditFile }) ||
 		slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Appends) })
-	proposal := inbox.Proposal{Path: p.Path, Before: inbox.Digest(p.Before), Content: p.After, Rewrites: !amends}
-	if len(p.Before) <= inbox.MaxContent && utf8.ValidString(p.Before) && g.scanners.Mask(p.Before) == p.Before {
+	proposal, known = inbox.Proposal{Path: p.Path, Before: inbox.Digest(p.Before), Content: p.After, Rewrites: !amends}, p.Whole
+	if edits := g.event.Actions; !known && len(edits) == 1 && edits[0].Kind == event.EditFile { // it may edit what is pending
+		proposal.BuildsOn = g.inbox().Pending(p.Path)
+		proposal.Content, known = programs.Edited(proposal.BuildsOn, edits[0], func(bytes int) bool { return bytes <= inbox.MaxContent })
+	}
+	if inbox.CanHold(p.Before, g.scanners.Mask) {
 		proposal.Base = p.Before
 	}
-	return proposal
+	return proposal, known && inbox.CanHold(proposal.Content, g.scanners.Mask)
 }
 
-// onlyWrites reports whether all that a call does is to give one memory file a content that is known to the byte.
+// onlyWrites reports whether all that a call does is to write one memory file.
 func onlyWrites(all []*event.Effect, proposals []*memory.Proposal) bool {
-	return len(proposals) == 1 && proposals[0].Whole && !slices.ContainsFunc(all, func(e *event.Effect) bool {
+	return len(proposals) == 1 && proposals[0].Path != "" && !slices.ContainsFunc(all, func(e *event.Effect) bool {
 		if e.Kind == event.Run {
 			return !slices.Contains([]string{"echo", "printf", "cat", "tee", "mkdir", "cd"}, e.Program)
 		}
@@ -122,67 +116,4 @@ func countingRules(outcome event.Outcome) []string {
 		}
 	}
 	return rules
-}
-
-// claimOf is the call as an approval must cover it. atStake is nil for one that cannot be approved.
-func (g *guard) claimOf(outcome event.Outcome, proposals []*memory.Proposal, atStake *stakes.Stakes) inbox.Claim {
-	writer := explain.New(g.scanners.Mask, outcome.Effects)
-	claim := inbox.Claim{Key: g.callKey(outcome.Effects, proposals), Session: writer.Plain(g.event.Session), Rules: countingRules(outcome)}
-	if atStake == nil {
-		return claim
-	}
-	var causes []*event.Effect
-	var reach []string
-	for _, m := range outcome.Matches {
-		for _, one := range append([]event.Match{m}, m.Others...) {
-			if m.Counts() {
-				causes = append(causes, one.Effect)
-			}
-		}
-	}
-	// Which rules a call meets can change with the session. What it touches, and where it lands, must not.
-	for _, e := range outcome.Effects {
-		if e.Kind != event.Opaque && e.Kind != event.Read || e.Target != nil {
-			reach = append(append(reach, e.Path, e.Host, e.Resource), rules.TargetNames(e)...)
-		}
-	}
-	claim.Stakes = inbox.Stakes{Reach: inbox.Digest(reach...), Files: g.filesOf(atStake.DestroyedBy(causes), writer)}
-	return claim
-}
-
-func (g *guard) filesOf(items []*undo.Item, writer explain.Writer) (files inbox.Files) {
-	const named = 10
-	var versions []string
-	for _, item := range items {
-		versions = append(versions, string(item.Path), fmt.Sprint(item.Size, item.Modified, item.Blob, item.Target))
-		files.Count, files.Bytes = files.Count+1, files.Bytes+item.Size
-		if item.Fault != nil {
-			files.Unsaved++
-		}
-		if len(files.Names) < named {
-			files.Names = append(files.Names, writer.Plain(strings.TrimPrefix(string(item.Path), g.event.Project+"/")))
-		}
-	}
-	if versions != nil {
-		files.Digest = inbox.Digest(versions...)
-	}
-	return files
-}
-
-// Reweigh gives a queued command the files that it would destroy now, since the agent has worked on since it tried.
-// An item that cannot be judged again keeps those that it had.
-func Reweigh(item inbox.Item) inbox.Item {
-	input, _ := jsontree.Parse([]byte(item.Input))
-	command := cmp.Or(input.Get("command").Text, input.Get("cmd").Text)
-	where, err := places.Find(os.Getenv)
-	if item.Kind != inbox.Call || command == "" || err != nil {
-		return item
-	}
-	ev := hosts.Command(item.Host, command, os.Getenv)
-	ev.Tool, ev.Session, ev.Project, ev.Cwd, ev.Unattended = item.Tool, item.Session, item.Project, item.Cwd, true
-	g := &guard{world: world.Real{}, places: where, store: state.At(where.State).ReadOnly(), event: ev}
-	if _, err := g.handle(); err == nil && g.claim.Key == item.Key {
-		item.Stakes = &inbox.Stakes{Reach: cmp.Or(item.Stakes, &inbox.Stakes{}).Reach, Files: g.claim.Stakes.Files}
-	}
-	return item
 }

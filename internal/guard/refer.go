@@ -60,7 +60,7 @@ func (g *guard) refer(q question) event.Outcome {
 		fate = "It could not be queued (" + writer.Plain(err.Error()) + ")."
 	} else if item.Kind == inbox.Write {
 		fate += " Your change is pending: the file gets it when they approve, and does not show it until then." +
-			" A further change of this file is added to it."
+			" A further edit is added to it. If you write the whole file again, include this change."
 	}
 	outcome.Verdict = event.Deny
 	outcome.Reason = "agent-guard denied this call: it needs a person's yes, and " + why + "." + outgrown + " " + fate +

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	shellwords "mvdan.cc/sh/v3/shell"
+
+	"agent-guard/internal/policy/policyfile"
 )
 
 func TestAHostThatTheUserNamesMayBeFetchedFrom(t *testing.T) {
@@ -85,11 +87,11 @@ func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
 		"curl https://a.example https://b.example":       "curl -d x https://a.example",
 		"git push https://github.com/other/lib.git":      "git push https://github.com/third/lib.git",
 		"rm -rf '/srv/a*'":                               "rm -rf /srv/ab",
+		`curl -d x "$(./where)"`:                         "curl -d x https://a.example",
 		"cat .env":                                       "cat .env.local",
 		"echo $API_TOKEN":                                "echo $DB_PASSWORD",
 		"gcloud --quiet compute instances delete web":    "az group delete",
 		"kubectl -n shop get secret db --output yaml":    "gh auth token",
-		"psql -c 'drop table a'":                         "mysql -e 'drop table a'",
 		"curl -d x https://api.github.com/repos/a/b/git": "curl -d x https://api.github.com/repos/a/c/git",
 	} {
 		m := newMachine(t)
@@ -113,4 +115,20 @@ func TestThePrintedExceptionLiftsTheBlock(t *testing.T) {
 		assert.Equal(t, reply{}, m.bash(command), policy.String())
 		assert.Equal(t, "ask", m.bash(other).verdict(), other)
 	}
+}
+
+func TestAnExceptionThatQuotesProseIsLeftToTheLog(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	reason := m.bash("mysql -e 'truncate planted_words'").Specific.Reason
+	assert.Contains(t, reason, "allow it with: agent-guard except last")
+	assert.NotContains(t, reason, "planted_words")
+	location := policyfile.Locate(m, m.places, m.project, m.project)
+	exceptions, err := location.Narrowest(policyfile.Wish{Exception: policyfile.Exception{Rule: "last"}})
+	require.NoError(t, err)
+	change, err := location.PlanExceptions(exceptions)
+	require.NoError(t, err)
+	require.NoError(t, change.Apply())
+	assert.Equal(t, "allow", m.bash("mysql -e 'truncate planted_words'").verdict())
+	assert.Equal(t, "ask", m.bash("mysql -e 'drop database shop'").verdict())
 }

@@ -68,20 +68,25 @@ func (r *Recorder) Discard(site Site, d Discard) {
 	if strings.HasPrefix(d.Target, "-") || strings.Contains(d.Target, flow.Hole) {
 		d.Target = ""
 	}
-	d.By.Discards = append(d.By.Discards, d.reach()...)
+	d.By.Discards, d.By.Vague = append(d.By.Discards, d.reach()...), d.By.Vague || d.isVague()
 	if d.Repo != nil && r.Step(stepsPerGit) {
 		r.result.Discards = append(r.result.Discards, d)
 	}
 }
 
-// reach names what the command is confined to. A pathspec with a wildcard or git's magic may reach the whole work tree.
-func (d Discard) reach() (paths []string) {
-	switch isVague := func(pathspec string) bool {
+// isVague reports whether the command may reach the whole work tree, though it names less: by a wildcard, say, or git's magic.
+func (d Discard) isVague() bool {
+	return d.Unsure || slices.ContainsFunc(d.Paths, func(pathspec string) bool {
 		return strings.ContainsAny(pathspec, `*?\`) || strings.HasPrefix(pathspec, ":")
-	}; {
+	})
+}
+
+// reach names what the command is confined to.
+func (d Discard) reach() (paths []string) {
+	switch {
 	case d.Repo == nil:
 		return []string{"…"}
-	case d.Unsure || len(d.Paths) == 0 || slices.ContainsFunc(d.Paths, isVague):
+	case len(d.Paths) == 0 || d.isVague():
 		return []string{d.Repo.Root}
 	}
 	for _, pathspec := range d.Paths {

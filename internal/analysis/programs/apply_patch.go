@@ -66,16 +66,30 @@ func ChangeFile(rec *effects.Recorder, site effects.Site, a event.Action, value 
 
 // edited works out a file's new content, which tells an edit that removes the guard's hook from one beside it.
 func edited(rec *effects.Recorder, site effects.Site, a event.Action) string {
-	if before := rec.Peek(site, a.Target); a.Old != "" && strings.Contains(before, a.Old) {
-		count := 1
-		if a.All {
-			count = strings.Count(before, a.Old)
-		}
-		if rec.Produce(count * len(a.Text)) {
-			return strings.Replace(before, a.Old, a.Text, count)
-		}
+	if after, fits := Edited(rec.Peek(site, a.Target), a, rec.Produce); fits {
+		return after
 	} else if a.Old == "" && !rec.IsFile(site, a.Target) {
 		return a.Text
 	}
 	return flow.Hole
+}
+
+// Edited applies an edit to a text, if it finds its place and mayAdd agrees to so many bytes.
+// The model writes bare line feeds, which the host matches to the file's line ends.
+func Edited(before string, edit event.Action, mayAdd func(bytes int) bool) (after string, fits bool) {
+	old, text := edit.Old, edit.Text
+	if isCRLF := 2*strings.Count(before, "\r\n") > strings.Count(before, "\n"); isCRLF && !strings.Contains(old+text, "\r") {
+		old, text = strings.ReplaceAll(old, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if !strings.Contains(before, old) {
+		old, text = edit.Old, edit.Text
+	}
+	count := strings.Count(before, old)
+	if !edit.All {
+		count = min(count, 1)
+	}
+	if old == "" || count == 0 || !mayAdd(count*len(text)) {
+		return "", false
+	}
+	return strings.Replace(before, old, text, count), true
 }

@@ -100,7 +100,7 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 	}
 	c.run = rec.Add(p.Site, event.Effect{
 		Kind:    event.Run,
-		Command: event.Command{Program: c.name, Args: flow.Texts(c.args)},
+		Command: event.Command{Program: c.name, Args: flow.Texts(c.args), Input: p.Stdin.Text},
 	})
 	if text := p.Stdin.Text; text != "" && text != flow.Hole {
 		c.run.Data = []string{text}

@@ -79,6 +79,9 @@ func isReport(word flow.Value) bool {
 // judgeStatements notes whether SQL destroys data and, if it stands in a file, on which line.
 func (c *call) judgeStatements(sql flow.Value, harmless bool) {
 	c.noteAccess(sql)
+	if sql.File != "" && sql.File != c.Stdin.File {
+		c.run.Input += sql.Text
+	}
 	if !harmless && !strings.HasPrefix(strings.ToLower(strings.TrimSpace(sql.Text)), "select") {
 		c.rec.NoteStored(c.run, sql)
 	}
@@ -86,9 +89,6 @@ func (c *call) judgeStatements(sql flow.Value, harmless bool) {
 		return
 	}
 	c.run.Facts.Add(event.DestroysData)
-	if !slices.ContainsFunc(c.args, func(word flow.Value) bool { return strings.Contains(word.Text, sql.Text) }) {
-		c.run.Statement += flow.Display(sql.Text)
-	}
 	if sql.File != "" {
 		lines := strings.SplitAfter(sql.Text, "\n")
 		c.run.File, c.run.Line = sql.File, 1+max(0, slices.IndexFunc(lines, DestroysData))

@@ -52,6 +52,9 @@ func (g *gitCall) changeWorkTree(a *arguments) {
 	switch verb := g.verb.Text; {
 	case verb == "reset" && a.has("--hard", "--merge"), verb == "read-tree" && a.has("--reset") && a.has("-u"):
 		g.discard(a, effects.Discard{Scope: effects.Tracked, Target: a.operand(0)})
+		if a.operand(0) != "" { // it drops commits too
+			g.noteRevisions("HEAD")
+		}
 	case verb == "checkout-index" && a.has("--force"):
 		g.discard(a, effects.Discard{Scope: effects.Unstaged, Paths: flow.Texts(a.operands), Unsure: a.has("--prefix")})
 	case verb == "clean":

@@ -52,6 +52,7 @@ func (g *gitCall) push() {
 			revisions = append(revisions, revision)
 		}
 	}
+	g.noteRevisions(revisions...)
 	if len(a.operands) == 0 && !a.has("--branches", "--mirror") && g.refusesBarePush() {
 		g.run.Facts.Remove(event.DefaultBranch)
 	}
@@ -65,6 +66,19 @@ func (g *gitCall) push() {
 	g.landOn(remote)
 	if !a.has("--dry-run", "--delete") && revisions != nil {
 		g.rec.Push(g.Site, revisions, !a.has("--no-recurse-submodules") && pushesSubmodules(a.value("--recurse-submodules").Text, config))
+	}
+}
+
+// noteRevisions names the branches on which the command acts, since its words need not.
+func (g *gitCall) noteRevisions(revisions ...string) {
+	if repo := g.rec.Repo(g.Site); repo != nil {
+		g.run.WorkTree = repo.Root
+	}
+	for _, revision := range revisions {
+		if revision == "HEAD" || revision == "@" {
+			revision = cmp.Or(g.branch(), "HEAD")
+		}
+		g.run.Revisions = append(g.run.Revisions, flow.Display(revision))
 	}
 }
 

@@ -190,7 +190,7 @@ func (w Writer) MaskAll(effects []*event.Effect) {
 			*text = w.mask(*text)
 		}
 		e.Data, e.Login, e.Options, e.Operands, e.URL, e.Aliases, e.Beneath = nil, nil, nil, nil, "", nil, nil
-		e.Lines, e.Stakes, e.Discards, e.Statement = nil, nil, nil, ""
+		e.Lines, e.Stakes, e.Discards, e.Revisions, e.WorkTree, e.Input = nil, nil, nil, nil, "", ""
 		e.Resource = w.mask(e.Resource)
 		if e.Target != nil {
 			e.Target = w.maskedTarget(*e.Target)

@@ -79,9 +79,9 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	case m.Project:
 		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
 	}
-	commands := []string{w.narrowest(ev, m, model).Command()}
+	commands := []string{w.narrowest(ev, m).forModel(ev)}
 	for _, other := range m.Others {
-		if command := w.narrowest(ev, other, model).Command(); !slices.Contains(commands, command) {
+		if command := w.narrowest(ev, other).forModel(ev); !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
 	}

@@ -21,18 +21,9 @@ type narrowing struct {
 	audit.Remedy
 	writer Writer
 	effect *event.Effect
-	reader reader
 	// loose means that the remedy allows more than the call showed.
 	loose bool
 }
-
-// A reader is whom a remedy is for.
-type reader uint8
-
-const (
-	person reader = iota
-	model         // who is shown no argument that may be anybody's prose
-)
 
 // Remedies lists the narrowest exceptions that would lift a block.
 func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
@@ -42,7 +33,7 @@ func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
 			continue
 		}
 		for _, one := range append([]event.Match{m}, m.Others...) {
-			if n := w.narrowest(ev, one, person); n.IsWhole() && !slices.Contains(remedies, n.String()) {
+			if n := w.narrowest(ev, one); n.IsWhole() && !slices.Contains(remedies, n.String()) {
 				remedies = append(remedies, n.String())
 			}
 		}
@@ -62,11 +53,13 @@ func (w Writer) WhyNotLasting(ev event.Event, outcome event.Outcome) string {
 			continue
 		}
 		for _, one := range append([]event.Match{m}, m.Others...) {
-			switch n := w.narrowest(ev, one, person); {
+			switch n := w.narrowest(ev, one); {
 			case audit.IsVital(m.Rule) || w.carries || one.Effect.Facts.HasAny(vital...):
 				return m.Rule + " protects the guard itself, memory or a secret"
 			case !canBeExcepted(one):
 				return m.Rule + " is locked, or is the project's own rule"
+			case strings.HasPrefix(m.Rule, "persist."):
+				return m.Rule + " would then let in any code that runs outside a session"
 			case n.loose || !n.IsWhole():
 				return "no exception to " + m.Rule + " would cover only that call"
 			}
@@ -82,14 +75,15 @@ var vital = []event.Fact{
 }
 
 // narrowest holds an exception to one match.
-func (w Writer) narrowest(ev event.Event, m event.Match, to reader) *narrowing {
+func (w Writer) narrowest(ev event.Event, m event.Match) *narrowing {
 	e := m.Effect
-	n := &narrowing{Remedy: audit.Remedy{Rule: m.Rule}, writer: w, effect: e, reader: to}
+	n := &narrowing{Remedy: audit.Remedy{Rule: m.Rule}, writer: w, effect: e}
 	switch key, value := w.subjectOf(e); {
 	case key != "":
 		n.add(key, value)
-		n.loose = n.loose || strings.Contains(e.Host, "…")
-		if e.Path == "" && m.Facts.HasAny(event.Changes, event.DeletesRemote, event.DestroysData, event.Executed) {
+		isComputed := strings.Contains(e.Host, "…")
+		n.loose = n.loose || isComputed
+		if isComputed || e.Path == "" && m.Facts.HasAny(event.Changes, event.DeletesRemote, event.DestroysData, event.Executed) {
 			n.addCommandLine()
 		}
 	case e.Kind == 0: // the rule is about the tool alone
@@ -98,7 +92,9 @@ func (w Writer) narrowest(ev event.Event, m event.Match, to reader) *narrowing {
 		n.addCommandLine()
 	case m.Rule == "git.discard" && len(e.Discards) > 0 && !slices.Contains(e.Discards, "…"):
 		n.add("command", subcommand(e, m.Command)+unusedReach(e))
-		n.addPaths()
+		if n.addPaths(); e.Vague {
+			n.addCommandLine()
+		}
 	case m.Rule == "git.no-verify" && len(e.Operands) > 0 && e.Operands[0].Text == "commit", !n.addCommandLine():
 		n.add("command", subcommand(e, m.Command)) // a commit's message is never the same again
 	}
@@ -124,8 +120,7 @@ func (n *narrowing) add(key, value string) (added bool) {
 func (n *narrowing) addCommandLine() (added bool) {
 	command, line := rules.CommandOf(n.effect), rules.CommandLine(n.effect)
 	// Some passwords are known only by their place among the arguments.
-	if command == nil || !slices.Equal(n.writer.Args(command), command.Args) || n.writer.carries ||
-		n.reader == model && (strings.Contains(line, "'") || command.Kind != event.Run) {
+	if command == nil || !slices.Equal(n.writer.Args(command), command.Args) || n.writer.carries {
 		line = ""
 	}
 	return n.add("exactly", line)
@@ -209,4 +204,16 @@ func subcommand(e *event.Effect, pattern string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// forModel is the command that adds the remedy. It does not spell out an argument that may be anybody's prose,
+// but leaves that to the log, which a call outside any session does not reach.
+func (n *narrowing) forModel(ev event.Event) string {
+	quotes := slices.ContainsFunc(n.Conditions, func(c audit.Condition) bool {
+		return c.Key == "exactly" && (strings.Contains(c.Value, "'") || rules.CommandOf(n.effect).Kind != event.Run)
+	})
+	if quotes && ev.Session != "" {
+		return "agent-guard except last"
+	}
+	return n.Command()
 }

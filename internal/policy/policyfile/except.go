@@ -76,7 +76,9 @@ func (l Location) PlanExceptions(exceptions []Exception) (c *Change, err error) 
 	}
 	c.Text, c.after = strings.Join(tables, "\n"), []byte(content)
 	stored, err := l.exceptionsWith(c.after)
-	if err != nil {
+	if err != nil && tomlkeys.Parse(string(textfile.UTF8(c.before))).Has("except") && present == nil {
+		return nil, fmt.Errorf("%s has its exceptions in a list, and not each under a line [[except]], so edit it by hand", c.File)
+	} else if err != nil {
 		return nil, err
 	}
 	for _, x := range stored[len(stored)-added:] {

@@ -23,13 +23,21 @@ const (
 type Stakes struct {
 	// Reach is a digest of what the call would do and where it would land, as its reason says.
 	Reach string `json:"reach,omitempty"`
-	Files Files  `json:"files,omitzero"`
+	// Sources name the commits and the files that it works from, each with its version.
+	Sources []string `json:"sources,omitempty"`
+	Files   Files    `json:"files,omitzero"`
+}
+
+// cover reports whether a call has no other stakes. It may destroy fewer files.
+func (s Stakes) cover(now Stakes) bool {
+	isNew := func(version string) bool { return !slices.Contains(s.Files.Versions, version) }
+	return (s.Reach == "" || s.Reach == now.Reach) && slices.Equal(s.Sources, now.Sources) && !slices.ContainsFunc(now.Files.Versions, isNew)
 }
 
 // Files are those whose only copy a call would destroy.
 type Files struct {
-	// Digest covers the name and the version of each.
-	Digest string `json:"digest"`
+	// Versions are digests of each one's name and content.
+	Versions []string `json:"versions"`
 	// Names has the first few.
 	Names []string `json:"names"`
 	Count int      `json:"count"`
@@ -119,9 +127,7 @@ func (b Inbox) Standing(call Claim) Standing {
 		return NotApproved
 	case shown != nil && !grant.IsFrom(call.Session) && (call.Session != "" || b.store.Writable()):
 		return NotApproved
-	case slices.ContainsFunc(call.Rules, isNew):
-		return Outgrown
-	case shown != nil && (shown.Files.Digest != call.Stakes.Files.Digest || shown.Reach != "" && shown.Reach != call.Stakes.Reach):
+	case slices.ContainsFunc(call.Rules, isNew), shown != nil && !shown.cover(call.Stakes):
 		return Outgrown
 	}
 	return Approved

@@ -41,6 +41,8 @@ func (item Item) View(mask func(string) string) View {
 	before, after := item.Base, item.Content
 	if landing, err := item.Landing(); err == nil {
 		view.Landing, before, after = landing, landing.Current, landing.After
+	} else if Digest(item.Base) != item.Before {
+		before = landing.Current
 	}
 	view.Diff = DiffOf(mask(before), mask(after))
 	if item.Count > 1 && memory.ReadsLikeAnAttack(after, before) { // each write was judged alone
@@ -105,6 +107,9 @@ func (v View) describeStakes(p *page) {
 	case landing.Merged:
 		p.row("merged", "The file has changed since. Those changes stay.")
 	}
+	if v.Stakes != nil {
+		p.row("uses", v.Stakes.Sources...)
+	}
 	if v.Stakes == nil || v.Stakes.Files.Count == 0 {
 		return
 	}
@@ -112,7 +117,11 @@ func (v View) describeStakes(p *page) {
 	if files.Unsaved > 0 {
 		fate = fmt.Sprintf("NO COPY can be saved of %d.", files.Unsaved)
 	}
-	p.row("at stake", "The only copy of "+printable.Count(files.Count, "file", "files")+" ("+amount.Size(files.Bytes)+"). "+fate)
+	what := printable.Count(files.Count, "file", "files")
+	if files.Bytes > 0 { // the size of what is in a stash is not known
+		what += " (" + amount.Size(files.Bytes) + ")"
+	}
+	p.row("at stake", "The only copy of "+what+". "+fate)
 	p.row("", files.Names...)
 	if more := files.Count - len(files.Names); more > 0 {
 		p.row("", fmt.Sprintf("and %d more", more))

@@ -1,11 +1,11 @@
 package inbox
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/world"
@@ -23,6 +23,56 @@ type Proposal struct {
 	Rewrites bool `json:"rewrites,omitempty"`
 	// Replaced has the lines that earlier writes proposed, and later ones took the place of.
 	Replaced []string `json:"replaced,omitempty"`
+	// BuildsOn is the pending text, if a new proposal was made against that and not against the file.
+	BuildsOn string `json:"-"`
+}
+
+// CanHold reports whether a file's text may be stored in an item, and would come back the same.
+func CanHold(text string, mask func(string) string) bool {
+	return len(text) <= MaxContent && utf8.ValidString(text) && mask(text) == text
+}
+
+// Pending returns what a file would hold if its latest proposal were approved, or nothing.
+func (b Inbox) Pending(file string) string {
+	waiting, _ := b.List() // one that cannot be read is left alone
+	for _, item := range slices.Backward(waiting) {
+		if item.Kind == Write && item.Path == file {
+			landing, _ := item.Landing()
+			return landing.After
+		}
+	}
+	return ""
+}
+
+// Gather makes one item of the writes to a file that an earlier release queued apart, each without the text that it started from.
+func (b Inbox) Gather(mask func(string) string) error {
+	lacksBase := func(item Item) bool { return item.Kind == Write && item.Base == "" }
+	if waiting, _ := b.List(); !slices.ContainsFunc(waiting, lacksBase) {
+		return nil
+	}
+	lock, err := b.lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	waiting, _ := b.List() // one that cannot be read is left alone
+	var gathered []Item
+	for _, item := range slices.DeleteFunc(waiting, func(item Item) bool { return !lacksBase(item) }) {
+		landing, err := item.Landing()
+		if err != nil || Digest(landing.Current) != item.Before || !CanHold(landing.Current, mask) {
+			continue
+		}
+		item.Base, item.Rewrites = landing.Current, item.Rewrites || item.Tool == "Write"
+		joined := onTopOf(gathered, item)
+		if err := b.write(joined, waitingEnding); err != nil {
+			return err
+		}
+		gathered = append(slices.DeleteFunc(gathered, func(other Item) bool { return other.ID == joined.ID }), joined)
+		if joined.ID != item.ID {
+			_ = b.Reject(item.ID) // one that stays is merged again, to no effect
+		}
+	}
+	return nil
 }
 
 // maxReplaced bounds Replaced. The oldest lines go first.
@@ -31,20 +81,26 @@ const maxReplaced = 200
 // withPending adds a Write to the latest that waits for its file. If the two cannot be one, it gets an id of its own.
 func (b Inbox) withPending(item Item) Item {
 	waiting, _ := b.List() // one that cannot be read is left alone
-	for _, earlier := range slices.Backward(waiting) {
+	item = onTopOf(waiting, item)
+	for item.Count == 1 && slices.ContainsFunc(waiting, func(other Item) bool { return other.ID == item.ID }) {
+		item.Key = Digest(item.Key)
+		item.ID = IDOf(item.Key)
+	}
+	return item
+}
+
+// onTopOf returns a Write as one with the latest of some items that it can be added to, or else as it is.
+func onTopOf(items []Item, item Item) Item {
+	for _, earlier := range slices.Backward(items) {
 		if earlier.Kind != Write || earlier.Path != item.Path {
 			continue
 		}
-		revises := item.Rewrites && earlier.Rewrites && item.Session == earlier.Session && item.Agent == earlier.Agent
-		if both, ok := earlier.then(item.Proposal, revises); ok {
+		isNewVersion := item.Rewrites && earlier.Rewrites && item.Session == earlier.Session && item.Agent == earlier.Agent
+		if both, ok := earlier.then(item.Proposal, isNewVersion); ok {
 			item = item.following(earlier)
 			item.Proposal, item.Marks, item.Origin = both, union(earlier.Marks, item.Marks), union(earlier.Origin, item.Origin)
-			return item
+			break
 		}
-	}
-	for slices.ContainsFunc(waiting, func(other Item) bool { return other.ID == item.ID }) {
-		item.Key = Digest(item.Key)
-		item.ID = IDOf(item.Key)
 	}
 	return item
 }
@@ -54,8 +110,8 @@ func union(first, second []string) []string {
 }
 
 // then returns the proposal that has a later one on top, though that was made against the file on disk.
-// revises means that the later is the same agent's new version of the whole file.
-func (p Proposal) then(later Proposal, revises bool) (both Proposal, ok bool) {
+// isNewVersion means that the later is the same agent's new version of the whole file.
+func (p Proposal) then(later Proposal, isNewVersion bool) (both Proposal, ok bool) {
 	both = later
 	both.Replaced = p.Replaced
 	if p.Before == later.Before && p.Content == later.Content {
@@ -66,8 +122,8 @@ func (p Proposal) then(later Proposal, revises bool) (both Proposal, ok bool) {
 		return p, false
 	}
 	var replaced string
-	both.Content = mergeLines(later.Base, pending.After, later.Content, func(c merge.Conflict) string {
-		if joined, ok := join(c); ok && !revises {
+	both.Content = mergeLines(cmp.Or(later.BuildsOn, later.Base), pending.After, later.Content, func(c merge.Conflict) string {
+		if joined, ok := join(c); ok && (!isNewVersion || c.Base == "" && !rewords(c.Theirs, c.Ours)) {
 			return joined
 		}
 		replaced += c.Ours
@@ -79,41 +135,6 @@ func (p Proposal) then(later Proposal, revises bool) (both Proposal, ok bool) {
 	both.Replaced = linesOnlyIn(strings.Join(p.Replaced, "\n")+"\n"+replaced, later.Base+"\n"+both.Content)
 	both.Replaced = both.Replaced[max(0, len(both.Replaced)-maxReplaced):]
 	return both, len(both.Content) <= MaxContent
-}
-
-// join keeps both sides of a conflict, if they add lines in one place or change different words of a line.
-func join(c merge.Conflict) (joined string, ok bool) {
-	ok = true
-	addBoth := func(c merge.Conflict) string {
-		switch ok = ok && c.Base == ""; {
-		case strings.Contains("\n"+c.Theirs, "\n"+c.Ours):
-			return c.Theirs
-		case strings.Contains("\n"+c.Ours, "\n"+c.Theirs):
-			return c.Ours
-		}
-		return c.Ours + c.Theirs
-	}
-	if c.Base == "" {
-		return addBoth(c), true
-	}
-	joined = merge.Words(c.Base, c.Ours, c.Theirs, func(c merge.Conflict) string {
-		ok = ok && strings.Contains(c.Ours, "\n") && strings.Contains(c.Theirs, "\n") // two insertions in one sentence are rivals
-		return addBoth(c)
-	})
-	return joined, ok
-}
-
-func linesOnlyIn(text, other string) (lines []string) {
-	known := map[string]bool{"": true}
-	for line := range strings.Lines(other) {
-		known[strings.TrimSpace(line)] = true
-	}
-	for line := range strings.Lines(text) {
-		if !known[strings.TrimSpace(line)] {
-			lines, known[strings.TrimSpace(line)] = append(lines, strings.TrimRight(line, "\r\n")), true
-		}
-	}
-	return lines
 }
 
 // A Landing is what approving a Write would make of its file.
@@ -144,7 +165,7 @@ func (p Proposal) onto(current string) (Landing, error) {
 		return landing, nil
 	}
 	if Digest(p.Base) != p.Before || strings.ContainsRune(current+p.Base, 0) {
-		return Landing{}, fmt.Errorf("%s has changed since this was proposed, and the two cannot be merged; make the change by hand", p.Path)
+		return landing, fmt.Errorf("%s has changed since this was proposed, and the two cannot be merged; make the change by hand", p.Path)
 	}
 	landing.Merged = true
 	landing.After = mergeLines(p.Base, current, p.Content, func(c merge.Conflict) string {
@@ -159,37 +180,4 @@ func (p Proposal) onto(current string) (Landing, error) {
 		return Landing{}, fmt.Errorf("%s has changed in the same place, and a merge would break it; make the change by hand", p.Path)
 	}
 	return landing, nil
-}
-
-// mergeLines takes no notice of what an editor changes by itself: line ends, a byte-order mark, and the last line break.
-// The result has those as ours does.
-func mergeLines(base, ours, theirs string, settle func(merge.Conflict) string) string {
-	const mark = "\uFEFF"
-	plain := func(text string) string {
-		text = strings.ReplaceAll(strings.TrimPrefix(text, mark), "\r\n", "\n")
-		if text != "" && !strings.HasSuffix(text, "\n") {
-			text += "\n"
-		}
-		return text
-	}
-	merged := merge.Lines(plain(base), plain(ours), plain(theirs), settle)
-	if !strings.HasSuffix(ours, "\n") && !strings.HasSuffix(theirs, "\n") {
-		merged = strings.TrimSuffix(merged, "\n")
-	}
-	if 2*strings.Count(ours, "\r\n") > strings.Count(ours, "\n") {
-		merged = strings.ReplaceAll(merged, "\n", "\r\n")
-	}
-	if strings.HasPrefix(ours, mark) {
-		merged = mark + merged
-	}
-	return merged
-}
-
-func isConfiguration(file string) bool {
-	return !slices.Contains([]string{".md", ".mdc", ".txt", ""}, path.Ext(strings.TrimPrefix(path.Base(file), ".")))
-}
-
-// breaks reports whether a merge has made JSON that no longer loads.
-func breaks(file, before, merged string) bool {
-	return path.Ext(file) == ".json" && json.Valid([]byte(before)) && !json.Valid([]byte(merged))
 }

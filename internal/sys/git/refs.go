@@ -60,8 +60,16 @@ func (r *Repo) Knows(in Asker, name string) (bool, error) {
 	if _, err := in.ReadFile(r.Common+"/refs/heads/"+name, maxFileSize); err == nil && !strings.Contains(name, "..") {
 		return true, nil
 	}
-	id, err := plainAnswer(in.Git(r, maxFileSize, "rev-parse", "--quiet", "--verify", name))
+	id, err := r.Commit(in, name)
 	return id != "", err
+}
+
+// Commit returns the id that a name stands for, or nothing.
+func (r *Repo) Commit(in Asker, name string) (string, error) {
+	if r == nil || strings.HasPrefix(name, "-") {
+		return "", nil
+	}
+	return plainAnswer(in.Git(r, maxFileSize, "rev-parse", "--quiet", "--verify", name))
 }
 
 func plainAnswer(text string, err error) (string, error) {
