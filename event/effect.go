@@ -61,7 +61,7 @@ type Command struct {
 	Folder string
 	// Discards lists the files and folders in which a git command throws work away.
 	Discards []string
-	// Vague means that a pathspec does not tell them, so that Discards has the whole work tree.
+	// Vague means that paths cannot tell what it takes, so that Discards has the whole work tree.
 	Vague bool
 	// Revisions are what git would push or reset, in the repository at WorkTree.
 	Revisions []string

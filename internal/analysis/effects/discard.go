@@ -74,9 +74,9 @@ func (r *Recorder) Discard(site Site, d Discard) {
 	}
 }
 
-// isVague reports whether the command may reach the whole work tree, though it names less: by a wildcard, say, or git's magic.
+// isVague reports whether paths cannot tell what the command takes, as with a stash, a wildcard or git's magic.
 func (d Discard) isVague() bool {
-	return d.Unsure || slices.ContainsFunc(d.Paths, func(pathspec string) bool {
+	return d.Unsure || d.Scope == Stashes || slices.ContainsFunc(d.Paths, func(pathspec string) bool {
 		return strings.ContainsAny(pathspec, `*?\`) || strings.HasPrefix(pathspec, ":")
 	})
 }

@@ -11,7 +11,8 @@ import (
 func Documented(page string) (map[string]int, error) {
 	data, err := os.ReadFile(page)
 	table, _, _ := strings.Cut(string(data), "\n## ")
-	units := map[string]int{"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "s": int(time.Second), "days": int(24 * time.Hour)}
+	const day = int(24 * time.Hour)
+	units := map[string]int{"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "s": int(time.Second), "day": day, "days": day}
 	values := map[string]int{}
 	for line := range strings.Lines(table) {
 		if cells := strings.Split(line, "|"); len(cells) > 3 {
