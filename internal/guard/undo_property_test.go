@@ -1,11 +1,13 @@
 package guard
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"agent-guard/internal/undo"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 )
@@ -69,4 +71,16 @@ func TestUndoingASessionRestoresEveryByteAndMode(t *testing.T) {
 			require.Equal(random, was, after[name], name)
 		}
 	})
+}
+
+func TestAFileWhoseNameAFolderHasTakenComesBack(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t)
+	w.person("echo draft > notes.md")
+	w.runs("allow", `helper "rm notes.md"`)
+	w.person("mkdir notes.md; echo kept > notes.md/inside") // no call is known to make a folder
+	w.undoSession()
+	assert.Equal(t, "draft\n", w.text("notes.md"))
+	aside, _ := filepath.Glob(w.path("notes.md.replaced-*/inside"))
+	assert.Len(t, aside, 1)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/sys/world"
 )
 
 // session chooses each file's first version in a session's saves.
@@ -131,7 +132,8 @@ func (p *planner) changedBy(session string, steps []*Step) (changed, others []*S
 		touched := slices.ContainsFunc(append(versions[step.Path], now.Changed), func(time int64) bool {
 			return time != step.Changed && during(names, time)
 		})
-		if step.Action == Recreate || step.Kind == Folder || wasMoved || touched {
+		isGone := step.Action == Recreate || now.Kind == world.Folder // a folder in its place is no edit of it
+		if isGone || step.Kind == Folder || wasMoved || touched {
 			changed = append(changed, step)
 		} else if step.Fault == nil && step.Action != None {
 			others = append(others, step)
