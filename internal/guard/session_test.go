@@ -132,3 +132,18 @@ func TestAnExceptionThatQuotesProseIsLeftToTheLog(t *testing.T) {
 	assert.Equal(t, "allow", m.bash("mysql -e 'truncate planted_words'").verdict())
 	assert.Equal(t, "ask", m.bash("mysql -e 'drop database shop'").verdict())
 }
+
+func TestAnExceptionSpellsOutNoInputThatTheLogWouldNotShow(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{
+		"echo Plum7tree | sudo -S reboot", "echo Plum7tree | sudo -S dropdb shop", "psql shop -f drop.sql", "psql shop < drop.sql",
+	} {
+		a := newActor(t)
+		a.write("drop.sql", "drop table Plum7tree\n")
+		reason := a.do(shell(command)).Specific.Reason
+		assert.Contains(t, reason, "A person can allow it with", command)
+		assert.NotContains(t, reason+a.state(), "Plum7tree", command)
+		assert.Contains(t, a.prompt(always).stdout, "would cover only that call", command)
+	}
+	assert.NotContains(t, newMachine(t).bash("dropdb shop <<< planted-word").Specific.Reason, "planted-word")
+}

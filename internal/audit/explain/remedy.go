@@ -21,6 +21,7 @@ type narrowing struct {
 	audit.Remedy
 	writer Writer
 	effect *event.Effect
+	call   []event.Action
 	// loose means that the remedy allows more than the call showed.
 	loose bool
 }
@@ -77,7 +78,7 @@ var vital = []event.Fact{
 // narrowest holds an exception to one match.
 func (w Writer) narrowest(ev event.Event, m event.Match) *narrowing {
 	e := m.Effect
-	n := &narrowing{Remedy: audit.Remedy{Rule: m.Rule}, writer: w, effect: e}
+	n := &narrowing{Remedy: audit.Remedy{Rule: m.Rule}, writer: w, effect: e, call: ev.Actions}
 	switch key, value := w.subjectOf(e); {
 	case key != "":
 		n.add(key, value)
@@ -120,10 +121,17 @@ func (n *narrowing) add(key, value string) (added bool) {
 func (n *narrowing) addCommandLine() (added bool) {
 	command, line := rules.CommandOf(n.effect), rules.CommandLine(n.effect)
 	// Some passwords are known only by their place among the arguments.
-	if command == nil || !slices.Equal(n.writer.Args(command), command.Args) || n.writer.carries {
+	if command == nil || !slices.Equal(n.writer.Args(command), command.Args) || n.writer.carries || !n.callShows(command.Input) {
 		line = ""
 	}
 	return n.add("exactly", line)
+}
+
+// callShows reports whether a command's input stands in the call once that is masked.
+// What comes from a file does not, nor does a password that is known only by the pipe that it goes into.
+func (n *narrowing) callShows(input string) bool {
+	input = strings.TrimSpace(strings.Trim(input, wildcard.Hole))
+	return input == "" || slices.ContainsFunc(n.call, func(a event.Action) bool { return strings.Contains(n.writer.mask(a.Text), input) })
 }
 
 func (n *narrowing) addPaths() {
@@ -206,11 +214,11 @@ func subcommand(e *event.Effect, pattern string) string {
 	return strings.Join(words, " ")
 }
 
-// forModel is the command that adds the remedy. It does not spell out an argument that may be anybody's prose,
+// forModel is the command that adds the remedy. It does not spell out an argument or input that may be anybody's prose,
 // but leaves that to the log, which a call outside any session does not reach.
 func (n *narrowing) forModel(ev event.Event) string {
 	quotes := slices.ContainsFunc(n.Conditions, func(c audit.Condition) bool {
-		return c.Key == "exactly" && (strings.Contains(c.Value, "'") || rules.CommandOf(n.effect).Kind != event.Run)
+		return c.Key == "exactly" && (strings.ContainsAny(c.Value, "'<") || rules.CommandOf(n.effect).Kind != event.Run)
 	})
 	if quotes && ev.Session != "" {
 		return "agent-guard except last"
