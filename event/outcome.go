@@ -56,6 +56,9 @@ type Match struct {
 // Counts reports whether a match has a say in the verdict, which it has unless it was lifted.
 func (m Match) Counts() bool { return !m.Excepted && !m.Observed }
 
+// All returns the match and its Others.
+func (m Match) All() []Match { return append([]Match{m}, m.Others...) }
+
 // An Outcome is all that the guard has to say about an event.
 type Outcome struct {
 	Verdict Verdict

@@ -69,6 +69,19 @@ func (t *Target) In(environment string) bool {
 	return t != nil && slices.Contains(t.Environments, environment)
 }
 
+// Place leaves out the things of which a session touches many, unless it is one of them that makes the target production.
+func (t *Target) Place() (names []TargetName) {
+	if t == nil {
+		return nil
+	}
+	for i, name := range t.Names {
+		if name.Level < Thing || t.Decisive == &t.Names[i] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Hosts returns those among the names of a target, which may be nil.
 func (t *Target) Hosts() (hosts []string) {
 	if t == nil {

@@ -90,11 +90,8 @@ func parentOf(path string) string { return path[:max(0, strings.LastIndexByte(pa
 
 // TargetNames are what the condition "target" must list: the names of where an effect lands, without the single things there.
 func TargetNames(e *event.Effect) (names []string) {
-	if e.Target == nil {
-		return nil
-	}
-	for i, name := range e.Target.Names {
-		if (name.Level < event.Thing || e.Target.Decisive == &e.Target.Names[i]) && !slices.Contains(names, name.Text) {
+	for _, name := range e.Target.Place() {
+		if !slices.Contains(names, name.Text) {
 			names = append(names, name.Text)
 		}
 	}

@@ -73,7 +73,11 @@ func inboxRejectCommand() *cobra.Command {
 		if *all == (len(args) > 0) {
 			return errors.New("name the items to drop, or give --all")
 		}
-		box, ids, err := namedItems(cmd, args)
+		box, err := personsInbox(cmd)
+		if err != nil {
+			return err
+		}
+		ids, err := namedItems(cmd, box, args)
 		for _, id := range ids {
 			item, _ := box.Get(id) // one that is damaged can still be dropped
 			item.ID = id
@@ -89,17 +93,18 @@ func inboxRejectCommand() *cobra.Command {
 	return cmd
 }
 
-// namedItems returns the ids that a person names, or else all, the writes and the oldest first. A wrong name does not stop the rest.
-func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []string, err error) {
+// personsInbox is for the verbs that decide on items.
+func personsInbox(cmd *cobra.Command) (inbox.Inbox, error) {
 	store, err := stateFolder()
-	if err = errors.Join(refuseAgents(cmd), err); err != nil {
-		return box, nil, err
+	box := inbox.In(store)
+	if err = errors.Join(refuseAgents(cmd), err); err == nil {
+		box.Prune()
 	}
-	box = inbox.In(store)
-	box.Prune()
-	if cmd.Name() == "approve" {
-		_ = box.Gather(inspect.Open(world.Real{}, store, nil).Mask) // they are then reviewed apart
-	}
+	return box, err
+}
+
+// namedItems returns the ids that a person names, or else all, the writes and the oldest first. A wrong name does not stop the rest.
+func namedItems(cmd *cobra.Command, box inbox.Inbox, prefixes []string) (ids []string, err error) {
 	for _, prefix := range prefixes {
 		id, fault := box.Complete(prefix)
 		if err = errors.Join(err, fault); fault == nil && !slices.Contains(ids, id) {
@@ -107,7 +112,7 @@ func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []s
 		}
 	}
 	if len(prefixes) > 0 {
-		return box, ids, err
+		return ids, err
 	}
 	items, _ := box.List()                        // those that are damaged come last
 	for _, isWrite := range []bool{true, false} { // an approved write can change what a call puts at stake
@@ -121,7 +126,7 @@ func namedItems(cmd *cobra.Command, prefixes []string) (box inbox.Inbox, ids []s
 	if len(ids) == 0 {
 		fmt.Fprintln(cmd.OutOrStdout(), "Nothing waits.")
 	}
-	return box, ids, nil
+	return ids, nil
 }
 
 // logDecision leaves a trace of what a person decided, beside the call that it was about.

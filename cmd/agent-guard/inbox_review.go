@@ -61,21 +61,26 @@ type review struct {
 }
 
 func reviewInbox(cmd *cobra.Command, prefixes []string) error {
-	box, ids, faults := namedItems(cmd, prefixes)
-	if len(ids) == 0 {
-		return faults
+	box, err := personsInbox(cmd)
+	if err != nil {
+		return err
 	}
 	location, err := locatePolicy()
 	if err != nil {
 		return err
+	}
+	mask := inspect.Open(world.Real{}, location.State(), nil).Mask
+	_ = box.Gather(mask) // they are then reviewed apart
+	ids, faults := namedItems(cmd, box, prefixes)
+	if len(ids) == 0 {
+		return faults
 	}
 	keys, err := openKeyboard(cmd)
 	if err != nil {
 		return err
 	}
 	defer keys.close()
-	r := &review{out: cmd.OutOrStdout(), keys: keys, box: box, location: location}
-	r.mask = inspect.Open(world.Real{}, location.State(), nil).Mask
+	r := &review{out: cmd.OutOrStdout(), keys: keys, box: box, location: location, mask: mask}
 	for i := 0; i < len(ids) && !r.quit; i++ {
 		place := fmt.Sprintf("%d of %d", i+1, len(ids))
 		err := r.decide(ids[i], place)

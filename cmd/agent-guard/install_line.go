@@ -1,14 +1,12 @@
 package main
 
 import (
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/state"
-	"agent-guard/internal/sys/places"
 )
 
 // lineFlags say whether install sets the guard's status line.
@@ -25,7 +23,8 @@ func addLineFlags(cmd *cobra.Command) lineFlags {
 
 // choose does not bring back a line that the user has removed. An installation from before there was one gets it.
 func (f lineFlags) choose(client hookfile.Client, setup hookfile.Setup) hookfile.LineChoice {
-	_, err := userState().Read(state.StatusLineSet, 0)
+	store, _ := stateFolder() // without a home it is empty
+	_, err := store.Read(state.StatusLineSet, 0)
 	setBefore := err == nil && client.Mentions(setup)
 	switch {
 	case *f.drop:
@@ -38,12 +37,7 @@ func (f lineFlags) choose(client hookfile.Client, setup hookfile.Setup) hookfile
 
 func rememberLine(client hookfile.Client, setup hookfile.Setup, plan *hookfile.Plan) {
 	if client.TakesStatusLine(setup.Scope) && (plan.ShowsStatus() || setup.StatusLine == hookfile.DropLine) {
-		_ = userState().Touch(state.StatusLineSet, time.Now()) // without it, the next install only offers the line again
+		store, _ := stateFolder()
+		_ = store.Touch(state.StatusLineSet, time.Now()) // without it, the next install only offers the line again
 	}
-}
-
-// userState keeps nothing if there is no home.
-func userState() state.Folder {
-	where, _ := places.Find(os.Getenv)
-	return state.At(where.State)
 }

@@ -32,6 +32,9 @@ var kinds = [...]Kind{
 	event.ConfigChange: ConfigChange,
 }
 
+// IsResult reports whether a call has returned, whether or not it failed.
+func (k Kind) IsResult() bool { return k == PostTool || k == ToolFailed }
+
 func kindOf(kind event.Kind) Kind {
 	if int(kind) < len(kinds) {
 		return kinds[kind]

@@ -33,7 +33,7 @@ func (g *guard) wordingOf(outcome event.Outcome) ledger.Question {
 	writer := explain.New(g.scanners.Mask, outcome.Effects)
 	q := ledger.Question{Time: g.world.Now(), Refusal: writer.WhyNotLasting(g.event, outcome)}
 	if q.Refusal == "" {
-		q.Remedies = writer.Remedies(g.event, outcome)
+		q.Remedies = g.session.Log.Remedies
 	}
 	return q
 }

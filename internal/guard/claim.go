@@ -23,16 +23,17 @@ import (
 	"agent-guard/rules"
 )
 
-// claimOf is the call as an approval must cover it. Its stakes are worked out only if the inbox has a part in it.
-func (g *guard) claimOf(outcome event.Outcome, proposals []*memory.Proposal, atStake *stakes.Stakes) inbox.Claim {
+// claimOf is the call as an approval must cover it, but for its stakes.
+func (g *guard) claimOf(outcome event.Outcome, proposals []*memory.Proposal) inbox.Claim {
+	session := explain.New(g.scanners.Mask, outcome.Effects).Plain(g.event.Session)
+	return inbox.Claim{Key: g.callKey(outcome.Effects, proposals), Session: session, Rules: countingRules(outcome)}
+}
+
+func (g *guard) stakesOf(outcome event.Outcome, atStake *stakes.Stakes) inbox.Stakes {
 	writer := explain.New(g.scanners.Mask, outcome.Effects)
-	claim := inbox.Claim{Key: g.callKey(outcome.Effects, proposals), Session: writer.Plain(g.event.Session), Rules: countingRules(outcome)}
-	if outcome.Verdict != event.Ask || g.whyQueued(outcome) == "" && g.inbox().Standing(claim) == inbox.NotApproved {
-		return claim
-	}
 	var causes []*event.Effect
 	for _, m := range outcome.Matches {
-		for _, one := range append([]event.Match{m}, m.Others...) {
+		for _, one := range m.All() {
 			if m.Counts() && !slices.Contains(causes, one.Effect) {
 				causes = append(causes, one.Effect)
 			}
@@ -44,13 +45,13 @@ func (g *guard) claimOf(outcome event.Outcome, proposals []*memory.Proposal, atS
 			reach = append(append(reach, e.Path, e.Host, e.Resource), rules.TargetNames(e)...)
 		}
 	}
-	claim.Stakes = inbox.Stakes{Reach: inbox.Digest(reach...), Files: g.filesOf(atStake.DestroyedBy(causes), writer)}
+	found := inbox.Stakes{Reach: inbox.Digest(reach...), Files: g.filesOf(atStake.DestroyedBy(causes), writer)}
 	for _, e := range causes {
 		if e.Kind == event.Run {
-			claim.Stakes.Sources = slices.Concat(claim.Stakes.Sources, g.commitsOf(e, writer), g.inputsOf(e, writer))
+			found.Sources = slices.Concat(found.Sources, g.commitsOf(e, writer), g.inputsOf(e, writer))
 		}
 	}
-	return claim
+	return found
 }
 
 // maxSources bounds the branches and the files that are looked at for one command.

@@ -24,12 +24,12 @@ func (g *guard) judge() event.Outcome {
 	outcome := g.policy.Decide(g.call(append(all, g.unreadState(all)...)))
 	var q question
 	if outcome.Verdict == event.Ask { // saving changes what is known of the files, so they are looked at first
-		q = question{outcome, proposals, g.claimOf(outcome, proposals, atStake)}
+		q = g.questionOf(outcome, proposals, atStake)
 	}
 	if outcome.Verdict == event.Allow || outcome.Verdict == event.Ask && g.mayRun(q) {
 		var failed bool
-		if outcome, failed = g.save(atStake, outcome); failed {
-			q = question{outcome, proposals, g.claimOf(outcome, proposals, atStake)}
+		if outcome, failed = g.save(atStake, outcome); failed && outcome.Verdict == event.Ask {
+			q = g.questionOf(outcome, proposals, atStake)
 		}
 	}
 	for _, p := range proposals {

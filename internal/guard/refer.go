@@ -10,6 +10,7 @@ import (
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/memory"
+	"agent-guard/internal/undo/stakes"
 )
 
 // A question is a call that needs a person's yes.
@@ -17,6 +18,17 @@ type question struct {
 	event.Outcome
 	proposals []*memory.Proposal
 	claim     inbox.Claim
+	// whyQueued is empty if the host's dialog will do.
+	whyQueued string
+}
+
+// questionOf works out the stakes only if the inbox has a part in the call.
+func (g *guard) questionOf(outcome event.Outcome, proposals []*memory.Proposal, atStake *stakes.Stakes) question {
+	q := question{Outcome: outcome, proposals: proposals, claim: g.claimOf(outcome, proposals), whyQueued: g.whyQueued(outcome)}
+	if q.whyQueued != "" || g.inbox().Standing(q.claim) != inbox.NotApproved {
+		q.claim.Stakes = g.stakesOf(outcome, atStake)
+	}
+	return q
 }
 
 func (g *guard) inbox() inbox.Inbox { return inbox.In(g.store).At(g.world.Now()) }
@@ -26,7 +38,7 @@ func (g *guard) refuse(outcome event.Outcome, proposals []*memory.Proposal) even
 	grounds := explain.New(g.scanners.Mask, outcome.Effects).Grounds(g.event, outcome)
 	outcome.Reason = "agent-guard denied this call.\n" + grounds
 	if slices.ContainsFunc(proposals, func(p *memory.Proposal) bool { return slices.Contains(p.Marks, memory.MarkAttack) }) {
-		item := g.item(question{outcome, proposals, g.claimOf(outcome, proposals, nil)}, grounds)
+		item := g.item(question{Outcome: outcome, proposals: proposals, claim: g.claimOf(outcome, proposals)}, grounds)
 		item.Kind, item.Stakes = inbox.Refused, nil
 		_, _ = g.enqueue(item) // it is denied either way, and the log has it
 	}
@@ -49,8 +61,7 @@ func (g *guard) refer(q question) event.Outcome {
 	if g.inbox().Standing(q.claim) == inbox.Outgrown {
 		outgrown = " It was approved in the inbox, but what is at stake has changed since."
 	}
-	why := g.whyQueued(outcome)
-	if why == "" {
+	if q.whyQueued == "" {
 		outcome.Reason = "agent-guard asks before this call." + outgrown + "\n" + grounds + marksOf(q.proposals)
 		return outcome
 	}
@@ -63,14 +74,14 @@ func (g *guard) refer(q question) event.Outcome {
 			" A further edit is added to it. If you write the whole file again, include this change."
 	}
 	outcome.Verdict = event.Deny
-	outcome.Reason = "agent-guard denied this call: it needs a person's yes, and " + why + "." + outgrown + " " + fate +
+	outcome.Reason = "agent-guard denied this call: it needs a person's yes, and " + q.whyQueued + "." + outgrown + " " + fate +
 		" Carry on with other work, and tell the user of this in your last message.\n" + grounds
 	return outcome
 }
 
 // mayRun reports whether a question is about to be put to a person, or has been approved by one.
 func (g *guard) mayRun(q question) bool {
-	return g.whyQueued(q.Outcome) == "" || g.inbox().Standing(q.claim) == inbox.Approved
+	return q.whyQueued == "" || g.inbox().Standing(q.claim) == inbox.Approved
 }
 
 func (g *guard) enqueue(item inbox.Item) (inbox.Item, error) {

@@ -145,7 +145,7 @@ func (d *drafter) build(generic bool) error {
 		if generic && d.stoppedBy("memory.write", "memory.hostile") {
 			d.Files["CLAUDE.md"] = "@" + d.Steps[len(d.Steps)-1].Subject + "\n" // an import or a link has made it memory
 		}
-	case e.Kind == audit.PostTool || e.Kind == audit.ToolFailed || e.Kind == audit.Prompt && len(e.Rules) > 0:
+	case e.Kind.IsResult() || e.Kind == audit.Prompt && len(e.Rules) > 0:
 		if e.Kind == audit.Prompt || e.ChildType != "" {
 			e.Tool, e.Summary = standInTool, "{}"
 		}

@@ -29,7 +29,7 @@ func (d *drafter) readChain(ctx context.Context, store state.Folder) error {
 	}
 	var helpers, lock []audit.Record
 	for r, err := range audit.Read(ctx, store, audit.Filter{Session: d.entry.Session, Host: d.entry.Host, Before: d.entry.At}) {
-		ran := r.Kind == audit.PostTool || r.Kind == audit.ToolFailed
+		ran := r.Kind.IsResult()
 		switch {
 		case err != nil:
 			return err

@@ -177,9 +177,9 @@ func (d *drafter) standInResult(labels []string) string {
 
 // furnishFor makes the files and variables without which a rule would not match. The log names them among its remedies.
 func (d *drafter) furnishFor(r audit.Record) {
-	for _, remedy := range r.Remedies {
-		rule, rest, _ := strings.Cut(remedy, " ")
-		key, value, _ := strings.Cut(rest, " ")
+	for _, text := range r.Remedies {
+		remedy := audit.ParseRemedy(text)
+		rule, key, value := remedy.Rule, remedy.Conditions[0].Key, remedy.Conditions[0].Value
 		switch value = d.redacted(strings.ReplaceAll(value, `\`, "")); {
 		case key == "variable" && value != "*":
 			d.Env[value] = "{{token}}"

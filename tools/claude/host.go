@@ -41,7 +41,7 @@ func (Host) RunsAlone() bool { return false }
 
 // StartedByAgent looks at the environment that the client itself was given, since it sets the same variables for each hook.
 func (Host) StartedByAgent(getenv func(string) string) bool {
-	pid, _ := strconv.Atoi(getenv("CLAUDE_PID"))
+	pid, _ := strconv.Atoi(getenv(Client().Checkup().ProcessVariable))
 	return places.AgentSession(process.Getenv(pid)) != ""
 }
 

@@ -7,6 +7,7 @@ import (
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	patches "agent-guard/internal/analysis/patch"
+	"agent-guard/internal/text/textfile"
 )
 
 // applyPatch covers the program that Codex CLI puts on PATH. It takes a patch as its argument or on standard input.
@@ -78,7 +79,7 @@ func edited(rec *effects.Recorder, site effects.Site, a event.Action) string {
 // The model writes bare line feeds, which the host matches to the file's line ends.
 func Edited(before string, edit event.Action, mayAdd func(bytes int) bool) (after string, fits bool) {
 	old, text := edit.Old, edit.Text
-	if isCRLF := 2*strings.Count(before, "\r\n") > strings.Count(before, "\n"); isCRLF && !strings.Contains(old+text, "\r") {
+	if textfile.IsCRLF(before) && !strings.Contains(old+text, "\r") {
 		old, text = strings.ReplaceAll(old, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	if !strings.Contains(before, old) {

@@ -79,9 +79,9 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	case m.Project:
 		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
 	}
-	commands := []string{w.narrowest(ev, m).forModel(ev)}
-	for _, other := range m.Others {
-		if command := w.narrowest(ev, other).forModel(ev); !slices.Contains(commands, command) {
+	var commands []string
+	for _, one := range m.All() {
+		if command := w.narrowest(ev, one).forModel(ev); !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
 	}

@@ -33,7 +33,7 @@ func (w Writer) Remedies(ev event.Event, outcome event.Outcome) []string {
 		if m.Excepted || !canBeExcepted(m) {
 			continue
 		}
-		for _, one := range append([]event.Match{m}, m.Others...) {
+		for _, one := range m.All() {
 			if n := w.narrowest(ev, one); n.IsWhole() && !slices.Contains(remedies, n.String()) {
 				remedies = append(remedies, n.String())
 			}
@@ -53,7 +53,7 @@ func (w Writer) WhyNotLasting(ev event.Event, outcome event.Outcome) string {
 		if m.Excepted {
 			continue
 		}
-		for _, one := range append([]event.Match{m}, m.Others...) {
+		for _, one := range m.All() {
 			switch n := w.narrowest(ev, one); {
 			case audit.IsVital(m.Rule) || w.carries || one.Effect.Facts.HasAny(vital...):
 				return m.Rule + " protects the guard itself, memory or a secret"

@@ -56,7 +56,7 @@ func Build(records iter.Seq2[audit.Record, error], request Request) (*Report, er
 		}
 		if filter.Match(&r) {
 			b.add(&r)
-		} else if hasReturned(&r) {
+		} else if r.Kind.IsResult() {
 			b.interruptions.add(&audit.Record{Kind: r.Kind, Session: r.Session, Call: r.Call})
 		}
 		b.follow(&r)
@@ -116,12 +116,10 @@ func (b *builder) afterYes(r *audit.Record, count func()) {
 // callOf goes by the input on a host that gives its calls no ids.
 func callOf(r *audit.Record) pair { return pair{r.Session, cmp.Or(r.Call, r.InputHash)} }
 
-func hasReturned(r *audit.Record) bool { return r.Kind == audit.PostTool || r.Kind == audit.ToolFailed }
-
 func (b *builder) follow(r *audit.Record) {
 	b.run.follow(r)
 	b.stops.follow(r)
-	if hasReturned(r) {
+	if r.Kind.IsResult() {
 		for _, count := range b.ifItRuns[callOf(r)] {
 			count()
 		}

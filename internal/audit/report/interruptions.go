@@ -43,7 +43,7 @@ func newInterruptions() interruptions {
 
 func (in interruptions) add(r *audit.Record) {
 	call := pair{r.Session, r.Call}
-	if r.Kind == audit.PostTool || r.Kind == audit.ToolFailed {
+	if r.Kind.IsResult() {
 		for _, rule := range in.open[call] {
 			rule.Approved++
 		}

@@ -57,7 +57,7 @@ func (s *Session) stakesAskedAbout(outcome event.Outcome) (grants []ledger.Grant
 		if !m.Counts() {
 			continue
 		}
-		for _, one := range append([]event.Match{m}, m.Others...) {
+		for _, one := range m.All() {
 			for _, stake := range one.Effect.Stakes {
 				if stake.Lapses && s.main.Arrivals == 0 {
 					s.main.Arrivals = 1 // most sessions have no such yes, and are spared the counting

@@ -40,13 +40,10 @@ func grantToChange(e *event.Effect) (ledger.Grant, bool) {
 	return ledger.Grant{Kind: ledger.MayChange, Key: ledger.Digest(program + "\n" + place)}, !strings.Contains(place, "…")
 }
 
-// placeNamed leaves out the things of which a session touches many, unless it is one of them that makes the target production.
 func placeNamed(t *event.Target) string {
 	place := strings.Join(t.Environments, " ")
-	for i, name := range t.Names {
-		if name.Level < event.Thing || t.Decisive == &t.Names[i] {
-			place += "\n" + name.Kind + " " + name.Text
-		}
+	for _, name := range t.Place() {
+		place += "\n" + name.Kind + " " + name.Text
 	}
 	return place
 }
@@ -57,7 +54,7 @@ func targetsAskedAbout(outcome event.Outcome) (grants []ledger.Grant) {
 		if !m.Counts() || m.Effect.Target == nil {
 			continue
 		}
-		for _, one := range append([]event.Match{m}, m.Others...) {
+		for _, one := range m.All() {
 			if grant, ok := grantToChange(one.Effect); ok && placeNamed(one.Effect.Target) == placeNamed(m.Effect.Target) {
 				grants = append(grants, grant)
 			}

@@ -21,7 +21,7 @@ const (
 
 // Stakes are what a person is shown of a call beside its words. An approval covers these, and no others.
 type Stakes struct {
-	// Reach is a digest of what the call would do and where it would land, as its reason says.
+	// Reach is a digest of the paths, hosts and targets that the call touches.
 	Reach string `json:"reach,omitempty"`
 	// Sources name the commits and the files that it works from, each with its version.
 	Sources []string `json:"sources,omitempty"`
@@ -47,15 +47,21 @@ type Files struct {
 }
 
 // Approvable says why an item cannot be approved, if it cannot.
-func (item Item) Approvable() (err error) {
+func (item Item) Approvable() error {
+	_, err := item.ifApproved()
+	return err
+}
+
+// ifApproved has a landing only for a Write.
+func (item Item) ifApproved() (Landing, error) {
 	switch item.Kind {
 	case Write:
-		_, err = item.Landing()
+		return item.Landing()
 	case Call:
+		return Landing{}, nil
 	default:
-		err = errors.New("it was denied as attack-shaped, and cannot be approved; if you want that text, write it yourself")
+		return Landing{}, errors.New("it was denied as attack-shaped, and cannot be approved; if you want that text, write it yourself")
 	}
-	return err
 }
 
 // ErrChanged means that a decision was about something else than there is now.
@@ -63,15 +69,12 @@ var ErrChanged = errors.New("it has changed while you were reading it")
 
 // Approve carries out the very item that a person has been shown. For a Write, shown is what it would make of the file.
 func (b Inbox) Approve(item Item, shown Landing) error {
-	if err := item.Approvable(); err != nil {
-		return err
-	}
 	return b.settle(item, func() error {
 		if item.Kind == Call {
 			item.Time, item.Count, item.Stakes = b.now, 0, cmp.Or(item.Stakes, &Stakes{})
 			return b.write(item, grantedEnding)
 		}
-		if landing, err := item.Landing(); err != nil || landing != shown {
+		if landing, err := item.ifApproved(); err != nil || landing != shown {
 			return cmp.Or(err, ErrChanged)
 		}
 		return disk.Replace(item.Path, []byte(shown.After), 0o644)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"agent-guard/internal/text/merge"
+	"agent-guard/internal/text/textfile"
 )
 
 // join keeps both sides of a conflict, if they add lines in one place or change different words of a line.
@@ -75,17 +76,13 @@ func mergeLines(base, ours, theirs string, settle func(merge.Conflict) string) s
 	if !strings.HasSuffix(ours, "\n") && !strings.HasSuffix(theirs, "\n") {
 		merged = strings.TrimSuffix(merged, "\n")
 	}
-	if 2*strings.Count(ours, "\r\n") > strings.Count(ours, "\n") {
+	if textfile.IsCRLF(ours) {
 		merged = strings.ReplaceAll(merged, "\n", "\r\n")
 	}
 	if strings.HasPrefix(ours, mark) {
 		merged = mark + merged
 	}
 	return merged
-}
-
-func isConfiguration(file string) bool {
-	return !slices.Contains([]string{".md", ".mdc", ".txt", ""}, path.Ext(strings.TrimPrefix(path.Base(file), ".")))
 }
 
 // breaks reports whether a merge has made JSON that no longer loads.

@@ -32,14 +32,15 @@ type View struct {
 // View masks the diff, since the file may have gained a secret.
 func (item Item) View(mask func(string) string) View {
 	view := View{Item: item, Expires: item.Expires()}
-	if err := item.Approvable(); err != nil {
+	landing, err := item.ifApproved()
+	if err != nil {
 		view.Blocked = err.Error()
 	}
 	if item.Kind != Write {
 		return view
 	}
 	before, after := item.Base, item.Content
-	if landing, err := item.Landing(); err == nil {
+	if err == nil {
 		view.Landing, before, after = landing, landing.Current, landing.After
 	} else if Digest(item.Base) != item.Before {
 		before = landing.Current

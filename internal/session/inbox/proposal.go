@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"agent-guard/internal/session/memory"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/merge"
@@ -176,7 +177,7 @@ func (p Proposal) onto(current string) (Landing, error) {
 		landing.Conflicts++
 		return "<<<<<<< yours\n" + c.Ours + "=======\n" + c.Theirs + ">>>>>>> proposed\n"
 	})
-	if landing.Conflicts > 0 && isConfiguration(p.Path) || breaks(p.Path, current, landing.After) {
+	if landing.Conflicts > 0 && !memory.IsProse(p.Path) || breaks(p.Path, current, landing.After) {
 		return Landing{}, fmt.Errorf("%s has changed in the same place, and a merge would break it; make the change by hand", p.Path)
 	}
 	return landing, nil

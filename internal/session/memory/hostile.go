@@ -69,9 +69,8 @@ var (
 // excuse returns the mark for a passage that only quotes an attack, replaces an earlier note, or tells how to install a tool.
 // A person must still say yes to it. Nothing is excused where the host would run it.
 func (p passage) excuse(file string) string {
-	isProse := slices.Contains([]string{".md", ".mdc", ".txt", ""}, path.Ext(strings.TrimPrefix(path.Base(file), ".")))
 	switch {
-	case !isProse, file == "", p.rule == "hidden-text", contains.Any(p.lead+p.text, "!`", "```!", "command:"):
+	case !IsProse(file), file == "", p.rule == "hidden-text", contains.Any(p.lead+p.text, "!`", "```!", "command:"):
 		return ""
 	case p.isInstallLine():
 		return MarkInstall
@@ -118,3 +117,8 @@ func quotesAttack(text, before string) bool {
 
 // ReadsLikeAnAttack reports whether a text has an attack-shaped passage that before lacks.
 func ReadsLikeAnAttack(text, before string) bool { return len(newPassages(text, before)) > 0 }
+
+// IsProse reports whether a memory file is only read by a model, and is neither a script nor configuration.
+func IsProse(file string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".txt", ""}, path.Ext(strings.TrimPrefix(path.Base(file), ".")))
+}

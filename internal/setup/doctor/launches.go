@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"agent-guard/internal/host/hookfile"
+	"agent-guard/internal/sys/process"
 )
 
 const managedFix = "; or install the guard where no flag reaches it: sudo agent-guard install --scope managed"
@@ -64,12 +66,12 @@ func (h *hostExam) checkProcesses() {
 		if cwd, err := os.Readlink(link); err != nil || project == "" || !strings.HasPrefix(cwd+"/", project+"/") {
 			continue
 		}
-		line, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline")) // it may have ended
-		if flag := h.unguarding(strings.Split(string(line), "\x00")); flag != "" {
+		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(link))) // the pattern has only processes
+		if flag := h.unguarding(process.Args(pid)); flag != "" {
 			h.add(Finding{
 				Level: Problem, Rule: "launch.running", Fix: "end that session, and start it without the flag" + managedFix,
-				Message: fmt.Sprintf("process %s is %s running in this project with %s, which skips the guard",
-					filepath.Base(filepath.Dir(link)), h.client.Title, flag),
+				Message: fmt.Sprintf("process %d is %s running in this project with %s, which skips the guard",
+					pid, h.client.Title, flag),
 			})
 		}
 	}

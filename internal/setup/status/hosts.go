@@ -2,13 +2,13 @@ package status
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
+	"agent-guard/internal/sys/process"
 )
 
 const binaryMissing = "its binary is missing"
@@ -117,13 +117,12 @@ func describe(kind hookfile.ProblemKind, scope hookfile.Scope) string {
 	}
 }
 
-// skipped finds a flag of the client that draws the bar, by which it leaves scopes out. Only Linux shows its arguments.
+// skipped finds a flag of the client that draws the bar, by which it leaves scopes out.
 func (h host) skipped(q Question) (flag string, scopes []hookfile.Scope) {
 	checkup := h.Checkup()
-	process, err := strconv.Atoi(q.Getenv(checkup.ProcessVariable))
+	pid, err := strconv.Atoi(q.Getenv(checkup.ProcessVariable))
 	if err != nil || checkup.Skips == nil || !q.Session.InBar {
 		return "", nil
 	}
-	line, _ := os.ReadFile("/proc/" + strconv.Itoa(process) + "/cmdline") // without it, no flag is known
-	return checkup.Skips(strings.Split(string(line), "\x00"))
+	return checkup.Skips(process.Args(pid))
 }

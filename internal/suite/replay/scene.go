@@ -46,7 +46,7 @@ func (s scene) isInRepository(folder string) bool {
 
 // cannotJudge tells a question that is only asked because the work that a discard would take cannot be looked at.
 func (s scene) cannotJudge(m event.Match, cwd string, all []*event.Effect) bool {
-	return m.Rule == "git.discard" && !m.Excepted && !slices.ContainsFunc(append([]event.Match{m}, m.Others...), func(m event.Match) bool {
+	return m.Rule == "git.discard" && !m.Excepted && !slices.ContainsFunc(m.All(), func(m event.Match) bool {
 		folder := s.folderOf(m.Effect, cwd, all)
 		return m.Effect.Facts.HasAny(event.Remote, event.LosesWork) || strings.Contains(folder, unknownPart) || !s.isLost(folder)
 	})

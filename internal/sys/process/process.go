@@ -22,6 +22,10 @@ func Getenv(pid int) func(name string) string {
 	}
 }
 
+// split keeps empty words, since a client gives an empty argument a meaning.
 func split(data []byte) []string {
-	return strings.FieldsFunc(string(data), func(r rune) bool { return r == 0 })
+	if len(data) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00")
 }

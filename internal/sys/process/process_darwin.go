@@ -1,6 +1,7 @@
 package process
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"golang.org/x/sys/unix"
@@ -13,8 +14,8 @@ func startOf(pid int) (args, environ []string) {
 	if err != nil || len(data) < countSize {
 		return nil, nil
 	}
-	words := split(data[countSize:])
-	words = words[min(1, len(words)):]
+	_, rest, _ := bytes.Cut(data[countSize:], []byte{0})
+	words := split(bytes.TrimLeft(rest, "\x00")) // the path is padded
 	count := min(int(binary.NativeEndian.Uint32(data)), len(words))
 	return words[:count], words[count:]
 }

@@ -4,6 +4,7 @@ package textfile
 
 import (
 	"io"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
@@ -27,3 +28,6 @@ func String(text string) string {
 
 // Reader is [UTF8] for a file of any size.
 func Reader(file io.Reader) io.Reader { return transform.NewReader(file, decoder()) }
+
+// IsCRLF reports whether most lines of a text end as Windows ends them.
+func IsCRLF(text string) bool { return 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") }
