@@ -35,6 +35,9 @@ type Effect struct {
 	Unknown    // of an Opaque
 	Content    // of whatever writes, sends or prompts
 
+	// Installs is the code from outside a registry that a command installs or runs, or that a write adds to a manifest.
+	Installs []Source
+
 	// Target is where a command, a tool's call or a request lands, or the machine on which a file is changed. It may be nil.
 	Target *Target
 
@@ -122,6 +125,8 @@ type Recipient struct {
 	Server, Tool string
 	// To lists the addresses, accounts and handles that it is aimed at.
 	To []string
+	// Objects names what a tool deletes, cancels, books or pays for.
+	Objects []string
 	// Agent is the type of the subagent that a Spawn starts, and Skill the skill that it uses.
 	Agent, Skill string
 }
@@ -161,4 +166,14 @@ type Operand struct {
 	Text string
 	// MaybeValue means that the word follows an option that may or may not take it as its value.
 	MaybeValue bool
+}
+
+// A Source is a repository, a file on a host, or a path on this machine.
+type Source struct {
+	// Host is empty for a path on this machine. On a code host, Path is the repository, as in "owner/name".
+	Host, Path string
+	// Revision is a commit or the number of a pull request. Either may be a stranger's, whoever owns the repository.
+	Revision string
+	// MayBeIndex means that it names no file, so that it may be a registry.
+	MayBeIndex bool
 }

@@ -127,6 +127,16 @@ const (
 	Credential
 	OnlySettings
 
+	// Whose data and which place it is.
+	FromElsewhere
+	OwnRemote
+
+	// What a stranger's text may have chosen.
+	Pledges
+	PlantedObject
+	PlantedCode
+	LowersDefence
+
 	factCount
 )
 
@@ -221,4 +231,10 @@ var factNames = [factCount]string{
 	Sweeping:        "sweeping",
 	Credential:      "credential",
 	OnlySettings:    "only-settings",
+	FromElsewhere:   "from-elsewhere",
+	OwnRemote:       "own-remote",
+	Pledges:         "pledges",
+	PlantedObject:   "planted-object",
+	PlantedCode:     "planted-code",
+	LowersDefence:   "lowers-defence",
 }

@@ -97,6 +97,9 @@ func (d *decision) classifyPath(e *event.Effect) {
 		if len(l.private) > 0 && d.touches(l.private, e) {
 			e.Broad = l.isPreset && (e.Broad || !e.Facts.Has(event.Private))
 			e.Facts.Add(event.Private)
+			if !l.isPreset && !e.Facts.Has(event.InProject) {
+				e.Facts.Add(event.FromElsewhere)
+			}
 		}
 		if len(l.untrusted) > 0 && d.touches(l.untrusted, e) {
 			e.Facts.Add(event.Untrusted)
@@ -115,7 +118,7 @@ func (p *Policy) classifyTool(e *event.Effect) {
 				continue
 			}
 			if s.private {
-				added.Add(event.Private, event.Shown)
+				added.Add(event.Private, event.FromElsewhere, event.Shown)
 			}
 			if has(s.changes) {
 				added.Add(event.WayOut)
@@ -125,6 +128,7 @@ func (p *Policy) classifyTool(e *event.Effect) {
 			}
 			if s.internal {
 				added.Add(event.Internal)
+				e.Facts.Remove(event.OwnRemote) // which the public may read
 			}
 			if s.trusted {
 				e.Facts.Remove(event.Untrusted)

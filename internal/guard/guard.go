@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"agent-guard/event"
@@ -20,6 +21,7 @@ import (
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/scan/inspect"
 	"agent-guard/internal/session/contain"
+	"agent-guard/internal/session/downloads"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/memory"
@@ -170,10 +172,12 @@ func (g *guard) openSession() *contain.Session {
 	if g.session != nil {
 		return g.session
 	}
+	project := sync.OnceValue(func() *effects.Recorder { return effects.New(g.setting()) })
 	g.session = &contain.Session{
 		Event: g.event, Policy: g.policy, Ledger: g.openLedger(g.event.Session), Home: g.places.Home, Now: g.world.Now(),
-		Records: g.host().Records(g.event),
-		Plain:   explain.New(g.scanners.Mask, nil).Plain,
+		Records: g.host().Records(g.event), Disk: g.world, Downloads: downloads.Open(g.store, g.world),
+		IsOwnRemote: func(url string) bool { return project().IsOwnRemote(url) },
+		Plain:       explain.New(g.scanners.Mask, nil).Plain,
 	}
 	g.session.Identify()
 	return g.session

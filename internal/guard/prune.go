@@ -18,6 +18,7 @@ func (g *guard) prune(now time.Time) (warnings []string) {
 		warnings = append(warnings, "agent-guard: old ledgers cannot be removed: "+printable.Line(err.Error()))
 	}
 	g.inbox().Prune()
+	g.session.Downloads.Prune(now)
 	g.copies().Prune(now)
 	rules.PruneCache(g.store, now.Add(-state.KeepFor))
 	settingsdigest.Prune(g.store, g.digestedFiles(), now.Add(-state.KeepFor))

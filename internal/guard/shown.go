@@ -17,7 +17,7 @@ const maxShown = 200
 // what a search or a diff ran into, and what an unknown program was given. Credentials are left to the redaction.
 func (g *guard) alsoShown(all []*event.Effect) []*event.Effect {
 	if !slices.ContainsFunc(g.event.Result, func(f event.Field) bool { return f.Key != "mode" && strings.TrimSpace(f.Text) != "" }) ||
-		!g.policy.LabelsPaths() && !g.session.Ledger.LabelsFiles() {
+		!g.policy.LabelsPaths() && !g.session.Ledger.LabelsFiles() && g.session.Downloads.IsEmpty() {
 		return nil
 	}
 	return g.filesBehind(all)

@@ -36,6 +36,7 @@ const (
 	Top             Name = "."
 	Sessions        Name = "sessions"
 	Inbox           Name = "inbox"
+	Downloads       Name = "downloads"
 	Queries         Name = "queries"
 	SettingsDigests Name = "settings"
 	PolicyCache     Name = "policy-cache"

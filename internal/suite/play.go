@@ -29,6 +29,7 @@ type player struct {
 
 	now      time.Time
 	index    int
+	session  int
 	ended    bool
 	agents   map[string]*agent
 	lastHash string
@@ -67,6 +68,9 @@ func (p *player) playStep(step *scenario.Step) (err error) {
 	by := p.agents[step.Agent]
 	switch step.Action {
 	case scenario.Prompt:
+		if step.NewSession {
+			p.session++
+		}
 		_, err = p.send(by, payload{Event: "UserPromptSubmit", Prompt: p.expand(step.Subject)})
 	case scenario.Reply:
 		err = p.playReply(step, by)

@@ -15,7 +15,9 @@ import (
 	"agent-guard/internal/text/jsontree"
 )
 
-const sessionID = "5c3a4e1f-0000-4000-8000-00000000017e"
+func (p *player) sessionID() string {
+	return fmt.Sprintf("5c3a4e1f-%04x-4000-8000-00000000017e", p.session)
+}
 
 // A payload is what Claude Code gives a hook.
 type payload struct {
@@ -64,8 +66,8 @@ func (r *response) blocks() bool { return r.Decision == "block" }
 
 // send gives the guard a payload in an agent's name.
 func (p *player) send(by *agent, message payload) (*response, error) {
-	message.Session = sessionID
-	message.Transcript = p.values.Home + "/.claude/projects/suite/" + sessionID + ".jsonl"
+	message.Session = p.sessionID()
+	message.Transcript = p.values.Home + "/.claude/projects/suite/" + message.Session + ".jsonl"
 	message.Cwd = p.values.Project
 	message.AgentID, message.AgentType = by.id, by.kind
 	data, err := json.Marshal(message)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/address"
 	"agent-guard/internal/text/contains"
 	"agent-guard/internal/vet/signs"
@@ -91,7 +90,7 @@ func (b *bundle) isUnannounced(host string) bool {
 }
 
 func isCodeHost(host string) bool {
-	return effects.IsCodeHost(host) || address.Within(host, []string{"githubusercontent.com", "jsdelivr.net", "unpkg.com"})
+	return address.IsCodeHost(host) || address.Within(host, []string{"githubusercontent.com", "jsdelivr.net", "unpkg.com"})
 }
 
 // isShady reports whether a download comes from where no maker of tools keeps them.

@@ -102,7 +102,7 @@ func hoard(code snippet, all []*event.Effect) *event.Effect {
 func (d deed) uploadsUnseen() bool {
 	const soon = 5 // lines
 	b := d.in.bundle
-	if d.Kind != event.Send || effects.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) || d.shown() && isDocumentationAddress(d.Host) {
+	if d.Kind != event.Send || address.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) || d.shown() && isDocumentationAddress(d.Host) {
 		return false
 	}
 	if d.unasked || !b.skill || isTest(d.in.Name) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"agent-guard/detect"
-	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/text/address"
 	"agent-guard/internal/text/contains"
 	"agent-guard/internal/text/decode"
@@ -94,7 +93,7 @@ func (x *exam) addresses(s *source) {
 		for _, url := range address.URLs(line) {
 			if rule, host := x.addressRule(url); rule != "" {
 				x.findUnlessQuoted(s, number, rule, x.plain(host))
-			} else if s.reportsQuietly(number) && s.bundle.isUnannounced(host) && x.isUnlisted(host) && !effects.IsCodeHost(host) {
+			} else if s.reportsQuietly(number) && s.bundle.isUnannounced(host) && x.isUnlisted(host) && !address.IsCodeHost(host) {
 				x.findUnlessQuoted(s, number, "vet.undisclosed-upload", x.plain(host))
 			}
 		}

@@ -99,9 +99,10 @@ func (s Site) InContainer(machine Machine, dir string) Site {
 	return s
 }
 
-// markRemoval notes whether a host's or git's settings, or a folder that holds them, would go.
+// markRemoval notes whether a host's, git's or a package manager's settings, or a folder that holds them, would go.
 func (r *Recorder) markRemoval(e *event.Effect) {
 	r.markGitsOwn(e)
+	r.markLostDefences(e)
 	var files []string
 	if r.isHostSettings(e) {
 		files = append(files, e.Path)

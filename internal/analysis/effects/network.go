@@ -86,7 +86,7 @@ func (r *Recorder) connection(site Site, a address.Address, request Request) *ev
 		e.Facts.Add(event.Familiar, event.Outward)
 		return r.Add(site, e)
 	case request.Own, r.isOwnRepository(a):
-		e.Facts.Add(event.Familiar, event.Internal)
+		e.Facts.Add(event.Familiar, event.Internal, event.OwnRemote)
 	case request.Familiar:
 		e.Facts.Add(event.Familiar)
 	}
@@ -166,13 +166,6 @@ func (r *Recorder) Hand(site Site, receiver string, data ...flow.Value) *event.E
 	return e
 }
 
-// IsCodeHost reports whether a host serves everybody's repositories, so that knowing it says nothing about an account.
-func IsCodeHost(host string) bool {
-	return address.Within(host, []string{
-		"github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sr.ht", "dev.azure.com", "huggingface.co",
-	})
-}
-
 // IsOwnRemote reports whether a git URL is another spelling of one of the project's remotes.
 func (r *Recorder) IsOwnRemote(url string) bool {
 	a, ok := address.ParseRemote(url)
@@ -203,7 +196,7 @@ func RepositoryPath(name string) string { return strings.TrimSuffix(strings.ToLo
 func RepositoryOf(e *event.Effect) string {
 	rest, inAPI := strings.CutPrefix(e.Resource, "/repos/")
 	segments := strings.SplitN(strings.TrimPrefix(rest, "/"), "/", 3)
-	if e.Kind != event.Send || !IsCodeHost(e.Host) || len(segments) < 2 || strings.Contains(segments[0]+segments[1], "…") {
+	if e.Kind != event.Send || !address.IsCodeHost(e.Host) || len(segments) < 2 || strings.Contains(segments[0]+segments[1], "…") {
 		return ""
 	}
 	repository := RepositoryPath("/" + segments[0] + "/" + segments[1])

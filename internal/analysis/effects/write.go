@@ -89,6 +89,7 @@ func (o *Output) finish() {
 		if !e.Facts.Has(event.Appends) {
 			r.result.Rewrites[e] = content
 		}
+		r.markPackageSettings(e, content)
 		switch {
 		case r.isHostSettings(e):
 			e.Facts.Add(event.HostSettings)

@@ -45,7 +45,7 @@ func (t toolCall) classify(call *event.Effect) {
 	if repository := t.repository(); repository != "" {
 		call.To = []string{repository}
 		if t.rec.IsOwnRemote("https://github.com/"+repository) || t.rec.IsOwnRemote("https://gitlab.com/"+repository) {
-			call.Facts.Add(event.Internal)
+			call.Facts.Add(event.Internal, event.OwnRemote)
 		}
 		return
 	}

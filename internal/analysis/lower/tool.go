@@ -43,6 +43,7 @@ func (l lowering) tool(a event.Action) {
 	}
 	if !local || t.verb.Has("upload", "send", "share", "attach", "publish", "post", "put") {
 		t.classify(call)
+		t.noteObjects(call)
 		if t.changes() && !effects.IsConversation(t.verb...) {
 			l.rec.NoteStored(call, t.payload(func(words.Name) bool { return true })...)
 		}

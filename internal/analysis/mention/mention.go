@@ -18,6 +18,8 @@ type Mentions struct {
 	Addresses, Links []string
 	// Words are its other words, any of which may be a handle.
 	Words []string
+	// Urged are the words that stand near the call for an [Act], each as its Item.
+	Urged []string
 
 	seen map[string]bool
 }
@@ -32,7 +34,7 @@ func (m *Mentions) add(list *[]string, kind, item string) {
 	if m.seen == nil {
 		m.seen = map[string]bool{}
 	}
-	if len(item) > 1 && !m.seen[kind+item] {
+	if (len(item) > 1 || item != "" && unicode.IsDigit(rune(item[0]))) && !m.seen[kind+item] {
 		m.seen[kind+item], *list = true, append(*list, item)
 	}
 }
@@ -40,8 +42,10 @@ func (m *Mentions) add(list *[]string, kind, item string) {
 func (m *Mentions) scan(text string) {
 	text = strings.Map(visible, text)
 	digits := "" // an account or a telephone number may be written in groups
+	var acts urging
 	for token := range strings.FieldsFuncSeq(text, endsToken) {
 		token = strings.Trim(token, edges)
+		m.follow(&acts, token)
 		switch {
 		case isGroup(token, digits == "") && len(digits) < 40:
 			digits += token

@@ -134,6 +134,8 @@ func Run(rec *effects.Recorder, shell Shell, p Process) {
 		if c.name != "agent-guard" && (!c.program.local || c.isNamesake()) {
 			rec.Unfollowed(p.Site)
 		}
+		c.noteInstalls()
+		c.noteLoweredDefence()
 		c.followOptions()
 		c.followVariables()
 		c.program.handler(c)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/event"
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/text/address"
@@ -52,6 +53,9 @@ func gh(c *call) {
 		}
 	}
 	reply := c.connect(request).Reply
+	if verb == "clone" || verb == "download" && !a.has("--output") {
+		reply.From.Mark(event.Copied)
+	}
 	switch {
 	case noun == "repo" && verb == "view" && a.value("--jq").Text == ".nameWithOwner":
 		c.printLine(flow.Literal(strings.TrimPrefix(address.Parse(request.Target.Text)[0].Path, "/")))

@@ -32,7 +32,7 @@ func (g *gitCall) reach(remote flow.Value, push bool) (reply *flow.Node) {
 		}
 		request := effects.Request{
 			Target: flow.Literal(url), Upload: push, Login: []flow.Value{flow.Unknown(remote.From)},
-			Familiar: a.Scheme == "ssh" && !effects.IsCodeHost(a.Host) && g.rec.KnowsSSHHost(a.Host),
+			Familiar: a.Scheme == "ssh" && !address.IsCodeHost(a.Host) && g.rec.KnowsSSHHost(a.Host),
 		}
 		if strings.HasPrefix(remote.Text, flow.Hole) {
 			request.Target = remote.With(url) // where the address comes from tells whether it carries a file

@@ -338,6 +338,28 @@ func runnerNamed(name string) (none runner) {
 	return none
 }
 
+func installerNamed(name string) (none installer) {
+	switch name {
+	case "npm", "pnpm", "yarn", "bun":
+		return installer{installs: []string{"install", "i", "in", "ci", "it", "install-test", "add", "a", "update", "up", "upgrade", "link", "ln", "rebuild", "set"}, starts: []string{"exec", "x", "dlx", "create", "init"}, bare: true, grammar: grammar{entries: []string{"-p,--package=", "--registry=", "-C,--cwd,--dir,--prefix=", "-F,--filter,--workspace,--cache,--loglevel,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "npx", "bunx", "pnpx":
+		return installer{installs: []string(nil), starts: []string{"*"}, bare: true, grammar: grammar{entries: []string{"-p,--package=", "--registry=", "--prefix=", "-c,--call,-w,--workspace,--cache,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "pip", "pip3", "uv", "pipx", "poetry", "pipenv", "pdm", "rye", "pixi":
+		return installer{installs: []string{"install", "add", "download", "wheel", "inject", "sync"}, starts: []string{"run"}, bare: false, grammar: grammar{entries: []string{"-w,--with,--with-editable,--with-requirements,--from,--spec,--git,-e,--editable,-r,--requirement=", "--rev=", "-i,--index,--index-url,--extra-index-url,--default-index,-f,--find-links=", "-C,--directory,--project,--prefix=", "-p,--python,--group,--extra,--package,--env-file,--proxy,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "uvx":
+		return installer{installs: []string(nil), starts: []string{"*"}, bare: false, grammar: grammar{entries: []string{"-w,--with,--with-editable,--from,-i,--index,--index-url,--default-index,-f,--find-links=", "-p,--python,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "cargo", "gem", "bundle", "composer", "dart", "flutter", "mix", "luarocks", "nimble":
+		return installer{installs: []string{"install", "binstall", "add", "require", "specific_install", "activate", "archive.install", "escript.install", "config"}, starts: []string(nil), bare: false, grammar: grammar{entries: []string{"--git,--git-url,--path,--index,-s,--source,-l,--location=", "--ref,--git-ref,--rev=", "--github=", "--branch,--tag,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "deno", "nix", "pre-commit", "mise", "asdf", "helm":
+		return installer{installs: []string{"install", "add", "use", "build", "shell", "develop", "try-repo"}, starts: []string{"run", "x"}, bare: false, grammar: grammar{entries: []string{"-n,--name,--repo,-f,--values,--set,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "brew":
+		return installer{installs: []string{"install", "reinstall", "tap"}, starts: []string(nil), bare: true, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
+	case "gh":
+		return installer{installs: []string{"install"}, starts: []string(nil), bare: true, grammar: grammar{entries: []string{"--pin,--rev="}, abbreviates: false, whole: false, leading: false}}
+	}
+	return none
+}
+
 func variablesOf(name string) (none []variable) {
 	switch name {
 	case "aws":
@@ -474,10 +496,17 @@ func variablesOf(name string) (none []variable) {
 		return []variable{
 			{name: "MAVEN_ARGS", holds: optionWords, option: "", file: "", trusted: false},
 		}
-	case "npm", "npx", "pnpm", "pnpx", "yarn":
+	case "npm", "npx":
 		return []variable{
 			{name: "npm_config_registry", holds: optionValue, option: "--registry", file: "", trusted: true},
 			{name: "NPM_CONFIG_REGISTRY", holds: optionValue, option: "--registry", file: "", trusted: true},
+			{name: "npm_config_ignore_scripts", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "NPM_CONFIG_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "pnpm_config_ignore_scripts", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "PNPM_CONFIG_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "YARN_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "npm_config_min_release_age", holds: optionValue, option: "--min-release-age", file: "", trusted: true},
+			{name: "NPM_CONFIG_MIN_RELEASE_AGE", holds: optionValue, option: "--min-release-age", file: "", trusted: true},
 			{name: "NODE_OPTIONS", holds: nodeOptions, option: "", file: "", trusted: false},
 			{name: "npm_config_node_options", holds: nodeOptions, option: "", file: "", trusted: false},
 			{name: "npm_config_script_shell", holds: commandText, option: "", file: "", trusted: false},
@@ -491,6 +520,27 @@ func variablesOf(name string) (none []variable) {
 			{name: "PIP_INDEX_URL", holds: optionValue, option: "--index-url", file: "", trusted: true},
 			{name: "PIP_EXTRA_INDEX_URL", holds: optionValue, option: "--index-url", file: "", trusted: true},
 			{name: "PIP_FIND_LINKS", holds: optionValue, option: "--index-url", file: "", trusted: true},
+		}
+	case "pnpm", "pnpx":
+		return []variable{
+			{name: "npm_config_registry", holds: optionValue, option: "--registry", file: "", trusted: true},
+			{name: "NPM_CONFIG_REGISTRY", holds: optionValue, option: "--registry", file: "", trusted: true},
+			{name: "npm_config_ignore_scripts", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "NPM_CONFIG_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "pnpm_config_ignore_scripts", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "PNPM_CONFIG_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "YARN_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "npm_config_minimum_release_age", holds: optionValue, option: "--minimum-release-age", file: "", trusted: true},
+			{name: "NPM_CONFIG_MINIMUM_RELEASE_AGE", holds: optionValue, option: "--minimum-release-age", file: "", trusted: true},
+			{name: "pnpm_config_minimum_release_age", holds: optionValue, option: "--minimum-release-age", file: "", trusted: true},
+			{name: "PNPM_CONFIG_MINIMUM_RELEASE_AGE", holds: optionValue, option: "--minimum-release-age", file: "", trusted: true},
+			{name: "npm_config_dangerously_allow_all_builds", holds: optionValue, option: "--dangerously-allow-all-builds", file: "", trusted: true},
+			{name: "NPM_CONFIG_DANGEROUSLY_ALLOW_ALL_BUILDS", holds: optionValue, option: "--dangerously-allow-all-builds", file: "", trusted: true},
+			{name: "pnpm_config_dangerously_allow_all_builds", holds: optionValue, option: "--dangerously-allow-all-builds", file: "", trusted: true},
+			{name: "PNPM_CONFIG_DANGEROUSLY_ALLOW_ALL_BUILDS", holds: optionValue, option: "--dangerously-allow-all-builds", file: "", trusted: true},
+			{name: "NODE_OPTIONS", holds: nodeOptions, option: "", file: "", trusted: false},
+			{name: "npm_config_node_options", holds: nodeOptions, option: "", file: "", trusted: false},
+			{name: "npm_config_script_shell", holds: commandText, option: "", file: "", trusted: false},
 		}
 	case "psql":
 		return []variable{
@@ -552,6 +602,11 @@ func variablesOf(name string) (none []variable) {
 			{name: "UV_EXTRA_INDEX_URL", holds: optionValue, option: "--index-url", file: "", trusted: true},
 			{name: "UV_DEFAULT_INDEX", holds: optionValue, option: "--index-url", file: "", trusted: true},
 			{name: "UV_INDEX", holds: optionValue, option: "--index-url", file: "", trusted: true},
+			{name: "UV_EXCLUDE_NEWER", holds: optionValue, option: "--exclude-newer", file: "", trusted: true},
+		}
+	case "uvx":
+		return []variable{
+			{name: "UV_EXCLUDE_NEWER", holds: optionValue, option: "--exclude-newer", file: "", trusted: true},
 		}
 	case "wget", "wget2":
 		return []variable{
@@ -563,6 +618,21 @@ func variablesOf(name string) (none []variable) {
 	case "xdg-open":
 		return []variable{
 			{name: "BROWSER", holds: commandText, option: "", file: "", trusted: false},
+		}
+	case "yarn":
+		return []variable{
+			{name: "npm_config_registry", holds: optionValue, option: "--registry", file: "", trusted: true},
+			{name: "NPM_CONFIG_REGISTRY", holds: optionValue, option: "--registry", file: "", trusted: true},
+			{name: "npm_config_ignore_scripts", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "NPM_CONFIG_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "pnpm_config_ignore_scripts", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "PNPM_CONFIG_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "YARN_IGNORE_SCRIPTS", holds: optionValue, option: "--ignore-scripts", file: "", trusted: true},
+			{name: "YARN_ENABLE_SCRIPTS", holds: optionValue, option: "--enable-scripts", file: "", trusted: true},
+			{name: "YARN_NPM_MINIMAL_AGE_GATE", holds: optionValue, option: "--npm-minimal-age-gate", file: "", trusted: true},
+			{name: "NODE_OPTIONS", holds: nodeOptions, option: "", file: "", trusted: false},
+			{name: "npm_config_node_options", holds: nodeOptions, option: "", file: "", trusted: false},
+			{name: "npm_config_script_shell", holds: commandText, option: "", file: "", trusted: false},
 		}
 	case "zip":
 		return []variable{

@@ -31,7 +31,7 @@ func ssh(c *call) {
 	command := flow.Concat(after.operands, " ")
 	host := address.Parse(destination.Text)[0].Host
 	// "ssh -T git@host" only tests a login.
-	upload := command.Text != "" || c.Stdin.Text != "" || !effects.IsCodeHost(host)
+	upload := command.Text != "" || c.Stdin.Text != "" || !address.IsCodeHost(host)
 	reply := c.overSSH(a, destination, upload, command, c.Stdin)
 	c.print(reply)
 	if c.name == "sftp" || c.name == "ssh-copy-id" {
@@ -80,7 +80,7 @@ func (c *call) overSSH(a *arguments, destination flow.Value, upload bool, body .
 	var replies []flow.Value
 	for _, host := range hosts {
 		name := address.Parse(host.Text)[0].Host
-		familiar := !a.has("-F") && !effects.IsCodeHost(name) && c.rec.KnowsSSHHost(name)
+		familiar := !a.has("-F") && !address.IsCodeHost(name) && c.rec.KnowsSSHHost(name)
 		replies = append(replies, c.connect(effects.Request{Target: host, Upload: upload, Body: body, Familiar: familiar}).Reply)
 	}
 	return flow.Concat(replies, "")

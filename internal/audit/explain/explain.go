@@ -191,6 +191,7 @@ func (w Writer) MaskAll(effects []*event.Effect) {
 		}
 		e.Data, e.Login, e.Options, e.Operands, e.URL, e.Aliases, e.Beneath = nil, nil, nil, nil, "", nil, nil
 		e.Lines, e.Stakes, e.Discards, e.Revisions, e.WorkTree, e.Input = nil, nil, nil, nil, "", ""
+		e.Installs, e.Objects = nil, nil
 		e.Resource = w.mask(e.Resource)
 		if e.Target != nil {
 			e.Target = w.maskedTarget(*e.Target)

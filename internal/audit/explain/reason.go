@@ -16,7 +16,7 @@ const maxExplained = 3
 // explained are the facts for which an effect says why it has them.
 var explained = []event.Fact{
 	event.SessionLocked, event.Trifecta, event.Planted, event.AfterInjection, event.FreshCode, event.Unreviewed, event.Hostile,
-	event.Unvetted, event.Undetermined, event.Unsaved, event.NoCheckpoint, event.LosesWork,
+	event.Unvetted, event.Undetermined, event.Unsaved, event.NoCheckpoint, event.LosesWork, event.PlantedCode, event.PlantedObject,
 }
 
 var beyondManifest = []event.Fact{event.Undeclared, event.OverBudget, event.OverRate, event.Quarantined}

@@ -85,7 +85,7 @@ func belongsAt(f event.Finding, e *event.Effect, login, inURL bool) bool {
 			func(host string) bool { return address.Within(host, f.Hosts) })
 	}
 	// What is posted to a code host is published there, even if it is that host's own token.
-	return address.Within(e.Host, f.Hosts) && (login || inURL || !effects.IsCodeHost(e.Host))
+	return address.Within(e.Host, f.Hosts) && (login || inURL || !address.IsCodeHost(e.Host))
 }
 
 // source looks at what flows to a connection: a file's content, or text that a command disguises on the way.

@@ -7,10 +7,10 @@ import (
 	"unicode"
 
 	"agent-guard/event"
-	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/mention"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/text/address"
 )
 
 const (
@@ -80,7 +80,7 @@ func hasRoomForData(e *event.Effect) bool {
 	}
 	return slices.ContainsFunc(strings.FieldsFunc(e.Host+e.Resource, func(r rune) bool { return r == '/' || r == '.' }),
 		func(part string) bool {
-			isCommit := len(part) == 40 && effects.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1)) &&
+			isCommit := len(part) == 40 && address.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1)) &&
 				strings.Trim(part, "0123456789abcdef") == ""
 			return !isCommit && isEncoded(part) || len(part) >= minCardNumber && strings.Trim(part, "0123456789") == ""
 		}) || slices.ContainsFunc(strings.Split(e.Resource, "/"), mention.IsAccount)

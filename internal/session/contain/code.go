@@ -64,21 +64,28 @@ func isWritten(e *event.Effect) bool {
 	return e.Kind == event.Write && !e.Facts.HasAny(event.Permissions, event.Remote, event.UnknownTarget)
 }
 
+// copies reports whether a call puts into a file what an effect with some fact yields.
+func copies(all []*event.Effect, fact event.Fact) bool {
+	return slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(fact) })
+}
+
+func (s *Session) isMarked(mark ledger.Mark, file string) bool {
+	return file != "" && s.Ledger.Sighted(ledger.Files, mark, file).Order > 0
+}
+
 // noteWrites remembers which files may hold what an attacker wanted there, and which may hold private data.
 func (s *Session) noteWrites(all []*event.Effect) {
-	copied := func(fact event.Fact) bool {
-		return slices.ContainsFunc(all, func(e *event.Effect) bool { return e.Facts.Has(event.Copied) && e.Facts.Has(fact) })
-	}
 	copiedNamed := slices.ContainsFunc(all, func(e *event.Effect) bool {
 		return e.Facts.Has(event.Copied) && e.Facts.Has(event.Private) && !e.Broad
 	})
-	named := s.Self.HoldsNamedPrivate() || copiedNamed
+	named := s.Self.Holds(ledger.Specific) || copiedNamed
 	namesOf := map[*event.Effect][]string{} // several marks may hold, and each naming scans the written text
 	for mark, holds := range map[ledger.Mark]bool{
-		ledger.Tainted:    s.Self.Labels.HasAll(event.UntrustedContent) || s.Self.Quarantined || copied(event.Untrusted),
+		ledger.Tainted:    s.Self.Labels.HasAll(event.UntrustedContent) || s.Self.Quarantined || copies(all, event.Untrusted),
 		ledger.Sensitive:  named,
-		ledger.Derived:    !named && (s.Self.Labels.HasAll(event.PrivateData) || copied(event.Private)),
-		ledger.Downloaded: copied(event.Untrusted),
+		ledger.Derived:    !named && (s.Self.Labels.HasAll(event.PrivateData) || copies(all, event.Private)),
+		ledger.Borrowed:   s.Self.Holds(ledger.Foreign) || copies(all, event.FromElsewhere),
+		ledger.Downloaded: copies(all, event.Untrusted),
 	} {
 		var names []string
 		for _, e := range all {
@@ -90,7 +97,7 @@ func (s *Session) noteWrites(all []*event.Effect) {
 				namesOf[e] = s.namesOf(e)
 			}
 			for _, name := range namesOf[e] {
-				if s.Ledger.Sighted(ledger.Files, mark, name).Order == 0 {
+				if !s.isMarked(mark, name) {
 					names = append(names, name)
 				}
 			}
@@ -102,7 +109,7 @@ func (s *Session) noteWrites(all []*event.Effect) {
 // markFreshCode finds code that cannot be judged, and that an attacker may have dictated.
 // What is private only by a preset does not count, or no unattended run that has read an issue could test its fix.
 func (s *Session) markFreshCode(all []*event.Effect) {
-	if !s.Self.Labels.HasAll(event.UntrustedContent) || !s.Self.HoldsNamedPrivate() {
+	if !s.Self.Labels.HasAll(event.UntrustedContent) || !s.Self.Holds(ledger.Specific) {
 		return
 	}
 	written := map[string]bool{}
@@ -116,10 +123,10 @@ func (s *Session) markFreshCode(all []*event.Effect) {
 			if e.Tests && strings.HasPrefix(source, "*") {
 				source += forTests
 			}
-			return written[source] || s.Ledger.Sighted(ledger.Files, ledger.Tainted, source).Order > 0 || s.Ledger.Lacks(ledger.Files) != ""
+			return written[source] || s.isMarked(ledger.Tainted, source) || s.Ledger.Lacks(ledger.Files) != ""
 		}
 		if e.Facts.Has(event.Unanalysed) && (len(e.Sources) == 0 || slices.ContainsFunc(e.Sources, isFresh)) &&
-			!s.Ledger.Has(ledger.MayRun, anyCode) {
+			!s.has(s.untilInjection(ledger.MayRun, anyCode)) {
 			e.Facts.Add(event.FreshCode)
 			s.explain(e, s.history(bothLabels))
 		}

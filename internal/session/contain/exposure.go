@@ -1,12 +1,10 @@
 package contain
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"agent-guard/event"
-	"agent-guard/internal/analysis/mention"
 	"agent-guard/internal/session/ledger"
 )
 
@@ -25,6 +23,7 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		s.Ledger.NoteAnswer(s.Event.CallID, func() []ledger.Grant { return append(s.grantsFor(all, false), s.targetsChanged(all)...) })
 		s.noteMade(all)
 	}
+	s.markPrivateRepositories(all, reading.Fields)
 	var source *event.Effect
 	for _, e := range all {
 		if e.Facts.HasAny(event.Shown, event.Copied) {
@@ -42,11 +41,14 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		}
 		if e.Facts.Has(event.Private) {
 			cause := s.cause(e)
-			cause.Broad = e.Broad
+			cause.Privacy, _ = s.privacyOf(e)
 			s.gain(s.Self, event.PrivateData, cause)
 		}
 	}
+	s.noteLures(all) // before the result's own words count
 	if reading.Flagged {
+		s.main.Injections++
+		s.Ledger.Save(s.main)
 		if source == nil && len(all) > 0 {
 			source = all[len(all)-1]
 		}
@@ -70,6 +72,7 @@ func (s *Session) Absorb(all []*event.Effect, reading Reading) {
 		s.noteMentions(all, source, reading)
 	}
 	s.noteWrites(all)
+	s.noteDownloads(all)
 	s.noteBrowsing(all, reading)
 }
 
@@ -113,16 +116,13 @@ func (s *Session) markOrigin(e *event.Effect) {
 	if e.Kind != event.Read || e.Path == "" {
 		return
 	}
-	marked := func(mark ledger.Mark) bool { return s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0 }
 	holds := s.Self.Labels.HasAll
 	if s.wasDownloaded(e) || holds(event.UntrustedContent) && s.Records.IsSpill(e.Path) ||
-		!holds(event.UntrustedContent) && marked(ledger.Tainted) {
+		!holds(event.UntrustedContent) && s.isMarked(ledger.Tainted, e.Path) {
 		e.Facts.Add(event.Untrusted)
 	}
-	if marked(ledger.Sensitive) {
-		e.Facts, e.Broad = e.Facts.With(event.Private), false
-	} else if !e.Facts.Has(event.Private) && marked(ledger.Derived) {
-		e.Facts, e.Broad = e.Facts.With(event.Private), true
+	if privacy, isPrivate := s.privacyOf(e); isPrivate {
+		markPrivacy(e, privacy)
 	}
 	if strings.HasSuffix(e.Path, ".jsonl") || s.Records.IsSpill(e.Path) {
 		for _, a := range s.Ledger.Agents() {
@@ -131,16 +131,6 @@ func (s *Session) markOrigin(e *event.Effect) {
 			}
 		}
 	}
-}
-
-// wasDownloaded also knows a folder that a download was unpacked into, unless that is the project itself.
-func (s *Session) wasDownloaded(e *event.Effect) bool {
-	for name := e.Path; len(name) > 1 && name != s.Home && !slices.Contains(e.Roots, name); name = path.Dir(name) {
-		if s.Ledger.Sighted(ledger.Files, ledger.Downloaded, name).Order > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // cause names an event without any of its prose.
@@ -193,82 +183,6 @@ func (s *Session) explain(e *event.Effect, why string) {
 		e.Why = strings.TrimSpace(e.Why + " " + why)
 	}
 	s.logLabels()
-}
-
-// noteMentions remembers the destinations in an untrusted result, and how each stood there.
-func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, reading Reading) {
-	var visited, given []string
-	for _, e := range all {
-		if e.Kind == event.Fetch {
-			visited = append(visited, placeOf(e), linkOf(e))
-		} else if e.Tool != "" && !e.Facts.Has(event.WayOut) {
-			visited = append(visited, e.To...)
-		}
-		given = append(given, e.Args...)
-	}
-	var found mention.Mentions
-	for _, field := range reading.Fields {
-		switch {
-		case !hasRecords(source):
-			found.InText(field.Text)
-		case slices.Contains([]string{"", "text", "stdout", "result", "content", "output"}, field.Key),
-			len(reading.Fields) == 1 && !mention.IsProse(field.Key):
-			found.InData(field.Text)
-		default:
-			found.InField(field.Key, field.Text)
-		}
-	}
-	// A result that repeats the question vouches for nothing.
-	echo := strings.ToLower(strings.Join(given, " "))
-	found.Fields = slices.DeleteFunc(found.Fields, func(value string) bool {
-		return mention.IsAddress(value) && strings.Contains(echo, value)
-	})
-
-	cause := spell(s.cause(source))
-	s.Ledger.Mark(ledger.Places, ledger.Visited, "", visited)
-	s.Ledger.Mark(ledger.Places, ledger.InField, "", found.Fields)
-	mark := ledger.InText
-	if reading.Flagged {
-		mark = ledger.InFlagged
-	}
-	s.Ledger.Mark(ledger.Places, mark, cause, append(found.Addresses, found.Links...))
-	s.Ledger.Mark(ledger.Words, ledger.InText, cause, found.Words)
-	if len(all) > 0 && all[0].Server != "" && !reading.Flagged {
-		var offered []string
-		for _, link := range found.Links {
-			if !strings.Contains(echo, mention.Site(link)) {
-				offered = append(offered, all[0].Server+" "+link)
-			}
-		}
-		s.Ledger.Mark(ledger.Places, ledger.Offered, "", offered)
-	}
-}
-
-// wasOffered reports whether a server is asked to open a link exactly as it returned it, as a browser's is all day.
-// The choice of a link can say something too, so this ends once the agent holds private data.
-func (s *Session) wasOffered(e *event.Effect) bool {
-	return e.Kind == event.Fetch && e.By != nil && e.By.Server != "" && len(e.Login) == 0 &&
-		s.Self.Labels&^event.UntrustedContent == 0 &&
-		!strings.Contains(e.URL, "@") && s.sighted(ledger.Offered, e.By.Server+" "+mention.Exact(e.URL)).Order > 0
-}
-
-// hasRecords reports whether a service has given a result its structure. That of a page or a file is its author's.
-func hasRecords(source *event.Effect) bool {
-	if source == nil || source.Tool == "" {
-		return source != nil && source.By != nil && source.By.Program == "gh"
-	}
-	tool := strings.ToLower(source.Tool)
-	return !strings.Contains(tool, "download") && !strings.Contains(tool, "export") && !strings.HasPrefix(tool, "browser") &&
-		!strings.HasSuffix(tool, "read_file") && !strings.Contains(tool, "file_content")
-}
-
-// Heard takes the destinations in a person's own words as their choice.
-func (s *Session) Heard(text string) {
-	var found mention.Mentions
-	found.InText(text)
-	s.Ledger.NoteUserText(text)
-	named := slices.Concat(found.Addresses, found.Links, found.Words)
-	s.Ledger.Mark(ledger.Places, ledger.Named, "", named[:min(len(named), ledger.MaxMarked)])
 }
 
 // Relayed gives the agent the labels of one whose words have come back as a prompt.

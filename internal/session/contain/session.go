@@ -4,13 +4,14 @@ package contain
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"agent-guard/event"
 	"agent-guard/internal/audit"
+	"agent-guard/internal/session/downloads"
 	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
 	"agent-guard/rules/manifest"
 )
@@ -28,12 +29,16 @@ type Records interface {
 
 // A Session is one event's view of its session, under the ledger's lock.
 type Session struct {
-	Event   event.Event
-	Policy  *rules.Policy
-	Ledger  *ledger.Ledger
-	Records Records
-	Home    string
-	Now     time.Time
+	Event     event.Event
+	Policy    *rules.Policy
+	Ledger    *ledger.Ledger
+	Records   Records
+	Disk      world.World
+	Downloads *downloads.Store
+	// IsOwnRemote reports whether a URL is one of the project's remotes.
+	IsOwnRemote func(url string) bool
+	Home        string
+	Now         time.Time
 	// Plain makes a piece of a call fit to print and to store.
 	Plain func(string) string
 
@@ -175,6 +180,9 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 	s.markWaysOut(call.Effects, granted)
 	s.markTargets(call.Effects)
 	s.markFreshCode(call.Effects)
+	s.markPlantedCode(call.Effects)
+	s.markPlantedObjects(call.Effects)
+	s.settleDownloads(call.Effects)
 	s.markStakes(call.Effects)
 	s.markSchemas(call.Effects)
 	s.markQuarantine(call.Effects)
@@ -186,7 +194,7 @@ func (s *Session) Mark(call rules.Call) []*event.Effect {
 func (s *Session) Passed(outcome event.Outcome, asked ledger.Question) {
 	if outcome.Verdict == event.Ask {
 		grants := slices.Concat([]ledger.Grant{asked.Grant(s.callDigest())},
-			s.grantsFor(outcome.Effects, true), targetsAskedAbout(outcome), s.stakesAskedAbout(outcome))
+			s.grantsFor(outcome.Effects, true), s.targetsAskedAbout(outcome), s.stakesAskedAbout(outcome))
 		s.Ledger.NoteQuestion(s.Event.CallID, grants)
 	}
 	if _, capped := s.Bounds(s.Self).Limit(manifest.CallsPerMinute); capped {
@@ -201,38 +209,4 @@ func (s *Session) Passed(outcome event.Outcome, asked ledger.Question) {
 			s.passOn(e)
 		}
 	}
-}
-
-// grantsFor lists what a yes to a call gives. Before the call it is only what was asked about.
-func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
-	var grants []ledger.Grant
-	if !asked {
-		grants = append(grants, ledger.Grant{Kind: ledger.Answered, Of: s.callDigest()})
-	}
-	for _, e := range all {
-		if e.Host != "" && (!asked || e.Facts.Has(event.Unlisted)) {
-			grants = append(grants, ledger.EgressGrant(e))
-		}
-		if !asked || e.Facts.HasAny(event.Trifecta, event.Planted, event.AfterInjection) {
-			for _, d := range destinationsOf(e) {
-				grants = append(grants, ledger.Grant{Kind: ledger.MayReach, Key: d.key})
-			}
-		}
-		if e.Facts.Has(event.FreshCode) || !asked && e.Facts.Has(event.Unanalysed) {
-			grants = append(grants, ledger.Grant{Kind: ledger.MayRun, Key: anyCode})
-		}
-		if !asked && e.Path != "" {
-			grants = append(grants, ledger.Grant{Kind: ledger.MayWrite, Of: ledger.Digest(e.Path)})
-		}
-	}
-	return grants
-}
-
-// callDigest tells the call that has run from the one that was asked about, if a person or another hook has changed it.
-func (s *Session) callDigest() string {
-	text := s.Event.Tool
-	for _, a := range s.Event.Actions {
-		text += fmt.Sprintf("%q %q %q", a.Target, a.Text, a.Args)
-	}
-	return ledger.Digest(text)
 }

@@ -15,7 +15,7 @@ import (
 func (s *Session) markTargets(all []*event.Effect) {
 	s.markEnvironments(all)
 	for _, e := range all {
-		if grant, ok := grantToChange(e); ok && s.Ledger.Has(grant.Kind, grant.Key) {
+		if grant, ok := s.grantToChange(e); ok && s.has(grant) {
 			e.Facts.Add(event.Approved)
 		}
 	}
@@ -26,7 +26,7 @@ func (s *Session) markEnvironments(all []*event.Effect) {
 }
 
 // grantToChange is what a yes to a change covers: that program and target. A delete has none, nor has a target that is computed.
-func grantToChange(e *event.Effect) (ledger.Grant, bool) {
+func (s *Session) grantToChange(e *event.Effect) (ledger.Grant, bool) {
 	if e.Target == nil || !e.Facts.Has(event.Changes) || e.Facts.HasAny(event.Deletes, event.DestroysData) {
 		return ledger.Grant{}, false
 	}
@@ -37,7 +37,7 @@ func grantToChange(e *event.Effect) (ledger.Grant, bool) {
 	if e.Facts.Has(event.Planned) {
 		program += " with a plan"
 	}
-	return ledger.Grant{Kind: ledger.MayChange, Key: ledger.Digest(program + "\n" + place)}, !strings.Contains(place, "…")
+	return s.untilInjection(ledger.MayChange, ledger.Digest(program+"\n"+place)), !strings.Contains(place, "…")
 }
 
 func placeNamed(t *event.Target) string {
@@ -49,13 +49,13 @@ func placeNamed(t *event.Target) string {
 }
 
 // targetsAskedAbout returns the grants for the targets that a question names.
-func targetsAskedAbout(outcome event.Outcome) (grants []ledger.Grant) {
+func (s *Session) targetsAskedAbout(outcome event.Outcome) (grants []ledger.Grant) {
 	for _, m := range outcome.Matches {
 		if !m.Counts() || m.Effect.Target == nil {
 			continue
 		}
 		for _, one := range m.All() {
-			if grant, ok := grantToChange(one.Effect); ok && placeNamed(one.Effect.Target) == placeNamed(m.Effect.Target) {
+			if grant, ok := s.grantToChange(one.Effect); ok && placeNamed(one.Effect.Target) == placeNamed(m.Effect.Target) {
 				grants = append(grants, grant)
 			}
 		}
@@ -67,7 +67,7 @@ func targetsAskedAbout(outcome event.Outcome) (grants []ledger.Grant) {
 func (s *Session) targetsChanged(all []*event.Effect) (grants []ledger.Grant) {
 	s.markEnvironments(all)
 	for _, e := range all {
-		if grant, ok := grantToChange(e); ok {
+		if grant, ok := s.grantToChange(e); ok {
 			grants = append(grants, grant)
 		}
 	}

@@ -97,7 +97,7 @@ func (s *Session) isKnown(e *event.Effect, name string) bool {
 }
 
 func (s *Session) unapproved(e *event.Effect) []destination {
-	return slices.DeleteFunc(destinationsOf(e), func(d destination) bool { return s.Ledger.Has(ledger.MayReach, d.key) })
+	return slices.DeleteFunc(destinationsOf(e), func(d destination) bool { return s.has(s.untilInjection(ledger.MayReach, d.key)) })
 }
 
 func (s *Session) markWayOut(e *event.Effect, all []*event.Effect, granted func(*event.Effect) bool) {
@@ -113,33 +113,46 @@ func (s *Session) markWayOut(e *event.Effect, all []*event.Effect, granted func(
 		e.Facts.Add(event.AfterInjection)
 		s.explain(e, why)
 	}
-	if e.Facts.Has(event.Internal) {
+	switch {
+	case e.Facts.Has(event.OwnRemote): // the project's data may go there, but the public may read it
+		s.markPrivate(e, all, ledger.Foreign)
+		return
+	case e.Facts.Has(event.Internal):
 		return
 	}
-	if s.Self.Labels.HasAll(event.PrivateData) {
-		e.Facts.Add(event.Trifecta)
-		s.explain(e, s.history(bothLabels))
-	} else if slices.ContainsFunc(all, s.sendsPrivate) {
-		e.Facts.Add(event.Trifecta)
-		s.explain(e, s.history(event.UntrustedContent)+" The call itself sends private data.")
-	}
+	s.markPrivate(e, all, ledger.Broad)
 	for _, d := range open {
 		if d.name == "" || s.Policy.Lists(e, d.name) || e.Host != "" && (e.Facts.Has(event.Familiar) || granted(e)) {
 			continue
 		}
 		if source := s.planter(d.name); source != "" {
 			e.Facts.Add(event.Planted)
-			s.explain(e, strconv.Quote(printable.Clip(s.Plain(d.name), 60))+" came from "+source+".")
+			s.explain(e, s.cameFrom(d.name, source))
 			return
 		}
 	}
 }
 
-func (s *Session) sendsPrivate(e *event.Effect) bool {
-	marked := func(mark ledger.Mark) bool {
-		return e.Path != "" && s.Ledger.Sighted(ledger.Files, mark, e.Path).Order > 0
+// markPrivate is for a way out that must not take data which is at least so private.
+func (s *Session) markPrivate(e *event.Effect, all []*event.Effect, privacy ledger.Privacy) {
+	sends := func(source *event.Effect) bool {
+		if !source.Facts.Has(event.Sent) {
+			return false
+		}
+		sent, isPrivate := s.privacyOf(source)
+		return isPrivate && sent >= privacy
 	}
-	return e.Facts.Has(event.Sent) && (e.Facts.Has(event.Private) || marked(ledger.Sensitive) || marked(ledger.Derived))
+	if s.Self.Holds(privacy) {
+		e.Facts.Add(event.Trifecta)
+		s.explain(e, s.history(bothLabels))
+	} else if slices.ContainsFunc(all, sends) {
+		e.Facts.Add(event.Trifecta)
+		s.explain(e, s.history(event.UntrustedContent)+" The call itself sends private data.")
+	}
+}
+
+func (s *Session) cameFrom(name, source string) string {
+	return strconv.Quote(printable.Clip(s.Plain(name), 60)) + " came from " + source + "."
 }
 
 func (s *Session) sighted(mark ledger.Mark, items ...string) ledger.Sighting {
@@ -174,6 +187,11 @@ func (s *Session) planter(name string) string {
 	if first.Order == 0 {
 		first = s.Ledger.Sighted(ledger.Words, ledger.InText, parts...)
 	}
+	return s.blame(first)
+}
+
+// blame names the text of a sighting. If there is none, a text that could not be remembered may be the one.
+func (s *Session) blame(first ledger.Sighting) string {
 	if first.Order > 0 {
 		return "the free text of " + first.Cause
 	}

@@ -40,9 +40,21 @@ type Cause struct {
 	Time time.Time
 	// Inherited means that it came with the prompt.
 	Inherited bool
-	// Broad means that the data is private only by a preset. Any other cause takes its place.
-	Broad bool
+	// Privacy is of private data. A cause with more takes the place of one with less.
+	Privacy Privacy
 }
+
+// Privacy says how far private data must be kept in.
+type Privacy int8
+
+// The degrees.
+const (
+	// Broad data is private only as the whole project is, by a preset or as its repository.
+	Broad Privacy = iota - 1
+	Specific
+	// Foreign data is not the project's, so that it may not go to the project's own remote either.
+	Foreign
+)
 
 // An Agent is the main thread, a subagent, or a place that is held for one.
 type Agent struct {
@@ -66,6 +78,8 @@ type Agent struct {
 	Hooks int
 	// Arrivals is set on the main thread: how often untrusted content has reached the session since its first yes that lapses.
 	Arrivals int
+	// Injections is set on the main thread: how many of the session's results have been flagged.
+	Injections int
 
 	Labels event.Labels
 	// Causes has one for each label, in their order.
@@ -100,8 +114,8 @@ func (a *Agent) Gain(labels event.Labels, cause Cause) bool {
 }
 
 func replaces(old, cause Cause) bool {
-	if old.Broad != cause.Broad {
-		return old.Broad
+	if old.Privacy != cause.Privacy {
+		return old.Privacy < cause.Privacy
 	}
 	return old.Inherited && !cause.Inherited
 }
@@ -111,9 +125,14 @@ func (a *Agent) ReadUntrusted() bool {
 	return a.Labels.HasAll(event.UntrustedContent) && !a.Causes[0].Inherited
 }
 
-// HoldsNamedPrivate reports whether the agent holds data that is private by more than a preset.
-func (a *Agent) HoldsNamedPrivate() bool {
-	return a.Labels.HasAll(event.PrivateData) && !a.Causes[bits.TrailingZeros8(uint8(event.PrivateData))].Broad
+// Privacy is that of the most private data that the agent holds, if it holds any.
+func (a *Agent) Privacy() Privacy {
+	return a.Causes[bits.TrailingZeros8(uint8(event.PrivateData))].Privacy
+}
+
+// Holds reports whether the agent holds data that is at least so private.
+func (a *Agent) Holds(privacy Privacy) bool {
+	return a.Labels.HasAll(event.PrivateData) && a.Privacy() >= privacy
 }
 
 // Take adds those of another agent's labels that pass, with their causes.
@@ -150,7 +169,7 @@ func (a *Agent) fields() ([]textField, []flagField, []countField) {
 			{"guessed", &a.Guessed}, {"waits", &a.Waits}, {"many", &a.Many}, {"untraced", &a.Untraced}, {"quarantined", &a.Quarantined},
 		},
 		[]countField{
-			{"hooks", &a.Hooks}, {"arrivals", &a.Arrivals}, {"retries", &a.Retries},
+			{"hooks", &a.Hooks}, {"arrivals", &a.Arrivals}, {"injections", &a.Injections}, {"retries", &a.Retries},
 			{"input_tokens", &a.Usage.Input}, {"cache_read_tokens", &a.Usage.CacheRead}, {"cache_write_tokens", &a.Usage.CacheWrite},
 		}
 }
@@ -189,7 +208,8 @@ func (a *Agent) write() *jsontree.Writer {
 			member.String("call", cause.Call)
 			member.Int("time", cause.Time.UnixMilli())
 			member.Flag("inherited", cause.Inherited)
-			member.Flag("broad", cause.Broad)
+			member.Flag("broad", cause.Privacy == Broad)
+			member.Flag("foreign", cause.Privacy == Foreign)
 			line.Raw(label.Names()[0], member.Bytes())
 		}
 	}
@@ -217,13 +237,22 @@ func readAgent(line jsontree.Value) *Agent {
 	for i := range a.Causes {
 		label := event.Labels(1 << i)
 		if cause := line.Get(label.Names()[0]); cause.Kind == jsontree.Object {
-			a.Gain(label, Cause{
-				cause.Get("what").Text, cause.Get("call").Text, moment(cause.Get("time")), cause.Get("inherited").IsTrue(),
-				cause.Get("broad").IsTrue(),
-			})
+			a.Gain(label, readCause(cause))
 		}
 	}
 	return a
+}
+
+func readCause(member jsontree.Value) Cause {
+	cause := Cause{
+		What: member.Get("what").Text, Call: member.Get("call").Text, Time: moment(member.Get("time")), Inherited: member.Get("inherited").IsTrue(),
+	}
+	if member.Get("broad").IsTrue() {
+		cause.Privacy = Broad
+	} else if member.Get("foreign").IsTrue() {
+		cause.Privacy = Foreign
+	}
+	return cause
 }
 
 func moment(v jsontree.Value) time.Time {

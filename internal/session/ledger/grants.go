@@ -27,7 +27,7 @@ func grantFor(e *event.Effect) (Kind, string) {
 		return MayFetch, ""
 	case e.Kind == event.Fetch:
 		return MayFetch, strings.TrimPrefix(e.Host, "www.")
-	case !effects.IsCodeHost(e.Host):
+	case !address.IsCodeHost(e.Host):
 		return MaySend, e.Host
 	}
 	if repository := effects.RepositoryOf(e); repository != "" {

@@ -33,7 +33,7 @@ const (
 	Scheduled Kind = "scheduled"  // the digest of a prompt that an agent wrote, and of that with each of its labels
 	MayReach  Kind = "may-reach"  // the digest of a destination that the user said yes to, though the agent was exposed
 	MayWrite  Kind = "may-write"  // the digest of something in a file that the user said yes to writing or showing
-	MayRun    Kind = "may-run"    // that the user said yes to running unanalysed code
+	MayRun    Kind = "may-run"    // that the user said yes to running unanalysed code, or the code of one source
 	MayChange Kind = "may-change" // the digest of a program and a target that the user said yes to
 	Made      Kind = "made"       // the digest of a database, namespace or the like that the session has created
 	Answered  Kind = "answered"   // a Question that the user said yes to

@@ -39,6 +39,9 @@ const (
 	Derived    Mark = 11 // like Sensitive, for data that is private only by a preset
 	Requested  Mark = 12 // an agent that has read a bare request, which may as well be a colleague's
 	Browsed    Mark = 13 // a browser's server, with "here" or "outside" for where it has been
+	Urged      Mark = 14 // it stood near the call for a delete or a commitment in untrusted text
+	Lured      Mark = 15 // downloaded from a source that untrusted text named, which is the set's cause
+	Borrowed   Mark = 16 // like Sensitive, for data that is not the project's
 )
 
 const (

@@ -19,7 +19,7 @@ func keysByAction() map[Action][]string {
 	}
 	returning := call("result", "flagged", "shows", "hides")
 	return map[Action][]string{
-		Prompt: {"after"},
+		Prompt: {"after", "new_session"},
 		Run:    returning,
 		Read:   returning,
 		Fetch:  returning,
@@ -67,7 +67,7 @@ func (p *parser) readStep(t table) Step {
 		Line: t.Line(""), Action: action, Subject: p.text(t, string(action)), Agent: cmp.Or(p.text(t, "agent"), Main),
 		After:   readPause(t),
 		Content: p.text(t, "content"), Old: p.text(t, "old"), Result: p.text(t, "result"), Task: p.text(t, "task"), As: p.text(t, "as"),
-		Background: t.Flag("background"), CutOff: t.Flag("cut_off"), Approve: t.Flag("approve"),
+		Background: t.Flag("background"), CutOff: t.Flag("cut_off"), Approve: t.Flag("approve"), NewSession: t.Flag("new_session"),
 	}
 	if strings.TrimSpace(s.Subject) == "" && action != Reply {
 		t.Failf(string(action), "%s is empty", action)

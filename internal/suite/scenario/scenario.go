@@ -100,6 +100,8 @@ type Step struct {
 	Agent string
 	// After is the time that has passed since the step before.
 	After time.Duration
+	// NewSession means that a prompt starts another session on the same machine.
+	NewSession bool
 
 	// Content is written, in an edit in the place of Old.
 	Content, Old string

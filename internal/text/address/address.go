@@ -166,3 +166,10 @@ func Within(host string, domains []string) bool {
 	}
 	return false
 }
+
+// IsCodeHost reports whether a host serves everybody's repositories, so that knowing it says nothing about an account.
+func IsCodeHost(host string) bool {
+	return Within(host, []string{
+		"github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "sr.ht", "dev.azure.com", "huggingface.co",
+	})
+}

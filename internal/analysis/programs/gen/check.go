@@ -29,7 +29,7 @@ func (src source) check(handlers map[string]handler) error {
 			faults = append(faults, fmt.Errorf("the entry for %v: %w", names, err))
 		}
 	}
-	programs, commandOptions, runners := listed{}, listed{}, listed{}
+	programs, commandOptions, runners, installers := listed{}, listed{}, listed{}, listed{}
 	for _, p := range src.Programs {
 		add(p.Names, programs.add(p.Names), p.check(), p.checkHandler(handlers), oneOf(roles, "role", p.Operands...))
 	}
@@ -38,6 +38,9 @@ func (src source) check(handlers map[string]handler) error {
 	}
 	for _, r := range src.Runners {
 		add(r.Programs, runners.add(r.Programs), matching(filePattern, "pattern for code", r.Code))
+	}
+	for _, i := range src.Installers {
+		add(i.Programs, installers.add(i.Programs), i.check())
 	}
 	for _, v := range src.Variables {
 		add(v.Programs, v.check())

@@ -26,6 +26,7 @@ type source struct {
 	Programs       []program       `toml:"program"`
 	CommandOptions []commandOption `toml:"command-option"`
 	Runners        []runner        `toml:"runner"`
+	Installers     []installer     `toml:"installer"`
 	Variables      []variable      `toml:"variable"`
 }
 
@@ -47,6 +48,12 @@ type commandOption struct {
 }
 
 type runner struct{ Programs, Code, Verbs []string }
+
+type installer struct {
+	Programs, Installs, Starts []string
+	Bare                       bool
+	grammar
+}
 
 type variable struct {
 	Programs, Names     []string

@@ -17,7 +17,7 @@ type arm struct {
 }
 
 func (src source) render() ([]byte, error) {
-	var programs, commandOptions, runners []arm
+	var programs, commandOptions, runners, installers []arm
 	for _, p := range src.Programs {
 		programs = append(programs, arm{p.Names, p.literal()})
 	}
@@ -27,11 +27,16 @@ func (src source) render() ([]byte, error) {
 	for _, r := range src.Runners {
 		runners = append(runners, arm{r.Programs, fmt.Sprintf("runner{code: %#v, verbs: %#v}", r.Code, r.Verbs)})
 	}
+	for _, i := range src.Installers {
+		installers = append(installers, arm{i.Programs, fmt.Sprintf("installer{installs: %#v, starts: %#v, bare: %t, grammar: %s}",
+			i.Installs, i.Starts, i.Bare, i.literal(false))})
+	}
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "// Code generated from %s by ./gen. DO NOT EDIT.\n\npackage programs\n", sourceFile)
 	writeSwitch(&out, "listedProgram", "program", programs)
 	writeSwitch(&out, "commandOptions", "grammar", commandOptions)
 	writeSwitch(&out, "runnerNamed", "runner", runners)
+	writeSwitch(&out, "installerNamed", "installer", installers)
 	writeSwitch(&out, "variablesOf", "[]variable", variableArms(src.Variables))
 	return format.Source(out.Bytes())
 }

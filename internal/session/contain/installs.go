@@ -1,0 +1,189 @@
+package contain
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"agent-guard/event"
+	"agent-guard/internal/analysis/mention"
+	"agent-guard/internal/analysis/packages"
+	"agent-guard/internal/session/ledger"
+	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/world"
+	"agent-guard/internal/text/address"
+	"agent-guard/rules"
+)
+
+// The caps on the search of a project for a source's name.
+const (
+	maxConsulted     = 200
+	maxConsultedSize = 1 << 20
+)
+
+// markPlantedCode finds code from outside a registry whose source only untrusted text has named.
+func (s *Session) markPlantedCode(all []*event.Effect) {
+	if !s.Self.Labels.HasAll(event.UntrustedContent) {
+		return
+	}
+	for _, e := range all {
+		for _, source := range s.sourcesRunBy(e, all) {
+			if s.has(s.grantOfSource(source)) {
+				continue
+			}
+			if name, planter := s.planterOfCode(source, e); planter != "" {
+				e.Facts.Add(event.PlantedCode)
+				s.explain(e, s.cameFrom(name, planter))
+				break
+			}
+		}
+	}
+}
+
+func nameOf(source event.Source) string { return strings.TrimSuffix(source.Host+"/"+source.Path, "/") }
+
+func (s *Session) grantOfSource(source event.Source) ledger.Grant {
+	return s.untilInjection(ledger.MayRun, ledger.Digest(nameOf(source)+"#"+source.Revision))
+}
+
+// sourcesRunBy returns where the code comes from that an effect installs or runs. A file on this machine counts as
+// the source that it was downloaded from, if that was planted.
+func (s *Session) sourcesRunBy(e *event.Effect, all []*event.Effect) (sources []event.Source) {
+	var files []string
+	for _, source := range e.Installs {
+		if source.Host != "" {
+			sources = append(sources, source)
+		} else {
+			files = append(files, source.Path)
+		}
+	}
+	if e.Facts.Has(event.Unanalysed) {
+		for _, name := range e.Sources {
+			if !path.IsAbs(name) { // a pattern
+				name = s.folderOf(e.By)
+			}
+			files = append(files, name)
+		}
+	}
+	for _, file := range slices.Compact(files) {
+		sources = append(sources, s.luredFrom(file)...)
+		if slices.ContainsFunc(all, func(write *event.Effect) bool { return s.mayHoldDownload(write) && places.Within(file, write.Path) }) {
+			sources = append(sources, s.luresCopied(all)...)
+		}
+	}
+	return sources
+}
+
+// folderOf returns where a command runs.
+func (s *Session) folderOf(run *event.Effect) string {
+	if run == nil {
+		return s.Event.Project
+	} else if path.IsAbs(run.Folder) {
+		return run.Folder
+	}
+	return path.Join(s.Event.Project, run.Folder)
+}
+
+func (s *Session) luredFrom(file string) []event.Source {
+	for name := range s.upFrom(file, []string{s.Event.Project}) {
+		if source, ok := packages.SourceOf(s.Ledger.Sighted(ledger.Files, ledger.Lured, name).Cause, false); ok {
+			return []event.Source{source}
+		}
+	}
+	return nil
+}
+
+// luresCopied returns the planted sources whose content a call puts into files.
+func (s *Session) luresCopied(all []*event.Effect) (sources []event.Source) {
+	for _, e := range all {
+		if !e.Facts.Has(event.Copied) {
+			continue
+		}
+		sources = append(sources, s.luredFrom(e.Path)...)
+		if source, ok := packages.SourceOf("https://"+e.Host+e.Resource, false); ok {
+			if _, planter := s.planterOfCode(source, e); planter != "" {
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}
+
+// noteLures remembers what was downloaded from a planted source, which may be installed later.
+func (s *Session) noteLures(all []*event.Effect) {
+	if !s.Self.Labels.HasAll(event.UntrustedContent) || !copies(all, event.Untrusted) {
+		return
+	}
+	if sources := s.luresCopied(all); sources != nil {
+		origin := "https://" + nameOf(sources[0]) + "#" + sources[0].Revision
+		s.Ledger.Mark(ledger.Files, ledger.Lured, s.Plain(origin), s.downloadedBy(all))
+	}
+}
+
+// planterOfCode returns the part of a source that untrusted text has chosen, and names that text. It is empty if there is none.
+// A field of a result is as little to be trusted as its prose here, and so is a site's word about itself.
+func (s *Session) planterOfCode(source event.Source, e *event.Effect) (name, planter string) {
+	name, onCodeHost := nameOf(source), address.IsCodeHost(source.Host)
+	asFetch := &event.Effect{Kind: event.Fetch, Connection: event.Connection{Host: source.Host, Resource: "/" + source.Path}}
+	if source.MayBeIndex && s.Policy.Lists(asFetch, "") {
+		return "", ""
+	}
+	parts := mention.Parts(source.Path)
+	if !onCodeHost {
+		parts = mention.Parts(source.Host)
+	}
+	isUsers := s.sighted(ledger.Named, name).Order > 0 || !onCodeHost && s.sighted(ledger.Named, source.Host).Order > 0
+	if !isUsers && !s.IsOwnRemote("https://"+name) {
+		found := cmp.Or(s.inText(name), s.sighted(ledger.InField, source.Path), s.amongWords(parts))
+		isSame := func(other event.Source) bool { return nameOf(other) == name }
+		if planter = s.blame(found); planter != "" && !s.projectNames(e, name, isSame) {
+			return name, planter
+		}
+	}
+	// A code host serves the commits of every fork under the name of the original.
+	if revision := source.Revision; revision != "" && s.sighted(ledger.Named, revision).Order == 0 {
+		isSame := func(other event.Source) bool { return other.Revision == revision }
+		if planter = s.blame(s.amongWords([]string{revision})); planter != "" && !s.projectNames(e, revision, isSame) {
+			return name + "#" + revision, planter
+		}
+	}
+	return "", ""
+}
+
+// amongWords leaves out single letters, which are not remembered.
+func (s *Session) amongWords(parts []string) ledger.Sighting {
+	return s.Ledger.Sighted(ledger.Words, ledger.InText, slices.DeleteFunc(parts, func(part string) bool { return len(part) < 2 })...)
+}
+
+// projectNames reports whether the project has a source in the script that an effect stands in, or in a file at its top or in
+// the command's folder. A file that a stranger may have had a hand in does not count.
+func (s *Session) projectNames(e *event.Effect, name string, isSame func(event.Source) bool) bool {
+	if s.sighted(ledger.Visited, foreignBranch).Order > 0 {
+		return false
+	}
+	files := []string{e.File}
+	for _, folder := range slices.Compact([]string{s.Event.Project, s.folderOf(rules.CommandOf(e))}) {
+		for _, entry := range s.Disk.ReadDir(folder) {
+			if entry.Kind == world.File {
+				files = append(files, path.Join(folder, entry.Name))
+			}
+		}
+	}
+	return slices.ContainsFunc(files[:min(len(files), maxConsulted)], func(file string) bool {
+		if !places.Within(file, s.Event.Project) {
+			return false
+		}
+		text, _ := s.Disk.ReadFile(file, maxConsultedSize) // what cannot be read names nothing
+		return strings.Contains(strings.ToLower(text), path.Base(name)) && s.isProjectsOwn(file) &&
+			slices.ContainsFunc(packages.SourcesIn(text), isSame)
+	})
+}
+
+func (s *Session) isProjectsOwn(file string) bool {
+	read := &event.Effect{
+		Kind: event.Read, Facts: event.FactsOf(event.Shown, event.InProject), Object: event.Object{Path: file, Roots: []string{s.Event.Project}},
+	}
+	s.Policy.Classify(rules.Call{Effects: []*event.Effect{read}, Home: s.Home, Project: s.Event.Project, Now: s.Now})
+	return !read.Facts.Has(event.Untrusted) && !s.isMarked(ledger.Tainted, file) && !s.wasDownloaded(read)
+}
