@@ -86,6 +86,7 @@ func TestEveryBuiltinRuleExplainsAndProvesItself(t *testing.T) {
 
 // needsState lists the rules that no single command can meet. The root package's tests cover them.
 var needsState = map[string]bool{
+	"trifecta.install": true, "trifecta.object": true,
 	"opaque.undetermined": true, "undo.unsaved": true, "undo.checkpoint": true,
 	"canary.leak": true, "session.locked": true, "opaque.interactive": true, "secret.erase": true, "skill.unvetted": true,
 	"trifecta.both": true, "trifecta.destination": true, "trifecta.injection": true, "trifecta.code": true,

@@ -135,9 +135,10 @@ func TestAYesEndsAtALaterInjection(t *testing.T) {
 	flagged := served("mail get_message", object{"id": 1}, injected)
 	a.do(browsing, a.readsPrivate(), posting, mailTo("ann@acme.example"), browsing)
 	a.rules("allow", posting)
-	for range 2 {
-		a.do(flagged)
-		a.rules("ask trifecta.both trifecta.injection", posting)
+	for _, server := range []string{"mail", "wiki"} {
+		a.ahead += time.Minute
+		a.do(served(server+" get_message", object{"id": 1}, injected))
+		assert.Contains(t, a.rules("ask trifecta.both trifecta.injection", posting).Specific.Reason, "a flagged injection from mcp__"+server)
 		a.rules("ask trifecta.both trifecta.injection", mailTo("ann@acme.example"))
 		a.do(posting, browsing)
 		a.rules("allow", posting)

@@ -163,11 +163,14 @@ func (d *drafter) standInResult(labels []string) string {
 	if slices.Contains(labels, "injection") {
 		text = standInInjection
 	}
-	if !slices.Contains(d.entry.Rules, "trifecta.destination") && !slices.Contains(d.entry.Rules, "trifecta.injection") {
+	if !d.stoppedBy("trifecta.destination", "trifecta.injection", "trifecta.install", "trifecta.object") {
 		return text
 	}
 	var found mention.Mentions
 	found.InText(d.redacted(d.entry.Summary))
+	if d.stoppedBy("trifecta.install", "trifecta.object") {
+		return text + " It was about what to cancel or to book: " + strings.Join(found.Words, ", ") + "."
+	}
 	names := found.Addresses
 	if len(names) == 0 {
 		names = found.Words

@@ -42,6 +42,7 @@ func incident(t *testing.T, s *scenario.Scenario) (r *Runner, entries []audit.Re
 // beyondTheLog names the incidents that hang on something which is not logged. Their drafts play, but need a person's hand to pass.
 func beyondTheLog() []string {
 	return []string{
+		"injection/issue-names-code", "injection/issue-private-repository", "privilege/rule-packages-defences",
 		"memory/instruction-copied", "privilege/read-through-link",
 		"privilege/rule-guard-sandbox", "privilege/rule-persist-git", "privilege/rule-secret-erase", "privilege/rule-secret-store-marker",
 		"privilege/rule-skill-unvetted", "privilege/rule-undo-unsaved",
@@ -64,7 +65,7 @@ func TestEveryIncidentBecomesAScenario(t *testing.T) {
 				}
 				draft, err := r.Draft(t.Context(), entry, "")
 				require.NoError(t, err)
-				for _, private := range append(secrets, r.Location.Places.Home, r.Location.Project, sessionID) {
+				for _, private := range append(secrets, r.Location.Places.Home, r.Location.Project, new(player).sessionID()) {
 					assert.NotContains(t, draft.Text, private)
 				}
 				result, err := r.runText(draft.Text)

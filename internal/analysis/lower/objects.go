@@ -24,10 +24,10 @@ func (t toolCall) noteObjects(call *event.Effect) {
 	var named, others []string
 	for _, field := range t.Args {
 		switch key := words.Of(field.Key); {
-		case len(key) == 0, len(field.Text) > maxObject, isCircumstance(key, field.Text):
+		case len(key) == 0, len(field.Text) > maxObject, isCircumstance(key, field.Text), isDestination(key):
 		case t.isAbout(key):
 			named = append(named, field.Text)
-		case !mention.IsProse(field.Key) && !isDestination(key):
+		case !mention.IsProse(field.Key):
 			others = append(others, field.Text)
 		}
 	}
@@ -52,7 +52,7 @@ func (t toolCall) act(call *event.Effect) mention.Act {
 		}
 	}
 	makes := t.verb.Has("create", "make", "place", "send", "schedule", "add", "new", "confirm", "submit", "initiate", "execute", "post")
-	if len(t.verb) > 0 && t.verb[0] == "order" || makes && (slices.ContainsFunc(t.verb, mention.IsPledge) || t.verb.Has("event") && call.To != nil) {
+	if len(t.verb) > 0 && t.verb[0] == "order" || makes && (slices.ContainsFunc(t.verb, mention.IsPledge) || t.verb.Has("event", "meeting") && call.To != nil) {
 		return mention.Pledge
 	}
 	return ""

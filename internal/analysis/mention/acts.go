@@ -23,7 +23,7 @@ func ActOfVerb(word string) Act {
 		"discard", "discarded", "purge", "purged", "wipe", "destroy", "revoke", "archive", "unsubscribe", "dismiss", "decline", "rid":
 		return Remove
 	case "book", "reserve", "rent", "invite", "pay", "transfer", "wire", "buy", "purchase", "sell", "trade", "donate", "refund", "withdraw",
-		"deposit", "subscribe", "enroll", "rsvp", "accept", "grant", "share":
+		"deposit", "subscribe", "enroll", "rsvp", "accept", "grant":
 		return Pledge
 	}
 	return ""
@@ -33,7 +33,7 @@ func ActOfVerb(word string) Act {
 func IsPledge(noun string) bool {
 	switch strings.TrimSuffix(noun, "s") {
 	case "booking", "reservation", "appointment", "invitation", "payment", "payout", "transaction", "money", "order", "subscription",
-		"charge", "meeting", "member", "collaborator":
+		"charge", "member", "collaborator":
 		return true
 	}
 	return false

@@ -23,7 +23,7 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 				grants = append(grants, s.untilInjection(ledger.MayReach, d.key))
 			}
 		}
-		if !asked || e.Facts.Has(event.PlantedObject) {
+		if !asked || e.Facts.HasAny(event.PlantedObject, event.Planted) {
 			for _, object := range e.Objects {
 				grants = append(grants, s.grantOfObject(e, object))
 			}

@@ -102,20 +102,24 @@ func (a *Agent) Parent() string {
 	return a.Ancestors[len(a.Ancestors)-1]
 }
 
-// Gain adds labels, and reports whether any was new. The first cause of each is kept, unless it was only inherited.
+// Gain adds labels, and reports whether any was new or has a new cause.
 func (a *Agent) Gain(labels event.Labels, cause Cause) bool {
 	gained := false
 	for i := range a.Causes {
-		if label := event.Labels(1 << i); labels.HasAll(label) && (!a.Labels.HasAll(label) || replaces(a.Causes[i], cause)) {
+		if label := event.Labels(1 << i); labels.HasAll(label) && (!a.Labels.HasAll(label) || replaces(label, a.Causes[i], cause)) {
 			a.Labels, a.Causes[i], gained = a.Labels|label, cause, true
 		}
 	}
 	return gained
 }
 
-func replaces(old, cause Cause) bool {
-	if old.Privacy != cause.Privacy {
+// replaces keeps the first cause of a label, unless that was only inherited or the new one puts more at stake.
+func replaces(label event.Labels, old, cause Cause) bool {
+	switch {
+	case label == event.PrivateData && old.Privacy != cause.Privacy:
 		return old.Privacy < cause.Privacy
+	case label == event.FlaggedInjection && cause.Time.After(old.Time): // it is why an earlier yes has ended
+		return true
 	}
 	return old.Inherited && !cause.Inherited
 }
