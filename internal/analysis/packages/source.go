@@ -45,7 +45,8 @@ func SourceOf(spec string, bare bool) (event.Source, bool) {
 		return inURL("ssh", "//"+prefix+"/"+after)
 	}
 	name := spec[strings.LastIndexByte(spec, '=')+1:]
-	if alias, aliased, ok := strings.Cut(strings.TrimPrefix(name, "@"), "@"); ok && !strings.Contains(alias, "#") && strings.Contains(aliased, "/") {
+	alias, aliased, _ := strings.Cut(strings.TrimPrefix(name, "@"), "@")
+	if !strings.Contains(alias, "#") && strings.Contains(aliased, "/") {
 		name = aliased
 	}
 	if owner, _, ok := strings.Cut(name, "/"); !bare || !ok || owner == "" || strings.ContainsAny(owner, ".@~:… ") || isArchive(name) {
