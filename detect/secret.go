@@ -15,6 +15,8 @@ const (
 	ruleGeneric    = "generic"
 	ruleNamedValue = "named-value"
 	ruleURL        = "url-password"
+	ruleConnection = "connection-password"
+	ruleConfig     = "config-password"
 )
 
 // Secrets finds credentials in text. It is safe for concurrent use.

@@ -21,6 +21,7 @@ const (
 	memberLink             // the name is another member of the same object, or another cell
 	spaceLink              // --name value, Bearer value
 	looseLink              // name := value, f("name", "value"), the name is value
+	listLink               // names: ["value", "value"]
 )
 
 // An assignment is a name and the value that follows it, in whatever syntax.
@@ -48,6 +49,11 @@ func (a *assignment) mayBeChosen() bool {
 	return a.link < looseLink
 }
 
+// mayBePassword is a quick test for the short values that can count outside a result.
+func (a *assignment) mayBePassword() bool {
+	return !allBytes(a.value, isLowerByte) && (containsAnyCase(a.name, "pass") || containsAnyCase(a.name, "pwd"))
+}
+
 func isUnlikeWord(v string) bool {
 	return len(v) >= 8 && anyByte(v, isDigitByte) || strings.Count(v, "-") >= 3
 }
@@ -64,14 +70,40 @@ func (s *secretScan) readAssignment(at int) (settled int) {
 	}
 	a.nameStart = spanBack(s.text, nameEnd, maxName, isNameByte)
 	a.name = trimGrepPrefix(s.text[a.nameStart:nameEnd])
+	if byteAt(s.text, a.start) == '[' && a.link < tagLink && s.readList(a) {
+		return nameEnd
+	}
+	a.skipBrace(s.text)
 	a.readValue(s.text)
-	if len(a.value) >= minRandom || s.inResult && len(a.value) >= minPassword && a.mayBeChosen() {
+	if len(a.value) >= minRandom || len(a.value) >= minPassword && (s.inResult && a.mayBeChosen() || a.mayBePassword()) {
 		s.judge(&a)
 	}
 	if len(a.value) > longRun && !strings.Contains(a.value, " ") {
 		return a.end() - longRun
 	}
 	return nameEnd
+}
+
+// maxListed is how many strings of a list are judged.
+const maxListed = 16
+
+// readList judges the strings of the list that is the value of a, as in "api_keys": [...], and reports whether it is one.
+func (s *secretScan) readList(a assignment) (isList bool) {
+	a.name, a.link = singular(a.name), listLink
+	next := a.start + 1
+	for range maxListed {
+		a.start = spanUpTo(s.text, next, maxName, func(c byte) bool { return c <= ' ' || c == ',' || isDigitByte(c) })
+		if !isQuoteByte(byteAt(s.text, a.start)) {
+			break
+		}
+		isList = true
+		a.readValue(s.text)
+		if len(a.value) >= minRandom {
+			s.judge(&a)
+		}
+		next = min(a.end()+1, len(s.text))
+	}
+	return isList
 }
 
 // startsField reports whether text[at:] is the next name=value of a log line, and so no value of the word before it.
@@ -95,122 +127,12 @@ func trimGrepPrefix(name string) string {
 
 func skipBlanks(text string, at int) int { return spanUpTo(text, at, maxName, isBlankByte) }
 
-// readLink reads from the end of the name to the start of the value.
-func (a *assignment) readLink(text string, at int) bool {
-	if a.quotedName = isQuoteByte(byteAt(text, at)); a.quotedName {
-		at++
-	}
-	at = spanUpTo(text, at, 2, func(c byte) bool { return c == ']' || c == '*' }) // env["KEY"], **key**
-	op := skipBlanks(text, at)
-	if op == len(text) {
-		return false
-	}
-	if a.start = valueField(text, op); a.start > 0 {
-		a.link, a.quotedName = colonLink, true
-		return true
-	}
-	size := 1
-	switch c, next := text[op], byteAt(text, op+1); {
-	case (c == '\n' || c == '\\' && op > at && next == '\n') && endsOption(text, at):
-		// A continued command, or its arguments a line each.
-		a.link, size = spaceLink, strings.IndexByte(text[op:], '\n')+1
-	case c == '=' && (next == '>' || next == '='), next == '=' && (c == ':' || c == '?'), c == next && (c == '|' || c == '?'):
-		a.link, size = looseLink, 2
-	case c == '=' && op == at:
-		a.link, a.start = tightLink, op+1
-		return true
-	case c == '=':
-		a.link = equalLink
-	case c == ':' && next != ':' && next != '/':
-		a.link = colonLink
-		if next == '*' && byteAt(text, op+2) == '*' {
-			size = 3
-		}
-	case c == '>' && op == at:
-		a.link = tagLink
-	case c == ',' && a.quotedName, c == '(' && isQuoteByte(next), c == '|':
-		a.link = looseLink
-	case hasAnyPrefix(text[op:], "is ", "is:", "to "):
-		a.link, size = looseLink, 3
-	case op > at:
-		a.link, size = spaceLink, 0
-	default:
-		return false
-	}
-	a.start = skipBlanks(text, op+size)
-	a.skipLineBreak(text)
-	a.skipType(text)
-	return true
-}
-
-func endsOption(text string, at int) bool {
-	return strings.HasPrefix(text[spanBack(text, at, maxName, isNameByte):at], "--")
-}
-
-// skipLineBreak moves to a value on the next line: a YAML block, or a long string that a formatter moved down.
-func (a *assignment) skipLineBreak(text string) {
-	if a.link != colonLink && a.link != equalLink {
-		return
-	}
-	block := spanUpTo(text, a.start, 2, func(c byte) bool { return c == '|' || c == '>' || c == '-' || c == '+' })
-	next := spanUpTo(text, block, 2, func(c byte) bool { return c == '\r' || c == '\n' })
-	if next == block {
-		return
-	}
-	next = skipLineNumber(text, next)
-	switch start := skipBlanks(text, next); {
-	case start == next:
-	case block > a.start && a.link == colonLink:
-		a.link, a.start = blockLink, start
-	case block > a.start || isQuoteByte(byteAt(text, start)):
-		a.link, a.start = looseLink, start
-	}
-}
-
-// skipLineNumber steps over the margin that cat -n or a file viewer puts before the line at text[at:].
-func skipLineNumber(text string, at int) int {
-	number := skipBlanks(text, at)
-	end := spanUpTo(text, number, 8, isDigitByte)
-	for _, mark := range [...]string{"\t", "→"} {
-		if end > number && strings.HasPrefix(text[end:], mark) {
-			return end + len(mark)
-		}
-	}
-	return at
-}
-
-// skipType steps over the type in `apiKey: string = "..."`.
-func (a *assignment) skipType(text string) {
-	if c := byteAt(text, a.start); c|0x20 != 's' && c != '&' {
-		return
-	}
-	for _, typed := range [...]string{"string = ", "String = ", "str = ", "&str = "} {
-		if strings.HasPrefix(text[a.start:], typed) {
-			a.link, a.start = looseLink, a.start+len(typed)
-		}
-	}
-}
-
-// valueField returns where the value begins if the name is itself a value, followed by a field called "value" as in
-// Kubernetes, ECS and .NET settings. Otherwise it returns 0.
-func valueField(text string, at int) int {
-	at = spanUpTo(text, at, maxName, func(c byte) bool { return c <= ' ' || c == ',' || c == '"' || isDigitByte(c) })
-	if !hasAnyPrefix(text[at:], "value", "Value") {
-		return 0
-	}
-	at += len("value")
-	if byteAt(text, at) == '"' {
-		at++
-	}
-	if c := byteAt(text, at); c != ':' && c != '=' {
-		return 0
-	}
-	return skipBlanks(text, at+1)
-}
-
 func (a *assignment) readValue(text string) {
-	if c := byteAt(text, a.start); (c == 'b' || c == 'r') && isQuoteByte(byteAt(text, a.start+1)) {
+	if isQuoteByte(byteAt(text, a.start+1)) && strings.IndexByte("bruL@", text[a.start]) >= 0 {
 		a.start++
+	}
+	if strings.HasPrefix(text[a.start:], `"""`) {
+		a.start += 2
 	}
 	quote := byteAt(text, a.start)
 	if a.quoted = isQuoteByte(quote); a.quoted {
@@ -250,13 +172,19 @@ func isInlineValueByte(c byte) bool {
 
 // skipScheme steps over the word that comes first in an Authorization header.
 func (a *assignment) skipScheme(text string) {
-	end := spanUpTo(text, a.start, 7, isLetterByte)
+	end := spanUpTo(text, a.start, 12, isLetterByte)
 	if byteAt(text, end) != ' ' {
 		return
 	}
 	switch text[a.start:end] {
 	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "Key", "OAuth", "SSWS":
 		a.start = end + 1
+	default:
+		// Any service may have a scheme of its own. After some, such as Digest, come fields.
+		if end > a.start && a.link == colonLink && strings.EqualFold(a.name, "authorization") && !startsField(text, end+1) &&
+			spanUpTo(text, end+1, 20, isInlineValueByte) == end+21 {
+			a.start = end + 1
+		}
 	}
 }
 

@@ -40,6 +40,7 @@ func BenchmarkSecretsInHostileText(b *testing.B) {
 	for _, piece := range []string{
 		"eyJ", "-eyJaaaaaaaa", "glpat-", "sk-proj-", "pwd=", "token=a ", `password:"`, "key", "aws ", "aws", "://a:", "postgres://a:b/", "cookie:a=",
 		"-----BEGIN PRIVATE" + " KEY-----", "-----END PRIVATE" + " KEY-----\n", "-u a:", "%41", `\\`, "41 ", "4141", "QUFB", "QUFBQUFBQUFBQUFB\n", "sntrys_", "ghs_1_eyJ", "dp.st.", "DB_PASS=hunter2x\n",
+		"pwd=Plum7731! ", "a:b@tcp(", ":5432:", `api_key:["`, "snyk ", `"token" {`, ":thin:",
 		`{"pwd":"hunter2x",`, " pwd: \"hunter2x\"\n", tokentest.Random(" apiKey: AIza{alnum 35}\n", 1), tokentest.Random(" token: {hex 32}\n", 1),
 	} {
 		for name, size := range map[string]int{"100K": resultSize, "1M": 1 << 20} {

@@ -34,7 +34,7 @@ func (s *secretScan) inData(a *assignment) bool {
 		return endsLine && (strings.Contains(head, "machine ") && strings.Contains(head, "login ") ||
 			isUnlikeWord(a.value) && !touchesMarker(s.text, a.nameStart, a.start) && startsDataLine(s.text, a.nameStart) &&
 				classifyName(a.name) == passwordName)
-	case a.link == looseLink:
+	case a.link >= looseLink:
 		return false
 	case a.link == tagLink:
 		return before == '<' && strings.HasPrefix(s.text[end:], "</")

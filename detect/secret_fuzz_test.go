@@ -29,7 +29,9 @@ func TestSplicedSyntax(t *testing.T) {
 	t.Parallel()
 	key := strings.Split(tokentest.Token("pem-rsa", 0), "\n")
 	pieces := append(strings.Fields(`password token key KEY pwd API_KEY secret aws cookie Bearer value is string postgres :// @ : = " ' > < / \
-		, ; ( [ ] { * | - _ . $ % & ? # m 12 hunter2x a.b \n \" %3D \u0041 eyJ [REDACTED:x] →`),
+		, ; ( [ ] { * | - _ . $ % & ? # m 12 hunter2x a.b \n \" %3D \u0041 eyJ [REDACTED:x] →
+		@tcp( :thin: :5432: host= </key> <string> [] """ <- :- api_keys snyk Authorization Plum7731! user`),
+		"IDENTIFIED BY ", "machine a.b login me ", " default ", tokentest.Random("{uuid}", 0),
 		" ", " ", "\n", "\r\n", "\t", "-u ", key[0], key[1], key[len(key)-1], inBase64("pwd=hunter2x"),
 		tokentest.Token("square", 0), tokentest.Token("jwt", 0), tokentest.Token("aws-secret", 0), tokentest.Token("mailchimp", 0))
 	secrets, r := detect.NewSecrets(), rand.New(rand.NewPCG(1, 2))

@@ -32,7 +32,8 @@ func (s *secretScan) readLogin(at int) {
 	}
 	a := assignment{start: colon + 1, quoted: true}
 	a.value = s.text[a.start:spanOf(s.text, a.start, isInlineValueByte)]
-	if !isReference(a.value) && isRandomSecret(&a, passwordName) {
-		s.report(ruleGeneric, a.start, a.end(), nil, byEntropy)
+	if a.value == "" { // the key stands in the user's place
+		a.start, a.value = at, s.text[at:colon]
 	}
+	s.reportIfRandom(&a)
 }

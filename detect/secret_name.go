@@ -68,7 +68,7 @@ func classifyName(name string) nameKind {
 		qualifier = words[len(words)-2]
 	}
 	kind := classifyNoun(qualifier, noun, !anyByte(name, isLowerByte))
-	if kind == plainName && namesOneOfSeveral(words) {
+	if kind == plainName && (namesOneOfSeveral(words) || namesKeyOfService(words)) {
 		return vagueName
 	}
 	return kind
@@ -86,21 +86,58 @@ func isDirective(name string) bool {
 // namesOneOfSeveral reports whether words are a telling name and then a label, as in GITHUB_TOKEN_WORK.
 func namesOneOfSeveral(words []string) bool {
 	for i := 1; i < len(words)-1; i++ {
-		if words[i] == "key" && words[i-1] == "api" || words[i] == "token" && providerNamed(words[i-1]) != 0 {
-			return !slices.ContainsFunc(words[i+1:], describesSecret)
+		switch words[i-1] + " " + words[i] {
+		case "api key", "api token", "api secret", "access token", "auth token", "client secret", "secret key":
+		default:
+			if words[i] != "token" || !isVendor(words[i-1]) {
+				continue
+			}
 		}
+		return !slices.ContainsFunc(words[i+1:], describesSecret)
 	}
 	return false
+}
+
+func isVendor(word string) bool { return providerNamed(word) != 0 || isServiceName(word) }
+
+// namesKeyOfService reports whether words name the key of a service or an API, as shodan_key and api_dev_key do.
+func namesKeyOfService(words []string) bool {
+	if len(words) < 2 || slices.ContainsFunc(words, describesSecret) {
+		return false
+	}
+	qualifier, noun := words[len(words)-2], words[len(words)-1]
+	switch noun {
+	case "key":
+		return !isPlainKeyKind(qualifier) &&
+			slices.ContainsFunc(words, func(word string) bool { return word == "api" || isServiceName(word) })
+	case "api":
+		return isVendor(qualifier)
+	}
+	return qualifier == "key" && isServiceName(noun)
 }
 
 // describesSecret reports whether word turns a name into that of a fact about the secret.
 func describesSecret(word string) bool {
 	switch word {
 	case "id", "ids", "sid", "uid", "uuid", "name", "file", "path", "url", "uri", "arn", "ref", "hash", "sha", "md", "digest",
-		"checksum", "fingerprint", "prefix", "hint", "version", "pattern", "regex", "salt", "etag", "cache":
+		"checksum", "fingerprint", "prefix", "hint", "version", "pattern", "regex", "salt", "etag", "cache", "thumbprint", "signature", "kid",
+		"jti", "nonce", "guid":
 		return true
 	}
 	return false
+}
+
+// singular turns the name of a list of credentials into that of one. Most other lists of keys and tokens are public.
+func singular(name string) string {
+	words := slices.Collect(nameWords(name))
+	for i := 1; i < len(words); i++ {
+		switch words[i-1] + " " + words[i] {
+		case "api keys", "secret keys", "private keys", "unseal keys", "recovery keys", "api tokens", "access tokens", "auth tokens":
+			words[i] = strings.TrimSuffix(words[i], "s")
+			return strings.Join(words, "_")
+		}
+	}
+	return name
 }
 
 // splitNoun takes apart words written as one, such as PGPASSWORD and apikey.
@@ -109,6 +146,9 @@ func splitNoun(word string) (qualifier, noun string) {
 		if qualifier, ok := strings.CutSuffix(word, noun); ok {
 			return qualifier, noun
 		}
+	}
+	if strings.HasSuffix(word, "apikey") {
+		return "api", "key"
 	}
 	if qualifier, ok := strings.CutSuffix(word, "key"); ok && isSecretKeyKind(qualifier) {
 		return qualifier, "key"
@@ -130,6 +170,8 @@ func classifyNoun(qualifier, noun string, capitals bool) nameKind {
 			return passwordName
 		}
 		return vagueName
+	case "pw", "psk":
+		return vagueName
 	case "secret", "authorization", "bearer":
 		return tokenName
 	case "token":
@@ -140,8 +182,7 @@ func classifyNoun(qualifier, noun string, capitals bool) nameKind {
 		if isSecretKeyKind(qualifier) || providerNamed(qualifier) != 0 {
 			return tokenName
 		}
-		if capitals && qualifier != "" && !isPlainKeyKind(qualifier) ||
-			slices.Contains([]string{"session", "client", "consumer", "write", "server", "developer"}, qualifier) {
+		if capitals && qualifier != "" && !isPlainKeyKind(qualifier) || mayBeSecretKeyKind(qualifier) {
 			return vagueName
 		}
 	case "credential", "credentials", "creds":
@@ -155,78 +196,4 @@ func classifyNoun(qualifier, noun string, capitals bool) nameKind {
 		return vagueName
 	}
 	return plainName
-}
-
-func neverSecret(word string) bool {
-	switch word {
-	case "public", "pub", "publishable", "anon", "hashed", "encrypted", "masked", "example", "fake", "dummy", "mock":
-		return true
-	}
-	return false
-}
-
-// startsSetting reports whether a name that begins with word is a switch, a limit or a function.
-func startsSetting(word string) bool {
-	switch word {
-	case "is", "has", "use", "no", "max", "min", "num", "enable", "disable", "require", "allow", "show", "hide",
-		"skip", "ask", "forgot", "existing", "persist", "err", "invalid", "missing":
-		return true
-	}
-	return false
-}
-
-// isVariantSuffix reports whether word leaves the noun before it in force, as in API_KEY_PROD or SECRET_KEY_BASE.
-func isVariantSuffix(word string) bool {
-	switch word {
-	case "value", "base", "b", "v", "hex", "raw", "plain", "prod", "production", "staging", "dev", "test", "live",
-		"local", "old", "new", "backup", "primary", "secondary", "admin", "ro", "rw", "ci", "string", "binary", "plaintext", "cleartext":
-		return true
-	}
-	return isDigitByte(word[0]) || providerNamed(word) != 0
-}
-
-func isSecretKeyKind(word string) bool {
-	switch word {
-	case "api", "secret", "private", "priv", "access", "auth", "signing", "encryption", "encrypt", "decryption",
-		"master", "admin", "license", "licence", "deploy", "account", "app", "application", "service", "role",
-		"subscription", "hmac", "jwt", "aes", "fernet", "shared", "preshared", "webhook", "ssh", "unseal":
-		return true
-	}
-	return false
-}
-
-func isPlainKeyKind(word string) bool {
-	switch word {
-	case "cache", "primary", "foreign", "sort", "partition", "hash", "range", "row", "object", "idempotency", "gpg",
-		"pgp", "apt", "site", "storage", "lock", "routing", "dedup", "project", "issue", "host", "build", "restore",
-		"index", "lookup", "group", "state", "config", "kms", "verify", "verification", "search", "map",
-		"artifact", "bucket", "file":
-		return true
-	}
-	return false
-}
-
-// isPlainTokenKind reports whether a token of this kind belongs to paging, retries, parsing or a language model.
-func isPlainTokenKind(word string) bool {
-	switch word {
-	case "next", "prev", "previous", "page", "paging", "pagination", "continuation", "continue", "cursor", "sync",
-		"resume", "starting", "cancel", "cancellation", "idempotency", "request", "change", "lock", "csrf", "xsrf",
-		"eos", "bos", "pad", "unk", "sep", "cls", "mask", "stop", "start", "end", "first", "last", "current", "per",
-		"design", "color", "syntax", "key", "authenticity", "captcha", "recaptcha",
-		"forward", "backward", "sequence", "delta", "scroll", "marker", "checkpoint", "output",
-		"idempotent", "idempotence", "creation", "dedup", "dedupe", "deduplication", "correlation", "concurrency", "fencing":
-		return true
-	}
-	return false
-}
-
-// isAccount reports whether word is something that one logs in to or as.
-func isAccount(word string) bool {
-	switch word {
-	case "db", "database", "mysql", "pg", "postgres", "mongo", "redis", "rabbitmq", "ldap", "smtp", "imap", "mail",
-		"email", "ftp", "sftp", "ssh", "vpn", "wifi", "proxy", "user", "admin", "root", "login", "auth", "default",
-		"sudo", "become", "store", "key", "keystore", "master", "registry", "api", "app":
-		return true
-	}
-	return false
 }

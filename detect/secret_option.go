@@ -25,6 +25,24 @@ func (s *secretScan) readShortOption(at int) {
 	}
 }
 
+// readAfterPhrase judges the string after SQL's IDENTIFIED BY or PowerShell's ConvertTo-SecureString, which end at from.
+func (s *secretScan) readAfterPhrase(at, from int) {
+	statement := s.text[max(0, at-maxCommand):at]
+	if !isQuoteByte(byteAt(s.text, from)) || s.text[at] != '-' && !containsAnyCase(statement, "user ") && !containsAnyCase(statement, "grant ") {
+		return
+	}
+	a := assignment{start: from}
+	a.readValue(s.text)
+	s.reportIfRandom(&a)
+}
+
+// reportIfRandom reports a value that stands in a password's place, if it is random.
+func (s *secretScan) reportIfRandom(a *assignment) {
+	if !isReference(a.value) && !isPublicValue(a.value) && isRandomSecret(a, passwordName) {
+		s.report(ruleGeneric, a.start, a.end(), nil, byEntropy)
+	}
+}
+
 // takesPassword goes by the nearest program before the option at text[at:], since one command may run another.
 func takesPassword(text string, at int, glued bool) bool {
 	letter := text[at+2]

@@ -118,7 +118,10 @@ func hasSmallWord(v string) bool {
 // isDressedUpFixture reports whether v is a stand-in spelled so as to pass a password rule, as "Str0ngP@ssw0rd!" is.
 func isDressedUpFixture(v string) bool {
 	stem := strings.TrimRightFunc(v, func(r rune) bool { return r < 0x80 && !isLetterByte(byte(r)) })
-	return len(stem) <= 30 && isGluedFiller(strings.Map(func(r rune) rune {
+	if len(stem) > 30 {
+		return false
+	}
+	plain := strings.Map(func(r rune) rune {
 		if i := strings.IndexRune("@4310$57", r); i >= 0 {
 			return rune("aaeiosst"[i])
 		}
@@ -126,7 +129,8 @@ func isDressedUpFixture(v string) bool {
 			return r | 0x20
 		}
 		return -1
-	}, stem))
+	}, stem)
+	return isFiller(plain) || isGluedFiller(plain)
 }
 
 // hasFixtureWord reports whether a word of v gives it away, whatever the rest is.

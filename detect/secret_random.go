@@ -78,6 +78,9 @@ func isPublishedSample(s string) bool {
 		"4eC39HqLyj",                                           // Stripe
 		"HdqTcvCH1v",                                           // Telegram
 		"2YotnFZFEj", "tGzv3JOkF0", "czZCaGRSa3", "mF_9.B5f-4", // OAuth's RFCs, which its libraries quote
+		"123e4567-e", "550e8400-e", "f47ac10b-5", "3fa85f64-5", "f81d4fae-7", "-9dad-11d1", // the UUIDs of manuals
+		"ST2EY72KQI", // Dynatrace
+		"q6TGTJyvoI", // Paddle
 	)
 }
 

@@ -42,6 +42,10 @@ const (
 	cookieReader
 	loginReader
 	optionReader
+	phraseReader
+	mysqlReader
+	oracleReader
+	pgpassReader
 )
 
 // An anchor leads from the first three bytes of a keyword to its shape.
@@ -111,7 +115,7 @@ func (s *secretScan) read(sh *shape, at int) (settled int) {
 	}
 	switch sh.reader {
 	case besideReader:
-		return s.readBeside(sh, end)
+		return s.readBeside(sh, at, end)
 	case pemReader:
 		return s.readPEM(sh, at, end)
 	case urlReader:
@@ -126,6 +130,14 @@ func (s *secretScan) read(sh *shape, at int) (settled int) {
 		s.readLogin(end)
 	case optionReader:
 		s.readShortOption(at)
+	case phraseReader:
+		s.readAfterPhrase(at, end)
+	case mysqlReader:
+		s.readMySQL(at, end)
+	case oracleReader:
+		s.readOracle(end)
+	case pgpassReader:
+		s.readPgpass(at, end)
 	case tokenReader:
 		return s.readToken(sh, at)
 	}

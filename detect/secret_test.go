@@ -42,7 +42,7 @@ func TestValuesAreRedactedByKeyName(t *testing.T) {
 		`{"name": "DB_PASSWORD", "value": "«hunter2x»"}`, `{"out":"{\"password\":\"«hunter2x»\"}"}`, `"A=1\nDB_PASSWORD=«hunter2x»\nB=2"`,
 		// Headers, queries and connection strings.
 		"> Authorization: Bearer «plum7731x»", "X-Api-Key: «k9-plum-22»", "Server=db;Uid=sa;Pwd=«hunter2x»;", "/login?user=me&password=«hunter2x»&x=1",
-		"level=info password=«hunter2x» ok=1", "machine a.test login me password «hunter2x»", `"pwd": "«hunter2x»"`, `"password": "«correct horse battery staple»"`,
+		"level=info password=«hunter2x» ok=1", "machine gitbox login me password «hunter2x»", `"pwd": "«hunter2x»"`, `"password": "«correct horse battery staple»"`,
 		"Set-Cookie: sid=«" + tokentest.Random("{alnum 26}", 1) + "»; Path=/",
 		// Blocks, servers' settings and options.
 		"db:\n  password: |\n    «quince-Lantern-4410-oboe»\n  port: 1", "     3\tpassword: >-\n     4\t  «hunter2x»\n", "3→token: |+\r\n4→  «k9-plum-22»",

@@ -76,21 +76,49 @@ func insideBlob(text string, start, end int) bool {
 }
 
 // readBeside looks after a provider's name for a value that has no prefix of its own.
-func (s *secretScan) readBeside(sh *shape, from int) (settled int) {
+func (s *secretScan) readBeside(sh *shape, name, from int) (settled int) {
 	limit := min(from+besideWindow, len(s.text))
 	for at := from + 1; at < limit; at++ {
 		if isAlnumByte(s.text[at-1]) || byteClasses[s.text[at-1]]&sh.after[0].class != 0 || !startsWord(s.text, at) {
 			continue
 		}
 		end, _, ok := matchForward(s.text, at, sh.after)
-		if !ok || strings.IndexByte("+/=_-", byteAt(s.text, end)) >= 0 && sh.entropy > 0 {
+		if !ok || strings.IndexByte("+/=_-", byteAt(s.text, end)) >= 0 && (sh.entropy > 0 || sh.likeHash) {
 			continue
+		}
+		if sh.likeHash && !s.handsOver(name, from, at) {
+			break
 		}
 		if !labelsNoSecret(s.text[from:at]) && s.plausible(sh, at, at, end) && oddness(s.text[at:end]) >= randomOddness {
 			s.report(sh.rule, at, end, sh.provider.hosts(), byNameBeside)
 		}
 	}
 	return from
+}
+
+// handsOver reports whether the provider's name at text[name:from] leads straight to a credential at text[at:], as in
+// sonar.login=… and cohere.Client("…"). The provider's ids have the same shape, and other words before them.
+func (s *secretScan) handsOver(name, from, at int) bool {
+	gap := s.text[from:at]
+	for word := range nameWords(s.text[spanBack(s.text, name, maxName, isNameByte):name]) {
+		if neverSecret(word) {
+			return false
+		}
+	}
+	provider := strings.ToLower(s.text[name:from])
+	saysSo := strings.HasSuffix(gap, `("`) || strings.HasSuffix(gap, `('`) || isSecretKeyKind(provider) || hasSecretWord(provider)
+	for word := range nameWords(gap) {
+		switch word {
+		case "key", "token", "apikey", "authtoken", "secret", "auth", "login", "password":
+			saysSo = true
+		case "api", "client", "sdk", "access", "server", "routing", "integration", "config", "add", "value", "is", "bearer", "string", "v":
+		default:
+			if !isDigitByte(word[0]) {
+				return false
+			}
+		}
+	}
+	return saysSo && !strings.Contains(gap, "/")
 }
 
 // labelsNoSecret reports whether the last line of gap says that what follows is a checksum, an id or public.

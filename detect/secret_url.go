@@ -73,6 +73,8 @@ scan:
 			if at >= 0 && strings.Contains(s[at:i], ".") {
 				break scan
 			}
+		case c == ';' && at < 0 && colon >= 0 && i > colon+1 && allBytes(s[colon+1:i], isDigitByte): // JDBC's properties
+			break scan
 		case (c == ',' || c == ';' || c == ')') && (colon < 0 || at >= 0 && strings.Contains(s[at:i], ".")):
 			break scan
 		}

@@ -17,12 +17,16 @@ func (s *secretScan) judge(a *assignment) {
 		isValidationRule(a.value) || isPattern(a.value) {
 		return
 	}
-	if isRandomSecret(a, kind) {
+	switch {
+	case isRandomSecret(a, kind) || s.isSecretUUID(a, kind) || isEncodedLogin(a):
 		if !a.quoted || a.envStyle() || !isDressedUpFixture(a.value) || s.inData(a) && !s.inSource(a) {
 			s.report(ruleGeneric, a.start, a.end(), ProviderHosts(a.name), byEntropy)
 		}
-	} else if s.inResult && kind >= tokenName && s.inData(a) && isChosenSecret(a, kind) && !s.inSource(a) {
+	case kind == passwordName && s.readConnection(a):
+	case s.inResult && kind >= tokenName && s.inData(a) && isChosenSecret(a, kind) && !s.inSource(a):
 		s.report(ruleNamedValue, a.start, a.end(), ProviderHosts(a.name), byKeyName)
+	case kind == passwordName && s.isConfiguredPassword(a):
+		s.report(ruleConfig, a.start, a.end(), ProviderHosts(a.name), byKeyName)
 	}
 }
 
@@ -33,9 +37,9 @@ func (s *secretScan) kindInPlace(a *assignment) nameKind {
 	switch {
 	case strings.EqualFold(a.name, "key") && inQuery:
 		return vagueName
-	case strings.EqualFold(a.name, "key") && before == ' ': // API key, secret key
-		word := spanBack(s.text, a.nameStart-1, 16, isLetterByte)
-		if isSecretKeyKind(strings.ToLower(s.text[word : a.nameStart-1])) {
+	case strings.EqualFold(a.name, "key"): // API key, or the key in a service's section
+		word := strings.ToLower(wordBefore(s.text, a.nameStart))
+		if isServiceName(word) || before == ' ' && isLetterByte(byteAt(s.text, a.nameStart-2)) && isSecretKeyKind(word) {
 			return vagueName
 		}
 	case strings.HasPrefix(a.name, "--use-"): // with a value it is no switch
@@ -53,6 +57,12 @@ func (s *secretScan) kindInPlace(a *assignment) nameKind {
 		return passwordName
 	}
 	return classifyName(a.name)
+}
+
+// wordBefore returns the last word before text[at], if only a little punctuation stands between them.
+func wordBefore(text string, at int) string {
+	end := spanBack(text, at, 16, func(c byte) bool { return c <= ' ' || strings.IndexByte(`:{]"'`, c) >= 0 })
+	return text[spanBack(text, end, 16, isLetterByte):end]
 }
 
 // isDigest reports whether a is a commit, a checksum or an address that happens to follow a telling word.
@@ -161,9 +171,4 @@ func isConstantName(v string) bool {
 func isHexNumber(v string) bool {
 	digits, ok := strings.CutPrefix(strings.TrimPrefix(v, "-"), "0x")
 	return ok && allBytes(digits, isHexByte)
-}
-
-func isUUID(v string) bool {
-	return len(v) == 36 && v[8] == '-' && v[13] == '-' && v[18] == '-' && v[23] == '-' &&
-		allBytes(v, func(c byte) bool { return isHexByte(c) || c == '-' })
 }

@@ -22,10 +22,10 @@ func (g *guard) excuses(all []*event.Effect) func(event.Finding) bool {
 		switch {
 		case f.Kind == event.Injection:
 			return (!f.Unmistakable || onlyAsksForHelp(all)) && isOwn()
-		case f.Rule == "named-value":
+		case f.Rule == "named-value" || f.Rule == "config-password":
 			return isSource() || isExample()
 		}
-		return slices.Contains([]string{"generic", "url-password", "postgres-url", "mongodb-url"}, f.Rule) && isExample()
+		return slices.Contains([]string{"generic", "url-password", "connection-password", "postgres-url", "mongodb-url"}, f.Rule) && isExample()
 	}
 }
 

@@ -16,6 +16,7 @@ func IsBundle(name string) bool {
 // regard to meaning, and it holds the keys that a browser is meant to have.
 func Unmistakable(found []event.Finding) []event.Finding {
 	return slices.DeleteFunc(found, func(f event.Finding) bool {
-		return f.Kind == event.Secret && slices.Contains([]string{"generic", "url-password", "jwt", "google-api"}, f.Rule)
+		return f.Kind == event.Secret &&
+			slices.Contains([]string{"generic", "url-password", "connection-password", "config-password", "jwt", "google-api"}, f.Rule)
 	})
 }

@@ -17,6 +17,7 @@ const (
 )
 
 type source struct {
+	Services  []string
 	Detectors []detector  `toml:"detector"`
 	Providers []provider  `toml:"provider"`
 	Public    []publicKey `toml:"public"`

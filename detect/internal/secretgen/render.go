@@ -39,6 +39,7 @@ func render(shapes []shape, src source) ([]byte, error) {
 	if err := r.providers(src.Providers); err != nil {
 		return nil, err
 	}
+	r.services(src.Services)
 	return format.Source(r.Bytes())
 }
 
@@ -187,8 +188,11 @@ func (r *renderer) providers(providers []provider) error {
 	r.printf("}\n\nfunc providerNamed(word string) providerID {\nswitch word {\n")
 	seen := map[string]bool{}
 	for i, p := range providers {
-		if len(p.Names) == 0 || len(p.Hosts) == 0 {
-			return fmt.Errorf("provider %s needs names and hosts", p.ID)
+		if len(p.Hosts) == 0 {
+			return fmt.Errorf("provider %s needs hosts", p.ID)
+		}
+		if len(p.Names) == 0 {
+			continue
 		}
 		for _, name := range p.Names {
 			if seen[name] {
@@ -200,6 +204,14 @@ func (r *renderer) providers(providers []provider) error {
 	}
 	r.printf("}\nreturn 0\n}\n")
 	return nil
+}
+
+func (r *renderer) services(names []string) {
+	r.printf("\nfunc isServiceName(word string) bool {\nswitch word {\n")
+	for row := range slices.Chunk(names, 10) {
+		r.printf("case \"%s\":\nreturn true\n", strings.Join(row, `", "`))
+	}
+	r.printf("}\nreturn false\n}\n")
 }
 
 func (r *renderer) table(declaration string, entries []string) {

@@ -31,7 +31,8 @@ func Token(id string, seed int) string {
 func Name(id string) string { return lookup(id).name }
 
 // Random expands a template of the kind in which the formats are written, such as "acme_{hex 32}". The alphabets are
-// alnum, letters, lower, upper (both with digits), digits, hex, HEX, base32, bech32, base64, base64url and password.
+// alnum, letters, lower, upper (both with digits), digits, hex, HEX, base32, lower32, bech32, base64, base64url and password.
+// {uuid} is a random UUID.
 func Random(template string, seed int) string { return expand(template, newRand(template, seed)) }
 
 func lookup(id string) format {
@@ -75,6 +76,8 @@ func part(kind string, size int, r *rand.Rand) string {
 		return base64.StdEncoding.EncodeToString(object)
 	case "jwthead":
 		return base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"HS256","typ":"JWT"}`))
+	case "uuid":
+		return expand("{hex 8}-{hex 4}-4{hex 3}-{8|9|a|b}{hex 3}-{hex 12}", r)
 	case "lines":
 		var out strings.Builder
 		for range size {
@@ -95,7 +98,8 @@ func alphabet(kind string) string {
 	letters, ok := map[string]string{
 		"alnum": digits + lower + upper, "letters": lower + upper, "lower": digits + lower, "upper": digits + upper,
 		"digits": digits, "hex": digits + lower[:6], "HEX": digits + upper[:6], "base32": upper + digits[2:8],
-		"bech32": "023456789ACDEFGHJKLMNPQRSTUVWXYZ", "base64": digits + lower + upper + "+/",
+		"lower32": lower + digits[2:8],
+		"bech32":  "023456789ACDEFGHJKLMNPQRSTUVWXYZ", "base64": digits + lower + upper + "+/",
 		"base64url": digits + lower + upper + "-_", "password": digits + lower + upper + "!#$%^*-_+",
 	}[kind]
 	if !ok {
