@@ -37,7 +37,7 @@ func (s *secretScan) isSecretUUID(a *assignment, kind nameKind) bool {
 func namesAnOccasion(word string) bool {
 	switch word {
 	case "invite", "invitation", "reset", "verification", "verify", "confirm", "confirmation", "activation", "unsubscribe", "share",
-		"device", "push", "lease", "claim", "task", "job", "run", "upload", "tracking", "cart", "checkout", "order", "transaction",
+		"action", "device", "push", "lease", "claim", "task", "job", "run", "upload", "tracking", "cart", "checkout", "order", "transaction",
 		"card", "payment", "guest", "visitor", "session", "state", "owner", "instance", "site":
 		return true
 	}
