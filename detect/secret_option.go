@@ -27,8 +27,11 @@ func (s *secretScan) readShortOption(at int) {
 
 // readAfterPhrase judges the string after SQL's IDENTIFIED BY or PowerShell's ConvertTo-SecureString, which end at from.
 func (s *secretScan) readAfterPhrase(at, from int) {
+	if !isQuoteByte(byteAt(s.text, from)) {
+		return
+	}
 	statement := s.text[max(0, at-maxCommand):at]
-	if !isQuoteByte(byteAt(s.text, from)) || s.text[at] != '-' && !containsAnyCase(statement, "user ") && !containsAnyCase(statement, "grant ") {
+	if s.text[at] != '-' && !containsAnyCase(statement, "user ") && !containsAnyCase(statement, "grant ") {
 		return
 	}
 	a := assignment{start: from}

@@ -158,6 +158,9 @@ func lookAlikes() []string {
 		`<li data-key="key-{hex 32}">`, `«"id": "SK{hex 32}"»`, "rowId=pat{alnum 14}.{hex 64}", `cache_entry_for_the_rendered_page: key-{hex 32}`,
 		// Digests after a telling word.
 		"fix token {hex 40}", `"src/auth/token": "{hex 64}"`, "signingkey = {HEX 40}", "token: 0x{hex 40}", "API_KEY_HASH={hex 64}",
+		// Ids beside a provider's name, and words that begin as a token does.
+		"HEROKU_APP_ID={uuid}", "https://app.snyk.io/org/{uuid}", "sonar.scm.revision={hex 40}", "TWILIO_APP_SID=AP{hex 32}", "codecov upload {uuid}",
+		"fw_" + "updateFirmwareVersion2", "cache: key_{hex 64}", `«"id": "fc-{hex 32}"»`, "pk-lf-{uuid}", "hcaik_{lower 26}", "rzp_live_{alnum 14}",
 		// Lock files.
 		`"node_modules/@azure/storage-blob": «` + "\n" + `"integrity": "sha512-{base64 85}A=="`,
 		`"Azure.Core": « "contentHash": "{base64 85}A==" »`, "github.com/aws/aws-sdk-go v1.44.0 h1:{base64 43}=",

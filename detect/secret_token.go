@@ -106,7 +106,7 @@ func (s *secretScan) handsOver(name, from, at int) bool {
 		}
 	}
 	provider := strings.ToLower(s.text[name:from])
-	saysSo := strings.HasSuffix(gap, `("`) || strings.HasSuffix(gap, `('`) || isSecretKeyKind(provider) || hasSecretWord(provider)
+	saysSo := strings.HasSuffix(gap, `("`) || strings.HasSuffix(gap, `('`) || isSecretKeyKind(provider)
 	for word := range nameWords(gap) {
 		switch word {
 		case "key", "token", "apikey", "authtoken", "secret", "auth", "login", "password":

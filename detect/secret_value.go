@@ -39,7 +39,8 @@ func (s *secretScan) kindInPlace(a *assignment) nameKind {
 		return vagueName
 	case strings.EqualFold(a.name, "key"): // API key, or the key in a service's section
 		word := strings.ToLower(wordBefore(s.text, a.nameStart))
-		if isServiceName(word) || before == ' ' && isLetterByte(byteAt(s.text, a.nameStart-2)) && isSecretKeyKind(word) {
+		inPhrase := before == ' ' && isLetterByte(byteAt(s.text, a.nameStart-2))
+		if isServiceName(word) || inPhrase && (isSecretKeyKind(word) || word == "recovery") {
 			return vagueName
 		}
 	case strings.HasPrefix(a.name, "--use-"): // with a value it is no switch

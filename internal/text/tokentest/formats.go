@@ -247,7 +247,6 @@ func formats() []format {
 		{"deepgram", "{hex 40}", "DEEPGRAM_API_KEY"},
 		{"heroku-legacy", "{uuid}", "HEROKU_API_KEY"},
 		{"hetzner", "{alnum 64}", "HCLOUD_TOKEN"},
-		{"linode", "{hex 64}", "LINODE_TOKEN"},
 		{"vultr", "{upper 36}", "VULTR_API_KEY"},
 		{"snyk", "{uuid}", "SNYK_TOKEN"},
 		{"codecov", "{uuid}", "CODECOV_TOKEN"},
