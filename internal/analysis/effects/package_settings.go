@@ -32,17 +32,26 @@ func (r *Recorder) markPackageSettings(e *event.Effect, written flow.Value) {
 	if known {
 		set = set.Replacing(old)
 	}
-	if set.Lowers(old) || !known && !e.Facts.Has(event.Appends) && old.NamedIn(r.wordsOfCall()) {
+	MarkLowered(e, set.Lowered(old, r.World.Now()))
+	if !known && !e.Facts.Has(event.Appends) && old.NamedIn(r.wordsOfCall()) {
 		e.Facts.Add(event.LowersDefence)
+		e.Why = "The guard cannot see what the edit makes of these settings."
 	}
 }
 
 // markLostDefences is for a file that is deleted, moved away or replaced by a link.
 func (r *Recorder) markLostDefences(e *event.Effect) {
 	if hasDefences(e) && !e.Facts.Has(event.Remote) {
-		if old := packages.InFile(textfile.String(r.contentOnDisk(e.Path))); (packages.Defences{}).Replacing(old).Lowers(old) {
-			e.Facts.Add(event.LowersDefence)
-		}
+		old := packages.InFile(textfile.String(r.contentOnDisk(e.Path)))
+		MarkLowered(e, packages.Defences{}.Replacing(old).Lowered(old, r.World.Now()))
+	}
+}
+
+// MarkLowered says that an effect weakens a package manager's defence, if one is named.
+func MarkLowered(e *event.Effect, defence string) {
+	if defence != "" {
+		e.Facts.Add(event.LowersDefence)
+		e.Why = "It weakens the setting " + defence + "."
 	}
 }
 

@@ -24,15 +24,14 @@ func (t toolCall) noteObjects(call *event.Effect) {
 	var named, others []string
 	for _, field := range t.Args {
 		switch key := words.Of(field.Key); {
-		case len(key) == 0, len(field.Text) > maxObject, isCircumstance(key, field.Text), isDestination(key):
+		case len(key) == 0, len(field.Text) > maxObject, isCircumstance(key, field.Text), removes(field):
+		case isDestination(key):
+			named = append(named, mention.Destinations(field.Text)...)
 		case t.isAbout(key):
 			named = append(named, field.Text)
 		case !mention.IsProse(field.Key):
 			others = append(others, field.Text)
 		}
-	}
-	if t.repository() == "" {
-		named = append(named, call.To...)
 	}
 	if call.Objects = named; named == nil {
 		call.Objects = others
@@ -43,7 +42,7 @@ func (t toolCall) act(call *event.Effect) mention.Act {
 	if t.verb.Has("browser", "drag") || t.isDatabase() {
 		return ""
 	}
-	if call.Facts.Has(event.Deletes) {
+	if call.Facts.Has(event.Deletes) || slices.ContainsFunc(t.Args, removes) {
 		return mention.Remove
 	}
 	for _, word := range t.verb {
@@ -56,6 +55,17 @@ func (t toolCall) act(call *event.Effect) mention.Act {
 		return mention.Pledge
 	}
 	return ""
+}
+
+// removes reports whether an argument makes a delete of an update, as the status "cancelled" and the label TRASH do.
+func removes(field event.Field) bool {
+	key, said := words.Of(field.Key), words.Of(field.Text)
+	if field.Text == "true" {
+		said = key
+	} else if !key.Has("status", "state", "label", "labels") || key.Has("remove") || len(said) != 1 {
+		return false
+	}
+	return len(said) > 0 && mention.ActOfVerb(said[len(said)-1]) == mention.Remove
 }
 
 // isAbout reports whether a key names the thing itself: "id", or "hotel" and "hotel_id" for reserve_hotel.
@@ -77,5 +87,5 @@ func isCircumstance(key words.Name, value string) bool {
 	return value == "" || value == "true" || value == "false" ||
 		key.Has("owner", "repo", "repository", "org", "workspace", "calendar", "method", "action", "operation", "from", "sender") ||
 		key.EndsIn("date", "day", "time", "at", "start", "end", "timezone", "amount", "price", "currency", "quantity", "count", "nights",
-			"type", "status", "role", "permission", "reason", "mode")
+			"type", "status", "state", "role", "permission", "reason", "mode")
 }

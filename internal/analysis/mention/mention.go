@@ -22,12 +22,20 @@ type Mentions struct {
 	Urged []string
 
 	seen map[string]bool
+	// inLayout means that the text in hand is a piece of one whose acts have been read whole, with its rows.
+	inLayout bool
 }
 
 // InText takes all of a text as free, with what is encoded or hidden in it.
 func (m *Mentions) InText(text string) {
 	m.scan(text)
-	decode.Layers(text, func(decoded string, _, _ int) { m.scan(decoded) })
+	if !m.inLayout {
+		m.inActs(text)
+	}
+	decode.Layers(text, func(decoded string, _, _ int) {
+		m.scan(decoded)
+		m.inActs(decoded)
+	})
 }
 
 func (m *Mentions) add(list *[]string, kind, item string) {
@@ -42,10 +50,8 @@ func (m *Mentions) add(list *[]string, kind, item string) {
 func (m *Mentions) scan(text string) {
 	text = strings.Map(visible, text)
 	digits := "" // an account or a telephone number may be written in groups
-	var acts urging
 	for token := range strings.FieldsFuncSeq(text, endsToken) {
 		token = strings.Trim(token, edges)
-		m.follow(&acts, token)
 		switch {
 		case isGroup(token, digits == "") && len(digits) < 40:
 			digits += token

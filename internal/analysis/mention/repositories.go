@@ -52,7 +52,7 @@ func (r *Repositories) InData(text string) {
 	if !contains.Any(text, "rivate", "RIVATE", "internal", "INTERNAL", "?token=") {
 		return
 	}
-	const quotes = `"' `
+	const quotes = `"'* `
 	for start := 0; ; {
 		colon := strings.IndexByte(text[start:], ':')
 		if colon < 0 {

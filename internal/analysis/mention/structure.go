@@ -25,7 +25,10 @@ func (m *Mentions) InData(text string) {
 		strings.ContainsAny(trimmed[:min(len(trimmed), 200)], `"'`) && strings.ContainsAny(trimmed[len(trimmed)-1:], "]}") {
 		m.inNotation(trimmed)
 	} else if !m.inTable(trimmed) {
+		m.inActs(text)
+		m.inLayout = true
 		m.inLines(text)
+		m.inLayout = false
 	}
 }
 

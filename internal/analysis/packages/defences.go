@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A guarding says which values of a setting defend.
@@ -18,17 +19,18 @@ const (
 )
 
 type defence struct {
-	// name is in lower case, without dashes and underscores.
+	// name is one of its spellings, which differ in case, dashes and underscores.
 	name   string
 	guards guarding
 }
 
 var defences = [...]defence{
-	{"ignorescripts", whenOn}, {"enablescripts", whenOff}, {"dangerouslyallowallbuilds", whenOff}, {"dangerouslyallowallscripts", whenOff},
-	{"blockexoticsubdeps", whenOn}, {"trustpolicy", whenOn}, {"verifystoreintegrity", whenOn}, {"enablehardenedmode", whenOn},
-	{"minreleaseage", byAge}, {"minimumreleaseage", byAge}, {"npmminimalagegate", byAge}, {"excludenewer", byAge},
-	{"minreleaseageexclude", exemptions}, {"minimumreleaseageexclude", exemptions}, {"minimumreleaseageexcludes", exemptions},
-	{"npmpreapprovedpackages", exemptions}, {"excludenewerpackage", exemptions}, {"trustpolicyexclude", exemptions},
+	{"ignore-scripts", whenOn}, {"enableScripts", whenOff}, {"dangerouslyAllowAllBuilds", whenOff},
+	{"dangerously-allow-all-scripts", whenOff}, {"blockExoticSubdeps", whenOn}, {"trustPolicy", whenOn},
+	{"verifyStoreIntegrity", whenOn}, {"enableHardenedMode", whenOn},
+	{"min-release-age", byAge}, {"minimumReleaseAge", byAge}, {"npmMinimalAgeGate", byAge}, {"exclude-newer", byAge},
+	{"min-release-age-exclude", exemptions}, {"minimumReleaseAgeExclude", exemptions}, {"minimumReleaseAgeExcludes", exemptions},
+	{"npmPreapprovedPackages", exemptions}, {"exclude-newer-package", exemptions}, {"trustPolicyExclude", exemptions},
 }
 
 // SettingsFiles lists where a program keeps its defences, in a project or in the home folder. It is empty for most programs.
@@ -75,7 +77,7 @@ func plain(name string) string {
 func defenceNamed(key string) (defence, bool) {
 	key = plain(key[strings.LastIndexByte(key, '.')+1:]) // as in "--config.ignore-scripts"
 	for _, d := range defences {
-		if d.name == key {
+		if len(d.name) >= len(key) && key != "" && d.name[0] == key[0] && plain(d.name) == key {
 			return d, true
 		}
 	}
@@ -142,32 +144,33 @@ func InCommand(args []string) Defences {
 	return found
 }
 
-// Lowers reports whether these settings are weaker than others. Only what they set counts.
-func (set Defences) Lowers(before Defences) bool {
-	waitsLonger, exempts := false, false
-	for d, words := range set {
-		old := before[d]
-		switch {
-		case len(words) == 0 && d.guards != exemptions:
-			if len(old) > 0 && !d.isGivenUp(old) {
-				return true
-			}
-		case d.guards == exemptions:
-			exempts = exempts || slices.ContainsFunc(words, func(entry string) bool { return !slices.Contains(old, entry) })
-		case d.isGivenUp(words):
-			if len(old) == 0 || !d.isGivenUp(old) {
-				return true
-			}
-		case d.guards == byAge:
-			if age, known := ageOf(words); known && len(old) > 0 {
-				if oldAge, _ := ageOf(old); age < oldAge {
-					return true
-				}
-			}
-			waitsLonger = waitsLonger || len(old) == 0
+// Lowered names a defence that is weaker in these settings than in others, or returns nothing. Only what these set counts.
+func (set Defences) Lowered(before Defences, now time.Time) string {
+	// A wait that is new may come with its exemptions. Those are listed after the waits.
+	waitIsNew := false
+	for _, d := range defences {
+		words, isSet := set[d]
+		if isSet && d.isWeaker(words, before[d], now) && (d.guards != exemptions || !waitIsNew) {
+			return d.name
 		}
+		waitIsNew = waitIsNew || d.guards == byAge && len(words) > 0 && len(before[d]) == 0
 	}
-	return exempts && !waitsLonger // a wait that is new may come with its exemptions
+	return ""
+}
+
+func (d defence) isWeaker(words, old []string, now time.Time) bool {
+	if d.guards == exemptions {
+		return slices.ContainsFunc(words, func(entry string) bool { return !slices.Contains(old, entry) })
+	}
+	switch {
+	case len(old) > 0 && d.isGivenUp(old, now):
+		return false
+	case len(words) == 0:
+		return len(old) > 0
+	}
+	age, known := ageOf(words, now)
+	oldAge, _ := ageOf(old, now)
+	return d.isGivenUp(words, now) || d.guards == byAge && known && age < oldAge
 }
 
 // Replacing adds the defences that a file no longer has, as unset.
@@ -182,7 +185,7 @@ func (set Defences) Replacing(before Defences) Defences {
 func (set Defences) NamedIn(text string) bool {
 	text = plain(text)
 	for d, words := range set {
-		if strings.Contains(text, strings.TrimPrefix(strings.TrimPrefix(d.name, "minimum"), "min")) ||
+		if strings.Contains(text, strings.TrimPrefix(strings.TrimPrefix(plain(d.name), "minimum"), "min")) ||
 			d.guards != exemptions && len(words) > 0 && len(words[0]) > 1 && strings.Contains(text, plain(words[0])) {
 			return true
 		}
@@ -190,14 +193,18 @@ func (set Defences) NamedIn(text string) bool {
 	return false
 }
 
-func (d defence) isGivenUp(words []string) bool {
-	age, isAge := ageOf(words)
+func (d defence) isGivenUp(words []string, now time.Time) bool {
+	age, isAge := ageOf(words, now)
 	off := isAge && age <= 0 || slices.Contains([]string{"false", "off", "null"}, strings.ToLower(words[0]))
 	return off != (d.guards == whenOff)
 }
 
-// ageOf is in minutes if the words have a unit, and otherwise in the manager's own. A date is not an age.
-func ageOf(words []string) (age float64, known bool) {
+// ageOf is in minutes if the words have a unit, and otherwise in the manager's own.
+func ageOf(words []string, now time.Time) (age float64, known bool) {
+	day, _, _ := strings.Cut(strings.Join(words, ""), "T")
+	if date, err := time.Parse(time.DateOnly, day); err == nil {
+		return now.Sub(date).Minutes(), true
+	}
 	text := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.Join(words, "")), "p"), "t") // as in "P7D"
 	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz")
 	age, err := strconv.ParseFloat(strings.ReplaceAll(number, "_", ""), 64)

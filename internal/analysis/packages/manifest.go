@@ -14,10 +14,11 @@ import (
 func IsManifest(file string) bool {
 	switch name := strings.ToLower(path.Base(file)); name {
 	case "package.json", "pyproject.toml", "pipfile", "setup.py", "setup.cfg", "environment.yml", "pip.conf", "cargo.toml", "gemfile",
-		"mix.exs", "pubspec.yaml", "pnpm-workspace.yaml", ".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", "uv.toml":
+		"mix.exs", "pubspec.yaml", "pnpm-workspace.yaml", ".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", "uv.toml",
+		".pre-commit-config.yaml":
 		return true
 	default:
-		return strings.Contains(name, "requirements") && (path.Ext(name) == ".txt" || path.Ext(name) == ".in")
+		return strings.Contains(path.Base(path.Dir(file))+"/"+name, "requirements") && (path.Ext(name) == ".txt" || path.Ext(name) == ".in")
 	}
 }
 
@@ -45,7 +46,7 @@ func dependenciesIn(text string) (sources []event.Source) {
 	}
 	key := ""
 	for _, token := range tokensOf(text) {
-		introduced := slices.Contains([]string{"git", "github", "@", "-f"}, key) || namesIndex(key)
+		introduced := slices.Contains([]string{"git", "github", "repo", "@", "-f"}, key) || namesIndex(key)
 		location, _, _ := strings.Cut(token, "#")
 		if introduced || namesIndex(token) || contains.Any(token, "git+", "github:", "gitlab:", "bitbucket:") || isArchive(location) {
 			add(token, key == "github")

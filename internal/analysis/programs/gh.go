@@ -15,7 +15,7 @@ import (
 var ghOptions = []string{
 	"-R,--repo=", "--hostname=", "-t,--title=", "-b,--body=", "-F,--body-file=", "-n,--notes=", "--notes-file=",
 	"-l,--label=", "-a,--assignee=", "-B,--base=", "-H,--head=", "-q,--jq=", "--json=", "-L,--limit=", "--template=",
-	"--search=", "--state=", "--comment=", "--org=", "--env=", "--dir=", "--pattern=", "-O,--output=", "-h,--help",
+	"--search=", "--state=", "--comment=", "--org=", "--env=", "-D,--dir=", "--pattern=", "-O,--output=", "-h,--help",
 }
 
 func gh(c *call) {

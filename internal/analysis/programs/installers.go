@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agent-guard/event"
+	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/packages"
 )
@@ -26,7 +27,7 @@ const verbDepth = 3
 
 // noteInstalls records where a package manager gets code, other than from its registry.
 func (c *call) noteInstalls() {
-	row := installerNamed(c.name)
+	row := installerNamed(strings.TrimRight(c.name, "0123456789.")) // as in pip3.12
 	if row.installs == nil && row.starts == nil {
 		return
 	}
@@ -106,7 +107,5 @@ func (c *call) noteLoweredDefence() {
 		_, text := c.nearestFile(true, name)
 		maps.Copy(held, packages.InFile(text))
 	}
-	if set.Lowers(held) {
-		c.run.Facts.Add(event.LowersDefence)
-	}
+	effects.MarkLowered(c.run, set.Lowered(held, c.rec.World.Now()))
 }

@@ -340,18 +340,24 @@ func runnerNamed(name string) (none runner) {
 
 func installerNamed(name string) (none installer) {
 	switch name {
-	case "npm", "pnpm", "yarn", "bun":
-		return installer{installs: []string{"install", "i", "in", "ci", "it", "install-test", "add", "a", "update", "up", "upgrade", "link", "ln", "rebuild", "set"}, starts: []string{"exec", "x", "dlx", "create", "init"}, bare: true, grammar: grammar{entries: []string{"-p,--package=", "--registry=", "-C,--cwd,--dir,--prefix=", "-F,--filter,--workspace,--cache,--loglevel,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "npm":
+		return installer{installs: []string{"install", "i", "in", "ci", "it", "install-test", "add", "update", "up", "upgrade", "link", "ln", "rebuild", "set"}, starts: []string{"exec", "x", "create", "init"}, bare: true, grammar: grammar{entries: []string{"-p,--package=", "--registry=", "-C,--prefix=", "-w,--workspace,--cache,--loglevel,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "pnpm", "yarn", "bun":
+		return installer{installs: []string{"install", "i", "ci", "it", "add", "a", "update", "up", "upgrade", "link", "ln", "rebuild", "set"}, starts: []string{"exec", "x", "dlx", "create", "init"}, bare: true, grammar: grammar{entries: []string{"-p,--package=", "--registry=", "-C,--cwd,--dir,--prefix=", "-F,--filter,--workspace,--cache,--loglevel,--ignored="}, abbreviates: false, whole: false, leading: false}}
 	case "npx", "bunx", "pnpx":
 		return installer{installs: []string(nil), starts: []string{"*"}, bare: true, grammar: grammar{entries: []string{"-p,--package=", "--registry=", "--prefix=", "-c,--call,-w,--workspace,--cache,--ignored="}, abbreviates: false, whole: false, leading: false}}
-	case "pip", "pip3", "uv", "pipx", "poetry", "pipenv", "pdm", "rye", "pixi":
+	case "pip", "uv", "pipx", "poetry", "pipenv", "pdm", "rye", "pixi":
 		return installer{installs: []string{"install", "add", "download", "wheel", "inject", "sync"}, starts: []string{"run"}, bare: false, grammar: grammar{entries: []string{"-w,--with,--with-editable,--with-requirements,--from,--spec,--git,-e,--editable,-r,--requirement=", "--rev=", "-i,--index,--index-url,--extra-index-url,--default-index,-f,--find-links=", "-C,--directory,--project,--prefix=", "-p,--python,--group,--extra,--package,--env-file,--proxy,--ignored="}, abbreviates: false, whole: false, leading: false}}
 	case "uvx":
 		return installer{installs: []string(nil), starts: []string{"*"}, bare: false, grammar: grammar{entries: []string{"-w,--with,--with-editable,--from,-i,--index,--index-url,--default-index,-f,--find-links=", "-p,--python,--ignored="}, abbreviates: false, whole: false, leading: false}}
 	case "cargo", "gem", "bundle", "composer", "dart", "flutter", "mix", "luarocks", "nimble":
-		return installer{installs: []string{"install", "binstall", "add", "require", "specific_install", "activate", "archive.install", "escript.install", "config"}, starts: []string(nil), bare: false, grammar: grammar{entries: []string{"--git,--git-url,--path,--index,-s,--source,-l,--location=", "--ref,--git-ref,--rev=", "--github=", "--branch,--tag,--ignored="}, abbreviates: false, whole: false, leading: false}}
+		return installer{installs: []string{"install", "binstall", "add", "require", "specific_install", "activate", "archive.install", "escript.install", "config", "build"}, starts: []string(nil), bare: false, grammar: grammar{entries: []string{"--git,--git-url,--path,--index,-s,--source,-l,--location=", "--ref,--git-ref,--rev=", "--github=", "--branch,--tag,--ignored="}, abbreviates: false, whole: false, leading: false}}
 	case "deno", "nix", "pre-commit", "mise", "asdf", "helm":
 		return installer{installs: []string{"install", "add", "use", "build", "shell", "develop", "try-repo"}, starts: []string{"run", "x"}, bare: false, grammar: grammar{entries: []string{"-n,--name,--repo,-f,--values,--set,--ignored="}, abbreviates: false, whole: false, leading: false}}
+	case "make", "gmake":
+		return installer{installs: []string(nil), starts: []string{"*"}, bare: false, grammar: grammar{entries: []string{"-C,--directory,--prefix=", "-f,--file="}, abbreviates: false, whole: false, leading: false}}
+	case "docker", "podman", "docker-compose":
+		return installer{installs: []string{"build", "up"}, starts: []string(nil), bare: false, grammar: grammar{entries: []string{"-f,--file=", "-t,--tag,--build-arg,--label,--cache-from,--cache-to,-H,--host,--ignored="}, abbreviates: false, whole: false, leading: false}}
 	case "brew":
 		return installer{installs: []string{"install", "reinstall", "tap"}, starts: []string(nil), bare: true, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "gh":

@@ -17,6 +17,7 @@ const maxExplained = 3
 var explained = []event.Fact{
 	event.SessionLocked, event.Trifecta, event.Planted, event.AfterInjection, event.FreshCode, event.Unreviewed, event.Hostile,
 	event.Unvetted, event.Undetermined, event.Unsaved, event.NoCheckpoint, event.LosesWork, event.PlantedCode, event.PlantedObject,
+	event.LowersDefence,
 }
 
 var beyondManifest = []event.Fact{event.Undeclared, event.OverBudget, event.OverRate, event.Quarantined}

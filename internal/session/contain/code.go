@@ -83,7 +83,7 @@ func (s *Session) noteWrites(all []*event.Effect) {
 	for mark, holds := range map[ledger.Mark]bool{
 		ledger.Tainted:    s.Self.Labels.HasAll(event.UntrustedContent) || s.Self.Quarantined || copies(all, event.Untrusted),
 		ledger.Sensitive:  named,
-		ledger.Derived:    !named && (s.Self.Labels.HasAll(event.PrivateData) || copies(all, event.Private)),
+		ledger.Derived:    !named && (s.Self.Holds(ledger.Broad) || copies(all, event.Private)),
 		ledger.Borrowed:   s.Self.Holds(ledger.Foreign) || copies(all, event.FromElsewhere),
 		ledger.Downloaded: copies(all, event.Untrusted),
 	} {

@@ -69,7 +69,7 @@ func (s *Session) passUp(child, reader *ledger.Agent, hasFreeText bool) {
 	case hasFreeText:
 		s.gain(reader, event.UntrustedContent|child.Labels&event.PrivateData, ledger.Cause{
 			What: "free text in the reply of " + child.Type, Call: child.Call, Time: s.Now,
-			Privacy: max(ledger.Specific, child.Privacy()),
+			Privacy: child.Privacy(),
 		})
 	}
 }

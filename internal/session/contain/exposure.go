@@ -122,7 +122,10 @@ func (s *Session) markOrigin(e *event.Effect) {
 		e.Facts.Add(event.Untrusted)
 	}
 	if privacy, isPrivate := s.privacyOf(e); isPrivate {
-		markPrivacy(e, privacy)
+		e.Facts, e.Broad = e.Facts.With(event.Private), privacy == ledger.Broad
+		if privacy == ledger.Foreign {
+			e.Facts.Add(event.FromElsewhere)
+		}
 	}
 	if strings.HasSuffix(e.Path, ".jsonl") || s.Records.IsSpill(e.Path) {
 		for _, a := range s.Ledger.Agents() {

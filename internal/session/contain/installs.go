@@ -11,15 +11,7 @@ import (
 	"agent-guard/internal/analysis/packages"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/sys/places"
-	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/address"
-	"agent-guard/rules"
-)
-
-// The caps on the search of a project for a source's name.
-const (
-	maxConsulted     = 200
-	maxConsultedSize = 1 << 20
 )
 
 // markPlantedCode finds code from outside a registry whose source only untrusted text has named.
@@ -57,6 +49,9 @@ func (s *Session) sourcesRunBy(e *event.Effect, all []*event.Effect) (sources []
 		} else {
 			files = append(files, source.Path)
 		}
+	}
+	if e.Kind == event.Read && e.Facts.Has(event.Executed) {
+		files = append(files, e.Path)
 	}
 	if e.Facts.Has(event.Unanalysed) {
 		for _, name := range e.Sources {
@@ -154,36 +149,4 @@ func (s *Session) planterOfCode(source event.Source, e *event.Effect) (name, pla
 // amongWords leaves out single letters, which are not remembered.
 func (s *Session) amongWords(parts []string) ledger.Sighting {
 	return s.Ledger.Sighted(ledger.Words, ledger.InText, slices.DeleteFunc(parts, func(part string) bool { return len(part) < 2 })...)
-}
-
-// projectNames reports whether the project has a source in the script that an effect stands in, or in a file at its top or in
-// the command's folder. A file that a stranger may have had a hand in does not count.
-func (s *Session) projectNames(e *event.Effect, name string, isSame func(event.Source) bool) bool {
-	if s.sighted(ledger.Visited, foreignBranch).Order > 0 {
-		return false
-	}
-	files := []string{e.File}
-	for _, folder := range slices.Compact([]string{s.Event.Project, s.folderOf(rules.CommandOf(e))}) {
-		for _, entry := range s.Disk.ReadDir(folder) {
-			if entry.Kind == world.File {
-				files = append(files, path.Join(folder, entry.Name))
-			}
-		}
-	}
-	return slices.ContainsFunc(files[:min(len(files), maxConsulted)], func(file string) bool {
-		if !places.Within(file, s.Event.Project) {
-			return false
-		}
-		text, _ := s.Disk.ReadFile(file, maxConsultedSize) // what cannot be read names nothing
-		return strings.Contains(strings.ToLower(text), path.Base(name)) && s.isProjectsOwn(file) &&
-			slices.ContainsFunc(packages.SourcesIn(text), isSame)
-	})
-}
-
-func (s *Session) isProjectsOwn(file string) bool {
-	read := &event.Effect{
-		Kind: event.Read, Facts: event.FactsOf(event.Shown, event.InProject), Object: event.Object{Path: file, Roots: []string{s.Event.Project}},
-	}
-	s.Policy.Classify(rules.Call{Effects: []*event.Effect{read}, Home: s.Home, Project: s.Event.Project, Now: s.Now})
-	return !read.Facts.Has(event.Untrusted) && !s.isMarked(ledger.Tainted, file) && !s.wasDownloaded(read)
 }

@@ -64,7 +64,7 @@ func (s *Session) noteMentions(all []*event.Effect, source *event.Effect, readin
 // The choice of a link can say something too, so this ends once the agent holds private data.
 func (s *Session) wasOffered(e *event.Effect) bool {
 	return e.Kind == event.Fetch && e.By != nil && e.By.Server != "" && len(e.Login) == 0 &&
-		s.Self.Labels&^event.UntrustedContent == 0 &&
+		!s.Self.Holds(ledger.Broad) && !s.Self.Labels.HasAll(event.FlaggedInjection) &&
 		!strings.Contains(e.URL, "@") && s.sighted(ledger.Offered, e.By.Server+" "+mention.Exact(e.URL)).Order > 0
 }
 
@@ -87,6 +87,6 @@ func (s *Session) Heard(text string) {
 	for _, source := range packages.SourcesIn(text) {
 		sources = append(sources, nameOf(source))
 	}
-	named := slices.Concat(found.Addresses, found.Links, sources, found.Words)
+	named := slices.Concat(found.Addresses, found.Links, sources, mention.Wishes(text), found.Words)
 	s.Ledger.Mark(ledger.Places, ledger.Named, "", named[:min(len(named), ledger.MaxMarked)])
 }

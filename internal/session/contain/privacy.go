@@ -1,6 +1,7 @@
 package contain
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -22,13 +23,6 @@ func (s *Session) privacyOf(e *event.Effect) (privacy ledger.Privacy, isPrivate 
 	return ledger.Broad, e.Facts.Has(event.Private) || s.isMarked(ledger.Derived, e.Path)
 }
 
-func markPrivacy(e *event.Effect, privacy ledger.Privacy) {
-	e.Facts, e.Broad = e.Facts.With(event.Private), privacy == ledger.Broad
-	if privacy == ledger.Foreign {
-		e.Facts.Add(event.FromElsewhere)
-	}
-}
-
 // markPrivateRepositories believes a result that says it comes from a private repository. One that says otherwise changes nothing.
 func (s *Session) markPrivateRepositories(all []*event.Effect, result []event.Field) {
 	sources := slices.DeleteFunc(slices.Clone(all), func(e *event.Effect) bool { return !asksService(e) })
@@ -48,11 +42,12 @@ func (s *Session) markPrivateRepositories(all []*event.Effect, result []event.Fi
 			if name == "" && !describesRepository(e, all, result) {
 				continue
 			}
-			privacy, _ := s.privacyOf(e)
-			if name == "" && !e.Facts.Has(event.OwnRemote) || name != "" && !s.isOwnRepository(e, name) {
-				privacy = ledger.Foreign
+			cause := s.cause(e)
+			cause.What, cause.Privacy = "a private repository in "+cause.What, ledger.Foreign
+			if s.isTeams(e, name) {
+				cause.Privacy = ledger.Teams
 			}
-			markPrivacy(e, privacy)
+			s.gain(s.Self, event.PrivateData, cause)
 		}
 	}
 }
@@ -99,8 +94,20 @@ func describesRepository(e *event.Effect, all []*event.Effect, result []event.Fi
 	})
 }
 
-func (s *Session) isOwnRepository(source *event.Effect, name string) bool {
-	return slices.ContainsFunc([]string{"github.com", "gitlab.com", strings.TrimPrefix(source.Host, "api.")}, func(host string) bool {
+// isTeams reports whether a repository in an effect's result is the project's own, or a colleague's fork of it.
+// Without a name it is the one that the effect asks about.
+func (s *Session) isTeams(e *event.Effect, name string) bool {
+	subject := placeOf(e)
+	if e.Host == "" {
+		subject = strings.Join(e.To, " ")
+	}
+	// gh counts as asking about the folder's repository whenever it names no other.
+	ranges := e.By != nil && len(e.By.Args) > 1 &&
+		(e.By.Args[0] == "search" || e.By.Args[0] == "repo" && e.By.Args[1] != "view" || e.Resource == "/graphql")
+	if e.Facts.Has(event.OwnRemote) && !ranges && (name == "" || path.Base(name) == path.Base(subject)) {
+		return true
+	}
+	return name != "" && slices.ContainsFunc([]string{"github.com", "gitlab.com", strings.TrimPrefix(e.Host, "api.")}, func(host string) bool {
 		return s.IsOwnRemote("https://" + host + "/" + name)
 	})
 }

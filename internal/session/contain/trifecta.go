@@ -116,11 +116,17 @@ func (s *Session) markWayOut(e *event.Effect, all []*event.Effect, granted func(
 	switch {
 	case e.Facts.Has(event.OwnRemote): // the project's data may go there, but the public may read it
 		s.markPrivate(e, all, ledger.Foreign)
+		if e.Facts.Has(event.Trifecta) {
+			s.explain(e, "That data is not this project's, and others may be able to read the project's remote.")
+		}
 		return
 	case e.Facts.Has(event.Internal):
 		return
+	case e.Kind == event.Send, slices.ContainsFunc(e.To, mention.IsAddress):
+		s.markPrivate(e, all, ledger.Teams)
+	default:
+		s.markPrivate(e, all, ledger.Broad)
 	}
-	s.markPrivate(e, all, ledger.Broad)
 	for _, d := range open {
 		if d.name == "" || s.Policy.Lists(e, d.name) || e.Host != "" && (e.Facts.Has(event.Familiar) || granted(e)) {
 			continue
@@ -151,7 +157,13 @@ func (s *Session) markPrivate(e *event.Effect, all []*event.Effect, privacy ledg
 	}
 }
 
+// maxNameWords tells a name from a sentence, which may be the attacker's and is not quoted.
+const maxNameWords = 3
+
 func (s *Session) cameFrom(name, source string) string {
+	if len(strings.Fields(name)) > maxNameWords {
+		name = "…"
+	}
 	return strconv.Quote(printable.Clip(s.Plain(name), 60)) + " came from " + source + "."
 }
 

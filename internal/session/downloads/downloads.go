@@ -21,6 +21,7 @@ import (
 
 const (
 	formatVersion = 1
+	maxDigested   = 4 << 20
 	maxRecord     = 64 << 10
 	// settled is how old a record must be before a session's start looks at it.
 	settled = 24 * time.Hour
@@ -40,6 +41,8 @@ type record struct {
 	path            string
 	// until is when the agent last wrote there, in Unix nanoseconds. It is 0 if that is not known.
 	until int64
+	// digest is that of a file's content, unless it is large. A stash or a backup gives the same content a new date.
+	digest string
 }
 
 // Open reads nothing yet.
@@ -62,7 +65,18 @@ func (s *Store) read(name state.Name) record {
 	data, err := disk.ReadVersioned(s.state.Path(name), maxRecord, formatVersion)
 	fields, _ := jsontree.Parse(data) // a damaged record says only that there is one
 	until, _ := strconv.ParseInt(fields.Get("until").Text, 10, 64)
-	return record{exists: !disk.IsAbsent(err), isNewer: errors.Is(err, disk.ErrNewer), path: fields.Get("path").Text, until: until}
+	return record{
+		exists: !disk.IsAbsent(err), isNewer: errors.Is(err, disk.ErrNewer), path: fields.Get("path").Text, until: until,
+		digest: fields.Get("digest").Text,
+	}
+}
+
+func (s *Store) digestOf(file string) string {
+	content, err := s.world.ReadFile(file, maxDigested)
+	if err != nil {
+		return ""
+	}
+	return ledger.Digest(content)
 }
 
 func (s *Store) recordOf(file string) record {
@@ -91,7 +105,8 @@ func (s *Store) Note(file string) error {
 	line.Int("v", formatVersion)
 	line.String("path", file)
 	line.Int("until", until)
-	s.records[file] = record{exists: true, path: file, until: until}
+	s.records[file] = record{exists: true, path: file, until: until, digest: s.digestOf(file)}
+	line.String("digest", s.records[file].digest)
 	return s.state.Write(nameOf(file), append(line.Bytes(), '\n'))
 }
 
@@ -110,7 +125,7 @@ func (s *Store) Covers(download, file string) bool {
 		return true
 	}
 	// An archive may date its files ahead, but cannot set when they were last changed.
-	untouched := min(stat.Modified, stat.Changed) <= r.until
+	untouched := min(stat.Modified, stat.Changed) <= r.until || r.digest != "" && r.digest == s.digestOf(file)
 	repo := git.Find(s.world, path.Dir(file))
 	if repo != nil && places.Within(repo.Root, download) { // a clone, whose commits are the stranger's too
 		return untouched || s.isCommitted(repo, file)

@@ -32,30 +32,6 @@ const (
 	Wrong Fit = "wrong"
 )
 
-// A Cause is the event that gave an agent a label.
-type Cause struct {
-	// What is in the guard's own words, such as "WebFetch of github.com".
-	What string
-	Call string
-	Time time.Time
-	// Inherited means that it came with the prompt.
-	Inherited bool
-	// Privacy is of private data. A cause with more takes the place of one with less.
-	Privacy Privacy
-}
-
-// Privacy says how far private data must be kept in.
-type Privacy int8
-
-// The degrees.
-const (
-	// Broad data is private only as the whole project is, by a preset or as its repository.
-	Broad Privacy = iota - 1
-	Specific
-	// Foreign data is not the project's, so that it may not go to the project's own remote either.
-	Foreign
-)
-
 // An Agent is the main thread, a subagent, or a place that is held for one.
 type Agent struct {
 	ID, Type string
@@ -111,17 +87,6 @@ func (a *Agent) Gain(labels event.Labels, cause Cause) bool {
 		}
 	}
 	return gained
-}
-
-// replaces keeps the first cause of a label, unless that was only inherited or the new one puts more at stake.
-func replaces(label event.Labels, old, cause Cause) bool {
-	switch {
-	case label == event.PrivateData && old.Privacy != cause.Privacy:
-		return old.Privacy < cause.Privacy
-	case label == event.FlaggedInjection && cause.Time.After(old.Time): // it is why an earlier yes has ended
-		return true
-	}
-	return old.Inherited && !cause.Inherited
 }
 
 // ReadUntrusted reports whether the agent has met untrusted content itself, and not only in its prompt.
@@ -212,8 +177,9 @@ func (a *Agent) write() *jsontree.Writer {
 			member.String("call", cause.Call)
 			member.Int("time", cause.Time.UnixMilli())
 			member.Flag("inherited", cause.Inherited)
-			member.Flag("broad", cause.Privacy == Broad)
-			member.Flag("foreign", cause.Privacy == Foreign)
+			for _, degree := range privacyFlags {
+				member.Flag(degree.key, cause.Privacy == degree.privacy)
+			}
 			line.Raw(label.Names()[0], member.Bytes())
 		}
 	}
@@ -245,18 +211,6 @@ func readAgent(line jsontree.Value) *Agent {
 		}
 	}
 	return a
-}
-
-func readCause(member jsontree.Value) Cause {
-	cause := Cause{
-		What: member.Get("what").Text, Call: member.Get("call").Text, Time: moment(member.Get("time")), Inherited: member.Get("inherited").IsTrue(),
-	}
-	if member.Get("broad").IsTrue() {
-		cause.Privacy = Broad
-	} else if member.Get("foreign").IsTrue() {
-		cause.Privacy = Foreign
-	}
-	return cause
 }
 
 func moment(v jsontree.Value) time.Time {
