@@ -18,7 +18,7 @@ import (
 
 // cacheVersion changes with the packed form. A cache as old as oldestCache may still be a file's last good version.
 const (
-	cacheVersion = 7
+	cacheVersion = 8
 	oldestCache  = 4
 )
 
@@ -177,6 +177,12 @@ func (c *compiled) code(codec *codec, version int) {
 			}
 		}
 	}
+	if version >= 8 {
+		for i := range c.manifests {
+			codec.number(&c.manifests[i].Numbers[manifest.Memory])
+			codec.number(&c.manifests[i].Numbers[manifest.CPU])
+		}
+	}
 }
 
 func (c *codec) list(one *list) {
@@ -232,7 +238,7 @@ func (c *codec) manifest(m *manifest.Manifest) {
 	for i := range m.Lists {
 		c.texts(&m.Lists[i])
 	}
-	for i := range m.Numbers {
+	for i := range m.Numbers[:manifest.Memory] { // the later ones come last, so that older caches can be read
 		c.number(&m.Numbers[i])
 	}
 }

@@ -136,9 +136,20 @@ func (p *parser) normaliserFor(c manifest.Capability) normaliser {
 }
 
 func readLimit(t table, l manifest.Limit) int {
-	if l != manifest.Runtime {
+	const leastMemory = 16 // a shell and a small program start with that
+	switch l {
+	case manifest.Runtime:
+		return readRuntime(t, l)
+	case manifest.Memory:
+		return t.count(l.Key(), leastMemory)
+	case manifest.CPU:
+		return t.count(l.Key(), 1)
+	default:
 		return t.count(l.Key(), 0)
 	}
+}
+
+func readRuntime(t table, l manifest.Limit) int {
 	const form = `a length of time such as "90s", "10m" or "2h"`
 	length, err := time.ParseDuration(strings.ReplaceAll(tomlkeys.Get[string](t.Table, l.Key(), form), " ", ""))
 	if err != nil || length < time.Second {

@@ -86,7 +86,7 @@ Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
 	addGroup(root, "A person's decisions:", inboxCommand(), awayCommand(), exceptCommand(), trustCommand(), lockCommand(),
 		unlockCommand(), alwaysCommand(), notifyCommand())
 	addGroup(root, "Started by a coding agent:", hookCommand(), mcpCommand())
-	root.AddCommand(versionCommand(), gitExcludesCommand(), redactFailedCommand())
+	root.AddCommand(versionCommand(), gitExcludesCommand(), redactFailedCommand(), shellLimitsCommand())
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, verb := range root.Commands() {

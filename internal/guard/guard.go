@@ -114,18 +114,19 @@ func (g *guard) dispatch() event.Outcome {
 	outcome := event.Outcome{Verdict: event.Allow}
 	switch g.event.Kind {
 	case event.PreTool:
-		outcome = g.issueTicket(g.judge())
+		outcome = g.issueTicket(g.leaveNote(g.judge()))
 	case event.PostTool, event.ToolFailed:
-		outcome = g.review()
+		outcome = g.endNote(g.review())
 	case event.Prompt:
 		outcome = g.hearPrompt()
 	case event.SessionStart:
-		outcome.Warnings = g.beginSession()
+		outcome.Warnings = append(g.beginSession(), g.prepareShell()...)
 	case event.SessionEnd:
 		g.openSession().End()
 		g.endTurn(undo.Store.EndSession)
+		g.endNotes()
 	case event.AgentStart:
-		outcome.Notice = g.openSession().Start()
+		outcome.Notice = joinSentences(g.openSession().Start(), g.limitsNotice())
 	case event.AgentStop:
 		if outcome.Reason = g.openSession().Stop(); outcome.Reason != "" {
 			outcome.Verdict = event.Deny

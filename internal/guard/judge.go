@@ -20,7 +20,7 @@ func (g *guard) judge() event.Outcome {
 	if lock, locked := session.Ledger.LockOn(session.Self); locked {
 		all = append(all, lockEffect(lock))
 	}
-	all = withCheckpoint(session.Mark(g.call(all)), atStake)
+	all = withCheckpoint(g.markLimits(session.Mark(g.call(all))), atStake)
 	outcome := g.policy.Decide(g.call(append(all, g.unreadState(all)...)))
 	var q question
 	if outcome.Verdict == event.Ask { // saving changes what is known of the files, so they are looked at first

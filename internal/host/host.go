@@ -39,6 +39,8 @@ type Host interface {
 	PluginFiles(env hookfile.Env, binary string, exists func(path string) bool) []string
 	// Sandbox is nil if the guard cannot set one up.
 	Sandbox() Sandbox
+	// Shell is nil if no hook can prepare the one that runs its commands.
+	Shell() Shell
 	// History is nil if its past sessions cannot be read.
 	History() History
 }
@@ -63,6 +65,9 @@ func (Basic) PluginFiles(hookfile.Env, string, func(string) bool) []string { ret
 
 // Sandbox is nil.
 func (Basic) Sandbox() Sandbox { return nil }
+
+// Shell is nil.
+func (Basic) Shell() Shell { return nil }
 
 // History is nil.
 func (Basic) History() History { return nil }

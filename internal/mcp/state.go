@@ -2,10 +2,12 @@ package mcp
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"time"
 
 	"agent-guard/event"
+	"agent-guard/internal/host/shelllimits"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/rules"
 	"agent-guard/rules/manifest"
@@ -108,20 +110,22 @@ func (r *request) tablesOf(a *ledger.Agent) []table {
 	return tables
 }
 
-// A budget is a limit with what is left of it. That of max_runtime is in seconds.
+// A budget is a limit with what is left of it. That of max_runtime is in seconds. Each command has all of its memory and CPU time.
 type budget struct {
 	Limit string `json:"limit"`
 	// Template is the type of agent whose instances are counted.
 	Template  string `json:"template,omitempty"`
 	Most      int    `json:"most"`
 	Remaining int    `json:"remaining"`
+	// Unenforced marks a limit that this system cannot hold a command to.
+	Unenforced bool `json:"unenforced,omitempty"`
 }
 
 func (r *request) budgetsOf(a *ledger.Agent) []budget {
 	rate, bounds := r.limits[rules.QueryRate], r.Bounds(a)
 	budgets := []budget{{Limit: rules.QueryRate.Name(), Most: rate, Remaining: r.Ledger.CallsLeft(rateKey(a), rate)}}
 	add := func(l manifest.Limit, template string, most, remaining int) {
-		b := budget{l.Key(), template, most, max(0, remaining)}
+		b := budget{Limit: l.Key(), Template: template, Most: most, Remaining: max(0, remaining)}
 		i := slices.IndexFunc(budgets, func(other budget) bool { return other.Limit == b.Limit && other.Template == template })
 		if i < 0 {
 			budgets = append(budgets, b)
@@ -137,6 +141,14 @@ func (r *request) budgetsOf(a *ledger.Agent) []budget {
 	}
 	if most, limited := bounds.Limit(manifest.Depth); limited {
 		add(manifest.Depth, "", most, most-a.Depth())
+	}
+	declared := shelllimits.Of(bounds)
+	if most := declared.MemoryMB; most > 0 {
+		add(manifest.Memory, "", most, most)
+		budgets[len(budgets)-1].Unenforced = declared.On(runtime.GOOS).MemoryMB == 0
+	}
+	if most := declared.CPUSeconds; most > 0 {
+		add(manifest.CPU, "", most, most)
 	}
 	if most, limited := r.Own(a).Limit(manifest.Retries); limited {
 		add(manifest.Retries, "", most, most-a.Retries/r.Repeats())

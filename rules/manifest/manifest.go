@@ -40,7 +40,7 @@ func (c Capability) Key() string {
 // A Limit is a key with a number.
 type Limit uint8
 
-// The limits. Runtime is in seconds.
+// The limits. Runtime and CPU are in seconds, and Memory in megabytes.
 const (
 	Instances Limit = iota
 	Concurrent
@@ -54,6 +54,8 @@ const (
 	OutputDepth
 	OutputItems
 	OutputString
+	Memory
+	CPU
 	Limits // their number
 )
 
@@ -61,7 +63,7 @@ const (
 func (l Limit) Key() string {
 	return [...]string{
 		"max_instances", "max_children", "max_descendants", "max_depth", "max_runtime", "max_prompt", "calls_per_minute",
-		"retries", "max_output_size", "max_output_depth", "max_output_items", "max_output_string",
+		"retries", "max_output_size", "max_output_depth", "max_output_items", "max_output_string", "max_memory_mb", "max_cpu_seconds",
 	}[l]
 }
 

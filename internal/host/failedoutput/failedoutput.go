@@ -38,16 +38,33 @@ func Script(guard string) string {
 	return text.String()
 }
 
-// Rewrite replaces what was appended to an open file with what redact makes of it, if that differs.
-func Rewrite(output *os.File, redact func(string) string) error {
+// reopen opens for reading a file that is open only for writing.
+func reopen(output *os.File) (*os.File, error) {
 	if info, err := output.Stat(); err != nil || !info.Mode().IsRegular() {
-		return errors.Join(err, errors.New("standard output is not a file"))
+		return nil, errors.Join(err, errors.New("standard output is not a file"))
 	}
 	name, err := pathOf(output)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	reader, err := os.Open(name)
+	return os.Open(name)
+}
+
+// Tail returns the last bytes that were appended to an open file, or nothing if they cannot be read.
+func Tail(output *os.File, size int64) string {
+	reader, err := reopen(output)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = reader.Close() }()
+	_, _ = reader.Seek(-size, io.SeekEnd) // a shorter file is read from its start
+	data, _ := io.ReadAll(io.LimitReader(reader, size))
+	return string(data)
+}
+
+// Rewrite replaces what was appended to an open file with what redact makes of it, if that differs.
+func Rewrite(output *os.File, redact func(string) string) error {
+	reader, err := reopen(output)
 	if err != nil {
 		return err
 	}

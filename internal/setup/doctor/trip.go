@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"agent-guard/internal/guard"
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/state"
 	"agent-guard/internal/text/jsontree"
@@ -71,7 +72,7 @@ func (h *hostExam) roundTrip(route hookfile.Route) Finding {
 		return failed("failed", "fails on an ordinary call: "+ordinary.String())
 	case !h.denies(forbidden) || !forbidden.names(probedRule):
 		return failed("let-through", "does not deny a write to the guard's own files: "+forbidden.String())
-	case h.denies(ordinary):
+	case h.denies(ordinary) && !ordinary.names(guard.Unprepared): // the trial's session has had no start
 		return Finding{
 			Level: Warning, Rule: "round-trip.denies-all", Path: route.Path,
 			Message: "the guard denies even the command `true`: " + ordinary.String(),

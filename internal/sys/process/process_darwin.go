@@ -3,6 +3,7 @@ package process
 import (
 	"bytes"
 	"encoding/binary"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,3 +29,6 @@ func Parent(pid int) int {
 	}
 	return int(info.Eproc.Ppid)
 }
+
+// ChildrenCPU is not known here.
+func ChildrenCPU(int) time.Duration { return 0 }

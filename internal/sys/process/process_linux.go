@@ -4,6 +4,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func read(pid int, name string) []byte {
@@ -21,4 +22,17 @@ func Parent(pid int) int {
 	number, _, _ := strings.Cut(rest, "\n")
 	parent, _ := strconv.Atoi(strings.TrimSpace(number))
 	return parent
+}
+
+// ChildrenCPU is the time that the children which a process has waited for have used, or 0 if that is not known.
+func ChildrenCPU(pid int) time.Duration {
+	const tick, userField, systemField = 10 * time.Millisecond, 13, 14 // counted from the end of its name
+	stat := string(read(pid, "stat"))
+	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+	if len(fields) <= systemField {
+		return 0
+	}
+	user, _ := strconv.Atoi(fields[userField])
+	system, _ := strconv.Atoi(fields[systemField])
+	return time.Duration(user+system) * tick
 }
