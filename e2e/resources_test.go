@@ -3,9 +3,12 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"agent-guard/internal/text/tokentest"
 )
@@ -18,8 +21,8 @@ const (
 	unlimited     = "data unlimited, time unlimited"
 )
 
-func installBuilder(m *machine, flags ...string) {
-	m.guard(append([]string{"install"}, flags...)...)
+func installBuilder(m *machine) {
+	m.guard("install")
 	m.write(".claude/agents/builder.md", "---\nname: builder\ndescription: Builds\n---\nBuild it.\n")
 }
 
@@ -28,7 +31,7 @@ func TestASubagentsAllocationFailsAndItsParentsDoesNot(t *testing.T) {
 	for name, setUp := range map[string]func(m *machine){
 		"bash":    func(*machine) {},
 		"zsh":     func(m *machine) { m.env = append(m.env, "SHELL=/usr/bin/zsh") },
-		"sandbox": func(m *machine) { m.guard("sandbox", "install") },
+		"sandbox": func(m *machine) { m.guard("install", "--sandbox") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, func(m *machine) {
@@ -99,7 +102,8 @@ func TestAPolicyThatGainsALimitInMidSessionHoldsAtOnceAndAfterClear(t *testing.T
 		m.write(userPolicy, "[limits]\nmax_memory_mb = 64\n")
 		enter("Go on", `First\.`)
 		assert.Equal(t, "65536\n", m.read("before"))
-		enter("/clear", `(?s)/clear.*❯\s*\n`)
+		enter("/clear", `Claude Code`)
+		require.Eventually(t, func() bool { return !strings.Contains(terminal.tmux("capture-pane", "-p"), "First.") }, time.Minute, time.Second)
 		enter("Once more", `Second\.`)
 		assert.Equal(t, "65536\n", m.read("after"))
 	})
