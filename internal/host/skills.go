@@ -17,8 +17,8 @@ type Plugin struct {
 	Root string
 	// Names are those under which it is listed, and which it gives itself.
 	Names []string
-	// Skills and Commands are the further places that it declares.
-	Skills, Commands []string
+	// Skills, Commands and Agents are the further places that it declares.
+	Skills, Commands, Agents []string
 }
 
 // SkillsIn is for a host that has skills in folders of the same names in home and in the project.

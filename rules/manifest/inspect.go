@@ -55,6 +55,19 @@ func InspectEntry(entry string) (string, error) {
 	return entry, nil
 }
 
+// AgentsUnder lists the types of agent, or the patterns for them, that children, parents or inspect refers to.
+func (m *Manifest) AgentsUnder(c Capability) (patterns []string) {
+	if c != Inspect {
+		return m.Lists[c]
+	}
+	for _, entry := range m.Lists[c] {
+		if whose, _, ofOthers := splitGrant(entry); ofOthers {
+			patterns = append(patterns, whose)
+		}
+	}
+	return patterns
+}
+
 // A Subject is the agent that a query is about.
 type Subject struct {
 	// Names are its type, and "main" for the main thread whatever its type.

@@ -93,6 +93,6 @@ func pluginAt(root, name string, listed jsontree.Value) host.Plugin {
 	}
 	return host.Plugin{
 		Root: root, Names: []string{name, manifest.Get("name").Text},
-		Skills: declared("skills"), Commands: declared("commands"),
+		Skills: declared("skills"), Commands: declared("commands"), Agents: declared("agents"),
 	}
 }

@@ -20,7 +20,7 @@ const (
 // Client describes Codex CLI's settings, for install, uninstall and the health check.
 func Client() hookfile.Client {
 	return hookfile.Client{
-		Name: Name, Title: "Codex CLI",
+		Name: Name, Title: "Codex CLI", BuiltinAgents: "default explorer worker",
 		Folder: ".codex", Variable: "CODEX_HOME", UserFile: hooksName, ProjectFile: ".codex/" + hooksName,
 		ManagedFile:   "/etc/codex/" + hooksName,
 		ManagedSkills: "skills",

@@ -20,7 +20,7 @@ const (
 // Client describes Copilot CLI's settings, for install, uninstall and the health check.
 func Client() hookfile.Client {
 	return hookfile.Client{
-		Name: Name, Title: "Copilot CLI",
+		Name: Name, Title: "Copilot CLI", BuiltinAgents: "general-purpose explore task code-review research",
 		Folder: ".copilot", Variable: "COPILOT_HOME", UserFile: "hooks/" + hooksName, ProjectFile: ".github/hooks/" + hooksName,
 		ManagedFile:   "/etc/github-copilot/policy.d/" + hooksName,
 		ProjectSkills: ".github/skills",

@@ -20,7 +20,7 @@ const (
 // Client describes Gemini CLI's settings, for install, uninstall and the health check.
 func Client() hookfile.Client {
 	return hookfile.Client{
-		Name: Name, Title: "Gemini CLI",
+		Name: Name, Title: "Gemini CLI", BuiltinAgents: "generalist codebase_investigator cli_help browser_agent",
 		Folder: ".gemini", Variable: "GEMINI_CLI_HOME", VariableIsHome: true, UserFile: settingsName,
 		ProjectFile: ".gemini/" + settingsName,
 		ManagedFile: "/etc/gemini-cli/" + settingsName, ManagedMacFile: "/Library/Application Support/GeminiCli/" + settingsName,

@@ -31,6 +31,8 @@ type Client struct {
 	ProjectSkills, ManagedSkills string
 	// Agents is the folder, in Folder, of the files that declare subagents. It is empty if those are not known.
 	Agents string
+	// BuiltinAgents are the types that it has without a file, with spaces between them.
+	BuiltinAgents string
 
 	// ServersFile returns the file that lists the MCP servers of a user or a project, if the guard's can be among them.
 	ServersFile func(Setup) string

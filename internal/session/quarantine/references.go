@@ -20,10 +20,9 @@ type references struct {
 	done map[int]bool
 }
 
-func checkReferences(root jsontree.Value) error {
+func referencesOf(root jsontree.Value) references {
 	r := references{anchored: map[string][]jsontree.Value{}, done: map[int]bool{}}
-	parts := objectsIn(nil, root)
-	for _, part := range parts {
+	for _, part := range objectsIn(nil, root) {
 		id, name, _ := strings.Cut(part.Get("$id").Text, "#")
 		if id != "" || part.Start == root.Start {
 			r.documents = append(r.documents, part)
@@ -32,7 +31,11 @@ func checkReferences(root jsontree.Value) error {
 			r.anchored[name] = append(r.anchored[name], part)
 		}
 	}
-	if slices.ContainsFunc(parts, r.circles) {
+	return r
+}
+
+func checkReferences(root jsontree.Value) error {
+	if slices.ContainsFunc(objectsIn(nil, root), referencesOf(root).circles) {
 		return errors.New("a $ref leads back to itself without passing through a property or an item")
 	}
 	return nil

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"agent-guard/internal/analysis/effects"
-	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/session/quarantine"
 	"agent-guard/internal/sys/disk"
@@ -44,7 +43,7 @@ func Review(setting effects.Setting, policy *rules.Policy) []Remark {
 	var remarks []Remark
 	declared := x.agentFiles()
 	for _, m := range policy.EveryManifest() {
-		origin := fmt.Sprintf("%s:%d", m.File, m.Line)
+		origin := originOf(m)
 		remarks = slices.Concat(remarks, x.schemaRemarks(m, origin), slips(m, origin))
 		if m.Name != "" && !slices.ContainsFunc(declared,
 			func(d declaration) bool { return manifest.Loose(d.name) == manifest.Loose(m.Name) }) {
@@ -54,14 +53,16 @@ func Review(setting effects.Setting, policy *rules.Policy) []Remark {
 	for _, d := range declared {
 		remarks = append(remarks, x.trifectaRemarks(d)...)
 	}
-	return remarks
+	return append(remarks, slices.DeleteFunc(Unheld(setting, policy), func(r Remark) bool { return r.Rule == ruleOutlined })...)
 }
+
+func originOf(m manifest.Manifest) string { return fmt.Sprintf("%s:%d", m.File, m.Line) }
 
 func (x examiner) agentFolders() []string {
 	var folders []string
 	for _, client := range hosts.Clients() {
 		if client.Agents != "" {
-			config := client.Config(hookfile.Env{Home: x.setting.Places.Home, Getenv: x.setting.World.Getenv})
+			config := client.Config(x.env())
 			folders = append(folders, filepath.Join(x.setting.Project, client.Folder, client.Agents), filepath.Join(config, client.Agents))
 		}
 	}

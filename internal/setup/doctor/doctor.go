@@ -20,8 +20,8 @@ import (
 // checks run once, in this order.
 func checks() []func(*exam) {
 	return []func(*exam){
-		(*exam).checkPolicy, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState, (*exam).checkLog, (*exam).checkCopies,
-		(*exam).checkLocks, (*exam).checkInbox, (*exam).checkNotify, (*exam).checkTargets,
+		(*exam).checkPolicy, (*exam).checkAgents, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState,
+		(*exam).checkLog, (*exam).checkCopies, (*exam).checkLocks, (*exam).checkInbox, (*exam).checkNotify, (*exam).checkTargets,
 	}
 }
 

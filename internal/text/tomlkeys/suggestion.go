@@ -5,15 +5,20 @@ import (
 	"strings"
 )
 
-// Suggestion names the known word that is nearest to a misspelt one, or else all of them if they are few.
-func Suggestion(word string, known []string) string {
+// Nearest returns the known word, in lower case, that a misspelt one may be meant for. It is empty if none is close.
+func Nearest(word string, known []string) string {
 	best, least := "", len(word)/4+2
 	for _, candidate := range known {
 		if d := distance(strings.ToLower(word), candidate); d < least {
 			best, least = candidate, d
 		}
 	}
-	if best != "" {
+	return best
+}
+
+// Suggestion names the known word that is nearest to a misspelt one, or else all of them if they are few.
+func Suggestion(word string, known []string) string {
+	if best := Nearest(word, known); best != "" {
 		return fmt.Sprintf("; did you mean %q?", best)
 	}
 	if len(known) == 0 || len(known) > 32 {

@@ -26,7 +26,8 @@ func Client() hookfile.Client {
 		Seed:      "{\n  \"$schema\": \"https://json.schemastore.org/claude-code-settings.json\"\n}\n",
 		TakesMark: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: Unhooks, Digest: digestOf,
 		ServersFile: serversFile, ManagedSkills: ".claude/skills", Agents: "agents", HasStatusBar: true,
-		Keys: hookfile.Keys{Harmless: harmlessKeys, Grants: grantingKeys, Limits: limitingKeys},
+		BuiltinAgents: "general-purpose Explore Plan claude claude-code-guide statusline-setup fork workflow-subagent",
+		Keys:          hookfile.Keys{Harmless: harmlessKeys, Grants: grantingKeys, Limits: limitingKeys},
 	}
 }
 
