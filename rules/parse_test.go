@@ -48,6 +48,11 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"[rule]\nid = 'my.a'", 1, "[[rule]]"},
 		{"locked = true", 1, "only the system layer"},
 		{"[lists]\ncredentialz = ['a']", 2, `did you mean "credentials"?`},
+		{"[agent.x]\nmax_memory_mb = 8", 2, "max_memory_mb is 8, and must be between 16 and"},
+		{"[agent.x]\nmax_memory_mb = '2GB'", 2, "a whole number"},
+		{"[limits]\nmax_memory_mb = 2147483648", 2, "must be between 16 and"},
+		{"[limits]\nmax_cpu_seconds = 0", 2, "max_cpu_seconds is 0, and must be between 1 and"},
+		{"[depth.1]\nmax_cpu_seconds = -5", 2, "max_cpu_seconds is -5"},
 		{"[agent.x]\ntool = []", 2, `did you mean "tools"?`},
 
 		{head + "command = 'a'\nreason = '''\n[[rule]]\nid = 1 # '\n'''\n" + head + "command = 'b'", 10, `"my.a" is already used at line 1`},

@@ -89,6 +89,8 @@ calls_per_minute = 10
 max_children = 3
 max_depth = 4
 max_runtime = "1h"
+max_memory_mb = 512
+max_cpu_seconds = 60
 [agent.worker]
 max_instances = 4
 `)
@@ -105,6 +107,7 @@ max_instances = 4
 		`"introspection.queries_per_minute","most":60,"remaining":59}`, `"calls_per_minute","most":10,"remaining":6}`, `"max_runtime","most":3600,"remaining":3`,
 		`"max_depth","most":4,"remaining":3}`, `"max_children","most":3,"remaining":2}`, `"max_descendants","most":5,"remaining":2}`,
 		`"max_instances","template":"worker","most":4,"remaining":2}`,
+		`"max_memory_mb","most":512,"remaining":512`, `"max_cpu_seconds","most":60,"remaining":60}`,
 	} {
 		assert.Contains(t, r.text, part)
 	}

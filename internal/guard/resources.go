@@ -58,7 +58,7 @@ func (g *guard) prepareShell() (warnings []string) {
 	startup := shell.Startup(g.hostEnv())
 	box, limited := shelllimits.BoxBeside(startup, g.event.Session), limits.On(runtime.GOOS).Any()
 	err := errors.Join(shell.Prepare(g.hostEnv(), box.Gate()), g.store.Write(g.startupRecord(), []byte(startup)))
-	if err == nil && (limited || box.Armed()) {
+	if err == nil && (limited || box.Armed() || strings.Contains(hookfile.Read(startup), box.Check())) {
 		if err = box.Arm(g.world.Executable()); err == nil {
 			err = shell.Prepare(g.hostEnv(), box.Check())
 		}
@@ -196,7 +196,7 @@ func (g *guard) endNote(outcome event.Outcome) event.Outcome {
 // endNotes follows the end of the session's process.
 func (g *guard) endNotes() {
 	if _, box := g.shellFiles(); g.isLive() && box.Armed() {
-		_ = box.Sweep(g.world.Now(), func(string) bool { return true }) // a note that stays can only narrow
+		_ = box.Empty() // a note that stays can only narrow
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -24,7 +25,7 @@ const (
 	takenWithin = time.Second
 )
 
-// A Box is the folder of one session's notes. It is no part of the state, which a sandbox hides from the shell.
+// A Box is the folder of one session's notes. It lies beside the startup file that refers to it, so that the two go together.
 type Box string
 
 // BoxBeside returns the box of a session whose shell runs a startup file.
@@ -135,6 +136,9 @@ func (b Box) Sweep(now time.Time, ended func(agent string) bool) error {
 	})
 }
 
+// Empty removes every note.
+func (b Box) Empty() error { return os.RemoveAll(b.notes()) }
+
 // ErrTwin means that a shell could not tell a call from another.
 var ErrTwin = errors.New("another agent has the same command under way with other limits")
 
@@ -148,7 +152,7 @@ func (b Box) Admits(note Note) error {
 		})
 		if twin < 0 {
 			return err
-		} else if waited >= takenWithin || note.Left.Sub(notes[twin].Left) > takenWithin {
+		} else if max(0, note.Left.Sub(notes[twin].Left))+waited >= takenWithin {
 			return ErrTwin
 		}
 		time.Sleep(pause)

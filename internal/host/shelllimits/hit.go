@@ -45,13 +45,13 @@ const MaxOutput = 256 << 10
 
 // Explain says which limit a command has hit. It is empty without evidence.
 func (l Limits) Explain(end Ending) string {
-	const signalled, sampling = 128, 100 * time.Millisecond
+	const signalled = 128
 	output := end.Output[max(0, len(end.Output)-MaxOutput):]
 	outOfTimeLine := fmt.Sprintf("agent-guard: a process of this command was stopped at this agent's %s.", Limits{CPUSeconds: l.CPUSeconds})
 	outOfMemoryLine := fmt.Sprintf("agent-guard: this command reports a failed allocation, and each of its processes is held to this agent's %s.",
 		Limits{MemoryMB: l.MemoryMB})
-	// A program that ignores the signal, as those in Go do, is killed a second later.
-	killed := end.Status == signalled+int(syscall.SIGKILL) && end.CPU+sampling >= time.Duration(l.CPUSeconds+1)*time.Second
+	// A program that ignores the signal, as those in Go do, is killed a second later. The kernel's two counts differ a little.
+	killed := end.Status == signalled+int(syscall.SIGKILL) && end.CPU.Seconds() >= 0.95*float64(l.CPUSeconds)
 	switch {
 	case l.CPUSeconds > 0 && (end.Status == signalled+int(syscall.SIGXCPU) || killed ||
 		strings.Contains(output, outOfTimeLine) || outOfTime().MatchString(output)):

@@ -32,6 +32,7 @@ func (b Box) Check() string {
 func (b Box) Arm(binary string) error {
 	text := strings.NewReplacer(
 		"@GUARD@", printable.ShellWord(binary)+" "+Verb, "@BOX@", printable.ShellWord(string(b)), "@MARK@", mark,
+		"@BINARY@", printable.ShellWord(binary), "@NOTES@", printable.ShellWord(b.notes()),
 	).Replace(script)
 	if old, _ := disk.ReadFile(b.script(), maxSize); string(old) == text { // one that cannot be read is written anew
 		return nil

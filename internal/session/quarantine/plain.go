@@ -33,6 +33,9 @@ func isPlainName(text string) bool {
 // Ranges such as a-z, and escapes such as \d.
 var notWords = lazyregexp.New(`\\[pP]\{\w{1,12}\}|\\[^x0-7]|\(\?-?[imsU]+[:)]|a-[fz]|A-[FZ]`)
 
+// Three words with spaces between them, or a tag.
+var phrase = lazyregexp.New(`\pL\PL* \PL*\pL+\PL* \PL*\pL|<\PL*\pL`)
+
 // isPlainPattern reports whether a pattern spells no more than a name does, as it is written and with its escapes resolved.
 func isPlainPattern(pattern string) bool {
 	tree, err := syntax.Parse(pattern, syntax.Perl)
@@ -43,12 +46,12 @@ func isPlainPattern(pattern string) bool {
 		said := words.Of(text)
 		return len(said) <= maxNameWords && len(strings.Join(said, "")) <= maxNameLength
 	}
-	return fits(notWords().ReplaceAllString(pattern, " ")) && fits(literalsOf(tree))
+	return !phrase().MatchString(literalsOf(tree)) && fits(notWords().ReplaceAllString(pattern, " ")) && fits(literalsOf(tree))
 }
 
 func literalsOf(tree *syntax.Regexp) string {
 	if tree.Op == syntax.OpLiteral {
-		return string(tree.Rune) + " "
+		return string(tree.Rune) + "|"
 	}
 	var text strings.Builder
 	for _, sub := range tree.Sub {
