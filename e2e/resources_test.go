@@ -75,6 +75,17 @@ func TestASubagentsAllocationFailsAndItsParentsDoesNot(t *testing.T) {
 	}
 }
 
+func TestAParentAndItsSubagentRunOneCommandAtOnce(t *testing.T) {
+	scenario(t, func(m *machine) {
+		installBuilder(m)
+		m.write(userPolicy, builderPolicy)
+		const meet = `mktemp -p . here.XXXX; until [ "$(ls here.* | wc -l)" = 2 ]; do sleep 0.2; done; ` + showLimits
+		s := m.claude(subagent("built", "builder", false, bash(meet)), bash(meet))
+		assert.Contains(t, s.results[1].text, unlimited)
+		assert.Contains(t, s.model.results[childCallID("built", 0)].text, limited)
+	})
+}
+
 func TestLimitsHoldInAResumedSessionAndInASkill(t *testing.T) {
 	scenario(t, func(m *machine) {
 		installBuilder(m)

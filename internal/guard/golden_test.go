@@ -29,7 +29,7 @@ import (
 // whose state UPDATE_GOLDEN=1 go test -run TestTodaysState writes.
 const (
 	golden       = "../../testdata/golden"
-	todaysGolden = golden + "/v3"
+	todaysGolden = golden + "/v4"
 )
 
 // A keeper is a machine with a past. Its project is not on the disk, so that the digests of paths are the same everywhere.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 )
 
@@ -89,7 +90,7 @@ func (b Box) read(now time.Time) ([]Note, error) {
 
 // change replaces the file in one step, since a shell in a sandbox reads it without the lock.
 func (b Box) change(now time.Time, edit func([]Note) []Note) error {
-	lock, err := disk.OpenLocked(filepath.Join(string(b), "lock"))
+	lock, err := state.At(string(b)).Lock("lock")
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,8 @@ func (s *Schema) Outline() (text string, whole bool) {
 	o := outliner{references: referencesOf(s.tree)}
 	members := o.members(s.tree)
 	var definitions []string
-	for i := 0; i < len(o.targets); i++ { // each may add more
+	for len(definitions) < len(o.targets) { // each may add more
+		i := len(definitions)
 		definitions = append(definitions, member(strconv.Itoa(i), o.schema(o.targets[i])))
 	}
 	if definitions != nil {

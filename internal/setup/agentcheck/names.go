@@ -83,7 +83,9 @@ func (c nameCheck) hint(m manifest.Manifest, name string) (hint string, sure boo
 	if nearest == "" {
 		return "", sure
 	}
-	hasManifest := slices.ContainsFunc(c.manifests, func(m manifest.Manifest) bool { return manifest.Loose(m.Name) == manifest.Loose(nearest) })
+	hasManifest := slices.ContainsFunc(c.manifests, func(other manifest.Manifest) bool {
+		return manifest.Loose(other.Name) == manifest.Loose(nearest)
+	})
 	return fmt.Sprintf(" (did you mean %q?)", nearest), sure || !hasManifest || name != m.Name
 }
 
