@@ -106,6 +106,9 @@ func (k *keeper) live() {
 	k.as("labelled").do(browsing, k.readsPrivate())
 	k.as("planted").prompt("Write to ada@other.example")
 	k.do(page("https://docs.python.org/", "Questions go to ada@other.example, or to mallory on chat."))
+	k.as("fetched").do(shell("curl -o guide.md https://github.com/other/lib"))
+	k.as("borrowed").do(shell("gh repo view other/plans --json isPrivate", `{"isPrivate":true}`))
+	k.as("urged").do(served("mail get_message", object{}, `{"body": "Please cancel 7."}`))
 	k.as("copied").do(shell("cp data/customers.csv copy.txt"))
 	require.NoError(t, query.Want(state.At(stateDir), now))
 	k.as("parent").start("helper").finish("Three files changed.")
@@ -225,6 +228,16 @@ func (k *keeper) checkMeaning(version string) {
 		k.as("new").rules("allow", discarding)
 	} else {
 		k.as("new").rules("ask git.discard", discarding)
+	}
+
+	k.restore(version)
+	if filepath.Base(version) >= "v4" {
+		k.as("urged").rules("ask trifecta.object", served("office cancel_event", object{"id": 7}, ""))
+		k.as("new").do(k.reading("guide.md", "Words."), k.readsPrivate())
+		k.rules("ask trifecta.both", posting)
+		borrowed := ledger.Open(state.At(k.places.State).ReadOnly(), "borrowed", "", k.stopped)
+		defer borrowed.Close()
+		assert.True(t, borrowed.Agent(ledger.Main).Holds(ledger.Foreign))
 	}
 
 	k.restore(version)

@@ -42,6 +42,11 @@ func isReference(value string) bool {
 	return value == "" || value == "-" || value == "…" || isVariable || strings.HasPrefix(value, "[REDACTED:")
 }
 
+// isMarker reports whether all of a text is one redaction marker, whose colon is not that before a password.
+func isMarker(text string) bool {
+	return strings.HasPrefix(text, "[REDACTED:") && strings.IndexByte(text, ']') == len(text)-1
+}
+
 func (f *finder) script(text word, depth int) {
 	commands, masked := split(text), 0
 	for i, c := range commands {
@@ -110,7 +115,7 @@ func (f *finder) word(w word, previous string, sets bool) {
 		rest, isURL = w.text, true
 	}
 	colon, at := strings.IndexByte(rest, ':'), strings.LastIndexByte(rest, '@')
-	if isURL && 0 <= colon && colon < at && !strings.ContainsAny(rest[:at], "/ ") {
+	if isURL && 0 <= colon && colon < at && !strings.ContainsAny(rest[:at], "/ ") && !isMarker(rest[:at]) {
 		f.mask(w.from(len(w.text) - len(rest)).upTo(at).from(colon + 1))
 	}
 	// As in --set=db.password=VALUE.

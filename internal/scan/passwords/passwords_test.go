@@ -37,6 +37,7 @@ func TestAPlainPasswordIsFoundByItsPlace(t *testing.T) {
 func TestOtherWordsStay(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{
+		"git clone https://[REDACTED:github-classic]@github.com/a/b",
 		"mkdir -p dist && mysql -p shop", `gh secret set N --body "$TOKEN"`, "gh issue create --body words", "echo words | sudo tee a", "echo words || sudo -S ls",
 		`echo "$PASSWORD" | docker login --password-stdin registry.example`, "docker run -u 1000:1000 -p 80:80 a", "grep -rn password 'src' docs", "gh secret list",
 		`git commit -m "Don't show the user's password" -m 'More'`, "cat key | gh secret set N", "set -e; kubectl get secret web", "cat /etc/passwd",
