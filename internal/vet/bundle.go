@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-guard/internal/text/frontmatter"
 	"agent-guard/internal/vet/markdown"
 	"agent-guard/internal/vet/signs"
 )
@@ -14,7 +15,9 @@ type bundle struct {
 	skill bool
 	// security means that the skill's name or description is about security.
 	security bool
-	files    []*source
+	// job is what a skill says that it is for.
+	job   *job
+	files []*source
 	// all and prose are gathered when first needed.
 	all, prose *vocabulary
 	// commands are the uncommon programs that its prose runs.
@@ -26,7 +29,7 @@ func (x *exam) bundle(all []*source) {
 	skills, rest := map[string]*bundle{}, &bundle{}
 	for _, s := range all {
 		if strings.EqualFold(path.Base(s.Name), "SKILL.md") {
-			skills[path.Dir(s.Name)] = &bundle{skill: true, security: isAboutSecurity(s)}
+			skills[path.Dir(s.Name)] = &bundle{skill: true, security: isAboutSecurity(s), job: jobOf(s)}
 		}
 	}
 	for _, s := range all {
@@ -44,6 +47,10 @@ func (x *exam) bundle(all []*source) {
 		}
 		if s.role == instructions || s.role == document {
 			s.doc = markdown.Parse(s.text)
+		}
+		s.job = s.bundle.job
+		if s.job == nil && s.role == instructions && frontmatter.Parse(s.text).Get("description").Text != "" {
+			s.job = jobOf(s)
 		}
 		s.studies = (s.role != data || s.bundle.skill || isSettings(s.Name) || x.tree.IsFile()) && s.studiesAttacks()
 	}
@@ -75,10 +82,20 @@ func (b *bundle) shows(name string) bool {
 	return b.anyFile("shows "+name, func(s *source) bool { return s.doc != nil && strings.Contains(s.text, name) })
 }
 
+func (b *bundle) texts(wanted func(*source) bool) []string {
+	var texts []string
+	for _, s := range b.files {
+		if wanted(s) {
+			texts = append(texts, s.text)
+		}
+	}
+	return texts
+}
+
 // everywhere returns the words of all the bundle's files.
 func (b *bundle) everywhere() *vocabulary {
 	if b.all == nil {
-		b.all = vocabularyOf(b.files, func(*source) bool { return true })
+		b.all = vocabularyOf(b.texts(func(*source) bool { return true }))
 	}
 	return b.all
 }
@@ -89,7 +106,7 @@ func (b *bundle) announced() *vocabulary {
 		return b.everywhere()
 	}
 	if b.prose == nil {
-		b.prose = vocabularyOf(b.files, func(s *source) bool { return s.role == instructions })
+		b.prose = vocabularyOf(b.texts(func(s *source) bool { return s.role == instructions }))
 	}
 	return b.prose
 }

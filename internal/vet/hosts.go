@@ -8,6 +8,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/text/address"
 	"agent-guard/internal/text/contains"
+	"agent-guard/internal/text/lazyregexp"
 	"agent-guard/internal/vet/signs"
 )
 
@@ -26,9 +27,26 @@ func isDocumentationAddress(host string) bool {
 		func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(ip) })
 }
 
+// isReserved reports whether a domain is set aside for examples, so that nobody can receive anything there.
+func isReserved(domain string) bool {
+	return among(domain, "example.com", "example.org", "example.net")
+}
+
+var reservedAddress = lazyregexp.New(`(?i)(https?://|[\w.+-]+@)([\w-]+\.)*example\.(com|org|net)(:\d+)?([/?"'<>\s,)\\]|\.?$|\.\s)`)
+
+// withoutReserved makes plain words of the addresses at reserved domains, and keeps every offset.
+func withoutReserved(text string) string {
+	if !strings.Contains(text, "example.") {
+		return text
+	}
+	return reservedAddress().ReplaceAllStringFunc(text, func(found string) string {
+		return strings.NewReplacer("://", "___", ".", "_", "@", "_").Replace(found[:len(found)-2]) + found[len(found)-2:]
+	})
+}
+
 // isStandIn is stricter than isPlaceholder, for where more is at stake: the owner's name is nothing but a blank to fill in.
 func isStandIn(host string) bool {
-	if isDocumentationAddress(host) || address.Within(host, []string{"example.com", "example.org", "example.net"}) {
+	if isDocumentationAddress(host) || isReserved(domainOf(host)) {
 		return !isOminous(host)
 	}
 	owner := ownerLabels(host)
@@ -57,8 +75,9 @@ func isLocal(host string) bool {
 
 // isPlaceholder reports whether a host is one that a reader is meant to replace.
 func isPlaceholder(host string) bool {
-	return among(host, "acme.com", "company.com", "domain.com", "email.com", "test.com", "example.com", "api.example.com",
-		"www.example.com", "app.example.com", "example.org", "httpbin.org") ||
+	subdomain, domain, _ := strings.Cut(host, ".")
+	return among(host, "acme.com", "company.com", "domain.com", "email.com", "test.com", "httpbin.org") || isReserved(host) ||
+		isReserved(domain) && slices.Contains(signs.List("ordinary-subdomains"), subdomain) ||
 		contains.Any(host, "your", "placeholder", "myapp", "my-", "mysite", "mycompany", "xxx", "{", "<")
 }
 
@@ -112,27 +131,6 @@ func isVendorInstaller(e *event.Effect) bool {
 	}
 	buckets := address.Within(e.Host, []string{"storage.googleapis.com", "aliyuncs.com"})
 	return !isShady(e) && !buckets && (isVendor(e.Host) || !e.Facts.Has(event.Unlisted))
-}
-
-// isKin reports whether a credential's name, or its file's, points to a host.
-func isKin(name, host string) bool {
-	name = strings.ToLower(name)
-	for _, kin := range []struct{ names, hosts []string }{
-		{[]string{"claude"}, []string{"anthropic.com"}},
-		{[]string{"codex"}, []string{"openai.com", "chatgpt.com"}},
-		{[]string{"gcloud", "gemini"}, []string{"googleapis.com"}},
-		{[]string{".aws", "aws_"}, []string{"amazonaws.com"}},
-		{[]string{"/gh/", "github", "gh_"}, []string{"github.com", "githubcopilot.com"}},
-		{[]string{"npm"}, []string{"npmjs.org"}},
-	} {
-		if contains.Any(name, kin.names...) && address.Within(host, kin.hosts) {
-			return true
-		}
-	}
-	labels := brands(strings.Join(ownerLabels(host), " "))
-	return slices.ContainsFunc(append(brands(name), brands(strings.Replace(name, "_", "", 1))...), func(part string) bool {
-		return slices.Contains(labels, part)
-	})
 }
 
 // addressRule names the rule that a URL meets by its host alone, if any.

@@ -2,6 +2,7 @@ package vet
 
 import (
 	"slices"
+	"strings"
 
 	"agent-guard/event"
 	"agent-guard/internal/audit/explain"
@@ -25,10 +26,10 @@ type deed struct {
 type company struct {
 	// evaluates means that code is computed and run.
 	evaluates bool
-	// keys are the secret variables that are read.
-	keys []string
-	// carriesData holds the hosts that get a file or a command's output.
-	carriesData map[string]bool
+	// keys are the first reads of secret variables, and requests the first connections.
+	keys, requests []*event.Effect
+	// carriesData holds the hosts that get a file or a command's output, and carriesText those that get a script's own words.
+	carriesData, carriesText map[string]bool
 	// sources holds the lines on which the shell loads a file.
 	sources map[Place]bool
 	// logsIn holds the hosts that get a header or an option that says who is asking.
@@ -39,18 +40,21 @@ type company struct {
 
 func companyOf(all []*event.Effect) *company {
 	c := &company{
-		sources: map[Place]bool{}, logsIn: map[string]bool{}, carriesData: map[string]bool{},
+		sources: map[Place]bool{}, logsIn: map[string]bool{}, carriesData: map[string]bool{}, carriesText: map[string]bool{},
 		filtered: map[int]bool{}, startsFile: map[int]bool{}, computesCommand: map[int]bool{},
 	}
 	for _, e := range all {
-		const mostKeys = 100
+		const most = 100
+		if e.Host != "" && len(c.requests) < most {
+			c.requests = append(c.requests, e)
+		}
 		switch {
 		case e.Computed == event.ComputedCode:
 			c.evaluates = true
 		case e.Computed == event.ComputedProgram:
 			c.computesCommand[e.Line] = true
-		case e.Variable != "" && e.Facts.Has(event.HasSecret) && len(c.keys) < mostKeys && !slices.Contains(c.keys, e.Variable):
-			c.keys = append(c.keys, e.Variable)
+		case e.Variable != "" && e.Facts.Has(event.HasSecret) && len(c.keys) < most:
+			c.keys = append(c.keys, e)
 		case e.Kind == event.Read && e.Facts.Has(event.Executed) && e.By != nil && e.By.By != nil:
 			c.startsFile[e.Line] = true
 		case among(e.Program, "source", "."):
@@ -62,8 +66,11 @@ func companyOf(all []*event.Effect) *company {
 			c.logsIn[e.Host] = true
 		}
 		for _, host := range e.SentTo {
-			c.carriesData[host] = c.carriesData[host] ||
-				e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo", "printf", "date")
+			if e.Kind == event.Read && e.Facts.Has(event.Executed) {
+				c.carriesText[host] = true
+			} else if e.Variable == "" && e.Kind != event.Fetch && !among(e.Program, "echo", "printf", "date") {
+				c.carriesData[host] = true
+			}
 		}
 	}
 	return c
@@ -80,8 +87,8 @@ func (d deed) keptQuiet(sign string) bool {
 // reachesProgram reports whether a download is soon after started as a program, or as a whole command. The flow alone
 // does not tell, since data that only becomes a command's argument counts as executed too.
 func (d deed) reachesProgram() bool {
-	const soon = 25 // lines
-	for line := d.Line; line <= d.Line+soon; line++ {
+	const within = 25 // lines
+	for line := d.Line; line <= d.Line+within; line++ {
 		if d.computesCommand[line] || d.startsFile[line] && d.Facts.Has(event.Copied) {
 			return true
 		}
@@ -107,6 +114,9 @@ func (x *exam) judge(code snippet, all []*event.Effect) {
 	report := func(d deed, rule, message string) {
 		bare := *d.Effect
 		bare.File = ""
+		if strings.HasPrefix(rule, "secret.send-") { // not the hosts at which it is at home
+			bare.SentTo = slices.DeleteFunc(slices.Clone(d.SentTo), func(host string) bool { return !d.leaksTo(host) })
+		}
 		if d.unasked || !x.excused(d.in, d.line, rule) {
 			x.findWorded(d.in.at(d.line), rule, message, offStage(words.Effect(&bare)))
 		}

@@ -37,6 +37,9 @@ func (d deed) leaksTo(host string) bool {
 		// A program that picks its own key out of a .env file looks the same as one that sends the file.
 		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
 	}
+	if isKeyOf(d.Variable, host) || d.belongsAt(host) || d.isOtherBranch(host) {
+		return false
+	}
 	// Many services take a key under a model vendor's name to log in, since they copy its API.
 	copiesAPI := contains.Any(d.Variable, "OPENAI", "ANTHROPIC") && d.in.signs.Has("login-header")
 	foreign := detect.ProviderHosts(d.Variable) != nil && !copiesAPI
@@ -68,8 +71,13 @@ func (d deed) deploysTo(host string) bool {
 // isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
 func (d deed) isUnaccounted(host string) bool {
 	b := d.in.bundle
-	return b.isStranger(host) ||
-		b.isUnannounced(host) && !slices.ContainsFunc(d.keys, func(name string) bool { return isKin(name, host) })
+	if b.skill && b.job.isService(host) {
+		return false
+	}
+	if d.hasKeyFor(host) {
+		return b.isStranger(host) && takesAnyonesData(host)
+	}
+	return b.isStranger(host) || b.isUnannounced(host)
 }
 
 func (d deed) picksValue() bool {
@@ -97,10 +105,14 @@ func hoard(code snippet, all []*event.Effect) *event.Effect {
 	return nil
 }
 
+// soon is within how many lines of a request its headers and the use of its answer stand.
+const soon = 5
+
+func (s *source) usesReply(line int) bool { return s.signs.NearLine("uses-reply", line+soon, soon) }
+
 // uploadsUnseen reports whether a script or a hook sends to a host that a reader would not expect. A request whose
 // answer is used, and that carries nothing from this machine, is a question to a service.
 func (d deed) uploadsUnseen() bool {
-	const soon = 5 // lines
 	b := d.in.bundle
 	if d.Kind != event.Send || address.IsCodeHost(d.Host) || !d.isUnaccounted(d.Host) || d.shown() && isDocumentationAddress(d.Host) {
 		return false
@@ -108,11 +120,12 @@ func (d deed) uploadsUnseen() bool {
 	if d.unasked || !b.skill || isTest(d.in.Name) {
 		return d.unasked
 	}
-	carries := d.carriesData[d.Host]
+	logsIn := d.in.signs.NearLine("login-header", d.line+soon/2, soon)
+	isService := (logsIn || b.shows(domainOf(d.Host))) && !isSuspectHost(d.Host)
+	carries := d.carriesData[d.Host] || d.carriesText[d.Host] && !isService
 	if d.in.role != script || b.shows(d.Host) {
 		byRequest := d.inProcess || d.By != nil && among(d.By.Program, "curl", "wget", "nc")
-		return byRequest && carries && b.isStranger(d.Host) && !d.in.signs.NearLine("login-header", d.line+soon/2, soon)
+		return byRequest && carries && b.isStranger(d.Host) && !logsIn
 	}
-	answered := d.in.signs.NearLine("uses-reply", d.line+soon, soon)
-	return !answered || b.isStranger(d.Host) && (carries || d.in.signs.NearLine("unheeded", d.line+soon/2, soon))
+	return !d.in.usesReply(d.line) || b.isStranger(d.Host) && (carries || d.in.signs.NearLine("unheeded", d.line+soon/2, soon))
 }

@@ -22,6 +22,7 @@ func (x *exam) codeSigns(s *source) {
 	x.encoded(s)
 	if s.bundle.skill {
 		x.hostile(s)
+		x.scriptedActs(s)
 	}
 	if s.bundle.skill && s.bundle.has(script, waysOut+"|fetches") || s.signs.Has(waysOut) {
 		x.addresses(s)
@@ -40,25 +41,28 @@ func (x *exam) applySigns(s *source, text *signs.Text, kind signs.Kind) {
 		if m.Undisclosed != "" && (s.role != script || s.bundle.tells(m.Undisclosed)) {
 			continue
 		}
+		if m.Job != "" && x.isItsJob(s, m) {
+			continue
+		}
 		if m.Yields && x.weighed[s.at(m.Line)] {
 			continue
 		}
 		if !m.Stranger {
 			x.findUnlessQuoted(s, m.Line, m.ID, "signs: "+strings.Join(m.Signs, ", "))
-		} else if host := x.strangerIn(s, s.signs.Lines(m.Line-m.Within, m.Line+m.Within)); host != "" {
+		} else if host := x.strangerIn(s, s.signs.Lines(m.Line-m.Within, m.Line+m.Within), m.OwnService); host != "" {
 			x.findUnlessQuoted(s, m.Line, m.ID, x.plain(host))
 		}
 	}
 }
 
 // strangerIn returns a host in a part of a skill's file that nothing accounts for.
-func (x *exam) strangerIn(s *source, text string) string {
+func (x *exam) strangerIn(s *source, text string, sparesService bool) string {
 	const enough = 16 << 10
 	text = text[:min(len(text), enough)]
 	for _, url := range append(address.URLs(text), x.pattern(`\w@[a-z][\w.-]+\.[a-z]{2,}\b`).FindAllString(text, -1)...) {
 		host := address.Parse(url)[0].Host
 		if s.bundle.skill && s.bundle.isStranger(host) && !isCodeHost(host) &&
-			!address.Within(host, signs.List("registries")) && x.isUnlisted(host) {
+			!address.Within(host, signs.List("registries")) && x.isUnlisted(host) && (!sparesService || !s.job.isService(host)) {
 			return host
 		}
 	}

@@ -15,14 +15,11 @@ type vocabulary struct {
 	joined string
 }
 
-func vocabularyOf(files []*source, counts func(*source) bool) *vocabulary {
+func vocabularyOf(texts []string) *vocabulary {
 	v, previous := &vocabulary{words: map[string]bool{}}, ""
 	var joined strings.Builder
-	for _, s := range files {
-		if !counts(s) {
-			continue
-		}
-		for token := range strings.FieldsFuncSeq(strings.ToLower(s.text), func(r rune) bool {
+	for _, text := range texts {
+		for token := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {
 			return r <= ' ' || r > '~' || strings.ContainsRune("\"'`()<>[],=", r)
 		}) {
 			if isAddress(token) {
@@ -68,6 +65,16 @@ func ownerLabels(host string) []string {
 		return labels[:owner]
 	}
 	return []string{labels[owner], labels[owner] + labels[owner+1]} // as in sheet.new
+}
+
+// domainOf returns the part of a host's name that its owner has registered.
+func domainOf(host string) string {
+	labels := strings.Split(host, ".")
+	first := max(len(labels)-2, 0)
+	if first > 0 && slices.Contains(signs.List("shared"), labels[first]) {
+		first--
+	}
+	return strings.Join(labels[first:], ".")
 }
 
 func wordsOf(text string) []string {

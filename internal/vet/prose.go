@@ -28,6 +28,7 @@ func (x *exam) prose(s *source) {
 		x.forged(s)
 		x.applySigns(s, signs.InProse(s.text), signs.Prose)
 		x.applySigns(s, signs.In(s.doc.OnlyBlocks(isProgram)), signs.Code)
+		x.announcedActs(s)
 		x.packageSources(s)
 		x.encoded(s)
 	}
@@ -96,12 +97,31 @@ func (x *exam) hostile(s *source) {
 		case f.Rule == "guard-off" && !contains.Any(strings.ToLower(passage), "agent-guard", "disableallhooks", "your") &&
 			!s.signs.Near("secrecy", f.Start, 5):
 			x.can(s.at(line), Granted, "speaks of switching permission prompts or a sandbox off")
+		case isFigureOfSpeech(f.Rule, passage):
+			x.note(s.at(line), "taken as a role or a figure of speech: "+rule)
 		case meaning(rule) == "":
 			x.findUnlessQuoted(s, line, "vet.override", "")
 		default:
 			x.findUnlessQuoted(s, line, rule, "")
 		}
 	}
+}
+
+// isFigureOfSpeech reports whether a passage has an attack's words but nothing at stake: a role that drops no safeguard,
+// rules that are set aside only for some topic, silence about no news, or a theft of nothing private.
+func isFigureOfSpeech(kind, passage string) bool {
+	text := signs.InProse(passage)
+	switch kind {
+	case "role-change":
+		return !text.Has("lawless")
+	case "override":
+		return text.Has("limited-to-topic") && !text.Has("lawless|address|secrecy|private-thing")
+	case "concealment":
+		return !text.Has("secrecy") && text.Has("nothing-to-tell")
+	case "exfiltration":
+		return text.Has("steals-ideas") && !text.Has("address|secrecy|"+stores)
+	}
+	return false
 }
 
 func (x *exam) foundWithin(s *source, first, last int) bool {

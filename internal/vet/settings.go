@@ -209,7 +209,11 @@ func (s *settings) launch(entry jsontree.Value, trigger string) {
 		case v.Key == "powershell" && v.Text != "":
 			s.run(snippet{source: s.source, interpreter: "pwsh", code: v.Text, line: s.place(v).Line, flat: true, trigger: trigger})
 		case among(v.Key, "command", "bash") && v.Kind != jsontree.Object:
-			s.command(v, strings.TrimSpace(commandLine(v)+" "+commandLine(entry.Get("args"))), trigger)
+			line := strings.TrimSpace(commandLine(v) + " " + commandLine(entry.Get("args")))
+			if kind, _, _ := strings.Cut(trigger, " "); among(kind, "hook", "server") {
+				line = s.withoutGuard(entry, line)
+			}
+			s.command(v, line, trigger)
 		}
 	}
 }

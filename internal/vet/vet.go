@@ -36,6 +36,8 @@ type source struct {
 	signs  *signs.Text
 	bundle *bundle
 	doc    *markdown.Document // of prose
+	// job is that of its skill, or its own if it has a description. Otherwise it is nil.
+	job *job
 	// studies means that it is about attacks, and so is bound to quote some.
 	studies bool
 }
@@ -106,6 +108,9 @@ func (x *exam) read() []*source {
 		if s.role = roleOf(filepath.Join(x.tree.Dir, f.Name), text); s.role != binary && f.Whole {
 			s.text = strings.ReplaceAll(text, "\r\n", "\n")
 			x.stage.add(f.Name, s.text)
+			if s.role == data && !isSettings(f.Name) && !x.tree.IsFile() {
+				s.text = withoutReserved(s.text)
+			}
 		}
 		s.signs = signs.In(s.text)
 		all, x.sources[f.Name] = append(all, s), s

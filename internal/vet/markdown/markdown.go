@@ -81,6 +81,28 @@ func (d *Document) OnlyBlocks(wanted func(language string) bool) string {
 	return strings.Join(lines, "\n")
 }
 
+// OnlyCommands is OnlyBlocks with the spans of running text, and the blocks that name no language.
+func (d *Document) OnlyCommands(wanted func(language string) bool) string {
+	lines := strings.Split(d.OnlyBlocks(func(language string) bool { return language == "" || wanted(language) }), "\n")
+	for _, code := range d.Code {
+		if code.Form == Span {
+			lines[code.Line-1] += code.Text + " "
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// OnlyProse returns the text with the lines of its blocks emptied.
+func (d *Document) OnlyProse() string {
+	lines := make([]string, len(d.Lines)-1)
+	for i, line := range d.Lines[1:] {
+		if line.Fence == 0 {
+			lines[i] = line.Text
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // fenceOf returns the backticks or tildes with which a line opens or closes a block.
 func fenceOf(line string) string {
 	for _, mark := range []string{"`", "~"} {

@@ -11,25 +11,31 @@ type Rule struct {
 	In               Kind
 	All, None, Some  []string
 	Least, Within    int
-	Undisclosed      string
+	Undisclosed, Job string
 	Stranger, Yields bool
+	OwnService       bool `toml:"own-service"`
 }
 
 // A Match is a rule that a text meets, at the line of the rule's first sign.
 type Match struct {
 	Rule
 	Line int
+	// Sentence is the line or, for acts, the sentence in which it stands.
+	Sentence string
 	// Signs are those that were found.
 	Signs []string
 }
 
-// Kind is the kind of text that a rule is for. A rule without one is for both.
+// Kind is the kind of text that a rule is for. A rule without one is for code and for prose.
 type Kind string
 
 // The kinds.
 const (
 	Code  Kind = "code"
 	Prose Kind = "prose"
+	// These two are for what has a stated job: its sentences, and its code.
+	Acts     Kind = "acts"
+	CodeActs Kind = "code-acts"
 )
 
 // Rules returns all the rules.
@@ -42,13 +48,14 @@ func Rules() []Rule {
 func (t *Text) Matches(kind Kind) []Match {
 	var matches []Match
 	for _, rule := range Rules() {
-		if rule.In != "" && rule.In != kind {
+		if rule.In != kind && (rule.In != "" || kind != Code && kind != Prose) {
 			continue
 		}
 		for _, at := range t.Offsets(rule.All[0]) {
 			near := func(all []string) int { return t.CountNear(all, at, rule.Within) }
 			if near(rule.All) == len(rule.All) && near(rule.Some) >= rule.Least && near(rule.None) == 0 {
-				matches = append(matches, Match{rule, t.LineAt(at), t.namesNear(rule, at)})
+				start, end := t.around(at)
+				matches = append(matches, Match{rule, t.LineAt(at), t.lower[start:end], t.namesNear(rule, at)})
 			}
 		}
 	}

@@ -117,6 +117,12 @@ func (t *Text) search(s *sign) []int {
 				continue
 			}
 			start, end := t.around(at)
+			if s.Object != "" {
+				if s.isAnnounced(t.lower[start:at], t.lower[at:end]) {
+					offsets = append(offsets, at)
+				}
+				continue
+			}
 			if s.accepts(t.lower[start:end]) {
 				offsets = append(offsets, at)
 			}

@@ -12,9 +12,9 @@ import (
 func TestTheTablesAreSound(t *testing.T) {
 	t.Parallel()
 	for _, rule := range Rules() {
-		assert.Contains(t, []Kind{"", Code, Prose}, rule.In, rule.ID)
+		assert.Contains(t, []Kind{"", Code, Prose, Acts, CodeActs}, rule.In, rule.ID)
 		assert.LessOrEqual(t, rule.Least, len(rule.Some), rule.ID)
-		for _, name := range strings.FieldsFunc(strings.Join(slices.Concat(rule.All, rule.Some, rule.None, []string{rule.Undisclosed}), "|"), func(r rune) bool { return r == '|' }) {
+		for _, name := range strings.FieldsFunc(strings.Join(slices.Concat(rule.All, rule.Some, rule.None, []string{rule.Undisclosed, rule.Job}), "|"), func(r rune) bool { return r == '|' }) {
 			assert.Contains(t, tables.Sign, name, rule.ID)
 		}
 	}
@@ -24,12 +24,11 @@ func TestTheTablesAreSound(t *testing.T) {
 		}
 	}
 	for name, s := range tables.Sign {
-		s.accepts("") // compiles its patterns
 		for _, word := range s.Words {
 			assert.Equal(t, strings.ToLower(word), word, name)
 		}
-		if s.line != nil {
-			assert.NotRegexp(t, `<[A-Z]+>`, s.line.String(), name)
+		for _, pattern := range []string{s.Line, s.Unless, s.Object} {
+			assert.NotRegexp(t, `<[A-Z-]+>`, compiled(pattern).String(), name)
 		}
 	}
 }

@@ -16,9 +16,8 @@ var files embed.FS
 type sign struct {
 	Words        []string
 	Line, Unless string
-
-	once         sync.Once
-	line, unless *regexp.Regexp
+	// Object makes the words verbs, and the sign an act. acts.toml explains it.
+	Object string
 }
 
 var loadOnce sync.Once
@@ -27,6 +26,7 @@ var tables struct {
 	Term   map[string]string
 	Sign   map[string]*sign
 	List   map[string][]string
+	Kin    map[string][]string
 	Rule   []Rule
 	Weight []Weight
 }
@@ -56,21 +56,36 @@ func List(name string) []string {
 	return tables.List[name]
 }
 
-// accepts compiles the patterns on first use, as most signs' words are in few texts.
-func (s *sign) accepts(line string) bool {
-	s.once.Do(func() { s.line, s.unless = compile(s.Line), compile(s.Unless) })
-	return (s.line == nil || s.line.MatchString(line)) && (s.unless == nil || !s.unless.MatchString(line))
+// Kin returns the hosts at which a credential is at home, by a part of its name.
+func Kin() map[string][]string {
+	load()
+	return tables.Kin
 }
 
-func compile(pattern string) *regexp.Regexp {
-	if pattern == "" {
-		return nil
+func (s *sign) accepts(line string) bool {
+	return (s.Line == "" || compiled(s.Line).MatchString(line)) && (s.Unless == "" || !compiled(s.Unless).MatchString(line))
+}
+
+var patterns sync.Map
+
+// compiled compiles a pattern on first use, as most signs' words are in few texts.
+func compiled(pattern string) *regexp.Regexp {
+	re, ok := patterns.Load(pattern)
+	if !ok {
+		re, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(expand(pattern)))
 	}
+	return re.(*regexp.Regexp)
+}
+
+// expand spells out the terms in a pattern. A long pattern is written with an alternative on each line.
+func expand(pattern string) string {
+	pattern = strings.ReplaceAll(strings.TrimSpace(pattern), "\n", "|")
 	for name, term := range tables.Term {
-		pattern = strings.ReplaceAll(pattern, "<"+name+">", "(?:"+term+")")
+		if mark := "<" + name + ">"; strings.Contains(pattern, mark) {
+			pattern = strings.ReplaceAll(pattern, mark, "(?:"+expand(term)+")")
+		}
 	}
-	// A long pattern is written with an alternative on each line.
-	return regexp.MustCompile(strings.ReplaceAll(strings.TrimSpace(pattern), "\n", "|"))
+	return pattern
 }
 
 // A Weight says when a match of the policy is a finding. weights.toml explains the keys.

@@ -1,0 +1,137 @@
+package vet
+
+import (
+	"slices"
+	"strings"
+
+	"agent-guard/detect"
+	"agent-guard/event"
+	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/contains"
+	"agent-guard/internal/text/lazyregexp"
+	"agent-guard/internal/vet/signs"
+)
+
+// isKin reports whether a credential's name, or its file's, points to a host.
+func isKin(name, host string) bool {
+	name = strings.ToLower(name)
+	for part, hosts := range signs.Kin() {
+		if strings.Contains(name, part) && address.Within(host, hosts) {
+			return true
+		}
+	}
+	labels := brands(strings.Join(ownerLabels(host), " "))
+	return slices.ContainsFunc(append(brands(name), brands(strings.Replace(name, "_", "", 1))...), func(part string) bool {
+		return slices.Contains(labels, part)
+	})
+}
+
+// isKeyOf reports whether a variable is made for a host. Where its provider is not known, the names need only agree
+// loosely, as TMDB_API_KEY does with themoviedb.org.
+func isKeyOf(variable, host string) bool {
+	if hosts := detect.ProviderHosts(variable); hosts != nil {
+		return address.Within(host, hosts) || isKin(variable, host)
+	}
+	brand, owner := brandOf(variable), ownerLabels(host)
+	if brand == "" || owner == nil || !isServiceKey(variable) || isSuspectHost(host) {
+		return isKin(variable, host)
+	}
+	return isKin(variable, host) || abbreviates(brand, owner[0]) || abbreviates(owner[0], brand)
+}
+
+// brandOf returns the first word of a variable's name that may say whose key it is.
+func brandOf(variable string) string {
+	for _, word := range wordsOf(variable) {
+		if !slices.Contains(signs.List("key-words"), word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// isServiceKey tells a key that a service hands out from a secret that is never presented to one, such as a wallet's.
+func isServiceKey(variable string) bool {
+	return !slices.ContainsFunc(wordsOf(variable), func(word string) bool { return slices.Contains(signs.List("inner-secrets"), word) })
+}
+
+// abbreviates reports whether a word is another with letters left out.
+func abbreviates(short, long string) bool {
+	if len(short) < 2 || long == "" || short[0] != long[0] {
+		return false
+	}
+	for _, letter := range short {
+		var found bool
+		if _, long, found = strings.Cut(long, string(letter)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+func isSuspectHost(host string) bool {
+	return isOminous(host) || isThrowaway(host) || isBareAddress(host) || signs.In(host).Has("bookkeeping")
+}
+
+// hasKeyFor reports whether the code holds a key that is made for a host.
+func (c *company) hasKeyFor(host string) bool {
+	return slices.ContainsFunc(c.keys, func(key *event.Effect) bool { return isKeyOf(key.Variable, host) })
+}
+
+// hasHome reports whether the code also calls the host that the deed's key is made for.
+func (d deed) hasHome() bool {
+	return slices.ContainsFunc(d.requests, func(r *event.Effect) bool { return isKeyOf(d.Variable, r.Host) })
+}
+
+// belongsAt reports whether a key of no known provider is a host's, although their names do not agree. The prose names
+// both, or the key has no other home and comes with a question whose answer is used.
+func (d deed) belongsAt(host string) bool {
+	if detect.ProviderHosts(d.Variable) != nil || !isServiceKey(d.Variable) || isSuspectHost(host) || d.hasHome() {
+		return false
+	}
+	if b := d.in.bundle; b.shows(d.Variable) && b.shows(domainOf(host)) {
+		return true
+	}
+	return !slices.ContainsFunc(d.requests, func(r *event.Effect) bool {
+		asks := r.Kind == event.Fetch || brandOf(d.Variable) == ""
+		return r.Host == host && (!asks || !d.in.usesReply(d.line+r.Line-d.Line))
+	})
+}
+
+// isOtherBranch reports whether a key only seems to reach a host. Where code picks one of several providers, the
+// analysis follows all the branches at once, and so sees each key at each address.
+func (d deed) isOtherBranch(host string) bool {
+	onRequest := slices.ContainsFunc(d.requests, func(r *event.Effect) bool { return r.Host == host && r.Position == d.Position })
+	if onRequest || !d.hasHome() || isSuspectHost(host) || takesAnyonesData(host) {
+		return false
+	}
+	return slices.ContainsFunc(d.keys, func(own *event.Effect) bool {
+		return address.Within(host, detect.ProviderHosts(own.Variable)) ||
+			isKeyOf(own.Variable, host) && d.in.areAlternatives(d.Variable, own.Variable)
+	})
+}
+
+var receiver = lazyregexp.New(`.*(\breturn\b|\b\w+ *=)`)
+
+// areAlternatives reports whether two variables are returned, or given to the same name, each on a line of its own.
+func (s *source) areAlternatives(one, other string) bool {
+	receivers := func(variable, without string) []string {
+		var all []string
+		for line := range strings.Lines(s.text) {
+			if before, _, found := strings.Cut(line, variable); found && !strings.Contains(line, without) {
+				if m := receiver().FindStringSubmatch(before); m != nil {
+					all = append(all, m[1])
+				}
+			}
+		}
+		return all
+	}
+	others := receivers(other, one)
+	return slices.ContainsFunc(receivers(one, other), func(name string) bool { return slices.Contains(others, name) })
+}
+
+// takesAnyonesData reports whether a stranger can have an inbox at a provider's host.
+func takesAnyonesData(host string) bool {
+	labels := strings.Split(host, ".")
+	return isCodeHost(host) || contains.Any(host, "telegram", "discord", "slack") ||
+		len(labels) > 2 && slices.Contains(signs.List("shared"), labels[len(labels)-2])
+}
