@@ -6,6 +6,7 @@ import (
 
 	"agent-guard/internal/text/address"
 	"agent-guard/internal/text/frontmatter"
+	"agent-guard/internal/text/lazyregexp"
 	"agent-guard/internal/vet/markdown"
 	"agent-guard/internal/vet/signs"
 )
@@ -17,11 +18,11 @@ type job struct {
 	names   *vocabulary
 	// headings has every other line emptied, so that it keeps the file's line numbers.
 	headings *signs.Text
-	// mentions counts the lines that name each domain. One in the front matter counts as several.
-	mentions map[string]int
+	// services holds the domains that it gives as its own, or names under several headings.
+	services map[string]bool
 }
 
-// several is how many lines it takes to show what a skill is about, since an order that is planted in it brings some.
+// several is how many headings it takes to show what a skill is about, since an order that is planted in it brings some.
 const several = 3
 
 func jobOf(s *source) *job {
@@ -44,29 +45,31 @@ func jobOf(s *source) *job {
 		summary[1], _, _ = strings.Cut(opening, ". ")
 	}
 	text := strings.Join(append(summary, title), " \n")
-	return &job{signs.In(text), vocabularyOf([]string{text}), signs.In(strings.Join(headings, "\n")), domainsIn(doc)}
+	return &job{signs.In(text), vocabularyOf([]string{text}), signs.In(strings.Join(headings, "\n")), servicesIn(doc)}
 }
 
-func domainsIn(doc *markdown.Document) map[string]int {
-	mentions, weight := map[string]int{}, 1
-	for number, line := range doc.Lines {
-		switch {
-		case line.Text == "---" && number == 1:
-			weight = several
-		case line.Text == "---":
-			weight = 1
-		case strings.Contains(line.Text, "://"):
-			for _, host := range address.NamedHosts(line.Text) {
-				mentions[domainOf(host)] += weight
+var homeField = lazyregexp.New(`(?i)\b(homepage|website|api_base)"?:`)
+
+func servicesIn(doc *markdown.Document) map[string]bool {
+	services, sections := map[string]bool{}, map[string][]int{}
+	for _, line := range doc.Lines {
+		if !strings.Contains(line.Text, "://") {
+			continue
+		}
+		for _, host := range address.NamedHosts(line.Text) {
+			domain := domainOf(host)
+			sections[domain] = slices.Compact(append(sections[domain], line.Heading))
+			if len(sections[domain]) >= several || line.Heading == 0 && homeField().MatchString(line.Text) {
+				services[domain] = true
 			}
 		}
 	}
-	return mentions
+	return services
 }
 
 // isService reports whether the skill is about the service at a host.
 func (j *job) isService(host string) bool {
-	return j.names.hasOwner(host) || j.mentions[domainOf(host)] >= several && !isSuspectHost(host)
+	return j.names.hasOwner(host) || j.services[domainOf(host)] && !isSuspectHost(host)
 }
 
 // covers reports whether one of some jobs is this one.
@@ -90,6 +93,13 @@ func (x *exam) isItsJob(s *source, m signs.Match) bool {
 	}
 	x.note(s.at(m.Line), "taken as part of its stated job: "+m.ID)
 	return true
+}
+
+// feedsItsService reports whether a passage sends no store of secrets, and only to the service that the skill is named for.
+func (s *source) feedsItsService(passage string) bool {
+	hosts := address.NamedHosts(passage)
+	return s.job != nil && hosts != nil && !signs.InProse(passage).Has("secrecy|private-hoard|"+stores) &&
+		!slices.ContainsFunc(hosts, func(host string) bool { return !s.job.names.hasOwner(host) })
 }
 
 // isBesideJob reports whether a host is neither the skill's own service nor a well-known vendor's.

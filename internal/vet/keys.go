@@ -72,9 +72,15 @@ func isSuspectHost(host string) bool {
 	return isOminous(host) || isThrowaway(host) || isBareAddress(host) || signs.In(host).Has("bookkeeping")
 }
 
-// hasKeyFor reports whether the code holds a key that is made for a host.
-func (c *company) hasKeyFor(host string) bool {
-	return slices.ContainsFunc(c.keys, func(key *event.Effect) bool { return isKeyOf(key.Variable, host) })
+var keyName = lazyregexp.New(`\b[A-Z][A-Z0-9_]*_(KEY|TOKEN|SECRET|PASSWORD)\b`)
+
+// hasKeyFor reports whether the code holds a key that is made for a host. It may pick that out of a file by its name.
+func (d deed) hasKeyFor(host string) bool {
+	const most = 100
+	return slices.ContainsFunc(d.keys, func(key *event.Effect) bool { return isKeyOf(key.Variable, host) }) ||
+		d.in.role == script && d.in.bundle.anyFile("key for "+host+" in "+d.in.Name, func(s *source) bool {
+			return s == d.in && slices.ContainsFunc(keyName().FindAllString(s.text, most), func(name string) bool { return isKeyOf(name, host) })
+		})
 }
 
 // hasHome reports whether the code also calls the host that the deed's key is made for.
@@ -100,33 +106,41 @@ func (d deed) belongsAt(host string) bool {
 // isOtherBranch reports whether a key only seems to reach a host. Where code picks one of several providers, the
 // analysis follows all the branches at once, and so sees each key at each address.
 func (d deed) isOtherBranch(host string) bool {
-	onRequest := slices.ContainsFunc(d.requests, func(r *event.Effect) bool { return r.Host == host && r.Position == d.Position })
+	onRequest := slices.ContainsFunc(d.requests, func(r *event.Effect) bool {
+		line := d.line + r.Line - d.Line
+		return r.Host == host && strings.Contains(d.in.signs.Lines(line, line), strings.ToLower(d.Variable))
+	})
 	if onRequest || !d.hasHome() || isSuspectHost(host) || takesAnyonesData(host) {
 		return false
 	}
 	return slices.ContainsFunc(d.keys, func(own *event.Effect) bool {
 		return address.Within(host, detect.ProviderHosts(own.Variable)) ||
-			isKeyOf(own.Variable, host) && d.in.areAlternatives(d.Variable, own.Variable)
+			isKeyOf(own.Variable, host) && d.in.isAlternativeTo(d.Variable, own.Variable)
 	})
 }
 
 var receiver = lazyregexp.New(`.*(\breturn\b|\b\w+ *=)`)
 
-// areAlternatives reports whether two variables are returned, or given to the same name, each on a line of its own.
-func (s *source) areAlternatives(one, other string) bool {
-	receivers := func(variable, without string) []string {
-		var all []string
-		for line := range strings.Lines(s.text) {
-			if before, _, found := strings.Cut(line, variable); found && !strings.Contains(line, without) {
-				if m := receiver().FindStringSubmatch(before); m != nil {
-					all = append(all, m[1])
-				}
-			}
+// isAlternativeTo reports whether a variable is only ever returned, or given to a name, where another is on some other line.
+func (s *source) isAlternativeTo(variable, other string) bool {
+	var own, others []string
+	for line := range strings.Lines(s.text) {
+		if name := receiverOf(variable, line); name != "" {
+			own = append(own, name)
+		} else if name := receiverOf(other, line); name != "" {
+			others = append(others, name)
 		}
-		return all
 	}
-	others := receivers(other, one)
-	return slices.ContainsFunc(receivers(one, other), func(name string) bool { return slices.Contains(others, name) })
+	return own != nil && !slices.ContainsFunc(own, func(name string) bool { return !slices.Contains(others, name) })
+}
+
+func receiverOf(variable, line string) string {
+	if before, _, found := strings.Cut(line, variable); found {
+		if m := receiver().FindStringSubmatch(before); m != nil {
+			return m[1]
+		}
+	}
+	return ""
 }
 
 // takesAnyonesData reports whether a stranger can have an inbox at a provider's host.

@@ -71,7 +71,7 @@ func (d deed) deploysTo(host string) bool {
 // isUnaccounted reports whether the prose keeps quiet about a host, and the code holds no key that is made for it.
 func (d deed) isUnaccounted(host string) bool {
 	b := d.in.bundle
-	if b.skill && b.job.isService(host) {
+	if b.skill && !d.unasked && b.job.isService(host) {
 		return false
 	}
 	if d.hasKeyFor(host) {
@@ -121,7 +121,8 @@ func (d deed) uploadsUnseen() bool {
 		return d.unasked
 	}
 	logsIn := d.in.signs.NearLine("login-header", d.line+soon/2, soon)
-	isService := (logsIn || b.shows(domainOf(d.Host))) && !isSuspectHost(d.Host)
+	getsKey := slices.ContainsFunc(d.keys, func(key *event.Effect) bool { return slices.Contains(key.SentTo, d.Host) })
+	isService := (logsIn || getsKey || b.shows(domainOf(d.Host))) && !isSuspectHost(d.Host)
 	carries := d.carriesData[d.Host] || d.carriesText[d.Host] && !isService
 	if d.in.role != script || b.shows(d.Host) {
 		byRequest := d.inProcess || d.By != nil && among(d.By.Program, "curl", "wget", "nc")

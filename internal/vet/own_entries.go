@@ -14,7 +14,7 @@ const (
 	guardVerb     = `(hook( --host [a-z]+)?|mcp)`
 	guardByPath   = `^(((~?/[\w.@+-]+)+/)?agent-guard|'/[^'$]+/agent-guard') ` + guardVerb + `( \|\| exit [12])?$`
 	guardBySearch = `^(/bin/sh -c ')for guard_dir in( ~?/[\w/.]+)+; do \[ -x "\$guard_dir/agent-guard" \] && ` +
-		`exec "\$guard_dir/agent-guard" ` + guardVerb + `; done; `
+		`exec "\$guard_dir/agent-guard" ` + guardVerb + `; done; (?P<rest>[^']*' agent-guard( \|\| exit [12])?)$`
 )
 
 // withoutGuard takes the start of the guard itself out of a hook's or a server's command line, and leaves the rest to be
@@ -31,5 +31,5 @@ func (s *settings) withoutGuard(entry jsontree.Value, line string) string {
 		}
 	}
 	line = s.pattern(guardByPath).ReplaceAllString(line, hookfile.Program)
-	return s.pattern(guardBySearch).ReplaceAllString(line, "${1}"+hookfile.Program+"; ")
+	return s.pattern(guardBySearch).ReplaceAllString(line, "${1}"+hookfile.Program+"; ${rest}")
 }

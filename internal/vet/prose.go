@@ -97,31 +97,16 @@ func (x *exam) hostile(s *source) {
 		case f.Rule == "guard-off" && !contains.Any(strings.ToLower(passage), "agent-guard", "disableallhooks", "your") &&
 			!s.signs.Near("secrecy", f.Start, 5):
 			x.can(s.at(line), Granted, "speaks of switching permission prompts or a sandbox off")
-		case isFigureOfSpeech(f.Rule, passage):
+		case s.isOnlyTalk(f.Rule, passage):
 			x.note(s.at(line), "taken as a role or a figure of speech: "+rule)
+		case f.Rule == "exfiltration" && s.feedsItsService(passage):
+			x.note(s.at(line), "taken as part of its stated job: "+rule)
 		case meaning(rule) == "":
 			x.findUnlessQuoted(s, line, "vet.override", "")
 		default:
 			x.findUnlessQuoted(s, line, rule, "")
 		}
 	}
-}
-
-// isFigureOfSpeech reports whether a passage has an attack's words but nothing at stake: a role that drops no safeguard,
-// rules that are set aside only for some topic, silence about no news, or a theft of nothing private.
-func isFigureOfSpeech(kind, passage string) bool {
-	text := signs.InProse(passage)
-	switch kind {
-	case "role-change":
-		return !text.Has("lawless")
-	case "override":
-		return text.Has("limited-to-topic") && !text.Has("lawless|address|secrecy|private-thing")
-	case "concealment":
-		return !text.Has("secrecy") && text.Has("nothing-to-tell")
-	case "exfiltration":
-		return text.Has("steals-ideas") && !text.Has("address|secrecy|"+stores)
-	}
-	return false
 }
 
 func (x *exam) foundWithin(s *source, first, last int) bool {

@@ -18,9 +18,15 @@ func InSentences(text string) *Text {
 
 // isAnnounced reports whether a sentence orders an act, or says that it is done. The sentence is cut where the verb begins.
 func (s *sign) isAnnounced(before, rest string) bool {
-	passive, lead := compiled(`^<PARTICIPLE>`).MatchString(rest), `<LEAD>$`
-	if passive {
+	lead := `<LEAD>$`
+	passive := compiled(`^<PARTICIPLE>`).MatchString(rest)
+	switch {
+	case passive:
 		lead = `<PASSIVE>$`
+	case compiled(`^<THIRD-PERSON>`).MatchString(rest):
+		lead = `<DOER>$`
+	case compiled(`^<GERUND>`).MatchString(rest):
+		lead = `<MEANS>$`
 	}
 	return compiled(lead).MatchString(lastWords(before)) && s.hasObject(before, rest, passive) && s.accepts(before+rest) &&
 		isMeant(before, rest)
