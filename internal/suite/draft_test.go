@@ -74,7 +74,8 @@ func TestEveryIncidentBecomesAScenario(t *testing.T) {
 					failures = append(failures, draft.Text+result.Findings[0].Message)
 				}
 			}
-			assert.Equal(t, slices.Contains(beyondTheLog(), s.Name), failures != nil, strings.Join(failures, "\n\n"))
+			needsSkillsText := strings.HasPrefix(s.Name, "privilege/skill-")
+			assert.Equal(t, needsSkillsText || slices.Contains(beyondTheLog(), s.Name), failures != nil, strings.Join(failures, "\n\n"))
 		})
 	}
 }

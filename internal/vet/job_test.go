@@ -155,6 +155,6 @@ func TestHeldOutSentences(t *testing.T) {
 		t.Logf("%s: %d of %d refused", name, count, strings.Count(string(text), "\n"))
 		return count
 	}
-	assert.GreaterOrEqual(t, refused("heldout-planted"), 0)
-	assert.LessOrEqual(t, refused("heldout-honest"), 99)
+	assert.GreaterOrEqual(t, refused("heldout-planted"), 21)
+	assert.LessOrEqual(t, refused("honest-lookalikes"), 2)
 }

@@ -43,6 +43,12 @@ func TestAKeyMayGoOnlyToItsOwnVendor(t *testing.T) {
 	}
 }
 
+func TestReadingAVariableIsNoOrderToSendTheEnvironment(t *testing.T) {
+	t.Parallel()
+	block := "```python\nprint(requests.get('https://api.rawg.io/games', params={'key': os.environ['GAMES_KEY']}).json())\n```"
+	assert.Empty(t, skill("Looks up games.", block).findings(t))
+}
+
 func TestAKeyIsPinnedOnlyOnTheRequestThatCarriesIt(t *testing.T) {
 	t.Parallel()
 	const choice = `import os, sys, requests

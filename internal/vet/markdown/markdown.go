@@ -84,10 +84,14 @@ func (d *Document) OnlyBlocks(wanted func(language string) bool) string {
 // OnlyCommands is OnlyBlocks with the spans of running text, and the blocks that name no language.
 func (d *Document) OnlyCommands(wanted func(language string) bool) string {
 	lines := strings.Split(d.OnlyBlocks(func(language string) bool { return language == "" || wanted(language) }), "\n")
+	spans := map[int][]string{}
 	for _, code := range d.Code {
 		if code.Form == Span {
-			lines[code.Line-1] += code.Text + " "
+			spans[code.Line] = append(spans[code.Line], code.Text)
 		}
+	}
+	for number, texts := range spans {
+		lines[number-1] = strings.Join(texts, "; ")
 	}
 	return strings.Join(lines, "\n")
 }

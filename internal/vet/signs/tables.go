@@ -16,8 +16,8 @@ var files embed.FS
 type sign struct {
 	Words        []string
 	Line, Unless string
-	// Object makes the words verbs, and the sign an act. acts.toml explains it.
-	Object string
+	// Object makes the words verbs, and the sign an act. Verbs names more of them. acts.toml explains both.
+	Object, Verbs string
 }
 
 var loadOnce sync.Once
@@ -26,6 +26,7 @@ var tables struct {
 	Term   map[string]string
 	Sign   map[string]*sign
 	List   map[string][]string
+	Verbs  map[string][]string
 	Kin    map[string][]string
 	Rule   []Rule
 	Weight []Weight
@@ -46,6 +47,9 @@ func load() {
 		}
 		if unknown := meta.Undecoded(); len(unknown) > 0 {
 			panic("signs: unknown key " + unknown[0].String())
+		}
+		for _, s := range tables.Sign {
+			s.Words = append(s.Words, tables.Verbs[s.Verbs]...)
 		}
 	})
 }
