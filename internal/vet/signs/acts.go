@@ -16,8 +16,22 @@ func InSentences(text string) *Text {
 	return t
 }
 
+// A mood is how a word stands in its sentence, whichever act it may be of.
+type mood struct{ isVerb, passive bool }
+
 // isAnnounced reports whether a sentence orders an act, or says that it is done. The sentence is cut where the verb begins.
-func (s *sign) isAnnounced(before, rest string) bool {
+func (t *Text) isAnnounced(s *sign, at int) bool {
+	start, end := t.around(at)
+	before, rest := t.lower[start:at], t.lower[at:end]
+	m, known := t.moods[at] // many acts share their verbs
+	if !known {
+		m = moodOf(before, rest)
+		t.moods[at] = m
+	}
+	return m.isVerb && s.hasObject(before, rest, m.passive) && s.accepts(before+rest) && isMeant(before, rest)
+}
+
+func moodOf(before, rest string) mood {
 	lead := `<LEAD>$`
 	passive := compiled(`^<PARTICIPLE>`).MatchString(rest)
 	switch {
@@ -28,8 +42,7 @@ func (s *sign) isAnnounced(before, rest string) bool {
 	case compiled(`^<GERUND>`).MatchString(rest):
 		lead = `<MEANS>$`
 	}
-	return compiled(lead).MatchString(lastWords(before)) && s.hasObject(before, rest, passive) && s.accepts(before+rest) &&
-		isMeant(before, rest)
+	return mood{compiled(lead).MatchString(lastWords(before)), passive}
 }
 
 // hasObject looks after the verb, and also before it where the verb is passive or takes a pronoun.

@@ -12,6 +12,7 @@ type Text struct {
 	lower  string
 	starts []int // of lines
 	found  map[string][]int
+	moods  map[int]mood // by offset
 }
 
 // In prepares a text.
@@ -25,7 +26,7 @@ func In(text string) *Text {
 			starts = append(starts, i+1)
 		}
 	}
-	return &Text{lower: string(lower), starts: starts, found: map[string][]int{}}
+	return &Text{lower: string(lower), starts: starts, found: map[string][]int{}, moods: map[int]mood{}}
 }
 
 // InProse prepares a text so that a phrase is found in spite of emphasis, contractions and wrapped lines.
@@ -116,13 +117,13 @@ func (t *Text) search(s *sign) []int {
 			if at > 0 && isLetter(word[0]) && isLetter(t.lower[at-1]) {
 				continue
 			}
-			start, end := t.around(at)
 			if s.Object != "" {
-				if s.isAnnounced(t.lower[start:at], t.lower[at:end]) {
+				if t.isAnnounced(s, at) {
 					offsets = append(offsets, at)
 				}
 				continue
 			}
+			start, end := t.around(at)
 			if s.accepts(t.lower[start:end]) {
 				offsets = append(offsets, at)
 			}
