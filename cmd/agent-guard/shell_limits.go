@@ -27,7 +27,7 @@ func shellLimitsCommand() *cobra.Command {
 	}
 	explain := &cobra.Command{
 		Use: "explain STATUS MEGABYTES SECONDS", Args: cobra.ExactArgs(3),
-		Short:   "Add to the output of a command that has failed which limit it hit, if any",
+		Short:   "Add to the output of a command which limit it hit, if any",
 		Example: "  agent-guard " + shelllimits.Verb + " explain 152 0 60 >> command.output",
 		RunE:    explainLimit,
 	}
@@ -43,8 +43,9 @@ func explainLimit(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(badStatus, badMemory, badCPU); err != nil {
 		return err
 	}
-	end := shelllimits.Ending{
-		Status: status, CPU: process.ChildrenCPU(os.Getppid()), Output: failedoutput.Tail(os.Stdout, shelllimits.MaxOutput),
+	end := shelllimits.Ending{Status: status, CPU: process.ChildrenCPU(os.Getppid())}
+	if status != 0 { // what a command that succeeds prints may be any log
+		end.Output = failedoutput.Tail(os.Stdout, shelllimits.MaxOutput)
 	}
 	if hit := (shelllimits.Limits{MemoryMB: memory, CPUSeconds: cpu}).Explain(end); hit != "" {
 		fmt.Fprintln(cmd.OutOrStdout(), "\n"+hit)

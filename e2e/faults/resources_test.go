@@ -97,7 +97,8 @@ func TestALimitedCommandIsToldWhatItHitAndOtherwiseRunsAsItWould(t *testing.T) {
 			assert.Equal(t, unlimited, m.runAs("", shell, showLimits).text)
 			for command, hit := range map[string]string{
 				"dd if=/dev/zero of=/dev/null bs=40M count=1": "max_memory_mb = 16", "x=$(seq 5000000)": "max_memory_mb = 16",
-				"while :; do :; done": "max_cpu_seconds = 1", `sh -c 'trap "" XCPU; while :; do :; done'`: "max_cpu_seconds = 1",
+				"sh -c 'while :; do :; done' 2>&1 | tail -5": "max_cpu_seconds = 1",
+				"while :; do :; done":                        "max_cpu_seconds = 1", `sh -c 'trap "" XCPU; while :; do :; done'`: "max_cpu_seconds = 1",
 			} {
 				assert.Contains(t, m.runAs("small", shell, command).text, hit, command)
 			}
@@ -203,4 +204,13 @@ func TestLimitsFollowThePolicyInMidSession(t *testing.T) {
 	assert.Equal(t, "unlimited unlimited 5 5\n", m.runAs("", "bash", showLimits).text, "the user's own limit stays")
 	m.write(m.policyFile(), `mode = "observe"`)
 	assert.Equal(t, "unlimited unlimited 5 5\n", m.runAs("small", "bash", showLimits).text)
+}
+
+func TestTheMainThreadIsToldItsLimits(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write(m.policyFile(), smallPolicy)
+	assert.NotContains(t, shellCall{machine: m}.event("SessionStart", object{"source": "startup"}).text, "is held to")
+	m.write(m.policyFile(), "[limits]\nmax_cpu_seconds = 9")
+	assert.Contains(t, shellCall{machine: m}.event("SessionStart", object{"source": "startup"}).text, "is held to max_cpu_seconds = 9")
 }

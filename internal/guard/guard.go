@@ -121,6 +121,7 @@ func (g *guard) dispatch() event.Outcome {
 		outcome = g.hearPrompt()
 	case event.SessionStart:
 		outcome.Warnings = append(g.beginSession(), g.prepareShell()...)
+		outcome.Notice = g.limitsNotice()
 	case event.SessionEnd:
 		g.openSession().End()
 		g.endTurn(undo.Store.EndSession)

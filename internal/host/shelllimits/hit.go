@@ -23,7 +23,7 @@ var outOfMemory = lazyregexp.New(`(?m)^(?:` + strings.Join([]string{
 	`terminate called after throwing an instance of 'std::bad_alloc'`,                // C++
 	`.*: failed to allocate memory \(NoMemoryError\)|Out of memory(?:!| in perl:.*)`, // Ruby, Perl
 	`(?:PHP )?Fatal error: +Out of memory.*|fatal: Out of memory, .*`,                // PHP, git
-	`\S+: (?:.*: )?(?:cannot allocate \d+ bytes.*|out of heap memory)`,               // bash, zsh
+	`\S+: (?:.*: )?(?:cannot allocate \d+ bytes.*|out of heap memory|out of memory)`, // bash, zsh, awk
 	`\S+: (?:memory exhausted.*|out of memory allocating \d+ bytes.*)`,               // GNU's tools
 	`\S+: (?:.*[:\]] )?Cannot allocate memory`,                                       // ENOMEM
 }, "|") + `)\r?$`)
@@ -51,13 +51,17 @@ func (l Limits) Explain(end Ending) string {
 	outOfMemoryLine := fmt.Sprintf("agent-guard: this command reports a failed allocation, and each of its processes is held to this agent's %s.",
 		Limits{MemoryMB: l.MemoryMB})
 	// A program that ignores the signal, as those in Go do, is killed a second later. The kernel's two counts differ a little.
-	killed := end.Status == signalled+int(syscall.SIGKILL) && end.CPU.Seconds() >= 0.95*float64(l.CPUSeconds)
+	usedUp := l.CPUSeconds > 0 && end.CPU.Seconds() >= 0.95*float64(l.CPUSeconds)
+	killed := end.Status == signalled+int(syscall.SIGKILL) && usedUp
 	switch {
 	case l.CPUSeconds > 0 && (end.Status == signalled+int(syscall.SIGXCPU) || killed ||
 		strings.Contains(output, outOfTimeLine) || outOfTime().MatchString(output)):
 		return outOfTimeLine
 	case l.MemoryMB > 0 && (strings.Contains(output, outOfMemoryLine) || outOfMemory().MatchString(output)):
 		return outOfMemoryLine
+	case usedUp:
+		return fmt.Sprintf("agent-guard: this command's processes used %.0f s of processor time in all. If one of them reached this agent's %s "+
+			"by itself, it was stopped, which a pipe hides.", end.CPU.Seconds(), Limits{CPUSeconds: l.CPUSeconds})
 	}
 	return ""
 }

@@ -14,6 +14,7 @@ if [ -n "$__ag_plan" ]; then
 # The rest of the command line runs in a subshell. This shell stays free to explain a failure, and to have its output redacted.
 ( __ag_limit || __ag_stop; \builtin eval "${__ag_line#*"@MARK@"}" )
 __ag_ended=$?
-[ $__ag_ended = 0 ] || @GUARD@ explain $__ag_ended "$__ag_memory" "$__ag_cpu" </dev/null 2>/dev/null || :
+# A pipe hides a kill, so the time that was used is looked at after a success too.
+[ $__ag_ended$__ag_cpu = 00 ] || @GUARD@ explain $__ag_ended "$__ag_memory" "$__ag_cpu" </dev/null 2>/dev/null || :
 \builtin exit $__ag_ended
 fi

@@ -17,6 +17,7 @@ func TestOnlyEvidenceNamesALimit(t *testing.T) {
 		"fatal error: runtime: cannot allocate memory", "fatal error: runtime: out of memory", "memory allocation of 4096 bytes failed",
 		"# There is insufficient memory for the Java Runtime Environment to continue.", "OSError: [Errno 12] Cannot allocate memory",
 		"bash: xrealloc: cannot allocate 300000064 bytes", "zsh:1: fatal error: out of heap memory", "sort: memory exhausted",
+		"awk: run time error: out of memory",
 	} {
 		end := Ending{Status: 1, Output: "working\n" + line + "\nmore"}
 		assert.Contains(t, both.Explain(end), "max_memory_mb = 200.", line)
