@@ -14,7 +14,25 @@ func (s *secretScan) isConfiguredPassword(a *assignment) bool {
 		return false
 	}
 	near := strings.ToLower(s.text[max(0, a.nameStart-maxConnection):min(len(s.text), a.end()+maxConnection)])
-	return contains.Any(near, "user", "login", "host", "server") && !namesThisMachine(near)
+	return contains.Any(near, "user", "login", "host", "server") && !namesThisMachine(serverOf(a.name, near)) && !isTestLogin(a.value, near)
+}
+
+// serverOf narrows the settings near a password to its own server's, if their names say which that is, as SMTP_HOST does.
+func serverOf(name, near string) string {
+	if family := strings.ToLower(name[:strings.LastIndexAny(name, "_.")+1]); family != "" {
+		for line := range strings.Lines(near) {
+			if contains.Any(line, family+"host", family+"server", family+"url") {
+				return line
+			}
+		}
+	}
+	return near
+}
+
+// isTestLogin reports whether a password only counts on from a word beside it, as "Alice123!" does from alice.
+func isTestLogin(password, near string) bool {
+	stem, _, counts := strings.Cut(strings.ToLower(password), "123")
+	return counts && strings.Count(near, stem) > 1
 }
 
 func isStrongPassword(v string) bool {
@@ -38,6 +56,8 @@ func (s *secretScan) isSetting(a *assignment) bool {
 		return s.inData(a)
 	case a.quoted && (strings.HasPrefix(lead, "<") || strings.HasPrefix(lead, "define(") || strings.Contains(lead, "LoginModule ")):
 		return true
+	case a.link == colonLink && a.quotedName && a.name == "PASSWORD", a.link == tightLink && strings.HasPrefix(a.name, "ansible_"):
+		return true // Django's settings, and an inventory
 	}
 	return a.link < blockLink && (startsDataLine(s.text, a.nameStart) || lead == `"`) && s.inData(a) && !s.inSource(a)
 }

@@ -155,6 +155,8 @@ func TestKindConfigurationFile(t *testing.T) {
 		"resource \"aws_db_instance\" \"shop\" {\n  username = \"shop\"\n  password = \"§\"\n}",
 		"define('DB_USER', 'shop');\ndefine( 'DB_PASSWORD', '§' );",
 		`sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="shop" password="§";`,
+		"APP_URL=http://localhost:3000\nSMTP_HOST=mail.acme.test\nSMTP_PASSWORD=§\n", "web1 ansible_host=web.acme.test ansible_password=§\n",
+		"DATABASES = {\n    'default': {\n        'HOST': 'pg.acme.test',\n        'PASSWORD': '§',\n    },\n}",
 		"ENV DB_USER=shop\nENV DB_PASSWORD=§\n", "DB_HOST=pg.acme.test\nDB_PASS=§\n",
 		"{\n  \"host\": \"sftp.acme.test\",\n  \"username\": \"deploy\",\n  \"password\": \"§\"\n}",
 	}
@@ -164,6 +166,7 @@ func TestKindConfigurationFile(t *testing.T) {
 		"DB_HOST=localhost\nDB_USER=shop\nDB_PASSWORD=§\n", "password: §\n", `curl -d '{"user": "me", "password": "§"}' https://a.test/login`,
 		"login({\n  user: 'me',\n  password: '§'\n})", "def test_login():\n    user = 'me'\n    password = \"§\"\n", `login(user="me", password="§")`,
 	)
+	assertNotFound(t, "Marta123!", "{\n  \"username\": \"marta\",\n  \"password\": \"§\"\n}")
 	for _, file := range []string{`{"auths": {"registry.acme.test": {"auth": "§"}}}`, "_auth=§", "Authorization: Basic §"} {
 		for seed := range kindSeeds {
 			login := inBase64("ci:" + tokentest.Random(chosenPassword, seed))
@@ -171,4 +174,9 @@ func TestKindConfigurationFile(t *testing.T) {
 		}
 		assert.Empty(t, detect.NewSecrets().Find(strings.ReplaceAll(file, "§", inBase64("ci:password"))), file)
 	}
+}
+
+func TestKindNameThatStartsLikeAToken(t *testing.T) {
+	t.Parallel()
+	assertNotFound(t, "{updateFirmwareImageV2Ext|readBootFlagsFromI2cBusX|getHwRevIdFromEepromV3}", "int fw_§(void);")
 }

@@ -52,6 +52,9 @@ func (s *secretScan) plausible(sh *shape, start, body, end int) bool {
 		return false
 	}
 	value := s.text[body:end]
+	if sh.wordStart && sh.entropy > 0 && oddness(value) < randomOddness { // a short prefix may start a name in code
+		return false
+	}
 	return !madeUp(value) && !wordy(value) && (sh.entropy == 0 || shannonEntropy(value) >= sh.entropy)
 }
 

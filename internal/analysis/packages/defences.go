@@ -88,7 +88,7 @@ func defenceNamed(key string) (defence, bool) {
 func InFile(text string) Defences {
 	found := Defences{}
 	var list defence
-	for line := range strings.Lines(text) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		line = strings.TrimSpace(line)
 		key, value := line, ""
