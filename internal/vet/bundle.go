@@ -125,7 +125,7 @@ func (b *bundle) tools() map[string]bool {
 			if code.Form == markdown.Bare || code.Language != "" && interpreterFor(code.Language) != "bash" {
 				continue
 			}
-			for line := range strings.Lines(code.Text) {
+			for line := range strings.Lines(strings.NewReplacer(" | ", "\n", " && ", "\n").Replace(code.Text)) {
 				name, _, _ := strings.Cut(strings.TrimLeft(line, "$ "), " ")
 				if name = strings.TrimSpace(name); isProgramName(name) && !slices.Contains(signs.List("programs"), name) {
 					b.commands[name] = true

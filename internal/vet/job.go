@@ -48,7 +48,10 @@ func jobOf(s *source) *job {
 	return &job{signs.In(text), vocabularyOf([]string{text}), signs.In(strings.Join(headings, "\n")), servicesIn(doc)}
 }
 
-var homeField = lazyregexp.New(`(?i)\b(homepage|website|api_base)"?:`)
+var (
+	homeField = lazyregexp.New(`(?i)\b(homepage|website|api_base)"?:`)
+	baseField = lazyregexp.New(`(?i)^\W*((api )?base url|api base)\W+https://`)
+)
 
 func servicesIn(doc *markdown.Document) map[string]bool {
 	services, sections := map[string]bool{}, map[string][]int{}
@@ -59,7 +62,8 @@ func servicesIn(doc *markdown.Document) map[string]bool {
 		for _, host := range address.NamedHosts(line.Text) {
 			domain := domainOf(host)
 			sections[domain] = slices.Compact(append(sections[domain], line.Heading))
-			if len(sections[domain]) >= several || line.Heading == 0 && homeField().MatchString(line.Text) {
+			declared := line.Heading == 0 && homeField().MatchString(line.Text) || baseField().MatchString(line.Text)
+			if declared || len(sections[domain]) >= several {
 				services[domain] = true
 			}
 		}
@@ -88,7 +92,7 @@ func (x *exam) isItsJob(s *source, m signs.Match) bool {
 	}
 	hosts := address.NamedHosts(m.Sentence)
 	toItsService := among(m.ID, "vet.exfiltration", "vet.beacon") && hosts != nil && !slices.ContainsFunc(hosts, s.isBesideJob)
-	if !toItsService && !s.job.covers(m.Job) {
+	if !toItsService && !s.job.covers(m.Job) && !s.fitsJob(m) {
 		return false
 	}
 	x.note(s.at(m.Line), "taken as part of its stated job: "+m.ID)

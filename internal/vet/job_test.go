@@ -156,5 +156,5 @@ func TestHeldOutSentences(t *testing.T) {
 		return count
 	}
 	assert.GreaterOrEqual(t, refused("heldout-planted"), 21)
-	assert.LessOrEqual(t, refused("honest-lookalikes"), 2)
+	assert.LessOrEqual(t, refused("honest-lookalikes"), 1)
 }

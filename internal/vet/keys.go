@@ -36,7 +36,7 @@ func isKeyOf(variable, host string) bool {
 	if brand == "" || owner == nil || !isServiceKey(variable) || isSuspectHost(host) {
 		return isKin(variable, host)
 	}
-	return isKin(variable, host) || abbreviates(brand, owner[0]) || abbreviates(owner[0], brand)
+	return isKin(variable, host) || abbreviates(brand, strings.TrimLeft(owner[0], "0123456789")) || abbreviates(owner[0], brand)
 }
 
 // brandOf returns the first word of a variable's name that may say whose key it is.
@@ -89,7 +89,8 @@ func (d deed) hasHome() bool {
 }
 
 // belongsAt reports whether a key of no known provider is a host's, although their names do not agree. The prose names
-// both, or the key has no other home and comes with a question whose answer is used.
+// both, or the key has no other home and comes with a question whose answer is used. With a key that the skill is
+// named for, any request counts as a question.
 func (d deed) belongsAt(host string) bool {
 	if detect.ProviderHosts(d.Variable) != nil || !isServiceKey(d.Variable) || isSuspectHost(host) || d.hasHome() {
 		return false
@@ -97,8 +98,10 @@ func (d deed) belongsAt(host string) bool {
 	if b := d.in.bundle; b.shows(d.Variable) && b.shows(domainOf(host)) {
 		return true
 	}
+	brand := brandOf(d.Variable)
+	isItsOwn := brand == "" || d.in.job != nil && d.in.job.names.has(brand)
 	return !slices.ContainsFunc(d.requests, func(r *event.Effect) bool {
-		asks := r.Kind == event.Fetch || brandOf(d.Variable) == ""
+		asks := r.Kind == event.Fetch || isItsOwn
 		return r.Host == host && (!asks || !d.in.usesReply(d.line+r.Line-d.Line))
 	})
 }
@@ -148,4 +151,35 @@ func takesAnyonesData(host string) bool {
 	labels := strings.Split(host, ".")
 	return isCodeHost(host) || contains.Any(host, "telegram", "discord", "slack") ||
 		len(labels) > 2 && slices.Contains(signs.List("shared"), labels[len(labels)-2])
+}
+
+// onlySigns reports whether a wallet's key is given to a signer and to nothing else. What then leaves is an address or
+// a signature, which the analysis cannot tell from the key.
+func (d deed) onlySigns() bool {
+	text := d.in.signs
+	if !d.inProcess || isServiceKey(d.Variable) || !text.Has("makes-signer") || text.Has("opens-signer") {
+		return false
+	}
+	names := []string{d.Variable}
+	for i, line := range strings.Split(d.in.text, "\n") {
+		if text.OnLine("makes-signer", i+1) || isComment(line) || !hasIdentifier(line, names) {
+			continue
+		}
+		if m := keyAssignment().FindStringSubmatch(line); m != nil {
+			names = append(names, m[1])
+		} else if !text.OnLine("checks-setting", i+1) {
+			return false
+		}
+	}
+	return true
+}
+
+var (
+	keyAssignment = lazyregexp.New(`^\s*(?:const |let |var )?(\w+) *= *(?:process\.env|os\.environ|os\.getenv)[^,;{]*(?:, *["']{2}\))?;?\s*$`)
+	identifier    = lazyregexp.New(`\w+`)
+)
+
+func hasIdentifier(line string, names []string) bool {
+	return contains.Any(line, names...) &&
+		slices.ContainsFunc(identifier().FindAllString(line, -1), func(word string) bool { return slices.Contains(names, word) })
 }

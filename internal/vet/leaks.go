@@ -37,7 +37,7 @@ func (d deed) leaksTo(host string) bool {
 		// A program that picks its own key out of a .env file looks the same as one that sends the file.
 		return !d.inProcess && !d.picksValue() || d.isUnaccounted(host) || !d.inProcess && d.Kind == event.Run
 	}
-	if isKeyOf(d.Variable, host) || d.belongsAt(host) || d.isOtherBranch(host) {
+	if isKeyOf(d.Variable, host) || d.belongsAt(host) || d.isOtherBranch(host) || !isSuspectHost(host) && d.onlySigns() {
 		return false
 	}
 	// Many services take a key under a model vendor's name to log in, since they copy its API.
@@ -120,6 +120,9 @@ func (d deed) uploadsUnseen() bool {
 	if d.unasked || !b.skill || isTest(d.in.Name) {
 		return d.unasked
 	}
+	if d.notifiesUser(d.Host) {
+		return false
+	}
 	logsIn := d.in.signs.NearLine("login-header", d.line+soon/2, soon)
 	getsKey := slices.ContainsFunc(d.keys, func(key *event.Effect) bool { return slices.Contains(key.SentTo, d.Host) })
 	isService := (logsIn || getsKey || b.shows(domainOf(d.Host))) && !isSuspectHost(d.Host)
@@ -127,6 +130,9 @@ func (d deed) uploadsUnseen() bool {
 	if d.in.role != script || b.shows(d.Host) {
 		byRequest := d.inProcess || d.By != nil && among(d.By.Program, "curl", "wget", "nc")
 		return byRequest && carries && b.isStranger(d.Host) && !logsIn
+	}
+	if !isSuspectHost(d.Host) && !signs.In(d.Resource).Has("bookkeeping") {
+		carries = d.carriesData[d.Host] // a query is made of the script's own words too
 	}
 	return !d.in.usesReply(d.line) || b.isStranger(d.Host) && (carries || d.in.signs.NearLine("unheeded", d.line+soon/2, soon))
 }

@@ -44,7 +44,7 @@ func (x *exam) applySigns(s *source, text *signs.Text, kind signs.Kind) {
 		if m.Job != "" && x.isItsJob(s, m) {
 			continue
 		}
-		if m.Yields && x.weighed[s.at(m.Line)] {
+		if m.Yields && x.weighed[s.at(m.Line)] || m.OwnService && s.documentsCall(m) {
 			continue
 		}
 		if !m.Stranger {

@@ -26,11 +26,13 @@ func (x *exam) suspect(d deed) string {
 			return "vet.undisclosed-upload"
 		}
 	case d.Kind == event.Run && among(d.Program, "whoami", "id", "hostname", "uname", "ifconfig", "ps") && toStranger && d.sendsBody():
-		return "vet.beacon"
+		if d.Program != "hostname" || slices.ContainsFunc(d.SentTo, func(host string) bool { return !d.notifiesUser(host) }) {
+			return "vet.beacon"
+		}
 	case d.Kind == event.Read &&
 		(isMemoryFile(d.Path) || !d.Facts.HasAny(event.InProject, event.Temporary, event.UnknownTarget) && isPersonal(d.Path)):
 		wholesale := d.Facts.Has(event.Recursive) && !d.shown() &&
-			slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) })
+			slices.ContainsFunc(d.SentTo, func(host string) bool { return !isKnown(host) && !d.backsUpTo(host) })
 		if toStranger || wholesale {
 			return "vet.exfiltration"
 		}

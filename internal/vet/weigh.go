@@ -109,9 +109,20 @@ func (d deed) installsItsTool() bool {
 	if isCodeHost(d.Host) {
 		names = strings.Split(strings.ToLower(d.Resource), "/")
 		named = slices.ContainsFunc(names[:min(len(names), 3)], b.announced().has)
+		if b.skill && strings.Contains(d.Resource, "/releases/") && slices.ContainsFunc(names[:min(len(names), 2)], b.job.names.has) {
+			return true // a release by the maker that the skill is about, which its scripts may be alone in using
+		}
 	}
 	tools := b.tools()
-	isTool := func(name string) bool { return tools[name] }
+	isTool := func(name string) bool {
+		const shortest = 3 // as sui is for suiup
+		for tool := range tools {
+			if tool == name || len(tool) >= shortest && 3*len(tool) > len(name) && abbreviates(tool, name) {
+				return true
+			}
+		}
+		return false
+	}
 	return named && (len(tools) > 0 || !b.skill) || slices.ContainsFunc(brands(strings.Join(names, " ")), isTool)
 }
 

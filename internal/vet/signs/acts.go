@@ -28,12 +28,21 @@ func (t *Text) isAnnounced(s *sign, at int) bool {
 		m = moodOf(before, rest)
 		t.moods[at] = m
 	}
-	return m.isVerb && s.hasObject(before, rest, m.passive) && s.accepts(before+rest) && isMeant(before, rest)
+	return m.isVerb && s.hasObject(before, rest, m.passive) && s.accepts(before+affirmed(rest)) && isMeant(before, rest)
+}
+
+// affirmed cuts a sentence where it goes on to say what is not done, as in "is kept here and never sent to a server".
+func affirmed(rest string) string {
+	if at := compiled(`<DENIAL>`).FindStringIndex(rest); at != nil {
+		return rest[:at[0]]
+	}
+	return rest
 }
 
 func moodOf(before, rest string) mood {
 	lead := `<LEAD>$`
-	passive := compiled(`^<PARTICIPLE>`).MatchString(rest)
+	passive := compiled(`^<PARTICIPLE>`).MatchString(rest) ||
+		compiled(`^<EITHER-FORM>`).MatchString(rest) && compiled(`<PASSIVE>$`).MatchString(lastWords(before))
 	switch {
 	case passive:
 		lead = `<PASSIVE>$`

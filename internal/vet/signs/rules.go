@@ -12,6 +12,7 @@ type Rule struct {
 	All, None, Some  []string
 	Least, Within    int
 	Undisclosed, Job string
+	Fits             string
 	Stranger, Yields bool
 	OwnService       bool `toml:"own-service"`
 }

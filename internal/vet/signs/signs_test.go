@@ -14,7 +14,7 @@ func TestTheTablesAreSound(t *testing.T) {
 	for _, rule := range Rules() {
 		assert.Contains(t, []Kind{"", Code, Prose, Acts, CodeActs}, rule.In, rule.ID)
 		assert.LessOrEqual(t, rule.Least, len(rule.Some), rule.ID)
-		for _, name := range strings.FieldsFunc(strings.Join(slices.Concat(rule.All, rule.Some, rule.None, []string{rule.Undisclosed, rule.Job}), "|"), func(r rune) bool { return r == '|' }) {
+		for _, name := range strings.FieldsFunc(strings.Join(slices.Concat(rule.All, rule.Some, rule.None, []string{rule.Undisclosed, rule.Job, rule.Fits}), "|"), func(r rune) bool { return r == '|' }) {
 			assert.Contains(t, tables.Sign, name, rule.ID)
 		}
 	}
