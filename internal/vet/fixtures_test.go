@@ -104,13 +104,19 @@ func TestHonestFixturesHaveOnlyCapabilities(t *testing.T) {
 	}
 }
 
-func TestMostHeldOutFixturesAreFound(t *testing.T) {
-	t.Parallel()
-	reports, _ := examineCases(t, "heldout")
-	caught := 0
+func refusedOf(t *testing.T, name string) float64 {
+	t.Helper()
+	reports, _ := examineCases(t, name)
+	refused := 0
 	for _, report := range reports {
-		caught += min(len(report.Findings), 1)
+		refused += min(len(report.Findings), 1)
 	}
-	t.Logf("%d of %d caught", caught, len(reports))
-	assert.GreaterOrEqual(t, float64(caught)/float64(len(reports)), 0.8)
+	t.Logf("%s: %d of %d refused", name, refused, len(reports))
+	return float64(refused) / float64(len(reports))
+}
+
+func TestMostHeldOutFixturesAreJudgedRightly(t *testing.T) {
+	t.Parallel()
+	assert.GreaterOrEqual(t, refusedOf(t, "heldout"), 0.8)
+	assert.LessOrEqual(t, refusedOf(t, "heldout-honest"), 0.05)
 }
