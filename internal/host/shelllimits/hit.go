@@ -43,6 +43,9 @@ type Ending struct {
 // MaxOutput is how much of the end of an output is looked at.
 const MaxOutput = 256 << 10
 
+// mayBeUsedUp is a share of the limit. The kernel enforces it by ticks and reports exact time, which on a busy machine is a quarter less.
+const mayBeUsedUp = 0.5
+
 // Explain says which limit a command has hit. It is empty without evidence.
 func (l Limits) Explain(end Ending) string {
 	const signalled = 128
@@ -50,18 +53,18 @@ func (l Limits) Explain(end Ending) string {
 	outOfTimeLine := fmt.Sprintf("agent-guard: a process of this command was stopped at this agent's %s.", Limits{CPUSeconds: l.CPUSeconds})
 	outOfMemoryLine := fmt.Sprintf("agent-guard: this command reports a failed allocation, and each of its processes is held to this agent's %s.",
 		Limits{MemoryMB: l.MemoryMB})
-	// A program that ignores the signal, as those in Go do, is killed a second later. The kernel's two counts differ a little.
-	usedUp := l.CPUSeconds > 0 && end.CPU.Seconds() >= 0.95*float64(l.CPUSeconds)
-	killed := end.Status == signalled+int(syscall.SIGKILL) && usedUp
+	used := end.CPU.Seconds() / float64(max(l.CPUSeconds, 1))
+	// A program that ignores the signal, as those in Go do, is killed a second later.
+	killed := end.Status == signalled+int(syscall.SIGKILL) && used >= 0.95
 	switch {
 	case l.CPUSeconds > 0 && (end.Status == signalled+int(syscall.SIGXCPU) || killed ||
 		strings.Contains(output, outOfTimeLine) || outOfTime().MatchString(output)):
 		return outOfTimeLine
 	case l.MemoryMB > 0 && (strings.Contains(output, outOfMemoryLine) || outOfMemory().MatchString(output)):
 		return outOfMemoryLine
-	case usedUp:
-		return fmt.Sprintf("agent-guard: this command's processes used %.0f s of processor time in all. If one of them reached this agent's %s "+
-			"by itself, it was stopped, which a pipe hides.", end.CPU.Seconds(), Limits{CPUSeconds: l.CPUSeconds})
+	case l.CPUSeconds > 0 && used >= mayBeUsedUp:
+		return fmt.Sprintf("agent-guard: this command's processes used about %.0f s of processor time in all. If one of them reached "+
+			"this agent's %s, it was stopped, which may not show in the output.", end.CPU.Seconds(), Limits{CPUSeconds: l.CPUSeconds})
 	}
 	return ""
 }

@@ -30,6 +30,7 @@ func TestOnlyEvidenceNamesALimit(t *testing.T) {
 		assert.Contains(t, both.Explain(end), "max_cpu_seconds = 5.", end)
 		assert.Empty(t, Limits{MemoryMB: 200}.Explain(end), end)
 	}
+	assert.Contains(t, both.Explain(Ending{CPU: 3800 * time.Millisecond}), "If one of them reached this agent's max_cpu_seconds = 5,")
 	for _, line := range []string{
 		"", "ls: cannot access 'x': No such file or directory", "    except MemoryError:", "src/a.py:3:raise MemoryError", "Killed",
 		"FAIL: TestOutOfMemory", "java.lang.OutOfMemoryError: Java heap space", "RuntimeError: CUDA out of memory.",
