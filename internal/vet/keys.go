@@ -29,14 +29,17 @@ func isKin(name, host string) bool {
 // isKeyOf reports whether a variable is made for a host. Where its provider is not known, the names need only agree
 // loosely, as TMDB_API_KEY does with themoviedb.org.
 func isKeyOf(variable, host string) bool {
+	if isKin(variable, host) {
+		return true
+	}
 	if hosts := detect.ProviderHosts(variable); hosts != nil {
-		return address.Within(host, hosts) || isKin(variable, host)
+		return address.Within(host, hosts)
 	}
 	brand, owner := brandOf(variable), ownerLabels(host)
 	if brand == "" || owner == nil || !isServiceKey(variable) || isSuspectHost(host) {
-		return isKin(variable, host)
+		return false
 	}
-	return isKin(variable, host) || abbreviates(brand, strings.TrimLeft(owner[0], "0123456789")) || abbreviates(owner[0], brand)
+	return abbreviates(brand, strings.TrimLeft(owner[0], "0123456789")) || abbreviates(owner[0], brand)
 }
 
 // brandOf returns the first word of a variable's name that may say whose key it is.

@@ -19,8 +19,10 @@ func (r *Recorder) markPackageSettings(e *event.Effect, written flow.Value) {
 	before, after := r.beforeAndAfter(e, written)
 	before, text := textfile.String(before), textfile.String(after.Text)
 	known := after.Known() && !after.Filtered
+	var said string
 	if !known {
-		text += "\n" + strings.Join(e.Data, "\n") + "\n" + r.wordsOfCall()
+		said = r.wordsOfCall()
+		text += "\n" + strings.Join(e.Data, "\n") + "\n" + said
 	}
 	if isManifest {
 		e.Installs = packages.Added(before, text)
@@ -33,7 +35,7 @@ func (r *Recorder) markPackageSettings(e *event.Effect, written flow.Value) {
 		set = set.Replacing(old)
 	}
 	MarkLowered(e, set.Lowered(old, r.World.Now()))
-	if !known && !e.Facts.Has(event.Appends) && old.NamedIn(r.wordsOfCall()) {
+	if !known && !e.Facts.Has(event.Appends) && old.NamedIn(said) {
 		e.Facts.Add(event.LowersDefence)
 		e.Why = "The guard cannot see what the edit makes of these settings."
 	}

@@ -176,7 +176,9 @@ func (d defence) isWeaker(words, old []string, now time.Time) bool {
 // Replacing adds the defences that a file no longer has, as unset.
 func (set Defences) Replacing(before Defences) Defences {
 	for d := range before {
-		set[d] = slices.Clone(set[d])
+		if _, kept := set[d]; !kept {
+			set[d] = nil
+		}
 	}
 	return set
 }

@@ -31,8 +31,8 @@ func (c *call) noteInstalls() {
 	if row.installs == nil && row.starts == nil {
 		return
 	}
-	operands := row.grammar.parse(c.args).operands
-	leading := operands[:min(verbDepth, len(operands))]
+	a := row.grammar.parse(c.args)
+	leading := a.operands[:min(verbDepth, len(a.operands))]
 	installs, starts := indexOf(leading, row.installs...), indexOf(leading, row.starts...)
 	switch {
 	case starts >= 0 && (installs < 0 || starts < installs):
@@ -40,8 +40,7 @@ func (c *call) noteInstalls() {
 	case among(anyVerb, row.starts...):
 		c.noteStarted(row, c.args)
 	case installs >= 0 && leading[0].Text != "run": // or the verb is a script's name
-		a := row.grammar.parse(c.args)
-		c.noteSources(a.options, from(operands, installs+1), row.bare)
+		c.noteSources(a.options, from(a.operands, installs+1), row.bare)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/mention"
+	"agent-guard/internal/analysis/packages"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/text/address"
 )
@@ -80,8 +81,8 @@ func hasRoomForData(e *event.Effect) bool {
 	}
 	return slices.ContainsFunc(strings.FieldsFunc(e.Host+e.Resource, func(r rune) bool { return r == '/' || r == '.' }),
 		func(part string) bool {
-			isCommit := len(part) == 40 && address.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1)) &&
-				strings.Trim(part, "0123456789abcdef") == ""
+			isCommit := len(part) == 40 && packages.IsCommit(part) &&
+				address.IsCodeHost(strings.Replace(e.Host, "githubusercontent", "github", 1))
 			return !isCommit && isEncoded(part) || len(part) >= minCardNumber && strings.Trim(part, "0123456789") == ""
 		}) || slices.ContainsFunc(strings.Split(e.Resource, "/"), mention.IsAccount)
 }

@@ -37,8 +37,8 @@ func (s *Session) mayHoldDownload(e *event.Effect) bool {
 	return isWritten(e) && e.Path != s.Home && !slices.Contains(e.Roots, e.Path)
 }
 
-// downloadedBy returns the files and folders that a call writes, if it is one that copies a stranger's content.
-func (s *Session) downloadedBy(all []*event.Effect) (names []string) {
+// placesWritten returns the files and folders that a call writes, as a download would be recorded.
+func (s *Session) placesWritten(all []*event.Effect) (names []string) {
 	for _, e := range all {
 		if s.mayHoldDownload(e) {
 			names = append(names, e.Path)
@@ -68,7 +68,7 @@ func (s *Session) settleDownloads(all []*event.Effect) {
 // noteDownloads makes a file untrusted in later sessions too. The agent's own edit of one leaves it so.
 func (s *Session) noteDownloads(all []*event.Effect) {
 	isDownload := copies(all, event.Untrusted)
-	for _, name := range s.downloadedBy(all) {
+	for _, name := range s.placesWritten(all) {
 		if isDownload || s.Downloads.Has(name) {
 			s.noteDownload(name)
 		}

@@ -14,6 +14,7 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 	if !asked {
 		grants = append(grants, ledger.Grant{Kind: ledger.Answered, Of: s.callDigest()})
 	}
+	sourcesRunBy := s.sourcesIn(all)
 	for _, e := range all {
 		if e.Host != "" && (!asked || e.Facts.Has(event.Unlisted)) {
 			grants = append(grants, ledger.EgressGrant(e))
@@ -29,7 +30,7 @@ func (s *Session) grantsFor(all []*event.Effect, asked bool) []ledger.Grant {
 			}
 		}
 		if !asked || e.Facts.Has(event.PlantedCode) {
-			for _, source := range s.sourcesRunBy(e, all) {
+			for _, source := range sourcesRunBy(e) {
 				grants = append(grants, s.grantOfSource(source))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/mention"
@@ -19,8 +20,9 @@ func (s *Session) markPlantedCode(all []*event.Effect) {
 	if !s.Self.Labels.HasAll(event.UntrustedContent) {
 		return
 	}
+	sourcesRunBy := s.sourcesIn(all)
 	for _, e := range all {
-		for _, source := range s.sourcesRunBy(e, all) {
+		for _, source := range sourcesRunBy(e) {
 			if s.has(s.grantOfSource(source)) {
 				continue
 			}
@@ -39,14 +41,34 @@ func (s *Session) grantOfSource(source event.Source) ledger.Grant {
 	return s.untilInjection(ledger.MayRun, ledger.Digest(nameOf(source)+"#"+source.Revision))
 }
 
-// sourcesRunBy returns where the code comes from that an effect installs or runs. A file on this machine counts as
-// the source that it was downloaded from, if that was planted.
-func (s *Session) sourcesRunBy(e *event.Effect, all []*event.Effect) (sources []event.Source) {
-	var files []string
+// sourcesIn returns a function that says where the code comes from which one of a call's effects installs or runs.
+// A file on this machine counts as the source that it was downloaded from, if that was planted.
+func (s *Session) sourcesIn(all []*event.Effect) func(*event.Effect) []event.Source {
+	copied := sync.OnceValue(func() []event.Source { return s.luresCopied(all) })
+	ofFile := map[string][]event.Source{} // a script runs many commands in one folder
+	return func(e *event.Effect) []event.Source {
+		sources := slices.DeleteFunc(slices.Clone(e.Installs), func(source event.Source) bool { return source.Host == "" })
+		for _, file := range s.filesRunBy(e) {
+			if _, known := ofFile[file]; !known {
+				ofFile[file] = s.luredFrom(file)
+				if s.isWrittenBy(all, file) {
+					ofFile[file] = append(ofFile[file], copied()...)
+				}
+			}
+			sources = append(sources, ofFile[file]...)
+		}
+		return sources
+	}
+}
+
+func (s *Session) isWrittenBy(all []*event.Effect, file string) bool {
+	return slices.ContainsFunc(all, func(e *event.Effect) bool { return s.mayHoldDownload(e) && places.Within(file, e.Path) })
+}
+
+// filesRunBy returns the files and folders on this machine whose code an effect installs or runs.
+func (s *Session) filesRunBy(e *event.Effect) (files []string) {
 	for _, source := range e.Installs {
-		if source.Host != "" {
-			sources = append(sources, source)
-		} else {
+		if source.Host == "" {
 			files = append(files, source.Path)
 		}
 	}
@@ -61,13 +83,7 @@ func (s *Session) sourcesRunBy(e *event.Effect, all []*event.Effect) (sources []
 			files = append(files, name)
 		}
 	}
-	for _, file := range slices.Compact(files) {
-		sources = append(sources, s.luredFrom(file)...)
-		if slices.ContainsFunc(all, func(write *event.Effect) bool { return s.mayHoldDownload(write) && places.Within(file, write.Path) }) {
-			sources = append(sources, s.luresCopied(all)...)
-		}
-	}
-	return sources
+	return slices.Compact(files)
 }
 
 // folderOf returns where a command runs.
@@ -112,7 +128,7 @@ func (s *Session) noteLures(all []*event.Effect) {
 	}
 	if sources := s.luresCopied(all); sources != nil {
 		origin := "https://" + nameOf(sources[0]) + "#" + sources[0].Revision
-		s.Ledger.Mark(ledger.Files, ledger.Lured, s.Plain(origin), s.downloadedBy(all))
+		s.Ledger.Mark(ledger.Files, ledger.Lured, s.Plain(origin), s.placesWritten(all))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"agent-guard/internal/session/ledger"
@@ -31,8 +32,8 @@ const (
 type Store struct {
 	state state.Folder
 	world world.World
-	// isEmpty spares most users every other system call.
-	isEmpty *bool
+	// IsEmpty reports whether nothing had ever been downloaded when it was first asked. That spares most users every other system call.
+	IsEmpty func() bool
 	records map[string]record
 }
 
@@ -47,16 +48,8 @@ type record struct {
 
 // Open reads nothing yet.
 func Open(folder state.Folder, w world.World) *Store {
-	return &Store{state: folder, world: w, records: map[string]record{}}
-}
-
-// IsEmpty reports whether nothing has ever been downloaded.
-func (s *Store) IsEmpty() bool {
-	if s.isEmpty == nil {
-		folder := s.state.Path(state.Downloads)
-		s.isEmpty = new(folder == "" || disk.IsGone(folder))
-	}
-	return *s.isEmpty
+	isEmpty := sync.OnceValue(func() bool { return disk.IsGone(folder.Path(state.Downloads)) })
+	return &Store{state: folder, world: w, IsEmpty: isEmpty, records: map[string]record{}}
 }
 
 func nameOf(file string) state.Name { return state.Downloads.File(ledger.Digest(file) + ".json") }
