@@ -29,7 +29,7 @@ type outliner struct {
 // such names, values and patterns as are too short for a sentence. It is whole if it accepts the same replies,
 // and empty if even those words, read in a row, look like instructions.
 func (s *Schema) Outline() (text string, whole bool) {
-	o := outliner{references: referencesOf(s.tree)}
+	o := outliner{references: s.references}
 	members := o.members(s.tree)
 	var definitions []string
 	for len(definitions) < len(o.targets) { // each may add more
@@ -88,7 +88,7 @@ func (o *outliner) keyword(m jsontree.Value) (value string, kept bool) {
 	var parts []string
 	switch {
 	case among(m.Key, "$ref", "$dynamicRef"):
-		return o.reference(m.Text)
+		return o.reference(m)
 	case m.Key == "pattern":
 		return quoted(m.Text), o.keeps(m.Text, isPlainPattern)
 	case among(m.Key, listedSchema...), m.Key == "items" && m.Kind == jsontree.Array:
@@ -108,10 +108,8 @@ func (o *outliner) keyword(m jsontree.Value) (value string, kept bool) {
 		}
 		o.partial = o.partial || len(parts) < len(m.Children)
 		return array(parts), parts != nil || len(m.Children) == 0
-	case among(m.Key, otherKeys...):
-		return o.value(m)
 	}
-	return "", false
+	return o.value(m)
 }
 
 // named leaves out a property whose name is prose.
@@ -135,14 +133,12 @@ func (o *outliner) named(m jsontree.Value) string {
 	return object(members)
 }
 
-func (o *outliner) reference(address string) (value string, kept bool) {
-	found := o.references.targets(address)
-	if address == "#" {
-		return quoted(address), true
-	}
-	found = slices.DeleteFunc(found, func(v jsontree.Value) bool { return v.Kind == jsontree.Missing })
+func (o *outliner) reference(m jsontree.Value) (value string, kept bool) {
+	found := o.references.targets(m)
 	if len(found) != 1 {
 		return "", false
+	} else if o.references.parts[found[0].Start].place == "" {
+		return quoted("#"), true
 	}
 	i := slices.IndexFunc(o.targets, func(v jsontree.Value) bool { return v.Start == found[0].Start })
 	if i < 0 {
@@ -186,7 +182,7 @@ func (o *outliner) keeps(text string, isPlain func(string) bool) bool {
 	if !isPlain(text) || detect.Injection(strings.Join(said, " ")) != nil {
 		return false
 	}
-	if !among(text, "null", "boolean", "integer", "number", "string", "array", "object") {
+	if !among(text, typeNames...) {
 		o.said = append(o.said, said...)
 	}
 	return true

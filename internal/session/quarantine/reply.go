@@ -1,10 +1,10 @@
 package quarantine
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -25,20 +25,15 @@ func (s *Schema) Check(reply string, caps Caps) (free []string, err error) {
 	if len(reply) > caps.Size {
 		return nil, fmt.Errorf("it is longer than %d bytes", caps.Size)
 	}
-	data := []byte(unfenced(reply))
-	tree, err := jsontree.Parse(data)
+	tree, err := jsontree.Parse([]byte(unfenced(reply)))
 	if err != nil {
 		return nil, fmt.Errorf("it is not one JSON value and nothing else: %w", err)
 	}
 	if err := withinCaps(tree, caps, 1); err != nil {
 		return nil, err
 	}
-	var value any
-	if json.Unmarshal(data, &value) != nil {
-		return nil, errors.New("it has a number that is out of range")
-	}
-	if err := s.resolved.Validate(value); err != nil {
-		return nil, s.mismatch(err)
+	if _, fault := (validation{Schema: s}).apply(s.tree, tree); fault != nil {
+		return nil, fmt.Errorf("it fails the schema's %q at %s", fault.keyword, cmp.Or(fault.place, "the top"))
 	}
 	return s.vocabulary().freeText(tree), nil
 }
@@ -60,6 +55,8 @@ func withinCaps(v jsontree.Value, caps Caps, depth int) error {
 		return fmt.Errorf("it has more than %d items in one place", caps.Items)
 	case v.Kind == jsontree.Number && len(v.Text) > maxNumber:
 		return fmt.Errorf("it has a number of more than %d characters", maxNumber)
+	case v.Kind == jsontree.Number && math.IsInf(number(v), 0):
+		return errors.New("it has a number that is out of range")
 	case v.Kind == jsontree.String && utf8.RuneCountInString(v.Text) > caps.String, utf8.RuneCountInString(v.Key) > caps.String:
 		return fmt.Errorf("it has a string of more than %d characters", caps.String)
 	}
@@ -74,20 +71,4 @@ func withinCaps(v jsontree.Value, caps Caps, depth int) error {
 		}
 	}
 	return nil
-}
-
-// mismatch keeps only the place in the schema and the keyword. The rest of the library's message quotes the reply.
-func (s *Schema) mismatch(err error) error {
-	place, message := "the top", err.Error()
-	for strings.HasPrefix(message, "validating ") {
-		var where string
-		if where, message, _ = strings.Cut(strings.TrimPrefix(message, "validating "), ": "); strings.HasPrefix(where, "/") {
-			place = where
-		}
-	}
-	keyword, _, _ := strings.Cut(message, ":")
-	if !among(keyword, slices.Concat(otherKeys, listedSchema, oneSchema)...) {
-		keyword = "additionalProperties"
-	}
-	return fmt.Errorf("it fails the schema's %q at %s", keyword, place)
 }
