@@ -111,7 +111,7 @@ func claimed(host string) []hosts.Control {
 	var controls []hosts.Control
 	for _, coverage := range hosts.Coverages() {
 		for _, support := range coverage.Controls {
-			if coverage.Host == host && support.Level != hosts.ProseOnly {
+			if coverage.Host == host && support.Level.Proven() {
 				controls = append(controls, support.Control)
 			}
 		}

@@ -54,6 +54,8 @@ type Event struct {
 	Actions []Action
 	// Result holds each string of what the tool returned, in order.
 	Result []Field
+	// FixedResult means that the host gives the model this result as it is, whatever the guard answers.
+	FixedResult bool
 
 	// File is the settings file of a ConfigChange.
 	File string

@@ -11,21 +11,22 @@ import (
 	"agent-guard/internal/host/hookfile"
 	"agent-guard/internal/host/hosts"
 	"agent-guard/internal/setup/doctor"
-	"agent-guard/internal/setup/skill"
 )
 
 func doctorCommand() *cobra.Command {
 	const allHosts = "all"
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Say whether you are protected in this folder right now, and how to mend what is wrong",
-		Long: `It checks each coding agent's wiring and version, sends two calls through the installed command, and checks the policy,
-the log and locks. It changes nothing. It exits with 1 if there is a problem or a warning.`,
+		Short: "Check that the guard protects you in this folder, and say how to fix what is wrong",
+		Long: `For each coding agent, doctor checks its hooks and its version, and sends two harmless test calls to the installed hook.
+It also checks the policy, the audit log and locked sessions.
+
+It changes nothing. It exits with 1 if it finds a problem or a warning.`,
 		Example: "  agent-guard doctor\n  agent-guard doctor --host claude --format json",
 		Args:    cobra.NoArgs,
 	}
-	host := choiceFlag(cmd, "host", "the coding agent to examine; all is each that is found",
-		slices.Concat([]string{allHosts}, hosts.Names(), []string{skill.Cursor().Name})...)
+	host := choiceFlag(cmd, "host", "the coding agent to check; all checks every one that is found",
+		append([]string{allHosts}, hosts.Names()...)...)
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		patient := doctor.Patient{Environ: os.Environ(), Clients: hosts.Clients(), Asked: host.value != allHosts, Now: time.Now()}

@@ -13,16 +13,19 @@ import (
 func hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Answer one event from a host, on standard input",
-		Long: `The host starts this for each event; "agent-guard install" sets that up.
+		Short: "Judge one event that a coding agent sends on standard input",
+		Long: `Your coding agent starts this command for each event. "agent-guard install" sets that up.
+agent-guard does the same when it is started with no arguments and an event on standard input.
 
-An allowed call prints nothing and exits 0. For Claude Code, an ask prints JSON and exits 0, and a deny prints JSON, repeats
-the reason on standard error and exits 2. Other hosts are answered in their own dialects.
-To see a verdict without recording it, use "agent-guard check".`,
+For Claude Code, an allowed call prints nothing and exits with 0. A question prints JSON and exits with 0.
+A denied call prints JSON, repeats the reason on standard error, and exits with 2.
+Each other coding agent gets the reply in the format that it expects.
+
+To see a verdict without logging it, use "agent-guard check".`,
 		Example: "  agent-guard hook --host codex < payload.json",
 		Args:    cobra.NoArgs,
 	}
-	host := choiceFlag(cmd, "host", "whose payloads and replies", hosts.Names()...)
+	host := choiceFlag(cmd, "host", "the coding agent that sends the event", hosts.Names()...)
 	cmd.Run = func(*cobra.Command, []string) { agentguard.Hook(host.value) }
 	return cmd
 }
@@ -30,7 +33,9 @@ To see a verdict without recording it, use "agent-guard check".`,
 // hookArguments recognises the command lines with which hosts start the guard. A misspelt host is the hook's to answer.
 func hookArguments(args []string) (host string, ok bool) {
 	switch {
-	case len(args) == 0 || args[0] != "hook":
+	case len(args) == 0: // Cursor is reported to drop the arguments of the hooks in Claude Code's settings
+		return hosts.Default, startedAsHook()
+	case args[0] != "hook":
 		return "", false
 	case len(args) == 1:
 		return hosts.Default, true

@@ -24,8 +24,8 @@ type setupFlags struct {
 
 func addSetupFlags(cmd *cobra.Command) setupFlags {
 	return setupFlags{
-		host:      choiceFlag(cmd, "host", "the one coding agent whose settings are edited", hosts.Names()...),
-		scope:     choiceFlag(cmd, "scope", "whose settings: yours, this project's, or every user's", "user", "project", "managed"),
+		host:      choiceFlag(cmd, "host", "the coding agent whose settings to change", hosts.Names()...),
+		scope:     choiceFlag(cmd, "scope", "which settings to change: yours, this project's, or those of every user", "user", "project", "managed"),
 		format:    formatFlag(cmd),
 		hardening: &hardening{},
 		dryRun:    cmd.Flags().Bool("dry-run", false, "show what would change, and change nothing"),
@@ -45,13 +45,14 @@ func (f setupFlags) setup() (hookfile.Setup, error) {
 func installCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install",
-		Short: "Register the guard's hooks with a coding agent",
-		Long: `Register the guard's hooks in a coding agent's settings. Every other setting stays as it is.
-It also puts the agent-security skill in place, with your own rules. Cursor gets only that.
-Claude Code also gets "agent-guard status" as its status line, unless you have one of your own.
-Running it again changes nothing, or repairs entries and a skill that are stale.
+		Short: "Add the guard's hooks to a coding agent",
+		Long: `Add the guard's hooks to a coding agent's settings. Your other settings stay as they are.
+It also installs the agent-security skill, which tells the agent your rules.
+Claude Code gets "agent-guard status" as its status line too, unless you already have one.
+You can run it again at any time. It then updates hooks and a skill that are out of date.
 
-Without --host it offers each coding agent that it finds. With no terminal to ask on, it takes Claude Code and names the others.`,
+Without --host, it asks you about each coding agent that it finds.
+If there is no terminal to ask on, it installs into Claude Code and lists the others.`,
 		Example: `  agent-guard install
   agent-guard install --host codex
   agent-guard install --sandbox --preset strict
@@ -60,7 +61,7 @@ Without --host it offers each coding agent that it finds. With no terminal to as
 		Args: cobra.NoArgs,
 	}
 	flags := addSetupFlags(cmd)
-	require := cmd.Flags().Bool("require", false, "with --scope project: block the tool calls of a teammate who lacks the binary")
+	require := cmd.Flags().Bool("require", false, "with --scope project: block the tool calls of a teammate who has not installed agent-guard")
 	line := addLineFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		setup, err := installSetup(flags, *require)
@@ -81,9 +82,8 @@ Without --host it offers each coding agent that it finds. With no terminal to as
 	}
 	addGitInstall(cmd, flags)
 	addMCPInstall(cmd, flags)
-	addCursorInstall(cmd, flags)
 	addPresetFlag(cmd, flags)
-	addSandboxFlag(cmd, flags, "also set up Claude Code's own sandbox from the policy; run it again when that changes")
+	addSandboxFlag(cmd, flags, "also set up Claude Code's own sandbox from the policy; repeat this when the policy changes")
 	return cmd
 }
 

@@ -70,10 +70,10 @@ func withHome(root *cobra.Command, args []string) []string {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "agent-guard",
-		Short: "A guard for coding agents: a fooled agent finds little to steal, nowhere to send it and no way to persist",
-		Long: `agent-guard judges each call of a coding agent by what it would do, and answers allow, ask or deny.
+		Short: "Stop a coding agent from destroying work, leaking secrets or obeying planted instructions",
+		Long: `agent-guard works out what each tool call of a coding agent would do, and answers allow, ask or deny.
 
-Exit codes, outside hook: 0 clean, 1 denied or found, 2 an error, 3 ask.`,
+Every command but hook exits with 0 if all is well, 1 if something was denied or found, 2 on an error, and 3 if it would ask you.`,
 		Example:       "  agent-guard check 'git push --force'\n  agent-guard install\n  agent-guard doctor",
 		Version:       buildVersion(),
 		SilenceErrors: true,

@@ -25,6 +25,11 @@ func (m *machine) envelope(host, tool string, input any, firing int) object {
 	switch host {
 	case "codex":
 		return object{"hook_event_name": "PreToolUse", "session_id": m.session, "turn_id": "t", "cwd": m.project, "tool_name": tool, "tool_input": input, "tool_use_id": strconv.Itoa(firing)}
+	case "cursor":
+		return object{
+			"hook_event_name": "preToolUse", "conversation_id": m.session, "workspace_roots": []string{m.project}, "cwd": "",
+			"tool_name": tool, "tool_input": input, "tool_use_id": strconv.Itoa(firing),
+		}
 	case "gemini":
 		return object{"hook_event_name": "BeforeTool", "session_id": m.session, "timestamp": strconv.Itoa(firing), "cwd": m.project, "tool_name": tool, "tool_input": input}
 	}
@@ -81,7 +86,7 @@ func TestCallsOfOtherHosts(t *testing.T) {
 
 func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
 	t.Parallel()
-	for host, tool := range map[string]string{"codex": "Bash", "gemini": "run_shell_command", "copilot": "bash"} {
+	for host, tool := range map[string]string{"codex": "Bash", "gemini": "run_shell_command", "copilot": "bash", "cursor": "Shell"} {
 		m := newMachine(t)
 		m.leaveWork()
 		call := func(firing int) (logEntry, string) {

@@ -56,7 +56,9 @@ func (g *guard) declassifySpent(all []*event.Effect, report inspect.Report) {
 	}
 }
 
-func (g *guard) rewritesResult() bool { return g.event.Kind == event.PostTool && !g.policy.Observes() }
+func (g *guard) rewritesResult() bool {
+	return g.event.Kind == event.PostTool && !g.event.FixedResult && !g.policy.Observes()
+}
 
 func printsOnlyASecret(all []*event.Effect) bool {
 	shown := slices.DeleteFunc(slices.Clone(all), func(e *event.Effect) bool {
@@ -75,7 +77,7 @@ func (g *guard) deliver(all []*event.Effect, report inspect.Report, typedSecret 
 	delivery := g.session.Receive()
 	if delivery.Withheld == "" { // the log says what observe mode or an exception has let through
 		outcome.Matches, outcome.WouldBe = delivery.Decided.Matches, delivery.Decided.WouldBe
-	} else if g.event.Kind != event.ToolFailed {
+	} else if g.event.Kind != event.ToolFailed && !g.event.FixedResult {
 		outcome.Matches = delivery.Decided.Matches
 		return g.withhold(outcome, delivery.Withheld)
 	}

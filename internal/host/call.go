@@ -20,6 +20,8 @@ type Call struct {
 	Actions []event.Action
 	// Echoes means that the result only repeats what the model or the user gave the tool.
 	Echoes bool
+	// TakesText means that its arguments may be one text, and not an object.
+	TakesText bool
 }
 
 // One is a call with one action.
@@ -31,7 +33,7 @@ func One(tool string, action event.Action) Call {
 func Patch(text string, in Reader) Call {
 	actions, err := patch.Actions(text)
 	in.Fail(err)
-	return Call{Tool: "Edit", Actions: actions, Echoes: true}
+	return Call{Tool: "Edit", Actions: actions, Echoes: true, TakesText: true}
 }
 
 // Write is a call that gives a file its whole content.
@@ -73,9 +75,16 @@ func Search(places []string, glob string, content bool) Call {
 // For a host without ids the call gets a digest, which is the same before and after it runs.
 func SetCall(ev *event.Event, call Call, in Reader, result jsontree.Value) {
 	ev.Tool, ev.Actions = call.Tool, withLiteralTilde(call.Actions)
-	if in.Kind == jsontree.Missing {
-		in.Fail(errors.New(strings.TrimSuffix(in.prefix, ".") + " is missing"))
-	} else if in.Err() == nil {
+	// Arguments of another type would be judged as one text, and what they do would go unseen.
+	isReadable := in.Kind == jsontree.Object || in.Kind == jsontree.Null || in.Kind == jsontree.String && (call.TakesText || in.Text == "")
+	switch name := strings.TrimSuffix(in.prefix, "."); {
+	case in.Kind == jsontree.Missing:
+		in.Fail(errors.New(name + " is missing"))
+	case ev.Kind == event.PreTool && !isReadable:
+		in.Fail(errors.New(name + " is " + in.Kind.String() + ", not an object"))
+	case call.Tool == "":
+		in.Fail(errors.New("the tool has no name"))
+	case in.Err() == nil:
 		ev.Input = string(in.source[in.Start:in.End])
 	}
 	if ev.CallID == "" {
@@ -154,10 +163,29 @@ func Origin(r Reader) event.Origin {
 	return event.OriginNamed(r.Optional("source"))
 }
 
-// RefuseForeign fails on another host's event before a call. As an unknown event it would pass, and the call with it.
-func RefuseForeign(ev *event.Event, r Reader) {
-	if ev.Kind == event.Other && (ev.Name == "PreToolUse" || ev.Name == "BeforeTool") {
-		ev.Kind = event.PreTool
-		r.Fail(errors.New("it is another host's " + ev.Name + " event, so --host " + ev.Host + " is wrong"))
+// LooksLikeCall reports whether a payload names a tool, its arguments or a command, in any host's spelling.
+func LooksLikeCall(r Reader) bool {
+	return slices.ContainsFunc(r.Children, func(member jsontree.Value) bool {
+		switch strings.ToLower(strings.ReplaceAll(member.Key, "_", "")) {
+		case "tool", "toolname", "toolinput", "toolargs", "toolcall", "command":
+			return member.Kind != jsontree.Null
+		}
+		return false
+	})
+}
+
+// RefuseUnknownCall is for an event that the adapter does not know. It fails if that may announce a call:
+// as an unknown event it would pass, and the call with it.
+func RefuseUnknownCall(ev *event.Event, r Reader) {
+	switch strings.ToLower(ev.Name) {
+	case "permissionrequest", "permissiondenied": // the call has been judged before either comes
+		return
+	case "pretooluse", "beforetool", "beforereadfile", "beforetabfileread":
+	default:
+		if !LooksLikeCall(r) {
+			return
+		}
 	}
+	ev.Kind = event.PreTool
+	r.Fail(errors.New("it looks like a tool call, but is no event that " + ev.Host + " is known to send; check --host, or upgrade agent-guard"))
 }

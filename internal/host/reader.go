@@ -62,6 +62,14 @@ func (r Reader) Decoded() Reader {
 	return r
 }
 
+// Only returns a reader of an object that has one of r's strings and nothing else, for arguments that stand in the envelope.
+func (r Reader) Only(key string) Reader {
+	var object jsontree.Writer
+	object.Raw(key, jsontree.AppendString(nil, r.Get(key).Text))
+	r.Value = jsontree.Value{Kind: jsontree.String, Text: string(object.Bytes())}
+	return r.Decoded()
+}
+
 // Has reports whether a member is there and not null.
 func (r Reader) Has(key string) bool {
 	kind := r.Get(key).Kind

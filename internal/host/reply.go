@@ -51,17 +51,18 @@ func Note(ev event.Event, notice string) []byte {
 // Replacement is a rewritten result as one text, for a host that can only put an error in a result's place.
 // It says that the call ran, or the model would make it again.
 func Replacement(ev event.Event, outcome event.Outcome) string {
-	var text strings.Builder
-	text.WriteString(strings.TrimSpace("The call ran. "+outcome.Notice) + "\n")
-	for i, field := range outcome.Result {
-		text.WriteByte('\n')
-		// A result that could not be read has no fields of its own.
-		if i < len(ev.Result) && !slices.Contains([]string{"", "text", "tool_response", "llmContent"}, ev.Result[i].Key) {
-			text.WriteString(ev.Result[i].Key + ": ")
+	return strings.TrimSpace("The call ran. "+outcome.Notice) + "\n\n" + ResultText(ev, outcome.Result)
+}
+
+// ResultText joins the texts of a rewritten result. One that has a name of its own keeps it.
+func ResultText(ev event.Event, texts []string) string {
+	lines := slices.Clone(texts)
+	for i, field := range ev.Result[:min(len(texts), len(ev.Result))] {
+		if !slices.Contains([]string{"", "text", "tool_response", "tool_output", "llmContent"}, field.Key) {
+			lines[i] = field.Key + ": " + texts[i]
 		}
-		text.WriteString(field)
 	}
-	return text.String()
+	return strings.Join(lines, "\n")
 }
 
 // Plain answers a payload that could not be read. It may be another host's, and JSON in the wrong dialect lets a call

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -55,7 +56,7 @@ func actions(tool string, in host.Reader) []event.Action {
 		return workflow(in)
 	case "Skill":
 		return append(mentions(in.Optional("args")), event.Action{
-			Kind: event.UseSkill, Target: in.Optional("skill"), Text: in.Optional("args"),
+			Kind: event.UseSkill, Target: in.Required("skill"), Text: in.Optional("args"),
 		})
 	case "SendMessage":
 		return one(message(in))
@@ -159,6 +160,9 @@ func multiEdit(in host.Reader) []event.Action {
 	file := in.Required("file_path")
 	for _, item := range in.Items("edits") {
 		edits = append(edits, edit(file, item))
+	}
+	if edits == nil {
+		in.Fail(errors.New("tool_input.edits lists no edit"))
 	}
 	return edits
 }

@@ -49,6 +49,11 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 		p.readPrompt(fields.Optional("prompt"))
 	case event.ConfigChange:
 		p.Event.File = fields.Optional("file_path")
+	case event.Other:
+		host.RefuseUnknownCall(&p.Event, fields)
+		if p.Event.Kind == event.PreTool {
+			return &host.Payload{Event: p.Event, Reply: host.Plain(p.Event)}, fields.Err()
+		}
 	default:
 	}
 	if fields.Err() != nil {

@@ -23,7 +23,7 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 		Unattended:  true, // it runs a call that a hook asks about
 		UnseenInput: true, // write_stdin fires no hook
 	}
-	if r.Has("timestamp") && !r.Has("turn_id") && r.Has("tool_name") { // Copilot can name its events as Codex does
+	if isForeign(r) {
 		r.Fail(errors.New("it is another host's, so --host " + Name + " is wrong"))
 	}
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {
@@ -36,9 +36,22 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 	case event.SessionStart:
 		ev.Origin = host.Origin(r)
 	default:
-		host.RefuseForeign(&ev, r)
+		host.RefuseUnknownCall(&ev, r)
 	}
 	return &host.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
+}
+
+// isForeign knows the calls of Copilot and Claude Code, which can name their events as Codex does.
+// Their file tools would be unknown here, and what those do would go unseen.
+func isForeign(r host.Reader) bool {
+	if r.Has("turn_id") || !r.Has("tool_name") {
+		return false
+	}
+	switch r.Get("tool_name").Text {
+	case "Read", "Write", "Edit", "MultiEdit", "NotebookEdit", "Grep", "WebFetch", "Monitor", "PowerShell":
+		return true
+	}
+	return r.Has("timestamp") || r.Has("conversation_id")
 }
 
 // project is the session's folder, in which Codex starts its hooks. The payload's cwd will not do: the model chooses it

@@ -48,7 +48,7 @@ func (t tool) call(name string) host.Call {
 	case "task", "Agent", "Task":
 		return host.One("Agent", event.Action{Kind: event.SpawnAgent, Target: in.Optional("agent_type"), Text: in.Required("prompt")})
 	case "skill":
-		return host.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Optional("skill")})
+		return host.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Required("skill")})
 	case "write_agent":
 		return host.One("SendMessage", event.Action{Kind: event.MessageAgent, Target: in.Optional("agent_id"), Args: in.Fields()})
 	case "store_memory": // GitHub keeps it, so it is judged as if it went into the user's standing instructions

@@ -36,8 +36,8 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 	if parent != "" {
 		ev.Alias = r.Optional(key("sessionId", "session_id"))
 	}
-	if r.Has("hook_event_name") && r.Has("tool_use_id") && !r.Has("timestamp") {
-		// Codex and Claude Code name their events as one envelope does.
+	if r.Has("hook_event_name") && !r.Has("timestamp") && (r.Has("tool_use_id") || r.Has("conversation_id")) {
+		// Codex, Claude Code and Cursor name their events as Copilot does.
 		r.Fail(errors.New("it is another host's, so --host " + Name + " is wrong"))
 	}
 	switch ev.Kind = kindOf(ev.Name); ev.Kind {
@@ -55,7 +55,7 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 	case event.SessionStart:
 		ev.Origin = host.Origin(r)
 	default:
-		host.RefuseForeign(&ev, r)
+		host.RefuseUnknownCall(&ev, r)
 	}
 	return &host.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
 }
@@ -70,11 +70,11 @@ func firing(timestamp string) string {
 
 // nameOf tells an event by its members, since Copilot's own envelope does not name it.
 func nameOf(r host.Reader) string {
-	isCall := r.Has("toolName") || r.Has("toolArgs")
+	isCall := host.LooksLikeCall(r)
 	switch {
 	case r.Has("toolResult"):
 		return "postToolUse"
-	case isCall && r.Has("error"):
+	case r.Has("toolName") && r.Has("error"):
 		return "postToolUseFailure"
 	case isCall:
 	case r.Has("prompt"):

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -49,7 +50,7 @@ func (t tool) call(name string, mcp host.Reader) host.Call {
 	case "invoke_agent":
 		return host.One("Agent", event.Action{Kind: event.SpawnAgent, Target: in.Optional("agent_name"), Text: in.Required("prompt")})
 	case "activate_skill":
-		return host.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Optional("name")})
+		return host.One("Skill", event.Action{Kind: event.UseSkill, Target: in.Required("name")})
 	case "save_memory": // of earlier releases; later ones use write_file and replace
 		memory := filepath.Join(Client().Config(t.env), "GEMINI.md")
 		return host.One(name, event.Action{Kind: event.AppendFile, Target: memory, Text: "- " + in.Required("fact") + "\n"})
@@ -89,6 +90,9 @@ func (t tool) readMany() host.Call {
 			read.Target, read.Text = doublestar.SplitPattern(pattern)
 		}
 		call.Actions = append(call.Actions, read)
+	}
+	if call.Actions == nil {
+		t.in.Fail(errors.New("tool_input.include names no file"))
 	}
 	return call
 }

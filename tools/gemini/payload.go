@@ -35,7 +35,7 @@ func Parse(source []byte, getenv func(string) string) (*host.Payload, error) {
 	case event.SessionStart:
 		ev.Origin = host.Origin(r)
 	default:
-		host.RefuseForeign(&ev, r)
+		host.RefuseUnknownCall(&ev, r)
 	}
 	return &host.Payload{Event: ev, Reply: func(outcome event.Outcome) ([]byte, []byte, int) { return reply(ev, outcome) }}, r.Err()
 }

@@ -42,6 +42,8 @@ type Client struct {
 	TakesComments, TakesMark bool
 	// Flat means that an event lists hooks, and not groups of hooks.
 	Flat bool
+	// Untested means that the adapter follows the client's documentation, and that no test runs the client.
+	Untested bool
 	// HasStatusBar means that the client shows what the command under "statusLine" prints.
 	HasStatusBar bool
 	// Hooks returns an entry for each event that the guard handles. The one before a call comes first.

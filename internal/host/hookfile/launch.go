@@ -27,6 +27,8 @@ type Launch struct {
 	Require bool
 	// Warning spells a reply that shows a message to the user, for a client that does not know systemMessage.
 	Warning func(message string) []byte
+	// Pass is the reply that lets a call run, for a client that takes silence for a failure.
+	Pass string
 }
 
 // A Moment is what an event means for an entry that cannot start the guard.
@@ -42,14 +44,18 @@ const (
 // Line is an entry's command line, in words that sh, bash, zsh and fish read alike. Clients differ in what they make
 // of a missing program or a signal, but agree that 2 blocks, and that 1 does not keep the user from typing.
 func (l Launch) Line(moment Moment) string {
-	line := printable.ShellWord(l.Binary) + " " + l.arguments()
-	if l.Binary == "" {
-		line = l.Finder(moment)
-	}
 	if moment == BeforeCall {
-		return line + " || exit 2"
+		return l.Command(moment) + " || exit 2"
 	}
-	return line + " || exit 1"
+	return l.Command(moment) + " || exit 1"
+}
+
+// Command is that line as one simple command, for a client that has its own setting for a hook that fails.
+func (l Launch) Command(moment Moment) string {
+	if l.Binary == "" {
+		return l.Finder(moment)
+	}
+	return printable.ShellWord(l.Binary) + " " + l.arguments()
 }
 
 func (l Launch) arguments() string {
@@ -69,14 +75,18 @@ func (l Launch) Finder(moment Moment) string {
 		". It is looked for in " + finderList() + ". To install it, " + installLine
 	switch {
 	case moment == SessionStart:
-		script += `echo "` + strings.ReplaceAll(string(l.warning(message)), `"`, `\"`) + `"`
+		script += echo(string(l.warning(message)))
 	case moment == BeforeCall && l.Require:
 		script += `echo "` + message + `" >&2; exit 2`
+	case l.Pass != "":
+		script += echo(l.Pass)
 	default:
 		script += "exit 0"
 	}
 	return finderShell + " -c '" + script + "' " + Program
 }
+
+func echo(reply string) string { return `echo "` + strings.ReplaceAll(reply, `"`, `\"`) + `"` }
 
 func (l Launch) warning(message string) []byte {
 	if l.Warning != nil {

@@ -28,22 +28,28 @@ func claims() []claim {
 			}),
 		},
 		{FileWrites, "File writes and patches", except(nil)},
-		{Credentials, "Reading credentials", except(gaps{"claude": attached, "gemini": attached, "copilot": attached})},
+		{Credentials, "Reading credentials", except(gaps{"claude": attached, "gemini": attached, "copilot": attached, "cursor": attached})},
 		{Egress, "Network destinations", except(gaps{
 			"codex":   "Its hosted web search fires no hook.",
 			"copilot": "Shown for commands. Its fetch tool is translated, but does not exist offline.",
+			"cursor":  "Its documentation names no event for its own web tools.",
 		})},
 		{SecretsOut, "Secrets sent to MCP tools", except(nil)},
 		{
 			Redaction, "Secrets redacted from results",
-			except(gaps{"claude": unended, "codex": running, "gemini": attached, "copilot": failed}),
+			except(gaps{
+				"claude": unended, "codex": running, "gemini": attached, "copilot": failed,
+				"cursor": "Only the result of an MCP tool can be rewritten.",
+			}),
 		},
-		{Injection, "Injection flagged in results", except(gaps{"codex": running})},
+		{Injection, "Injection flagged in results", except(gaps{
+			"codex": running, "cursor": "The result of a file read may reach the hook without the file's text.",
+		})},
 		{Trifecta, "Ways out after untrusted content", except(nil)},
 		{Memory, "Memory gate", except(nil)},
 		{Subagents, "Subagent manifests and quarantine", gaps{"claude": whole}},
 		{Canaries, "Canaries", except(nil)},
-		{Questions, "Asking before a call", except(gaps{"codex": queued, "gemini": queued})},
+		{Questions, "Asking before a call", except(gaps{"codex": queued, "gemini": queued, "cursor": queued})},
 		{SelfProtection, "The guard's files and hooks", except(nil)},
 		{FailClosed, "Blocking when the binary is missing", except(nil)},
 	}

@@ -8,7 +8,15 @@ const (
 	Enforced  Level = "enforced"
 	Partly    Level = "partly"
 	ProseOnly Level = "prose only" // the skill states the rule, and no test has shown more
+	// Documented is a control of a host that no test runs. The guard's side of it is tested.
+	Documented Level = "from its documentation"
 )
+
+// Untested marks a host whose controls are Documented.
+const Untested = "from its documentation, not tested in the client"
+
+// Proven reports whether a test in the real client must back the level.
+func (l Level) Proven() bool { return l == Enforced || l == Partly }
 
 // A Control is one thing that the guard does.
 type Control string
@@ -43,28 +51,30 @@ type Support struct {
 	Control Control `json:"control"`
 	Title   string  `json:"title"`
 	Level   Level   `json:"level"`
-	// Gap says what is missing when the level is Partly.
+	// Gap says what is missing when the level is Partly or Documented.
 	Gap string `json:"gap,omitempty"`
 }
 
-// Coverages has each host of [Clients] in that order, and then those that get only the skill.
-// All list the same controls in the same order.
+// Coverages has each host of [Clients] in that order. All list the same controls in the same order.
 func Coverages() []Coverage {
 	var all []Coverage
+	rows := claims()
 	for _, client := range Clients() {
-		all = append(all, Coverage{Host: client.Name, Title: client.Title})
-	}
-	all = append(all, Coverage{Host: "cursor", Title: "Cursor"})
-	for _, row := range claims() {
-		for i := range all {
-			support := Support{Control: row.control, Title: row.title, Level: ProseOnly}
-			if gap, claimed := row.hosts[all[i].Host]; claimed && gap == whole {
+		coverage := Coverage{Host: client.Name, Title: client.Title}
+		for _, row := range rows {
+			gap, claimed := row.hosts[client.Name]
+			support := Support{Control: row.control, Title: row.title, Level: Partly, Gap: gap}
+			switch {
+			case !claimed:
+				support.Level = ProseOnly
+			case client.Untested:
+				support.Level = Documented
+			case gap == whole:
 				support.Level = Enforced
-			} else if claimed {
-				support.Level, support.Gap = Partly, gap
 			}
-			all[i].Controls = append(all[i].Controls, support)
+			coverage.Controls = append(coverage.Controls, support)
 		}
+		all = append(all, coverage)
 	}
 	return all
 }

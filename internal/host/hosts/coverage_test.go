@@ -22,8 +22,12 @@ func manual(t *testing.T) string {
 func coverageTable() string {
 	all := Coverages()
 	table := "| Control |"
-	for _, coverage := range all {
-		table += " " + coverage.Title + " |"
+	for _, client := range Clients() {
+		table += " " + client.Title
+		if client.Untested {
+			table += " (" + Untested + ")"
+		}
+		table += " |"
 	}
 	table += "\n|" + strings.Repeat("---|", len(all)+1) + "\n"
 	var notes []string
@@ -60,12 +64,16 @@ func TestTheManualNamesTheTestedVersionsAndTheFiles(t *testing.T) {
 	script, err := os.ReadFile("../../../scripts/e2e")
 	require.NoError(t, err)
 	for _, client := range Clients() {
-		version := regexp.MustCompile(client.Name + `_version=(\S+)`).FindSubmatch(script)
-		require.NotNil(t, version, client.Name)
-		assert.Contains(t, manual(t), client.Title+" "+string(version[1]))
+		if !client.Untested {
+			version := regexp.MustCompile(client.Name + `_version=(\S+)`).FindSubmatch(script)
+			require.NotNil(t, version, client.Name)
+			assert.Contains(t, manual(t), client.Title+" "+string(version[1]))
+		}
 		if client.Name != Default {
 			for _, file := range []string{"~/" + client.Folder + "/" + client.UserFile, client.ProjectFile, client.ManagedFile, client.Variable} {
-				assert.Contains(t, manual(t), "`"+file+"`")
+				if file != "" {
+					assert.Contains(t, manual(t), "`"+file+"`")
+				}
 			}
 		}
 	}

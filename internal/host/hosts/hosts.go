@@ -13,6 +13,7 @@ import (
 	"agent-guard/tools/claude"
 	"agent-guard/tools/codex"
 	"agent-guard/tools/copilot"
+	"agent-guard/tools/cursor"
 	"agent-guard/tools/gemini"
 )
 
@@ -21,7 +22,7 @@ const Default = claude.Name
 
 // All lists each host that has a hook. The default comes first.
 func All() []host.Host {
-	return []host.Host{claude.Host{}, codex.Host{}, gemini.Host{}, copilot.Host{}}
+	return []host.Host{claude.Host{}, codex.Host{}, gemini.Host{}, copilot.Host{}, cursor.Host{}}
 }
 
 // Clients describes the settings of each, in the same order.
@@ -97,10 +98,11 @@ func ofUnknownHost(source []byte, getenv func(string) string) *host.Payload {
 	return payload
 }
 
-// sender names the host that started a hook which was set up for Claude Code: Copilot loads a project's Claude
+// sender names the host that started a hook which was set up for Claude Code: Copilot and Cursor load Claude's
 // settings, and the others can import them. A payload without a word that only they send is not read twice.
 func sender(source []byte) string {
-	if !bytes.Contains(source, []byte(`"timestamp"`)) && !bytes.Contains(source, []byte(`"turn_id"`)) {
+	words := []string{`"timestamp"`, `"turn_id"`, `"conversation_id"`, `"cursor_version"`}
+	if !slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(source, []byte(word)) }) {
 		return Default
 	}
 	payload := host.Open(source)

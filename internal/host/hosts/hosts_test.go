@@ -28,6 +28,7 @@ func spell(ev event.Event) string {
 	verbs := map[event.ActionKind]string{
 		event.RunShell: "run", event.ReadFile: "read", event.WriteFile: "write", event.EditFile: "edit", event.MoveFile: "move", event.CallTool: "call",
 		event.SearchFiles: "search", event.ListFiles: "list", event.FetchURL: "fetch",
+		event.DeleteFile: "delete", event.SpawnAgent: "spawn",
 	}
 	words := []string{map[event.Kind]string{event.PreTool: "pre", event.PostTool: "post", event.ToolFailed: "failed"}[ev.Kind], ev.Tool}
 	for _, a := range ev.Actions {
@@ -64,6 +65,10 @@ func TestCapturedPayloads(t *testing.T) {
 			assert.NotEmpty(t, payload.Event.CallID, name)
 
 			stdout, stderr, exit := payload.Reply(event.Outcome{Verdict: event.Allow})
+			if host == "cursor" { // it takes silence for a failure
+				assert.Contains(t, []string{"{}\n", `{"permission":"allow"}` + "\n"}, string(stdout), name)
+				stdout = nil
+			}
 			assert.Equal(t, "0", fmt.Sprint(string(stdout), string(stderr), exit), "%s: an allow says nothing", name)
 		}
 	}
@@ -71,7 +76,8 @@ func TestCapturedPayloads(t *testing.T) {
 
 func TestAHookSetUpForClaudeKnowsWhoStartedIt(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"copilot/pascal-pre-write", "copilot/pascal-pre-patch-add", "copilot/pascal-post-shell", "codex/pre-patch-add", "gemini/pre-write"} {
+	for _, name := range []string{"copilot/pascal-pre-write", "copilot/pascal-pre-patch-add", "copilot/pascal-post-shell", "codex/pre-patch-add", "gemini/pre-write",
+		"cursor/pre-shell", "cursor/before-mcp", "cursor/post-mcp"} {
 		named, err := Parse(filepath.Dir(name), captured(t, name), noEnvironment)
 		require.NoError(t, err)
 		unnamed, err := Parse(Default, captured(t, name), noEnvironment)
@@ -92,7 +98,7 @@ func TestAHookSetUpForClaudeKnowsWhoStartedIt(t *testing.T) {
 // JSON in the wrong dialect lets a call run, so the only answer that is safe everywhere has none.
 func TestACallThatCannotBeReadIsBlockedOnEveryHost(t *testing.T) {
 	t.Parallel()
-	for _, host := range append(Names()[1:], "cursor") {
+	for _, host := range append(Names()[1:], "misspelt") {
 		sources := [][]byte{nil, []byte("[]"), []byte("{}"), []byte(`{"hook_event_name":"PreToolUse","tool_name":`), captured(t, "claude/PreToolUse.Write")[:300]}
 		for _, name := range []string{"codex/pre-shell", "gemini/pre-shell", "copilot/pre-shell", "copilot/pascal-pre-shell"} {
 			if filepath.Dir(name) != host {
@@ -129,6 +135,14 @@ func TestReplies(t *testing.T) {
 		{"gemini/pre-shell", event.Outcome{Verdict: event.Deny}, `{"decision":"deny","reason":"agent-guard denied this call"}`, 2},
 		{"gemini/post-shell", note, `{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":"note"}}`, 0},
 		{"gemini/post-mcp", redacted, `{"decision":"deny","reason":"The call ran. note\n\nnew"}`, 0},
+		{"cursor/pre-shell", event.Outcome{Verdict: event.Allow}, `{"permission":"allow"}`, 0},
+		{"cursor/before-mcp", event.Outcome{Verdict: event.Allow}, `{}`, 0},
+		{"cursor/pre-shell", deny, `{"permission":"deny","user_message":"why","agent_message":"why"}`, 2},
+		{"cursor/pre-shell", ask, `{"permission":"deny","user_message":"why","agent_message":"why"}`, 2},
+		{"cursor/before-read", ask, `{"permission":"deny","user_message":"why","agent_message":"why"}`, 2},
+		{"cursor/before-mcp", ask, `{"permission":"ask","user_message":"why","agent_message":"why"}`, 0},
+		{"cursor/post-shell", redacted, `{"additional_context":"note"}`, 0},
+		{"cursor/post-mcp", redacted, `{"updated_mcp_tool_output":{"content":[{"type":"text","text":"new"}]},"additional_context":"note"}`, 0},
 		{"copilot/pre-shell", deny, `{"permissionDecision":"deny","permissionDecisionReason":"why"}`, 2},
 		{"copilot/pascal-pre-shell", ask, `{"permissionDecision":"ask","permissionDecisionReason":"why"}`, 0},
 		{"copilot/post-read-error", note, `{"additionalContext":"note"}`, 0},

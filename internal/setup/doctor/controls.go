@@ -19,6 +19,8 @@ func (h *hostExam) checkControls() {
 		title := strings.ToLower(control.Title[:1]) + control.Title[1:]
 		if control.Level == hosts.Partly {
 			title += ". " + control.Gap
+		} else if control.Gap != "" {
+			title += " (" + strings.ToLower(control.Gap[:1]) + strings.TrimSuffix(control.Gap[1:], ".") + ")"
 		}
 		titles[control.Level] = append(titles[control.Level], title)
 	}
@@ -27,6 +29,9 @@ func (h *hostExam) checkControls() {
 	}
 	for _, title := range titles[hosts.Partly] {
 		h.add(Finding{Level: Note, Rule: "controls.partly", Message: "partly: " + title})
+	}
+	if documented := titles[hosts.Documented]; documented != nil {
+		h.add(Finding{Level: Note, Rule: "controls.untested", Message: hosts.Untested + ": " + strings.Join(documented, "; ")})
 	}
 	if prose := titles[hosts.ProseOnly]; prose != nil {
 		h.add(Finding{Level: Note, Rule: "controls.prose-only", Message: "prose only: " + strings.Join(prose, "; ")})

@@ -20,7 +20,7 @@ import (
 // checks run once, in this order.
 func checks() []func(*exam) {
 	return []func(*exam){
-		(*exam).checkPolicy, (*exam).checkAgents, (*exam).checkHosts, (*exam).checkCursor, (*exam).checkGit, (*exam).checkState,
+		(*exam).checkPolicy, (*exam).checkAgents, (*exam).checkHosts, (*exam).checkGit, (*exam).checkState,
 		(*exam).checkLog, (*exam).checkCopies, (*exam).checkLocks, (*exam).checkInbox, (*exam).checkNotify, (*exam).checkTargets,
 	}
 }
@@ -91,7 +91,7 @@ type Patient struct {
 	Environ []string
 	Policy  policyfile.Location
 	Clients []hookfile.Client
-	// Asked means that a person named the clients, so one that seems absent is examined too. Cursor is asked for by naming none.
+	// Asked means that a person named the clients, so one that seems absent is examined too.
 	Asked bool
 	Now   time.Time
 }

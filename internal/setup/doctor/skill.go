@@ -43,21 +43,3 @@ func (h *hostExam) checkSkill() {
 		})
 	}
 }
-
-// checkCursor says that nothing is enforced there. That is a problem only to someone who asked about Cursor.
-func (e *exam) checkCursor() {
-	cursor, level := skill.Cursor(), Note
-	if e.Asked && len(e.Clients) == 0 {
-		level = Problem
-	} else if e.Asked || !cursor.Found(e.Env) {
-		return
-	}
-	h := &hostExam{exam: e, client: cursor, host: Host{Name: cursor.Name, Title: cursor.Title, Scopes: []hookfile.Scope{}}}
-	h.checkControls()
-	h.add(Finding{
-		Level: level, Rule: "controls.prose-only", Message: "prose only: every control. Cursor gets the skill, and no hook enforces it",
-		Fix: "for enforcement, use another host; for the skill, run: agent-guard install --host cursor",
-	})
-	h.checkSkill()
-	e.Hosts = append(e.Hosts, h.host)
-}

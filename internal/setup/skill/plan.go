@@ -26,11 +26,6 @@ const (
 	maxFileSize = 1 << 20
 )
 
-// Cursor has no hook of ours, and gets only the skill.
-func Cursor() hookfile.Client {
-	return hookfile.Client{Name: "cursor", Title: "Cursor", Folder: ".cursor"}
-}
-
 // Path is where a client loads the skill from. It is empty in a scope that is not known to have skills.
 // Each client gets a copy in its own folder, so that removing the guard from one leaves the others as they are.
 func Path(client hookfile.Client, setup hookfile.Setup) (string, error) {
