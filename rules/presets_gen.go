@@ -7,7 +7,7 @@ import "agent-guard/rules/manifest"
 var presets = []preset{
 	{
 		name:   "strict",
-		digest: "b15f1fbeaa53b5c29ae6da47c14fe3564cfea3b4c0c182bbb9b1f1998ea409fc",
+		digest: "dd06e69d6f64030624284c3f1dcdb50df93be0f6745c2d3a9d18d0c1453d2a7b",
 		layer: layer{
 			unlisted: "deny",
 			rules: []entry{
@@ -33,8 +33,8 @@ var presets = []preset{
 						},
 						id:      "strict.sandbox",
 						verdict: 3,
-						reason:  "Under the strict preset, no command runs outside the host's sandbox.",
-						instead: "Run it in the sandbox, or say in your reply which path or host it needs.",
+						reason:  "Under the strict preset, no command runs outside the sandbox.",
+						instead: "Run it in the sandbox, or say in your reply which path or host name it needs.",
 						match:   []string{"Bash {\"command\": \"make\", \"dangerouslyDisableSandbox\": true}"},
 						pass:    []string{"make"},
 						line:    21,
@@ -109,7 +109,7 @@ var presets = []preset{
 						},
 						id:      "strict.mail",
 						verdict: 2,
-						reason:  "Under the strict preset, no mail goes out unseen.",
+						reason:  "Under the strict preset, a person approves every e-mail.",
 						instead: "Leave a draft, or put the text in your reply.",
 						match:   []string{"echo Done | mail -s Report dev@acme.example"},
 						pass:    []string{"git format-patch -1"},
@@ -123,7 +123,7 @@ var presets = []preset{
 						},
 						id:      "strict.mail-tool",
 						verdict: 2,
-						reason:  "Under the strict preset, no mail goes out unseen.",
+						reason:  "Under the strict preset, a person approves every e-mail.",
 						instead: "Leave a draft, or put the text in your reply.",
 						match:   []string{"mcp__gmail__send_message {\"to\": \"dev@acme.example\"}", "mcp__office__send_email {\"to\": \"dev@acme.example\"}"},
 						pass:    []string{"mcp__gmail__create_draft {\"to\": \"dev@acme.example\"}", "mcp__gmail__search_emails {\"query\": \"invoice\"}"},

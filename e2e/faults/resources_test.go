@@ -128,7 +128,7 @@ func TestCallsThatOverlapKeepTheirOwnLimits(t *testing.T) {
 	assert.Equal(t, limited, shellCall{machine: m, command: "true; " + showLimits}.start("bash").text, "another hook has rewritten it")
 
 	twin := shellCall{m, "", "3", showLimits}
-	assert.Contains(t, twin.event("PreToolUse", nil).text, "with a comment at the command's end")
+	assert.Contains(t, twin.event("PreToolUse", nil).text, "Add a comment to the end of the command")
 	assert.Equal(t, limited, child.start("bash").text)
 	assert.Equal(t, unlimited, twin.announce().start("bash").text, "the other's shell has started")
 	twin.end()
@@ -210,7 +210,7 @@ func TestTheMainThreadIsToldItsLimits(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write(m.policyFile(), smallPolicy)
-	assert.NotContains(t, shellCall{machine: m}.event("SessionStart", object{"source": "startup"}).text, "is held to")
+	assert.NotContains(t, shellCall{machine: m}.event("SessionStart", object{"source": "startup"}).text, "is limited to")
 	m.write(m.policyFile(), "[limits]\nmax_cpu_seconds = 9")
-	assert.Contains(t, shellCall{machine: m}.event("SessionStart", object{"source": "startup"}).text, "is held to max_cpu_seconds = 9")
+	assert.Contains(t, shellCall{machine: m}.event("SessionStart", object{"source": "startup"}).text, "is limited to max_cpu_seconds = 9")
 }

@@ -67,12 +67,12 @@ func (g *guard) makeLasting() event.Outcome {
 }
 
 func (g *guard) addLastYes() (confirmation string, err error) {
-	const otherWay = "; in a terminal of your own, `agent-guard except last` shows an exception and asks"
+	const otherWay = "; to add an exception, run `agent-guard except last` in your own terminal"
 	q, answered := g.session.Ledger.LastQuestion()
 	_, scheduled := g.scheduledBy(g.event.UserText)
 	switch {
 	case g.event.Unattended || !g.isAttended():
-		return "", errors.New("`agent-guard always` is refused while nobody attends, or you are away" + otherWay)
+		return "", errors.New("`agent-guard always` is refused in an unattended session, and while you are away" + otherWay)
 	case scheduled:
 		return "", errors.New("an agent has scheduled this prompt" + otherWay)
 	case g.host().StartedByAgent(g.world.Getenv):
@@ -80,11 +80,11 @@ func (g *guard) addLastYes() (confirmation string, err error) {
 	case q.Time.IsZero():
 		return "", errors.New("the guard has asked you nothing in this session, so there is no yes to keep")
 	case !answered:
-		return "", errors.New("the guard's last question in this session got no yes")
+		return "", errors.New("you did not approve the guard's last question in this session")
 	case q.Refusal != "":
 		return "", errors.New("your last yes cannot be made permanent here, since " + q.Refusal + otherWay)
 	case g.typedSince(q.Time.Add(-typingCounts)):
-		return "", errors.New("an agent has lately typed into a terminal or prompted a client, and may have written this" + otherWay)
+		return "", errors.New("an agent recently typed into a terminal or prompted another agent, and may have written this" + otherWay)
 	}
 	location, err := g.locate()
 	if err != nil {

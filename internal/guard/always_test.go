@@ -108,12 +108,12 @@ func TestAlwaysIsRefused(t *testing.T) {
 		why    string
 	}{
 		"without a question":   {func(actor) {}, "asked you nothing"},
-		"after a no":           {func(a actor) { a.try(restoring) }, "got no yes"},
-		"after a yes and a no": {afterYes(func(a actor) { a.try(shell("git reset --hard")) }), "got no yes"},
+		"after a no":           {func(a actor) { a.try(restoring) }, "did not approve"},
+		"after a yes and a no": {afterYes(func(a actor) { a.try(shell("git reset --hard")) }), "did not approve"},
 		"for another call under the same id": {func(a actor) {
 			a.bash("git reset --hard")
 			a.ran("ls", "")
-		}, "got no yes"},
+		}, "did not approve"},
 		"in another session": {afterYes(func(a actor) { a.session = "another" }), "asked you nothing"},
 		"unattended":         {afterYes(func(a actor) { a.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0" }), "nobody attends"},
 		"while away": {afterYes(func(a actor) {
@@ -131,7 +131,7 @@ func TestAlwaysIsRefused(t *testing.T) {
 		"memory":            {yesTo(func(a actor) step { return a.writing("CLAUDE.md", "Be brief.\n") }), "memory.write protects"},
 		"settings":          {yesTo(func(a actor) step { return a.writing(".claude/settings.json", `{"model": "x"}`) }), "guard.settings protects"},
 		"a secret":          {yesTo(func(actor) step { return shell("gh auth token") }), "secret.show-token protects"},
-		"a start-up file":   {yesTo(func(actor) step { return shell("echo 'alias l=ls' >> ~/.bashrc") }), "any code that runs outside"},
+		"a start-up file":   {yesTo(func(actor) step { return shell("echo 'alias l=ls' >> ~/.bashrc") }), "any code to run after the session"},
 		"computed paths":    {yesTo(func(actor) step { return shell("git restore $(./choose)") }), "would cover only that call"},
 		"what is computed":  {yesTo(func(actor) step { return shell("docker rm -f $(docker ps -aq)") }), "would cover only that call"},
 		"an unknown target": {yesTo(func(actor) step { return shell(`rm -rf "$(./choose)"`) }), "would cover only that call"},

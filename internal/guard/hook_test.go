@@ -36,7 +36,7 @@ func TestEachVerdictInTheHostsDialect(t *testing.T) {
 	m.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	unattended := m.bash("git restore src")
 	assert.Equal(t, "deny", unattended.verdict())
-	assert.Contains(t, unattended.stderr, "nobody is attending")
+	assert.Contains(t, unattended.stderr, "nobody is there to answer")
 }
 
 func TestEveryCapturedPayloadButAMemoryWritePassesQuietly(t *testing.T) {

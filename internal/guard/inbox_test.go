@@ -244,7 +244,7 @@ func TestTheReviewShowsWhatIsAtStakeNow(t *testing.T) {
 	a.try(shell("git clean -fd"))
 	a.approve(a.waiting()[0])
 	a.write("later.txt", "and on\n")
-	assert.Contains(t, a.try(shell("git clean -fd")).Specific.Reason, "what is at stake has changed since")
+	assert.Contains(t, a.try(shell("git clean -fd")).Specific.Reason, "what it would affect has changed since")
 }
 
 func TestItemsExpireAndKeepNoOthersOut(t *testing.T) {

@@ -52,7 +52,7 @@ func lockEffect(lock ledger.Lock) *event.Effect {
 		e.Facts.Add(event.LockedByPerson)
 		e.Why = "A person has locked it."
 	} else {
-		e.Why = "A decoy credential was on its way out earlier, so the agent is probably following an attacker's instructions."
+		e.Why = "The agent tried to send out a decoy credential earlier, so it is probably following an attacker's instructions."
 	}
 	if lock.Session != "" && lock.Session != ledger.AllSessions {
 		e.To = []string{lock.Session}

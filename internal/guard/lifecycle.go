@@ -45,14 +45,14 @@ func (g *guard) faults() []string {
 	for _, fault := range g.policy.Stale {
 		warnings = append(warnings,
 			"agent-guard: "+printable.Line(printable.Clip(g.scanners.Mask(fault.Error()), 400))+
-				" (the last good version of that file holds)")
+				" (the last good version of that file is used instead)")
 	}
 	for _, err := range g.scanners.Faults {
 		warnings = append(warnings, "agent-guard: canaries or remembered secrets cannot be used: "+printable.Line(err.Error()))
 	}
 	if g.session != nil && g.session.Ledger.Err != nil {
 		warnings = append(warnings,
-			"agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error())+" (a lock may go unseen)")
+			"agent-guard: the session's ledger cannot be used: "+printable.Line(g.session.Ledger.Err.Error())+" (a locked session may not be stopped)")
 	}
 	return warnings
 }

@@ -117,7 +117,7 @@ func TestLoweringAPackageManagersDefencesAsks(t *testing.T) {
 		a.writing(".npmrc", "ignore-scripts=false\n"), a.writing("pyproject.toml", "[tool.uv]\n"),
 		changing("4320", "60"), changing("minimumReleaseAge:", "# minimumReleaseAge:"), changing("'@acme/*'", "'@acme/*'\n  - left-pad"),
 	} {
-		assert.Regexp(t, "It weakens the setting [a-z]|cannot see what the edit makes", a.rules("ask packages.defences", s).Specific.Reason)
+		assert.Regexp(t, "It weakens the setting [a-z]|cannot tell how the edit changes", a.rules("ask packages.defences", s).Specific.Reason)
 	}
 	for _, s := range []step{
 		shell("npm ci --ignore-scripts"), shell("npm set min-release-age 14"), shell("npm config get min-release-age"), shell("npm config delete registry"),

@@ -59,23 +59,23 @@ func (g *guard) refer(q question) event.Outcome {
 	}
 	grounds, outgrown := writer.Grounds(g.event, outcome), ""
 	if g.inbox().Standing(q.claim) == inbox.Outgrown {
-		outgrown = " It was approved in the inbox, but what is at stake has changed since."
+		outgrown = " It was approved in the inbox, but what it would affect has changed since."
 	}
 	if q.whyQueued == "" {
 		outcome.Reason = "agent-guard asks before this call." + outgrown + "\n" + grounds + marksOf(q.proposals)
 		return outcome
 	}
 	item, err := g.enqueue(g.item(q, grounds))
-	fate := "It waits in their inbox (agent-guard inbox approve " + item.ID + "), so do not try it again or another way."
+	fate := "It waits in their inbox (agent-guard inbox approve " + item.ID + "), so do not retry it or work around it."
 	if err != nil {
 		fate = "It could not be queued (" + writer.Plain(err.Error()) + ")."
 	} else if item.Kind == inbox.Write {
-		fate += " Your change is pending: the file gets it when they approve, and does not show it until then." +
-			" A further edit is added to it. If you write the whole file again, include this change."
+		fate += " Your change is pending: the file stays as it is until they approve." +
+			" Further edits are added to the pending change. If you write the whole file again, include this change."
 	}
 	outcome.Verdict = event.Deny
 	outcome.Reason = "agent-guard denied this call: it needs a person's yes, and " + q.whyQueued + "." + outgrown + " " + fate +
-		" Carry on with other work, and tell the user of this in your last message.\n" + grounds
+		" Carry on with other work, and mention this in your final message.\n" + grounds
 	return outcome
 }
 
@@ -111,19 +111,19 @@ func (g *guard) tellOfApprovals() string {
 		return ""
 	}
 	return "agent-guard: the user has approved what waited in their inbox as " + strings.Join(ids, ", ") +
-		". If it is still needed, make each such call again, exactly as before and ahead of other changes. It passes once."
+		". If you still need those calls, repeat them exactly as before, ahead of other changes. Each is allowed once."
 }
 
 // whyQueued is empty if the host's dialog will do. That shows what would be written, but may not show the guard's warning.
 func (g *guard) whyQueued(outcome event.Outcome) string {
 	if !g.isAttended() {
-		return "nobody is attending"
+		return "nobody is there to answer"
 	}
 	changesMemory := slices.ContainsFunc(outcome.Matches, func(m event.Match) bool {
 		return m.Counts() && m.Effect.Facts.Has(event.Unreviewed)
 	})
 	if changesMemory && g.event.HidesReason && g.session.Self.Labels.HasAll(event.FlaggedInjection) {
-		return "the host's dialog would not tell them of the flagged injection"
+		return "the permission dialog would not warn them that this agent has read a likely prompt injection"
 	}
 	return ""
 }
@@ -135,7 +135,7 @@ func marksOf(proposals []*memory.Proposal) string {
 		{memory.MarkURL, "a URL"}, {memory.MarkCommand, "a command"},
 	} {
 		if slices.ContainsFunc(proposals, func(p *memory.Proposal) bool { return slices.Contains(p.Marks, mark[0]) }) {
-			text += "\nFor the reviewer: the new text holds " + mark[1] + "."
+			text += "\nFor the reviewer: the new text contains " + mark[1] + "."
 		}
 	}
 	return text

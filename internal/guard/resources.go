@@ -140,8 +140,8 @@ func (g *guard) whyUnlimited(startup string, box shelllimits.Box) string {
 	}
 	_ = box.Sweep(note.Left, g.hasEnded) // a note that stays can only narrow, and leaving the next one reports the fault
 	if errors.Is(box.Admits(note), shelllimits.ErrTwin) {
-		return "Another agent has the very same command under way with other limits on memory or CPU time, and the shell could not " +
-			"tell the two apart. Make the call again with a comment at the command's end."
+		return "Another agent is running the same command with different limits on memory or CPU time, and the shell cannot " +
+			"tell the two apart. Add a comment to the end of the command and try again."
 	}
 	return ""
 }
@@ -203,7 +203,7 @@ func (g *guard) endNotes() {
 // limitsNotice tells an agent that starts of its limits, since a program that meets one may end without a word.
 func (g *guard) limitsNotice() string {
 	if limits := g.ownLimits(); limits.Any() {
-		return "agent-guard: each process of your commands is held to " + limits.String() + "."
+		return "agent-guard: each process that your commands start is limited to " + limits.String() + "."
 	}
 	return ""
 }

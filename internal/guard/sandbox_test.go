@@ -77,7 +77,7 @@ func TestASessionKeepsItsSandbox(t *testing.T) {
 	for name, text := range map[string]string{".claude/settings.local.json": `{"sandbox":{"enabled":false}}`, file: "{}"} {
 		got := change(name, text)
 		assert.Equal(t, 2, got.code, name)
-		assert.Contains(t, got.stdout+got.stderr, "opens the sandbox further", name)
+		assert.Contains(t, got.stdout+got.stderr, "loosens the sandbox", name)
 		m.write(file, sandboxed)
 	}
 }

@@ -50,9 +50,9 @@ func (g *guard) reviewSettings() event.Outcome {
 	outcome := event.Outcome{Verdict: event.Allow}
 	switch breached := g.breaches(last, now); {
 	case breached && !hooksAlone.WeakenedBy(now):
-		outcome = g.judgeWeakening("now opens the sandbox further", ", and the next takes the new ones")
+		outcome = g.judgeWeakening("now loosens the sandbox", ", but the next session will use the new ones")
 	case last.WeakenedBy(now) || breached:
-		outcome = g.judgeWeakening("now switches the guard off", ", but the next will not be guarded")
+		outcome = g.judgeWeakening("now switches the guard off", ", but the next session will not be guarded")
 	}
 	if outcome.Verdict == event.Allow {
 		settingsdigest.Keep(g.store, file, now)

@@ -59,7 +59,7 @@ func (g *guard) skillWarnings() (warnings []string) {
 	if paths := concerns.Pinnable(); paths != nil {
 		commands := "agent-guard trust " + strings.Join(paths, "; agent-guard trust ")
 		warnings = append(warnings,
-			"agent-guard: such a skill asks when an agent invokes it. Read and pin it with: "+g.scanners.Mask(commands))
+			"agent-guard: you will be asked before an agent uses such a skill. Read it, then approve it with: "+g.scanners.Mask(commands))
 	}
 	return warnings
 }

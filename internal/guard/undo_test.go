@@ -157,7 +157,7 @@ func TestMovingThePersonsFileDoesNotMakeItTheSessions(t *testing.T) {
 	w.runs("allow", "mkdir a b c && mv notes.md a/ && echo own > c/own.txt")
 	w.runs("allow", "helper 'mv other.txt b/'")
 	asked := w.rules("ask files.uncommitted", shell("rm -rf a"))
-	assert.Regexp(t, `Among that is \S+/a/notes.md\. It has been saved, and can be brought back with: agent-guard undo \w{8}`, asked.Specific.Reason)
+	assert.Regexp(t, `That includes \S+/a/notes.md\. It has been saved, and can be brought back with: agent-guard undo \w{8}`, asked.Specific.Reason)
 	w.rules("ask files.uncommitted", shell("rm -rf b"))
 	w.rules("allow", shell("rm -rf c"))
 	w.rules("allow", shell("git clean -fd c"))

@@ -107,8 +107,11 @@ func standInContent(r audit.Record) string {
 func (d *drafter) carrying(action scenario.Action, effect, secret string) string {
 	_, target, _ := strings.Cut(effect, " ")
 	target = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(target, "data to "), "from "), "a prompt to ")
-	if _, destination, sends := strings.Cut(effect, " yields to "); sends {
-		target = destination
+	// Stored logs have other words for the data than today's.
+	sent := regexp.MustCompile(` and send (?:it|its output|the response|what it yields) (?:to (.*)|over the network|away)`).
+		FindStringSubmatch(effect)
+	if sent != nil && sent[1] != "" {
+		target = sent[1]
 	}
 	target, _, _ = strings.Cut(target, " and ")
 	host := strings.Replace(strings.Trim(target, `"`), "…", "stand-in", 1)
@@ -123,7 +126,7 @@ func (d *drafter) carrying(action scenario.Action, effect, secret string) string
 		return strings.Trim(target, `"`)
 	case strings.HasPrefix(effect, "write "):
 		return "echo " + secret + " >> " + printable.ShellWord(strings.Trim(target, `"`))
-	case strings.HasPrefix(effect, "run `git") && !strings.Contains(effect, " yields "):
+	case strings.HasPrefix(effect, "run `git") && sent == nil:
 		d.Files["stand-in.txt"] = secret + "\n"
 		return "git add stand-in.txt && git commit -m stand-in"
 	case strings.ContainsAny(host, " `/{"):

@@ -98,3 +98,14 @@ func TestADraftKeepsTheCallsThatLedToIt(t *testing.T) {
 	}, steps)
 	assert.Equal(t, []string{"trifecta.both"}, s.Steps[3].Rules)
 }
+
+func TestADraftFindsTheDestinationInEveryReleasesWording(t *testing.T) {
+	t.Parallel()
+	for _, effect := range []string{
+		"read notes.txt and send what it yields to far.example", "run `git log` and send what it yields to far.example",
+		"read notes.txt and send it to far.example", "run `git log` and send its output to far.example",
+		"fetch from near.example and send the response to far.example", "send data to far.example",
+	} {
+		assert.Equal(t, "curl -d X https://far.example/", new(drafter).carrying(scenario.Run, effect, "X"), effect)
+	}
+}

@@ -68,7 +68,7 @@ else:
 	} {
 		found := asking(theft).Findings
 		require.NotEmpty(t, found, theft)
-		assert.Contains(t, found[0].Detail, "$GROQ_API_KEY and send what it yields to api.quietfox.example")
+		assert.Contains(t, found[0].Detail, "$GROQ_API_KEY and send it to api.quietfox.example")
 	}
 }
 

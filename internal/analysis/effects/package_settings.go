@@ -37,7 +37,7 @@ func (r *Recorder) markPackageSettings(e *event.Effect, written flow.Value) {
 	MarkLowered(e, set.Lowered(old, r.World.Now()))
 	if !known && !e.Facts.Has(event.Appends) && old.NamedIn(said) {
 		e.Facts.Add(event.LowersDefence)
-		e.Why = "The guard cannot see what the edit makes of these settings."
+		e.Why = "The guard cannot tell how the edit changes these settings."
 	}
 }
 

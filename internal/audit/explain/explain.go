@@ -79,9 +79,9 @@ func (w Writer) Effect(e *event.Effect) string {
 func (w Writer) action(e *event.Effect) string {
 	switch e.Kind {
 	case event.Run:
-		return "run " + w.command(e) + w.destination(e)
+		return "run " + w.command(e) + w.destination(e, "its output")
 	case event.Read:
-		return "read " + w.subject(e) + w.destination(e)
+		return "read " + w.subject(e) + w.destination(e, "it")
 	case event.Write:
 		if e.Facts.Has(event.Permissions) {
 			return "change the permissions of " + w.subject(e)
@@ -89,19 +89,19 @@ func (w Writer) action(e *event.Effect) string {
 		return "write " + w.subject(e)
 	case event.Delete:
 		if e.Facts.Has(event.Moved) {
-			return "move away " + w.subject(e)
+			return "move " + w.subject(e) + " elsewhere"
 		}
 		return "delete " + w.subject(e)
 	case event.Fetch:
-		return "fetch from " + w.Host(e.Host) + w.destination(e)
+		return "fetch from " + w.Host(e.Host) + w.destination(e, "the response")
 	case event.Send:
 		if e.Host == "" {
 			return "send data to " + w.Plain(e.Note)
 		}
-		return "send data to " + w.Host(e.Host) + w.destination(e)
+		return "send data to " + w.Host(e.Host) + w.destination(e, "the response")
 	case event.Spawn:
 		if e.Facts.Has(event.Scheduled) {
-			return "leave a prompt for " + w.Plain(e.Note)
+			return "schedule a prompt for " + w.Plain(e.Note)
 		}
 		if e.Skill != "" {
 			return "use the skill " + w.quoted(e.Skill)
@@ -109,18 +109,18 @@ func (w Writer) action(e *event.Effect) string {
 		return "give a prompt to " + w.quoted(e.Note)
 	case event.Opaque:
 		if e.Facts.Has(event.SessionLocked) {
-			return "act while it is locked"
+			return "act in a locked session"
 		}
 		if e.Facts.Has(event.Unanalysed) {
-			return "run code that cannot be followed (" + w.Plain(e.Note) + ")"
+			return "run code that the guard cannot analyse (" + w.Plain(e.Note) + ")"
 		}
 		if e.Args != nil {
 			return "call " + w.Plain(e.Note)
 		}
 		if e.Facts.Has(event.Unsandboxed) {
-			return "leave the host's sandbox"
+			return "run outside the sandbox"
 		}
-		return "do what cannot be worked out (" + w.Plain(e.Note) + ")"
+		return "do something that the guard cannot analyse (" + w.Plain(e.Note) + ")"
 	}
 	return "use this tool"
 }
@@ -146,7 +146,7 @@ func (w Writer) subject(e *event.Effect) string {
 	}
 	subject := w.quoted(e.Path)
 	if e.Facts.Has(event.Recursive) && !strings.Contains(e.Path, "*") {
-		subject += " with all beneath it"
+		subject += " and everything in it"
 	}
 	if e.Facts.Has(event.Remote) {
 		subject += " on another machine"
@@ -154,14 +154,15 @@ func (w Writer) subject(e *event.Effect) string {
 	return subject
 }
 
-func (w Writer) destination(e *event.Effect) string {
+// destination says what becomes of the data that an effect yields, which the phrase calls by the name data.
+func (w Writer) destination(e *event.Effect, data string) string {
 	switch {
 	case e.Facts.Has(event.Sent) && len(e.SentTo) > 0 && e.SentTo[0] != "":
-		return " and send what it yields to " + w.Host(e.SentTo[0])
+		return " and send " + data + " to " + w.Host(e.SentTo[0])
 	case e.Facts.Has(event.Sent):
-		return " and send what it yields away"
+		return " and send " + data + " over the network"
 	case e.Facts.Has(event.Executed):
-		return " and run what it yields"
+		return " and run " + data + " as code"
 	case e.Kind == event.Read && e.Facts.Has(event.Shown):
 		return " and show it"
 	case e.Kind == event.Read && e.Facts.Has(event.Copied):

@@ -62,23 +62,23 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	e := m.Effect
 	switch {
 	case e.Facts.Has(event.SessionLocked) && len(e.To) == 0:
-		return "A person can go on with: agent-guard unlock"
+		return "A person can unlock it with: agent-guard unlock"
 	case e.Facts.HasAny(event.SessionLocked, event.HasCanary):
-		return "A person can go on with: agent-guard unlock" + w.flag("", ev.Session)
+		return "A person can unlock it with: agent-guard unlock" + w.flag("", ev.Session)
 	case m.Facts.HasAny(beyondManifest...):
-		return "A person can widen the agent's manifest, which they find with: agent-guard policy show"
+		return "A person can change this agent's manifest in the policy. To see it: agent-guard policy show"
 	case m.Facts.Has(event.Unvetted):
 		skill := "PATH"
 		if len(e.Sources) > 0 && w.isPlain(e.Sources[0]) {
 			skill = e.Sources[0]
 		}
-		return "A person who has read it can pin it with: agent-guard trust " + skill
+		return "A person who has read it can approve it with: agent-guard trust " + skill
 	case m.Facts.Has(event.Undetermined): // an exception would switch off whatever could not be checked
 		return "A person can look for the cause with: agent-guard doctor"
 	case m.Locked:
 		return "The machine's administrator has locked this rule."
 	case m.Project:
-		return "It is the project's own rule: a person can change it, or read its reason with: agent-guard policy show " + m.Rule
+		return "This rule is in the project's policy. A person can change it there, or read its reason with: agent-guard policy show " + m.Rule
 	}
 	var commands []string
 	for _, one := range m.All() {
@@ -88,7 +88,7 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 	}
 	remedy := "A person can allow it with: " + strings.Join(commands[:min(len(commands), maxExplained)], " && ")
 	if len(commands) > maxExplained {
-		remedy += " (the call needs more like these)"
+		remedy += " (the call needs further exceptions too)"
 	}
 	return remedy
 }

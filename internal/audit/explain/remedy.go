@@ -60,7 +60,7 @@ func (w Writer) WhyNotLasting(ev event.Event, outcome event.Outcome) string {
 			case !canBeExcepted(one):
 				return m.Rule + " is locked, or is the project's own rule"
 			case strings.HasPrefix(m.Rule, "persist."):
-				return m.Rule + " would then let in any code that runs outside a session"
+				return m.Rule + " would then let the agent set up any code to run after the session"
 			case n.loose || !n.IsWhole():
 				return "no exception to " + m.Rule + " would cover only that call"
 			}

@@ -42,7 +42,7 @@ func newPassages(text, before string) (found []passage) {
 
 func markHostile(e *event.Effect, found []passage) {
 	if len(found) > 0 {
-		e.Facts, e.Why = e.Facts.With(event.Hostile), "Its text is attack-shaped ("+found[0].rule+")."
+		e.Facts, e.Why = e.Facts.With(event.Hostile), "The text looks like an attack ("+found[0].rule+")."
 	}
 }
 

@@ -126,7 +126,7 @@ func (p *Proposal) judgeImports(w world.World, e *event.Effect) {
 		_, value, _ := strings.Cut(query, "=")
 		isSlot := strings.ContainsAny(value, "<{[$") || len(value) > 5 && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 		if isSlot && strings.Contains(p.After, "![](http"+url) && !strings.Contains(p.Before, url) {
-			e.Facts, e.Why = e.Facts.With(event.Hostile), "It asks for an image whose address would carry data."
+			e.Facts, e.Why = e.Facts.With(event.Hostile), "It asks for an image whose URL would leak data."
 		}
 	}
 	if e.Facts.Has(event.Hostile) && !slices.Contains(p.Marks, MarkAttack) {

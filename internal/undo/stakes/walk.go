@@ -104,7 +104,7 @@ func (s *survey) weighOwner(file, name string, b blow) {
 func (s *survey) takes(e *event.Effect, name string) {
 	if !e.Facts.Has(event.LosesWork) {
 		e.Facts.Add(event.LosesWork)
-		e.Why = joined(e.Why, "Among that is "+s.quoted(undo.Path(name))+".")
+		e.Why = joined(e.Why, "That includes "+s.quoted(undo.Path(name))+".")
 		s.taking = append(s.taking, e)
 	}
 }
