@@ -25,7 +25,8 @@ import (
 )
 
 func policyCommand() *cobra.Command {
-	return groupCommand("policy", "Show and test the policy that applies here", policyShowCommand(), policyTestCommand())
+	return groupCommand("policy", "Start, show and test the policy that applies here",
+		policyShowCommand(), policyTestCommand(), policyInitCommand(), policySchemaCommand())
 }
 
 // locatePolicy finds the policy of the project that holds the working folder.
@@ -54,8 +55,10 @@ func printCaveats(cmd *cobra.Command, policy *rules.Policy) {
 
 func policyShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "show [RULE]",
-		Short:   "Print the merged policy with the origin of each part, or some rules in full",
+		Use:   "show [RULE]",
+		Short: "List the rules and settings that apply here, and the file that each comes from",
+		Long: `Lists the rules and settings that apply here, from the built-in policy and from the system's, your own and the project's files.
+Give a rule's id, or a pattern such as 'git.*', to see those rules in full.`,
 		Example: "  agent-guard policy show\n  agent-guard policy show 'git.*'",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -116,9 +119,12 @@ func printItem(w io.Writer, item rules.Item, inFull bool) {
 func policyTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test",
-		Short: "Check every layer, and judge each rule's match and pass examples",
-		Long: `Exits 2 if a file does not load. Exits 1 if an example does not do what its rule says, if a schema cannot be used,
-or if an agent is declared with private data, untrusted content and a way out. No example is executed.`,
+		Short: "Check the policy files for mistakes, and try each rule on its examples",
+		Long: `Loads every policy file that applies here, and tries each rule on its examples. The rule must catch each command
+under "match", and must leave each one under "pass" alone. The examples are only judged. None is run.
+
+The exit code is 2 if a file does not load. It is 1 if an example fails, if the schema for a subagent's reply cannot be used,
+or if one agent is allowed to read private data, read a stranger's text and send data out.`,
 		Example: "  agent-guard policy test",
 		Args:    cobra.NoArgs,
 	}
