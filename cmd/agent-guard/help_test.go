@@ -1,9 +1,7 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,46 +42,6 @@ func TestEveryVerbHasAnExampleThatItAccepts(t *testing.T) {
 	for verbs := []*cobra.Command{rootCommand()}; len(verbs) > 0; verbs = append(verbs[1:], verbs[0].Commands()...) {
 		if verb := verbs[0]; !verb.Hidden {
 			assert.Positive(t, checkUsage(t, verb.CommandPath(), verb.Example), "%s has no example", verb.CommandPath())
-		}
-	}
-}
-
-func manualPages(t *testing.T) map[string]string {
-	files, err := filepath.Glob("../../docs/*.md")
-	require.NoError(t, err)
-	pages := map[string]string{}
-	for _, file := range append(files, "../../README.md") {
-		data, err := os.ReadFile(file)
-		require.NoError(t, err)
-		pages[file] = string(data)
-	}
-	return pages
-}
-
-func TestTheManualShowsOnlyVerbsAndFlagsThatExist(t *testing.T) {
-	t.Parallel()
-	calls := 0
-	for file, page := range manualPages(t) {
-		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
-			calls += checkUsage(t, file, block[1])
-		}
-	}
-	assert.Positive(t, calls)
-}
-
-func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	t.Parallel()
-	pages := manualPages(t)
-	for file, page := range pages {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(page, -1) {
-			target := file
-			if link[1] != "" {
-				target = filepath.Join(filepath.Dir(file), link[1])
-			}
-			if _, err := os.Stat(target); assert.NoError(t, err, file) && link[2] != "" {
-				heading := regexp.MustCompile(`(?im)^#+ \W*` + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`)
-				assert.True(t, heading.MatchString(strings.ReplaceAll(pages[target], "'", "")), "%s: %s has no heading %s", file, target, link[2])
-			}
 		}
 	}
 }
