@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "0a2302147a109f5ab92b281957c35ed236327c4544db1a21a4029dc1a678a43f"
+const builtinDigest = "019e22e12173ee43904c6b635af3f431b3dabfba7b77140270ad959619a647ae"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -1521,7 +1521,7 @@ var builtin = layer{
 			programs: " agent-guard agent-guard-mcp ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"agent-guard {uninstall,trust,except,always,lock,unlock,away,notify,hook,redact-failed}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install", "agent-guard undo forget", "agent-guard mcp", "agent-guard-mcp"},
+					command: []string{"agent-guard {uninstall,trust,except,always,lock,unlock,away,notify,hook,redact-failed}", "agent-guard inbox {approve,reject}", "agent-guard canary remove", "agent-guard install", "agent-guard undo forget", "agent-guard mcp", "agent-guard-mcp", "agent-guard policy init"},
 					unless:  []string{"--help", "-h", "--dry-run", "when:dry-run"},
 				},
 				id:      "guard.people-only",
