@@ -11,22 +11,32 @@ import (
 // That of a locked or an untrusted layer stands alone, so that it can be neither widened nor used to widen.
 func (p *Policy) Manifests(agentType string, depth int) manifest.Set {
 	var set manifest.Set
-	var shared []*loaded
+	var shared, untrusted []*loaded
 	for _, l := range p.layers {
 		switch {
 		case len(l.manifests) == 0:
 		case l.isPreset:
 			set = append(set, p.presetManifests(l, agentType, depth)...)
-		case l.trusted && !l.locked:
+		case l.locked:
+			set = append(set, manifestsOf([]*loaded{l}, agentType, depth, false)...)
+		case l.trusted:
 			shared = append(shared, l)
 		default:
-			set = append(set, manifestsOf([]*loaded{l}, agentType, depth)...)
+			untrusted = append(untrusted, l)
 		}
 	}
-	return append(set, manifestsOf(shared, agentType, depth)...)
+	// A default that is new in the project's layer is not meant for an agent that the trusted part of it names.
+	isNamed := slices.ContainsFunc(shared, func(l *loaded) bool { return l.Scope == Project && l.namesAgent(agentType) })
+	return slices.Concat(set, manifestsOf(untrusted, agentType, depth, isNamed), manifestsOf(shared, agentType, depth, false))
 }
 
-func manifestsOf(layers []*loaded, agentType string, depth int) manifest.Set {
+func (l *layer) namesAgent(agentType string) bool {
+	return slices.ContainsFunc(l.manifests, func(m manifest.Manifest) bool {
+		return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(agentType)
+	})
+}
+
+func manifestsOf(layers []*loaded, agentType string, depth int, isNamedElsewhere bool) manifest.Set {
 	var set manifest.Set
 	take := func(fits func(m *manifest.Manifest) bool) bool {
 		found := false
@@ -50,9 +60,11 @@ func manifestsOf(layers []*loaded, agentType string, depth int) manifest.Set {
 	named := func(name string) bool {
 		return take(func(m *manifest.Manifest) bool { return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(name) })
 	}
-	if !named(agentType) && depth > 0 {
+	switch {
+	case named(agentType), isNamedElsewhere:
+	case depth > 0:
 		named(manifest.Default)
-	} else if set == nil {
+	default:
 		named("main")
 	}
 	take(func(m *manifest.Manifest) bool { return m.Name == "" && m.FromDepth <= depth })

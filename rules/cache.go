@@ -16,7 +16,8 @@ import (
 	"agent-guard/rules/manifest"
 )
 
-// cacheVersion changes with the packed form. A cache as old as oldestCache may still be a file's last good version.
+// cacheVersion changes with the packed form. A cache as old as oldestCache may still be a file's last good version,
+// or the version that a person last trusted.
 const (
 	cacheVersion = 8
 	oldestCache  = 4
@@ -29,7 +30,7 @@ func cacheMagic(version int) string {
 // A compiled is a layer as the state folder keeps it: to save decoding TOML on every call, and as the last good version.
 type compiled struct {
 	layer
-	// digest is of the file's content. basis is of the layers below, against which it was checked.
+	// digest is of the file's content. basis is of the other files, against which it was checked.
 	digest, basis string
 	// file is the policy's path. It comes last, and an earlier release's cache lacks it.
 	file string
@@ -81,11 +82,14 @@ func forgetCache(store state.Folder, file string) {
 }
 
 func (c *compiled) write(store state.Folder, file string) error {
+	return store.Replace(cacheName(file), c.pack(file))
+}
+
+func (c *compiled) pack(file string) []byte {
 	writer := codec{out: []byte(cacheMagic(cacheVersion))}
 	c.code(&writer, cacheVersion)
-	c.file = file
-	writer.out = append(writer.out, c.file...)
-	return store.Replace(cacheName(file), binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out)))
+	writer.out = append(writer.out, file...)
+	return binary.BigEndian.AppendUint32(writer.out, crc32.ChecksumIEEE(writer.out))
 }
 
 // A codec either reads or writes each value that it is shown, so that one list of fields serves both ways.

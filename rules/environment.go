@@ -116,10 +116,13 @@ func (d *decision) inEnvironment(names []string, e *event.Effect) bool {
 	return met || !wanted
 }
 
-// isInLayersOwn lets a rule tighten for an environment of its own file, though that counts for no other.
+// isInLayersOwn lets a rule tighten for an environment of its own layer, though that counts for no other.
 func (d *decision) isInLayersOwn(name string, t *event.Target) bool {
-	return t != nil && !d.narrow && slices.ContainsFunc(d.layer.environments, func(environment list) bool {
+	holds := func(environment list) bool {
 		return environment.name == name && slices.ContainsFunc(t.Names, environment.holds)
+	}
+	return t != nil && !d.narrow && slices.ContainsFunc(d.layers, func(l *loaded) bool {
+		return l.Scope == d.layer.Scope && slices.ContainsFunc(l.environments, holds)
 	})
 }
 

@@ -10,6 +10,8 @@ type Fault struct {
 	Message string
 	// Untrusted means that Message may hold a stranger's words, which are not for the model.
 	Untrusted bool
+	// Upgrade means that the file is for a later release. Message is then in the guard's own words.
+	Upgrade bool
 }
 
 // Place is the file and, if there is one, the line.

@@ -35,6 +35,9 @@ func parse(data []byte, scope Scope, below *Policy) (*layer, *Fault) {
 	for l, r := range below.everyRule() {
 		p.ids[r.id] = placed{r, l.place(r.line)}
 	}
+	if fault := checkRequirement(root); fault != nil {
+		return nil, fault
+	}
 	p.readFile(root)
 	if fault := root.Fault(); fault != nil {
 		return &p.layer, &Fault{Line: fault.Line, Message: fault.Message}
@@ -48,9 +51,8 @@ func (p *parser) readFile(t table) {
 		t.Failf("version", "version is %d, and this agent-guard reads version %d; a newer format needs a newer release",
 			version, formatVersion)
 	}
-	t.only("version", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists",
-		"rule", "except",
-		"detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo", "environment", "notify", "inbox")
+	t.only("version", "requires", "mode", "locked", "lock_rules", "private", "untrusted", "egress", "audit", "injection", "lists",
+		"rule", "except", "detector", "mcp", "agent", "depth", "limits", "introspection", "preset", "undo", "environment", "notify", "inbox")
 	p.mode = t.choice("mode", modeEnforce, modeObserve)
 	p.locked = p.lock(t)
 	p.readPreset(t)
@@ -117,6 +119,13 @@ func (p *parser) checkListNames(t table) {
 	var lower []string
 	for _, l := range p.below.lists() {
 		lower = append(lower, l.name)
+	}
+	for _, l := range p.below.layers {
+		for _, pattern := range slices.Concat(l.namedToStop(), l.namedToAllow()) { // as another file of the layer may
+			if name, isList := strings.CutPrefix(pattern, listPrefix); isList {
+				p.usedLists[name] = true
+			}
+		}
 	}
 	for _, name := range t.SortedKeys() {
 		hint := tomlkeys.Suggestion(name, lower)

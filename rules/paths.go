@@ -20,8 +20,8 @@ func (d *decision) anyPart(patterns []string, test func(part []string) bool) boo
 		}
 		for _, l := range d.layers {
 			for _, one := range l.lists {
-				// An untrusted layer's additions may widen a rule, and so must not widen an exception.
-				if one.name == name && (l.trusted || !d.narrow) && test(one.patterns) {
+				// An untrusted layer's additions may widen a rule, and so must not widen an exception or spare a file.
+				if one.name == name && (l.trusted || !d.narrow && !one.loosens()) && test(one.patterns) {
 					return true
 				}
 			}

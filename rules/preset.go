@@ -55,12 +55,10 @@ const unknownAgent = "unknown"
 // presetManifests stand alone, so that they widen nothing. Under a lock, only the system layer can make a type known.
 func (p *Policy) presetManifests(chosen *loaded, agentType string, depth int) manifest.Set {
 	names := func(l *loaded) bool {
-		return l.trusted && (l.Scope == System || !chosen.locked) && slices.ContainsFunc(l.manifests, func(m manifest.Manifest) bool {
-			return m.Name != "" && manifest.Loose(m.Name) == manifest.Loose(agentType)
-		})
+		return l.trusted && (l.Scope == System || !chosen.locked) && l.namesAgent(agentType)
 	}
 	if depth > 0 && !slices.ContainsFunc(p.layers, names) {
 		agentType = unknownAgent
 	}
-	return manifestsOf([]*loaded{chosen}, agentType, depth)
+	return manifestsOf([]*loaded{chosen}, agentType, depth, false)
 }

@@ -133,5 +133,5 @@ func (l *layer) loosens() bool {
 	return len(l.fetch)+len(l.send)+len(l.recipients)+len(l.exceptions) > 0 || slices.ContainsFunc(l.servers, server.loosens) ||
 		l.mode == modeObserve || l.unlisted == "allow" || l.unlisted == "ask" ||
 		l.auditRequired == settingOff || l.withhold == settingOff ||
-		l.undoSize+l.undoKeep != "" || slices.ContainsFunc(l.lists, list.spares) || slices.ContainsFunc(l.environments, list.vouches)
+		l.undoSize+l.undoKeep != "" || slices.ContainsFunc(l.lists, list.loosens) || slices.ContainsFunc(l.environments, list.vouches)
 }

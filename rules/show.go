@@ -41,6 +41,8 @@ func (l *loaded) item(kind, name string) Item {
 	item := Item{Kind: kind, Name: name, Layer: l.Scope.String(), Origin: l.Path}
 	if l.Scope == Builtin {
 		item.Origin = "built-in denylist.toml"
+	} else if l.isFormer {
+		item.Origin = l.place(0)
 	}
 	return item
 }
@@ -49,6 +51,9 @@ func (l *loaded) item(kind, name string) Item {
 func (p *Policy) Items(now time.Time) []Item {
 	var items []Item
 	for _, l := range p.layers {
+		if l.isPart {
+			continue
+		}
 		item := l.item("layer", l.Scope.String())
 		if l.isPreset {
 			item.Name = "preset"
@@ -56,46 +61,61 @@ func (p *Policy) Items(now time.Time) []Item {
 		item.Value, item.Locked = l.digest, l.locked
 		if !l.trusted {
 			item.Ignored = "not trusted, so it can only tighten"
+		} else if l.Scope == Project && !l.isPreset && p.standing == Loosened {
+			item.Ignored = "changed since it was trusted; what it newly allows does not count"
 		}
 		items = append(items, item)
 	}
-	for _, s := range []struct {
-		key string
-		get func() (setting, *loaded)
-	}{{"mode", p.mode}, {"egress.unlisted", p.unlisted}, {"audit.required", p.auditRequired}, {"injection.withhold", p.withhold}} {
-		value, from := s.get()
+	return slices.Concat(items, p.settingItems(), p.partsOf(p.layers, now))
+}
+
+func (p *Policy) settingItems() (items []Item) {
+	for _, s := range orderedSettings() {
+		value, from := s.effective(p)
 		item := from.item("setting", s.key)
 		item.Value, item.Locked = value, from.locked
 		items = append(items, item)
 	}
-	items = slices.Concat(items, p.undoItems(), p.queryItems(), p.attendanceItems())
-	for _, l := range p.layers {
-		items = append(items, p.hostItems(l, "fetch", l.fetch)...)
-		items = append(items, p.hostItems(l, "send", l.send)...)
-		items = append(append(items, p.hostItems(l, "recipient", l.recipients)...), p.containmentItems(l)...)
-		for _, one := range l.lists {
-			item := l.item("list", one.name)
-			item.Conditions = map[string][]string{"patterns": one.patterns}
-			if one.spares() {
-				item.Ignored = p.whyNotSparing(l)
+	return slices.Concat(items, p.undoItems(), p.queryItems(), p.attendanceItems())
+}
+
+// partsOf lists all that some layers hold, but for their settings.
+func (p *Policy) partsOf(layers []*loaded, now time.Time) (items []Item) {
+	for _, l := range layers {
+		items = slices.Concat(items, p.hostItems(l, "fetch", l.fetch), p.hostItems(l, "send", l.send),
+			p.hostItems(l, "recipient", l.recipients), p.containmentItems(l), p.listItems(l), p.environmentItems(l))
+		for _, d := range l.detectors {
+			item := l.item("detector", d.ID)
+			if l.isPart {
+				item.Conditions = map[string][]string{"hosts": d.Hosts, "pattern": {d.Pattern}}
 			}
 			items = append(items, item)
 		}
-		items = append(items, p.environmentItems(l)...)
-		for _, d := range l.detectors {
-			items = append(items, l.item("detector", d.ID))
-		}
 	}
-	for l, r := range p.everyRule() {
+	for l, r := range (&Policy{layers: layers}).everyRule() {
 		item := l.item("rule", r.id)
 		item.Value, item.Origin, item.Conditions, item.Locked = p.verdictOf(l, r).String(), l.place(r.line), r.byKey(), p.isLocked(l, r)
 		item.Reason, item.Instead, item.Match, item.Pass = r.reason, r.instead, r.match, r.pass
 		items = append(items, item)
 	}
-	for _, l := range p.layers {
+	for _, l := range layers {
 		for i := range l.exceptions {
 			items = append(items, p.exceptionItem(l, &l.exceptions[i], now))
 		}
+	}
+	return items
+}
+
+func (p *Policy) listItems(l *loaded) (items []Item) {
+	for _, one := range l.lists {
+		item := l.item("list", one.name)
+		item.Conditions = map[string][]string{"patterns": one.patterns}
+		if one.spares() {
+			item.Ignored = p.whyNotSparing(l)
+		} else if one.loosens() && !l.trusted {
+			item.Ignored = notTrusted
+		}
+		items = append(items, item)
 	}
 	return items
 }
@@ -139,6 +159,9 @@ func (p *Policy) containmentItems(l *loaded) []Item {
 		}
 		if m.Output != "" {
 			item.Conditions["output"] = []string{m.Output}
+		}
+		if l.isPart && m.Prompt != "" { // whoever reviews a change must see all of it
+			item.Conditions["prompt"], item.Conditions["variables"] = []string{m.Prompt}, []string{m.Variables}
 		}
 		for c := range manifest.Capabilities {
 			if m.Declares(c) {
@@ -201,11 +224,14 @@ func (p *Policy) Caveats() []string {
 	if mode, from := p.mode(); mode == modeObserve {
 		caveats = append(caveats, from.Path+" sets observe mode: calls are logged, and not stopped.")
 	}
-	for _, l := range p.layers {
-		if !l.trusted && l.loosens() {
-			caveats = append(caveats,
-				l.Path+" is not trusted, so its allow-lists and exceptions are ignored. Read it, then run `agent-guard trust`.")
-		}
+	switch p.standing {
+	case Withheld:
+		caveats = append(caveats,
+			p.ProjectPlace()+" is not trusted, so its allow-lists and exceptions are ignored. Read it, then run `agent-guard trust`.")
+	case Loosened:
+		caveats = append(caveats, p.ProjectPlace()+" allows more than when you trusted it. The version that you trusted still holds."+
+			" To see and accept what is new, run `agent-guard trust`.")
+	case Trusted, Unneeded:
 	}
 	return caveats
 }

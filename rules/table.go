@@ -25,7 +25,7 @@ func (t table) only(known ...string) {
 	for _, key := range t.Keys() {
 		switch {
 		case slices.Contains(known, key):
-		case slices.Contains([]string{"version", "mode", "preset", "private", "untrusted", "lock_rules"}, key):
+		case slices.Contains([]string{"version", "requires", "mode", "preset", "private", "untrusted", "lock_rules"}, key):
 			t.Failf(key, "unknown key %q in this table; it belongs at the top of the file, before the first [table]", key)
 		default:
 			t.FailUnknown(key, known)

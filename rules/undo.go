@@ -19,6 +19,11 @@ const (
 // spares reports whether a list takes files out of the guard's care.
 func (l list) spares() bool { return l.name == rebuildableList || l.name == buildOutputList }
 
+// loosens reports whether each entry of a list makes the guard do less: save less, or redact less.
+func (l list) loosens() bool {
+	return l.spares() || l.name == "example-files" || l.name == "source-files"
+}
+
 func (p *parser) readUndo(t table) {
 	t.only("max_size", "keep")
 	const size, length = `a size with its unit, such as "2GB" or "500MB"`, `a length of time, such as "14d" or "12h"`

@@ -19,7 +19,7 @@ func sourcesOf(t *testing.T, layers map[Scope]string) Sources {
 	sources := Sources{State: state.At(folder + "/state"), Trusted: func(string) bool { return true }}
 	for _, scope := range []Scope{System, User, Project} {
 		if text, has := layers[scope]; has {
-			sources.Files = append(sources.Files, File{scope, filepath.Join(folder, scope.String())})
+			sources.Files = append(sources.Files, File{Scope: scope, Path: filepath.Join(folder, scope.String())})
 			require.NoError(t, os.WriteFile(filepath.Join(folder, scope.String()), []byte(text), 0o600))
 		}
 	}

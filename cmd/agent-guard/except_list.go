@@ -123,8 +123,8 @@ func checkRemovable(location policyfile.Location, names []string) error {
 		switch {
 		case len(named) == 0:
 			return fmt.Errorf("no exception has the id or the rule %q; `agent-guard except list` shows them", name)
-		case !slices.ContainsFunc(named, func(x policyfile.Stored) bool { return x.Layer == rules.User.String() }):
-			return fmt.Errorf("%s is in the %s's policy and not in your own; remove it at %s", name, named[0].Layer, named[0].Origin)
+		case !slices.ContainsFunc(named, func(x policyfile.Stored) bool { return strings.HasPrefix(x.Origin, location.UserFile()+":") }):
+			return fmt.Errorf("%s is not in your own policy file; remove it at %s", name, named[0].Origin)
 		}
 	}
 	return nil

@@ -79,7 +79,7 @@ func (f suiteFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	printCaveats(cmd, policy)
-	if slices.ContainsFunc(policy.Caveats(), func(caveat string) bool { return strings.Contains(caveat, "agent-guard trust") }) {
+	if policy.Standing().AwaitsTrust() {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Note: a hole that they open was not looked for. In CI, use --as-trusted.")
 	}
 	stricter := suite.Count(results, suite.Stricter) > 0 && !*f.allowStricter

@@ -1,33 +1,26 @@
 package main
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"agent-guard/internal/session/inbox"
-	"agent-guard/internal/sys/disk"
-	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/printable"
-	"agent-guard/internal/text/textfile"
-	"agent-guard/rules"
 )
 
 func trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trust [PATH]",
-		Short: "Accept a skill or plugin that you have vetted, or this project's policy file",
-		Long: `With a PATH, show what vet finds there and pin it by hash, with the skills and commands in it.
-A pinned skill is used without a question, whatever its findings, until it changes.
+		Short: "Accept this project's policy, or a skill or plugin that you have read",
+		Long: `Without a PATH, accept the policy in the project's .agent-guard folder. Until you do, it can only make the guard stricter.
+Your trust holds while later changes allow nothing new. If one does, what you trusted still holds, and trust shows you just what is new.
 
-With none, accept the project's .agent-guard/denylist.toml, which until then can only tighten the policy.
-Trust is for this repository and this exact content: a change to the file needs trust again.`,
+With a PATH, show what vet finds in that skill or plugin, and remember it by its hash, with the skills and commands in it.
+An agent can then use it without a question, whatever its findings, until it changes.`,
 		Example: `  agent-guard trust
   agent-guard trust ~/.claude/skills/deploy
   agent-guard trust ~/.claude/skills/deploy --sha256 "$REVIEWED_HASH"   # for provisioning, without a terminal`,
@@ -41,32 +34,7 @@ Trust is for this repository and this exact content: a change to the file needs 
 		if len(paths) == 1 {
 			return pinPath(cmd, paths[0], *expected)
 		}
-		location, err := locatePolicy()
-		if err != nil {
-			return err
-		}
-		if location.File == "" {
-			return fmt.Errorf("there is no %s/%s in %s", places.ProjectFolder, places.PolicyName, location.Project)
-		}
-		policy, err := location.LoadAfresh()
-		if err != nil {
-			return err
-		}
-		items := slices.DeleteFunc(policy.Items(time.Now()), func(item rules.Item) bool { return item.Layer != rules.Project.String() })
-		digest := items[0].Value
-		if !cmd.Flags().Changed("sha256") {
-			err = reviewProjectPolicy(cmd, location.File, digest)
-		} else {
-			err = checkDigest(location.File, digest, *expected)
-		}
-		if err == nil {
-			err = location.Trust(digest)
-		}
-		if err == nil {
-			fmt.Fprintf(cmd.OutOrStdout(), "Trusted %s (%s)\n", printable.Line(location.File), digest)
-			err = logDecision("trust", inbox.Item{Run: inbox.Run{Project: location.Project}, Summary: location.File})
-		}
-		return err
+		return trustProject(cmd, *expected)
 	}
 	return cmd
 }
@@ -107,18 +75,4 @@ func pinPath(cmd *cobra.Command, path, expected string) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "Pinned %s (%s)\n", printable.Line(result.Root), result.SHA256)
 	}
 	return err
-}
-
-// reviewProjectPolicy shows the very bytes that would be trusted.
-func reviewProjectPolicy(cmd *cobra.Command, file, digest string) error {
-	data, err := disk.ReadFile(file, 64<<20)
-	if err != nil {
-		return err
-	}
-	if fmt.Sprintf("%x", sha256.Sum256(data)) != digest {
-		return fmt.Errorf("%s changed while it was being read; nothing was trusted", file)
-	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s\nSHA-256 %s\n\n%s\n", printable.Line(file), digest,
-		printable.Lines(string(textfile.UTF8(data))))
-	return confirm(cmd, "Let this file loosen the guard in this repository?")
 }

@@ -59,6 +59,7 @@ func TestTheDocumentedLimitsAreTheConstants(t *testing.T) {
 	constants := map[string]string{
 		"The hook's time": "guard/hook.go deadline",
 		"The host's wait for the hook, as `install` sets it":         "host/hookfile/launch.go TimeoutSeconds * time.Second",
+		"Files in one `denylist.d`":                                  "../rules/sources.go maxDropIns",
 		"The wait for a lock":                                        "sys/disk/file.go LockWait",
 		"Its steps, about one an expression":                         "analysis/inline/analyze.go MaxSteps",
 		"Git's time for one answer":                                  "sys/git/command.go Timeout",

@@ -37,7 +37,9 @@ func RunExamples(cwd string) ([]Example, error) {
 	}
 	location := policyfile.Locate(world.Real{}, where, hosts.Project(os.Getenv), cwd)
 	local := &guard{world: world.Real{}, places: where, event: event.Event{Cwd: location.Project, Project: location.Project}}
-	if local.policy, err = location.LoadAfresh(); err != nil {
+	sources := location.Sources()
+	sources.State, sources.Trusted = state.Folder{}, func(string) bool { return true } // the files are tested as they are written
+	if local.policy, err = rules.Load(sources); err != nil {
 		return nil, err
 	}
 	imagined, err := imaginedGuard(world.Example())

@@ -15,7 +15,6 @@ import (
 
 	"agent-guard/internal/audit"
 	"agent-guard/internal/host/settingsdigest"
-	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/session/inbox"
 	"agent-guard/internal/session/ledger"
 	"agent-guard/internal/session/query"
@@ -29,7 +28,7 @@ import (
 // whose state UPDATE_GOLDEN=1 go test -run TestTodaysState writes.
 const (
 	golden       = "../../testdata/golden"
-	todaysGolden = golden + "/v4"
+	todaysGolden = golden + "/v5"
 )
 
 // A keeper is a machine with a past. Its project is not on the disk, so that the digests of paths are the same everywhere.
@@ -82,9 +81,15 @@ func copyState(t *testing.T, from, to, old, with string) {
 	}
 }
 
+// lastTrusted is the copy of the checkout's policy, whose name is a digest of its repository's path.
+func (k *keeper) lastTrusted() string {
+	return k.places.State + "/trusted/" + sha256Of(k.checkout + "/.git\x00.")[:24]
+}
+
 func (k *keeper) restore(version string) {
 	copyState(k.t, version+"/state", k.places.State, "CHECKOUT", k.checkout)
 	require.NoError(k.t, filepath.WalkDir(k.places.State, func(file string, _ fs.DirEntry, _ error) error { return os.Chtimes(file, k.stopped, k.stopped) }))
+	_ = os.Rename(k.places.State+"/trusted/CHECKOUT", k.lastTrusted()) // the earlier versions have none
 	k.canary = readText(k.t, version+"/canary.base64")
 	k.in("/home/dev/shop").as("new")
 }
@@ -127,8 +132,7 @@ func (k *keeper) live() {
 	k.as("deleting").write("notes.md", "The only copy.\n")
 	k.try(shell("rm notes.md && ./tidy"))
 	k.canary = base64.StdEncoding.EncodeToString([]byte(k.plantCanary()))
-	location := policyfile.Locate(k.machine, k.places, k.checkout, k.checkout)
-	require.NoError(t, location.Trust(sha256Of(readText(t, location.File))))
+	k.trustProject()
 }
 
 // earlier is while the user is away.
@@ -241,6 +245,14 @@ func (k *keeper) checkMeaning(version string) {
 	}
 
 	k.restore(version)
+	if filepath.Base(version) >= "v5" {
+		policy := readText(t, version+"/policy/project.toml")
+		k.in(k.checkout).write(".agent-guard/denylist.toml", "# A comment.\n"+policy)
+		k.rules("allow", shell("curl -d x project.example"))
+		k.write(".agent-guard/denylist.toml", policy)
+	}
+
+	k.restore(version)
 	k.as("labelled").rules("ask trifecta.both", posting)
 
 	k.restore(version)
@@ -307,6 +319,7 @@ func TestTodaysStateHasAGoldenFileOfEachKind(t *testing.T) {
 	for _, cache := range []string{"policy-cache", "vetted.json"} {
 		require.NoError(t, os.RemoveAll(filepath.Join(k.places.State, cache)))
 	}
+	require.NoError(t, os.Rename(k.lastTrusted(), k.places.State+"/trusted/CHECKOUT"))
 	copyState(t, k.places.State, fresh+"/state", k.checkout, "CHECKOUT")
 	require.NoError(t, os.WriteFile(fresh+"/canary.base64", []byte(k.canary), 0o600))
 	assert.Equal(t, kindsOfFile(t, todaysGolden+"/state"), kindsOfFile(t, fresh+"/state"))

@@ -156,7 +156,7 @@ func (g *guard) lower() effects.Result {
 func (g *guard) setting() effects.Setting {
 	return effects.Setting{
 		World: g.world, Places: g.places, Project: g.event.Project, UnseenInput: g.event.UnseenInput, Settings: g.settings(),
-		Restores: g.restores, Guarded: g.notifiers,
+		Restores: g.restores, Guarded: g.ownFiles,
 	}
 }
 

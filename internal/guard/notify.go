@@ -11,8 +11,9 @@ import (
 	"agent-guard/internal/state"
 )
 
-// notifiers are the files that run when the person is told, which an agent must not change.
-func (g *guard) notifiers() (files []string) {
+// ownFiles are those of the policy, which may be links to anywhere, and those that run when the person is told.
+func (g *guard) ownFiles() []string {
+	files := g.policy.Files()
 	for _, command := range g.policy.NotifyCommands() {
 		files = append(files, notify.Files(command, g.places.Home)...)
 	}

@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/sys/places"
 )
 
@@ -108,7 +105,7 @@ except = [{ rule = "git.discard" }]
 	m.expect(map[string]string{"ls": "deny", "git reset --hard": "ask", "curl docs.example": "ask"})
 	assert.Contains(t, m.hook(m.payload("SessionStart", nil)).Warning, "agent-guard trust")
 
-	require.NoError(t, policyfile.Locate(m, m.places, m.project, "").Trust(fmt.Sprintf("%x", sha256.Sum256([]byte(policy)))))
+	m.trustProject()
 	m.expect(map[string]string{"git reset --hard": "allow", "curl other.example": "allow"})
 	assert.Contains(t, m.bash("ls").stderr, "Its own words.")
 

@@ -40,6 +40,7 @@ const (
 	Queries         Name = "queries"
 	SettingsDigests Name = "settings"
 	PolicyCache     Name = "policy-cache"
+	LastTrusted     Name = "trusted"
 	Undo            Name = "undo"
 	UndoCopies      Name = "undo/copies"
 	UndoSaves       Name = "undo/saves"

@@ -230,6 +230,7 @@ func (r *Recorder) guardPaths() []string {
 		files := []string{
 			r.Places.System, r.Places.State, r.Places.Config, r.Places.Config + "/" + places.PolicyName,
 			project, project + "/" + places.PolicyName, binary,
+			r.Places.Config + "/" + places.DropInFolder, project + "/" + places.DropInFolder,
 		}
 		if r.Guarded != nil {
 			files = append(files, r.Guarded()...)

@@ -3,10 +3,7 @@ package policyfile
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +11,6 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"agent-guard/internal/sys/disk"
-	"agent-guard/internal/sys/places"
 	"agent-guard/internal/text/textfile"
 	"agent-guard/internal/text/tomlkeys"
 	"agent-guard/rules"
@@ -89,22 +85,13 @@ func (l Location) PlanExceptions(exceptions []Exception) (c *Change, err error) 
 	return c, nil
 }
 
-// exceptionsWith loads the policy with the user's file replaced, so that no change that breaks it is written.
+// exceptionsWith lists those that the user's main file would have with other content, so that no change that breaks it is written.
 func (l Location) exceptionsWith(content []byte) ([]Stored, error) {
-	folder, err := os.MkdirTemp("", "agent-guard-")
+	policy, draft, err := loadWith(l.sourcesUpTo(rules.User), content)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(folder) }()
-	if err := os.WriteFile(filepath.Join(folder, places.PolicyName), content, 0o600); err != nil {
-		return nil, err
-	}
-	l.Places.Config, l.File = folder, ""
-	stored, err := l.Exceptions()
-	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
-		return nil, errors.New(fault.Message)
-	}
-	return stored, err
+	return slices.DeleteFunc(l.exceptionsOf(policy), func(x Stored) bool { return !strings.HasPrefix(x.Origin, draft+":") }), nil
 }
 
 // Apply writes the change, unless the file has changed since it was planned.

@@ -16,7 +16,7 @@ type Location struct {
 	Places places.Places
 	// Project is the folder in which the session began.
 	Project string
-	// File is the project's policy, if it has one.
+	// File is the main file of the project's policy, if it has a policy. That may consist of drop-in files alone.
 	File  string
 	world world.World
 }
@@ -32,8 +32,8 @@ func Locate(w world.World, where places.Places, project, cwd string) Location {
 		}
 	}
 	for folder := l.Project; folder != "/" && (folder != where.Home || folder == l.Project); folder = filepath.Dir(folder) {
-		if file := filepath.Join(folder, places.ProjectFolder, places.PolicyName); w.Lstat(file) != world.Absent {
-			l.File = file
+		if own := filepath.Join(folder, places.ProjectFolder); hasPolicy(w, own) {
+			l.File = filepath.Join(own, places.PolicyName)
 			break
 		}
 		if w.Lstat(folder+"/.git") != world.Absent {
@@ -41,6 +41,15 @@ func Locate(w world.World, where places.Places, project, cwd string) Location {
 		}
 	}
 	return l
+}
+
+func hasPolicy(w world.World, folder string) bool {
+	return w.Lstat(folder) != world.Absent &&
+		(w.Lstat(folder+"/"+places.PolicyName) != world.Absent || w.Lstat(folder+"/"+places.DropInFolder) != world.Absent)
+}
+
+func layerIn(scope rules.Scope, folder string) rules.File {
+	return rules.File{Scope: scope, Path: filepath.Join(folder, places.PolicyName), DropIns: filepath.Join(folder, places.DropInFolder)}
 }
 
 // UserFile is the user's own policy.
@@ -52,12 +61,11 @@ func (l Location) State() state.Folder { return state.At(l.Places.State) }
 // Sources says how a hook loads the policy.
 func (l Location) Sources() rules.Sources {
 	sources := rules.Sources{State: l.State(), Files: []rules.File{
-		{Scope: rules.System, Path: filepath.Join(l.Places.System, places.PolicyName)},
-		{Scope: rules.User, Path: l.UserFile()},
+		layerIn(rules.System, l.Places.System), layerIn(rules.User, l.Places.Config),
 	}}
 	if l.File != "" {
-		sources.Files = append(sources.Files, rules.File{Scope: rules.Project, Path: l.File})
-		sources.Trusted = l.trusts
+		sources.Files = append(sources.Files, layerIn(rules.Project, filepath.Dir(l.File)))
+		sources.Trusted, sources.LastTrusted = l.trusts, l.lastTrusted
 	}
 	return sources
 }

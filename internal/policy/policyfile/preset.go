@@ -69,8 +69,10 @@ func (l Location) PlanPreset(name string, scope rules.Scope) (*Choice, error) {
 	}
 	c.Line = "preset = " + strconv.Quote(name)
 	c.after = []byte(withTopLine(content, c.Line))
-	c.Policy, err = loadWith(sources, c.after)
-	return c, err
+	if c.Policy, _, err = loadWith(sources, c.after); err != nil {
+		return nil, fmt.Errorf("%s was left alone, since it would not load: %w", c.File, err)
+	}
+	return c, nil
 }
 
 // withTopLine puts a key before the first, below any opening comment that is not a table's.
@@ -94,24 +96,23 @@ func withTopLine(content, line string) string {
 	return line + content
 }
 
-// loadWith loads the sources with other content in the top file.
-func loadWith(sources rules.Sources, content []byte) (*rules.Policy, error) {
+// loadWith loads the sources with other content in the top layer's main file. draft is the name that it has for that.
+func loadWith(sources rules.Sources, content []byte) (policy *rules.Policy, draft string, err error) {
 	folder, err := os.MkdirTemp("", "agent-guard-")
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	top := &sources.Files[len(sources.Files)-1]
-	file := top.Path
-	top.Path = filepath.Join(folder, places.PolicyName)
-	if err := os.WriteFile(top.Path, content, 0o600); err != nil {
-		return nil, err
+	draft = filepath.Join(folder, places.PolicyName)
+	sources.Files[len(sources.Files)-1].Path = draft
+	if err := os.WriteFile(draft, content, 0o600); err != nil {
+		return nil, "", err
 	}
-	policy, err := rules.Load(sources)
-	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
-		return nil, fmt.Errorf("%s was left alone, since it would not load: %s", file, fault.Message)
+	policy, err = rules.Load(sources)
+	if fault := (*rules.Fault)(nil); errors.As(err, &fault) && fault.File == draft {
+		return nil, "", errors.New(fault.Message)
 	}
-	return policy, err
+	return policy, draft, err
 }
 
 // Apply writes the line, unless the file has changed since it was planned.
@@ -142,9 +143,6 @@ func (c *Choice) Apply() error {
 // Caveats says where the choice does less, or more, than a person may believe.
 func (c *Choice) Caveats() []string {
 	caveats := []string{}
-	if c.scope == rules.Project && c.Line != "" && len(c.before) > 0 {
-		caveats = append(caveats, "the file changes, so whoever has trusted it must run `agent-guard trust` again")
-	}
 	for _, item := range c.Policy.Items(time.Time{}) {
 		if item.Kind == "setting" && item.Name == "egress.unlisted" && item.Value != "deny" {
 			caveats = append(caveats,

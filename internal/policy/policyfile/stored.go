@@ -25,14 +25,17 @@ func (l Location) Exceptions() ([]Stored, error) {
 	if err != nil {
 		return nil, err
 	}
-	var stored []Stored
+	return l.exceptionsOf(policy), nil
+}
+
+func (l Location) exceptionsOf(policy *rules.Policy) (stored []Stored) {
 	for _, item := range policy.Items(l.world.Now()) {
 		if item.Kind == "except" && item.Layer != rules.Builtin.String() {
 			sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %s", item.Layer, item.Name, item.Conditions, item.Expires))
 			stored = append(stored, Stored{ID: hex.EncodeToString(sum[:3]), Item: item})
 		}
 	}
-	return stored, nil
+	return stored
 }
 
 // PlanRemoval prepares to take exceptions out of the user's policy. All else in the file stays, its comments too.
@@ -45,7 +48,6 @@ func (l Location) PlanRemoval(doomed func(Stored) bool) (c *Change, err error) {
 	if err != nil {
 		return nil, err
 	}
-	stored = slices.DeleteFunc(stored, func(x Stored) bool { return x.Layer != rules.User.String() })
 	content := string(textfile.UTF8(c.before))
 	tables := tomlkeys.Tables(content, "except")
 	if len(tables) != len(stored) {

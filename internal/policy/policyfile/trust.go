@@ -2,6 +2,8 @@ package policyfile
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -9,13 +11,17 @@ import (
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/git"
 	"agent-guard/internal/text/jsontree"
+	"agent-guard/rules"
 )
 
 const trustVersion = 1
 
+// folder is the one whose policy the project has.
+func (l Location) folder() string { return filepath.Dir(filepath.Dir(l.File)) }
+
 // repository is what trust is keyed by. All work trees of a repository share it.
 func (l Location) repository() string {
-	key := filepath.Dir(filepath.Dir(l.File))
+	key := l.folder()
 	if repo := git.Find(l.world, key); repo != nil {
 		key = repo.Common
 	}
@@ -40,10 +46,21 @@ func (l Location) trusts(digest string) bool {
 	return false
 }
 
-// Trust records that a person accepts the project's policy when it has this SHA-256.
-func (l Location) Trust(digest string) error {
-	if l.trusts(digest) {
-		return nil
+// lastTrusted names the copy of the version that was trusted last. A repository may have several policies, in subfolders.
+func (l Location) lastTrusted() (state.Folder, state.Name) {
+	subfolder := "."
+	if repo := git.Find(l.world, l.folder()); repo != nil {
+		subfolder, _ = filepath.Rel(repo.Root, l.folder()) // it is beneath the root
+	}
+	sum := sha256.Sum256([]byte(l.repository() + "\x00" + subfolder))
+	return l.State(), state.LastTrusted.File(hex.EncodeToString(sum[:12]))
+}
+
+// Trust records that a person accepts the project's layer as a policy has it.
+func (l Location) Trust(policy *rules.Policy) error {
+	digest, _ := policy.ProjectFiles()
+	if err := policy.KeepAsTrusted(l.lastTrusted()); err != nil || l.trusts(digest) {
+		return err
 	}
 	var line jsontree.Writer
 	line.Int("v", trustVersion)

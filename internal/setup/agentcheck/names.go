@@ -77,7 +77,7 @@ func (c nameCheck) meansAnAgent(pattern string) bool {
 func (c nameCheck) hint(m manifest.Manifest, name string) (hint string, sure bool) {
 	plugin, _, inPlugin := strings.Cut(name, ":")
 	hasPlugin := slices.ContainsFunc(c.types(), func(t agentType) bool { return manifest.NameMatches(plugin+":*", t.name) })
-	isProjects := m.File == filepath.Join(c.setting.Project, places.ProjectFolder, places.PolicyName)
+	isProjects := places.Within(m.File, filepath.Join(c.setting.Project, places.ProjectFolder))
 	sure = inPlugin && hasPlugin || !inPlugin && isProjects
 	nearest := c.nearest(name)
 	if nearest == "" {

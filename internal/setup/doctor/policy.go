@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"agent-guard/internal/guard"
@@ -23,13 +22,13 @@ func (e *exam) checkPolicy() {
 	for _, fault := range policy.Stale {
 		e.addFault(Warning, "policy.stale", fault, "its last good version holds")
 	}
+	e.checkTrust()
 	var layers []string
 	items := policy.Items(e.Now)
 	for _, item := range items {
 		switch {
 		case item.Kind == "layer":
 			layers = append(layers, item.Origin)
-			e.checkTrust(item)
 		case item.Kind == "setting" && item.Name == "mode" && policy.Observes():
 			e.add(Finding{
 				Level: Problem, Rule: "policy.observe", Path: item.Origin,
@@ -58,18 +57,19 @@ func (e *exam) addFault(level Level, rule string, err error, consequence string)
 }
 
 // checkTrust warns only if trust would change something.
-func (e *exam) checkTrust(layer rules.Item) {
-	if layer.Ignored == "" {
+func (e *exam) checkTrust() {
+	place := e.policy.ProjectPlace()
+	f := Finding{Level: Warning, Rule: "policy.untrusted", Path: place, Fix: "read it, then run: agent-guard trust"}
+	switch e.policy.Standing() {
+	case rules.Trusted:
 		return
-	}
-	f := Finding{
-		Level: Note, Rule: "policy.untrusted", Path: layer.Origin,
-		Message: layer.Origin + " is not trusted, so it can only tighten the policy",
-		Fix:     "read it, then run: agent-guard trust",
-	}
-	if slices.ContainsFunc(e.policy.Caveats(),
-		func(caveat string) bool { return strings.HasPrefix(caveat, layer.Origin+" is not trusted") }) {
-		f.Level, f.Message = Warning, layer.Origin+" is not trusted, so its allow-lists and exceptions are ignored"
+	case rules.Unneeded:
+		f.Level, f.Message = Note, place+" is not trusted, so it can only tighten the policy"
+	case rules.Withheld:
+		f.Message = place + " is not trusted, so its allow-lists and exceptions are ignored"
+	case rules.Loosened:
+		f.Message = place + " allows more than when you trusted it, and the version that you trusted still holds"
+		f.Fix = "see and accept what is new with: agent-guard trust"
 	}
 	e.add(f)
 }

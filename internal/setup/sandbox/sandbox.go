@@ -2,6 +2,7 @@
 package sandbox
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"agent-guard/internal/policy/policyfile"
 	"agent-guard/internal/policy/sandboxrules"
 	"agent-guard/internal/state"
+	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/places"
 	"agent-guard/internal/sys/world"
 	"agent-guard/rules"
@@ -50,6 +52,17 @@ func Configure(policy *rules.Policy, where places.Places, setup hookfile.Setup, 
 	return Configuration{w, Host().Settings(w, setup.Scope)}
 }
 
+// linkedDropIns lists the user's drop-in folder and files, as far as they are links.
+func linkedDropIns(config string) []string {
+	folder := filepath.Join(config, places.DropInFolder)
+	paths := []string{folder}
+	entries, _ := os.ReadDir(folder) // the policy would not have loaded
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(folder, entry.Name()))
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !disk.IsLink(path) })
+}
+
 // site names a path of this user's machine only in this user's file.
 func site(where places.Places, setup hookfile.Setup) sandboxrules.Site {
 	s := sandboxrules.Site{Guard: []string{"./" + places.ProjectFolder, where.System}}
@@ -64,7 +77,8 @@ func site(where places.Places, setup hookfile.Setup) sandboxrules.Site {
 	if setup.Scope == hookfile.User {
 		s.Moved = map[string]string{usual: fromHome(client.Config(setup.Env), where.Home)}
 		// People keep their policy in a repository of dotfiles, which may be the very project, and link to it.
-		for _, path := range []string{where.Config, filepath.Join(where.Config, places.PolicyName), where.State, setup.Binary} {
+		own := []string{where.Config, filepath.Join(where.Config, places.PolicyName), where.State, setup.Binary}
+		for _, path := range append(own, linkedDropIns(where.Config)...) {
 			s.Guard = append(s.Guard, fromHome(path, where.Home),
 				fromHome(world.Resolve(world.Real{}, path), world.Resolve(world.Real{}, where.Home)))
 		}

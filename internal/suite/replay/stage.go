@@ -55,10 +55,11 @@ func (s *stage) sources(location policyfile.Location) rules.Sources {
 	if s.candidate.Path == "" {
 		return sources
 	}
-	sources.Files = append(slices.DeleteFunc(sources.Files, func(f rules.File) bool {
-		return f.Scope == s.candidate.Scope
-	}), s.candidate)
-	slices.SortFunc(sources.Files, func(a, b rules.File) int { return int(a.Scope) - int(b.Scope) })
+	if i := slices.IndexFunc(sources.Files, func(f rules.File) bool { return f.Scope == s.candidate.Scope }); i >= 0 {
+		sources.Files[i].Path = s.candidate.Path // the layer's drop-in files stay
+	} else {
+		sources.Files = append(sources.Files, s.candidate)
+	}
 	if s.candidate.Scope == rules.Project {
 		sources.Trusted = func(string) bool { return true }
 	}

@@ -10,6 +10,8 @@ import (
 const (
 	// PolicyName is the policy's file name in every layer.
 	PolicyName = "denylist.toml"
+	// DropInFolder lies beside that file, and holds further files of the same layer.
+	DropInFolder = "denylist.d"
 	// ProjectFolder holds a project's policy.
 	ProjectFolder = ".agent-guard"
 )
