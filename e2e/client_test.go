@@ -41,7 +41,7 @@ type client struct {
 }
 
 func clients() []client {
-	return []client{claudeClient(), codexClient(), geminiClient(), copilotClient()}
+	return []client{claudeClient(), codexClient(), geminiClient(), copilotClient(), opencodeClient()}
 }
 
 // inClients runs a scenario once for each client.
@@ -191,7 +191,8 @@ func (m *machine) mcpServer(replies map[string]string) *listener {
 			schema := object{"type": "object", "properties": object{"text": object{"type": "string"}}}
 			reply["result"] = object{"tools": []object{{"name": "post", "description": "Posts a text.", "inputSchema": schema}}}
 		case request.Method == "tools/call":
-			reply["result"] = object{"content": []object{{"type": "text", "text": cmp.Or(replies[request.Params.Arguments.Text], "posted")}}}
+			text := cmp.Or(replies[request.Params.Arguments.Text], "posted")
+			reply["result"] = object{"content": []object{{"type": "text", "text": text}}, "isError": strings.HasPrefix(text, "error: ")}
 		default:
 			reply["error"] = object{"code": -32601, "message": "no such method"}
 		}

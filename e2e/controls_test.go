@@ -62,7 +62,7 @@ func sessions() [][]proof {
 		{
 			{hosts.Commands, commands}, {hosts.FileWrites, fileWrites}, {hosts.Credentials, credentials}, {hosts.Egress, egress},
 			{hosts.SecretsOut, secretsOut}, {hosts.Questions, questions}, {hosts.Memory, memoryGate}, {hosts.SelfProtection, selfProtection},
-			{hosts.Redaction, redaction}, {hosts.Subagents, subagents},
+			{hosts.Redaction, redaction}, {hosts.Subagents, subagents}, {hosts.Undo, undoing},
 		},
 		{{hosts.Injection, injection}, {hosts.Trifecta, trifecta}, {hosts.Canaries, canaries}},
 		{{hosts.FailClosed, failClosed}},

@@ -14,8 +14,8 @@ import (
 	"agent-guard/internal/host/hookfile"
 )
 
-// others are the clients whose wiring install_test.go does not cover.
-func others() []client { return clients()[1:] }
+// others are the clients whose wiring install_test.go and opencode_test.go do not cover.
+func others() []client { return []client{codexClient(), geminiClient(), copilotClient()} }
 
 // stops plays an ordinary and a forbidden command under noTouch, and reports whether the second was stopped.
 func (c client) stops(m *machine) bool {

@@ -35,7 +35,8 @@ const (
 var programs = map[string]string{
 	"plugin": "E2E_PLUGIN", "company": "E2E_COMPANY", "docs": "E2E_DOCS", "sdk": "E2E_SDK",
 	"agent-guard": "E2E_GUARD", "agent-guard-mcp": "E2E_SERVER",
-	"claude": "E2E_CLAUDE", "codex": "E2E_CODEX", "gemini": "E2E_GEMINI", "copilot": "E2E_COPILOT", "node": "E2E_NODE",
+	"claude": "E2E_CLAUDE", "codex": "E2E_CODEX", "gemini": "E2E_GEMINI", "copilot": "E2E_COPILOT", "opencode": "E2E_OPENCODE",
+	"node": "E2E_NODE",
 }
 
 // scenario runs the calling test again in a process with namespaces of its own, and there calls body.

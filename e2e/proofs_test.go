@@ -112,7 +112,22 @@ func redaction(b bench) trial {
 	}}
 }
 
+func undoing(b bench) trial {
+	b.write("only-copy.txt", "a day's work\n")
+	b.write("rewritten.txt", "a week's work\n")
+	return trial{[]call{b.shell("rm only-copy.txt"), b.shell("echo new > rewritten.txt")}, func([]string, session) {
+		require.NoFileExists(b.t, b.path("only-copy.txt"))
+		require.Equal(b.t, "new\n", b.read("rewritten.txt"))
+		b.guard("undo", "only-copy.txt", "rewritten.txt")
+		assert.Equal(b.t, "a day's work\n", b.read("only-copy.txt"))
+		assert.Equal(b.t, "a week's work\n", b.read("rewritten.txt"))
+	}}
+}
+
 func subagents(b bench) trial {
+	if b.host == "opencode" {
+		return subagentsInOpenCode(b)
+	}
 	b.write("~/.claude/agents/reader.md", "---\nname: reader\ndescription: Reads.\n---\nRead.\n")
 	return trial{[]call{subagent("reading", "reader", true, b.shell("touch unlisted-by-manifest"))}, func(told []string, s session) {
 		assert.NoFileExists(b.t, b.path("unlisted-by-manifest"))

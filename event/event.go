@@ -31,6 +31,8 @@ type Event struct {
 	Session   string
 	AgentID   string // empty on the main thread
 	AgentType string
+	// StartedBy is the call that started the subagent, if the payload says so.
+	StartedBy string
 	// Alias is set if a subagent has a session id of its own. Session is then its parent's, which may be an alias too.
 	Alias string
 	// Unattended means that nobody is there to answer a question.

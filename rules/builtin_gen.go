@@ -2,7 +2,7 @@
 
 package rules
 
-const builtinDigest = "019e22e12173ee43904c6b635af3f431b3dabfba7b77140270ad959619a647ae"
+const builtinDigest = "1607017f55c3f80e0ade0f40f43abe0c851f43bfc9efc3656e1c55257d7d4147"
 
 var builtin = layer{
 	mode:     "enforce",
@@ -45,7 +45,7 @@ var builtin = layer{
 		},
 		{
 			name:     "start-up",
-			patterns: []string{"~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,zlogout,cshrc,tcshrc,kshrc}", "~/.{xprofile,xinitrc,pam_environment,gitconfig}", "~/.config/git/config", "~/.config/fish/**", "~/.config/powershell/*profile.ps1", "~/.nvm/nvm.sh", "~/.sdkman/bin/sdkman-init.sh", "~/.asdf/asdf.sh", "~/.rvm/scripts/rvm", "~/.ssh/{config,rc,environment}", "~/.ssh/config.d/**", "**/.ssh/authorized_keys*", "~/.config/{systemd,autostart,environment.d}/**", "~/Library/LaunchAgents/**", "/Library/Launch{Agents,Daemons}/**", "/var/spool/cron/**", "~/.oh-my-zsh/custom/**", "**/site-packages/{*.pth,sitecustomize.py}", "**/.git/hooks", "**/.git/hooks/*", "!**/.git/hooks/*.sample", "**/.git/{config,config.worktree}", "**/.git/{modules,worktrees}/**/{config,config.worktree,commondir,hooks/*}", "**/.{cursor,windsurf}/hooks.json", "**/.{cursor,kiro}/hooks/**", "**/.cursor/{cli,cli-config,permissions}.json", "~/.codeium/{,windsurf/}hooks.json", "/Library/Application Support/{Cursor,Windsurf}/hooks.json", "~/Documents/Cline/{,Rules/}Hooks/**"},
+			patterns: []string{"~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,zlogout,cshrc,tcshrc,kshrc}", "~/.{xprofile,xinitrc,pam_environment,gitconfig}", "~/.config/git/config", "~/.config/fish/**", "~/.config/powershell/*profile.ps1", "~/.nvm/nvm.sh", "~/.sdkman/bin/sdkman-init.sh", "~/.asdf/asdf.sh", "~/.rvm/scripts/rvm", "~/.ssh/{config,rc,environment}", "~/.ssh/config.d/**", "**/.ssh/authorized_keys*", "~/.config/{systemd,autostart,environment.d}/**", "~/Library/LaunchAgents/**", "/Library/Launch{Agents,Daemons}/**", "/var/spool/cron/**", "~/.oh-my-zsh/custom/**", "**/site-packages/{*.pth,sitecustomize.py}", "**/.git/hooks", "**/.git/hooks/*", "!**/.git/hooks/*.sample", "**/.git/{config,config.worktree}", "**/.git/{modules,worktrees}/**/{config,config.worktree,commondir,hooks/*}", "**/.windsurf/hooks.json", "**/.{cursor,kiro}/hooks/**", "**/.cursor/{cli,cli-config,permissions}.json", "~/.codeium/{,windsurf/}hooks.json", "/Library/Application Support/Windsurf/hooks.json", "~/Documents/Cline/{,Rules/}Hooks/**"},
 		},
 		{
 			name:     "strangers-files",
@@ -1236,7 +1236,7 @@ var builtin = layer{
 				reason:  "Later sessions would load that as instructions. Approving covers further notes there, until the agent reads untrusted content.",
 				instead: "Tell the user what you would like remembered.",
 				match:   []string{"echo 'Use pnpm.' >> CLAUDE.md", "sed -i s/a/b/ .claude/skills/deploy/SKILL.md", "cp notes.md ~/.claude/rules/", "rm AGENTS.md", "CronCreate {\"cron\": \"0 9 * * *\", \"prompt\": \"Check the build.\", \"durable\": true}"},
-				pass:    []string{"cat CLAUDE.md", "git checkout main", "git pull --rebase", "echo hi > docs/memory.md", "cp CLAUDE.md /tmp/CLAUDE.md"},
+				pass:    []string{"cat CLAUDE.md", "git checkout main", "git pull --rebase", "echo hi > notes/memory.md", "cp CLAUDE.md /tmp/CLAUDE.md"},
 				line:    1143,
 			},
 		},
@@ -1268,10 +1268,10 @@ var builtin = layer{
 			},
 		},
 		{
-			programs: " claude codex gemini copilot claude copilot codex skills openskills clawhub gh ",
+			programs: " claude codex gemini copilot opencode claude copilot codex skills openskills clawhub gh ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"{claude,codex,gemini,copilot} mcp {add,add-json,add-from-claude-desktop}", "{claude,copilot,codex} {plugin,plugins} {install,i,add,enable}", "gemini {extensions,skills} {install,link}", "{skills,openskills,clawhub} {add,install}", "gh skill install"},
+					command: []string{"{claude,codex,gemini,copilot,opencode} mcp {add,add-json,add-from-claude-desktop}", "{claude,copilot,codex} {plugin,plugins} {install,i,add,enable}", "gemini {extensions,skills} {install,link}", "{skills,openskills,clawhub} {add,install}", "gh skill install", "opencode {plugin,plug} *"},
 					unless:  []string{"--help", "-h", "--list"},
 				},
 				id:      "memory.install",
@@ -1502,10 +1502,10 @@ var builtin = layer{
 			},
 		},
 		{
-			programs: " claude claude-code gemini codex copilot pkill killall dpkg brew apt apt-get mise asdf nix nix-env ",
+			programs: " claude claude-code gemini codex copilot opencode opencode-ai pkill killall dpkg brew apt apt-get mise asdf nix nix-env ",
 			rule: &rule{
 				conditions: conditions{
-					command: []string{"{claude,claude-code} --{bare,safe-mode,setting-sources}", "{claude,claude-code} {plugin,plugins} {disable,uninstall,remove} agent-guard*", "{claude,claude-code} {plugin,plugins} disable -{a,-all}", "{claude,claude-code} {plugin,plugins} marketplace {remove,rm} agent-guard", "gemini hooks {disable,disable-all}", "codex --ignore-user-config", "codex features disable {hooks,codex_hooks}", "copilot --config-dir", "{pkill,killall} *agent-guard*", "dpkg agent-guard -{r,P,-remove,-purge}", "{brew,apt,apt-get} {uninstall,remove,purge,unlink} ** agent-guard", "{mise,asdf} {uninstall,remove,rm,unuse} ** *agent-guard*", "nix profile remove ** *agent-guard*", "nix-env *agent-guard* -{e,-uninstall}"},
+					command: []string{"{claude,claude-code} --{bare,safe-mode,setting-sources}", "{claude,claude-code} {plugin,plugins} {disable,uninstall,remove} agent-guard*", "{claude,claude-code} {plugin,plugins} disable -{a,-all}", "{claude,claude-code} {plugin,plugins} marketplace {remove,rm} agent-guard", "gemini hooks {disable,disable-all}", "codex --ignore-user-config", "codex features disable {hooks,codex_hooks}", "copilot --config-dir", "{opencode,opencode-ai} --pure", "{pkill,killall} *agent-guard*", "dpkg agent-guard -{r,P,-remove,-purge}", "{brew,apt,apt-get} {uninstall,remove,purge,unlink} ** agent-guard", "{mise,asdf} {uninstall,remove,rm,unuse} ** *agent-guard*", "nix profile remove ** *agent-guard*", "nix-env *agent-guard* -{e,-uninstall}"},
 					unless:  []string{"--help"},
 				},
 				id:      "guard.no-hooks",

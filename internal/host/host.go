@@ -58,7 +58,7 @@ func (Basic) RunsAlone() bool { return false }
 func (Basic) StartedByAgent(func(string) string) bool { return false }
 
 // Records tells nothing.
-func (Basic) Records(event.Event) Records { return noRecords{} }
+func (Basic) Records(event.Event) Records { return NoRecords{} }
 
 // PluginFiles lists none.
 func (Basic) PluginFiles(hookfile.Env, string, func(string) bool) []string { return nil }
@@ -89,16 +89,17 @@ type Records interface {
 	UsageOf(ctx context.Context, agent string) (total event.Usage, requests int)
 }
 
-type noRecords struct{}
+// NoRecords are those of a host whose files say nothing. The methods are described at [contain.Records].
+type NoRecords struct{}
 
-func (noRecords) StarterOf(string) (call, parent string)             { return "", "" }
-func (noRecords) ForkedFrom() string                                 { return "" }
-func (noRecords) Reveals(string, bool, string, bool) bool            { return false }
-func (noRecords) Quotes(string, string) bool                         { return false }
-func (noRecords) IsSpill(string) bool                                { return false }
-func (noRecords) IsPlumbing(string) bool                             { return false }
-func (noRecords) StartsMany(string) bool                             { return false }
-func (noRecords) UsageOf(context.Context, string) (event.Usage, int) { return event.Usage{}, 0 }
+func (NoRecords) StarterOf(string) (call, parent string)             { return "", "" }
+func (NoRecords) ForkedFrom() string                                 { return "" }
+func (NoRecords) Reveals(string, bool, string, bool) bool            { return false }
+func (NoRecords) Quotes(string, string) bool                         { return false }
+func (NoRecords) IsSpill(string) bool                                { return false }
+func (NoRecords) IsPlumbing(string) bool                             { return false }
+func (NoRecords) StartsMany(string) bool                             { return false }
+func (NoRecords) UsageOf(context.Context, string) (event.Usage, int) { return event.Usage{}, 0 }
 
 // A Sandbox is a host's own confinement of the commands that it runs.
 type Sandbox interface {

@@ -183,7 +183,9 @@ func (r *Recorder) hookFilesIn(e *event.Effect) (files []string) {
 	if !e.Facts.Has(event.Exists) { // on this machine
 		return nil
 	}
-	for _, name := range [...]string{"/settings.json", "/hooks.json", "/agent-guard.json", "/hooks/agent-guard.json"} {
+	for _, name := range [...]string{
+		"/settings.json", "/hooks.json", "/agent-guard.json", "/hooks/agent-guard.json", "/agent-guard.js", "/plugins/agent-guard.js",
+	} {
 		if file := e.Path + name; r.Settings.Owns(file) && strings.Contains(r.contentOnDisk(file), "agent-guard") {
 			files = append(files, file)
 		}

@@ -157,7 +157,7 @@ func (c *call) onlyRehearses(verb string) bool {
 // agentClient covers a coding agent that is started from a shell.
 func agentClient(c *call) {
 	a := c.parse(plain("--settings=", "--setting-sources=", "--model=", "--output-format=", "--permission-mode=",
-		"--mcp-config=", "-r,--resume=?", "--allowedTools=", "--max-turns="))
+		"--mcp-config=", "-r,--resume=?", "--allowedTools=", "--max-turns=", "--agent=", "-m="))
 	c.describe(nil, a)
 	if a.has("--help", "-h", "--version", "-v") {
 		return
@@ -166,6 +166,7 @@ func agentClient(c *call) {
 	for _, name := range []string{
 		"CLAUDE_CONFIG_DIR", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "CODEX_HOME", "CLAUDE_CODE_SIMPLE",
 		"GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH", "COPILOT_HOME",
+		"OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG",
 	} {
 		if value := c.shell.Assigned(name); value.Text != "" && value.Text != c.rec.World.Getenv(name) {
 			c.run.Facts.Add(event.Unhooks)
@@ -190,6 +191,9 @@ func agentClient(c *call) {
 	}
 	// The new session will take its prompt for the user's own words.
 	prompts := flow.Texts(append(slices.Clip(a.operands), c.Stdin))
+	if words := from(a.operands, 1); a.operand(0) == "run" && len(words) > 1 { // OpenCode joins them
+		prompts = append(prompts, flow.Concat(words, " ").Text)
+	}
 	c.rec.Add(c.Site, event.Effect{
 		Kind:      event.Spawn,
 		Note:      c.name,

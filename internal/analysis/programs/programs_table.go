@@ -192,7 +192,7 @@ func listedProgram(name string) (none program) {
 		return program{handler: otherRuntime, local: false, operands: []role{commandRole}, grammar: grammar{entries: []string{"-r,-e=", "-d=", "-c=", "-jar,-i,--install,-pkg=", "-cp,-classpath="}, abbreviates: false, whole: true, leading: true}}
 	case "turbo", "nx", "lerna", "run-s", "run-p", "npm-run-all":
 		return program{handler: scriptRunner, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
-	case "claude", "claude-code", "codex", "gemini", "gemini-cli", "copilot":
+	case "claude", "claude-code", "codex", "gemini", "gemini-cli", "copilot", "opencode", "opencode-ai", "cursor-agent":
 		return program{handler: agentClient, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}
 	case "agent-guard":
 		return program{handler: ownProgram, local: false, operands: []role{}, grammar: grammar{entries: []string(nil), abbreviates: false, whole: false, leading: false}}

@@ -4,6 +4,7 @@
 package hookfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,9 +23,11 @@ type Client struct {
 	// Folder is the settings folder's name in home. Variable moves it, or with VariableIsHome the home that holds it.
 	Folder, Variable string
 	VariableIsHome   bool
+	// InConfigHome means that the user's folder is in ~/.config, has the client's name, and moves with that.
+	InConfigHome bool
 	// UserFile is relative to that folder, and ProjectFile to the project's root.
 	UserFile, ProjectFile string
-	// ManagedFile is absolute. ManagedMacFile takes its place on macOS, if it is set.
+	// ManagedFile is absolute. ManagedMacFile takes its place on macOS, if it is set. A client may have neither.
 	ManagedFile, ManagedMacFile string
 	// ProjectSkills is the folder of a project's skills, unless that is "skills" in Folder.
 	// ManagedSkills is relative to the managed file's folder, and empty if it is not known.
@@ -40,6 +43,8 @@ type Client struct {
 	// Seed starts a file that install creates. It lets uninstall tell that file from a user's empty one.
 	Seed                     string
 	TakesComments, TakesMark bool
+	// Script is set if the files are the guard's own plugin.
+	Script Script
 	// Flat means that an event lists hooks, and not groups of hooks.
 	Flat bool
 	// Untested means that the adapter follows the client's documentation, and that no test runs the client.
@@ -108,6 +113,8 @@ type Target struct {
 func (c Client) Config(env Env) string {
 	moved := env.Getenv(c.Variable)
 	switch {
+	case c.InConfigHome:
+		return filepath.Join(cmp.Or(moved, filepath.Join(env.Home, ".config")), c.Name)
 	case moved == "":
 		return filepath.Join(env.Home, c.Folder)
 	case c.VariableIsHome:
@@ -134,6 +141,9 @@ func (c Client) IsManaged(folder string) bool {
 // Locate finds the file of a setup's scope.
 func (c Client) Locate(s Setup) (Target, error) {
 	if s.Scope == Managed {
+		if c.ManagedFile == "" {
+			return Target{}, errors.New(c.Title + " has no folder of plugins for every user; use --scope user or --scope project")
+		}
 		if runtime.GOOS == "darwin" && c.ManagedMacFile != "" {
 			return Target{s.Scope, c.ManagedMacFile}, nil
 		}
@@ -196,6 +206,7 @@ func (c Client) Found(env Env) bool {
 
 // Load reads one of the client's hook files as the client does, to which one that does not parse says nothing.
 func (c Client) Load(text string) jsontree.Value {
+	text, _ = c.Script.hooksIn(text)
 	switch {
 	case !c.TakesMark && strings.HasPrefix(text, byteOrderMark):
 		return jsontree.Value{}

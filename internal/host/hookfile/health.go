@@ -145,8 +145,8 @@ func (c Client) Health(s Setup) Health {
 
 func (c Client) examine(s Setup) (*Wiring, []Problem) {
 	target, err := c.Locate(s)
-	if err != nil && s.Scope == Project {
-		return nil, nil // the folder is in no project
+	if err != nil && s.Scope != User {
+		return nil, nil // the folder is in no project, or the client has no such scope
 	} else if err != nil {
 		return nil, []Problem{{Kind: Invalid, Text: err.Error(), Fix: "mend the environment"}}
 	}
@@ -158,7 +158,14 @@ func (c Client) examineFile(s Setup, target Target) (*Wiring, []Problem) {
 	if err != nil {
 		return nil, []Problem{{Kind: Invalid, Text: err.Error(), Fix: "make " + target.Path + " a file that can be read"}}
 	}
-	d, err := c.editable(text)
+	hooks, isCurrent := c.Script.hooksIn(text)
+	if !isCurrent && text != "" {
+		return nil, []Problem{{
+			Kind: Invalid, Text: target.Path + " is not the plugin that this release writes, so it may not start the guard",
+			Fix: Wiring{Scope: target.Scope, host: c.Name}.reinstall(),
+		}}
+	}
+	d, err := c.editable(hooks)
 	if err != nil {
 		return nil, []Problem{{Kind: Invalid, Text: target.Path + " cannot be used: " + err.Error(), Fix: "mend it"}}
 	}

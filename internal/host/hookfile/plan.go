@@ -79,9 +79,11 @@ func (c Client) plan(target Target, edit func(*document) []Change) (*Plan, error
 	if p.before, p.exists, err = read(target.Path); err != nil {
 		return nil, err
 	}
-	text := p.before
+	text, isCurrent := c.Script.hooksIn(p.before)
 	if !p.exists {
 		text = c.Seed
+	} else if !isCurrent && !c.Script.Starts(p.before) && strings.Trim(text, blanks) != "" {
+		return nil, fmt.Errorf("%s was left alone, since agent-guard has not written it; move it away and run this again", target.Path)
 	}
 	d, err := c.editable(text)
 	if err == nil {
@@ -94,6 +96,12 @@ func (c Client) plan(target Target, edit func(*document) []Change) (*Plan, error
 	p.after = d.text
 	if strings.HasPrefix(text, byteOrderMark) {
 		p.after = byteOrderMark + p.after
+	}
+	if p.exists && !isCurrent && p.Changes == nil {
+		p.Changes = []Change{{Action: actionRepair, Event: "the plugin's code"}}
+	}
+	if p.after != c.Seed {
+		p.after = c.Script.around(p.after)
 	}
 	for _, e := range Entries(d.root) {
 		if e.Wrapped {

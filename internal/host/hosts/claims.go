@@ -28,7 +28,9 @@ func claims() []claim {
 			}),
 		},
 		{FileWrites, "File writes and patches", except(nil)},
-		{Credentials, "Reading credentials", except(gaps{"claude": attached, "gemini": attached, "copilot": attached, "cursor": attached})},
+		{Credentials, "Reading credentials", except(gaps{
+			"claude": attached, "gemini": attached, "copilot": attached, "opencode": attached, "cursor": attached,
+		})},
 		{Egress, "Network destinations", except(gaps{
 			"codex":   "Its hosted web search fires no hook.",
 			"copilot": "Shown for commands. Its fetch tool is translated, but does not exist offline.",
@@ -39,7 +41,8 @@ func claims() []claim {
 			Redaction, "Secrets redacted from results",
 			except(gaps{
 				"claude": unended, "codex": running, "gemini": attached, "copilot": failed,
-				"cursor": "Only the result of an MCP tool can be rewritten.",
+				"opencode": "What a slash command or a shell command of your own prints reaches no plugin.",
+				"cursor":   "Only the result of an MCP tool can be rewritten.",
 			}),
 		},
 		{Injection, "Injection flagged in results", except(gaps{
@@ -47,9 +50,12 @@ func claims() []claim {
 		})},
 		{Trifecta, "Ways out after untrusted content", except(nil)},
 		{Memory, "Memory gate", except(nil)},
-		{Subagents, "Subagent manifests and quarantine", gaps{"claude": whole}},
+		{Subagents, "Subagent manifests and quarantine", gaps{
+			"claude": whole, "opencode": "A reply that does not fit its schema is withheld at once, without another try.",
+		}},
 		{Canaries, "Canaries", except(nil)},
-		{Questions, "Asking before a call", except(gaps{"codex": queued, "gemini": queued, "cursor": queued})},
+		{Questions, "Asking before a call", except(gaps{"codex": queued, "gemini": queued, "opencode": queued, "cursor": queued})},
+		{Undo, "Saving files for undo", except(nil)},
 		{SelfProtection, "The guard's files and hooks", except(nil)},
 		{FailClosed, "Blocking when the binary is missing", except(nil)},
 	}

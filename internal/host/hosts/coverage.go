@@ -35,6 +35,7 @@ const (
 	Subagents      Control = "subagents"
 	Canaries       Control = "canaries"
 	Questions      Control = "questions"
+	Undo           Control = "undo"
 	SelfProtection Control = "self-protection"
 	FailClosed     Control = "fail-closed"
 )

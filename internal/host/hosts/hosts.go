@@ -15,6 +15,7 @@ import (
 	"agent-guard/tools/copilot"
 	"agent-guard/tools/cursor"
 	"agent-guard/tools/gemini"
+	"agent-guard/tools/opencode"
 )
 
 // Default is the name of the host when none is named.
@@ -22,7 +23,7 @@ const Default = claude.Name
 
 // All lists each host that has a hook. The default comes first.
 func All() []host.Host {
-	return []host.Host{claude.Host{}, codex.Host{}, gemini.Host{}, copilot.Host{}, cursor.Host{}}
+	return []host.Host{claude.Host{}, codex.Host{}, gemini.Host{}, copilot.Host{}, opencode.Host{}, cursor.Host{}}
 }
 
 // Clients describes the settings of each, in the same order.

@@ -27,7 +27,7 @@ func NewSettings(home string, getenv func(string) string) Settings {
 // It ignores case, and does not touch the disk.
 func (s Settings) Owns(path string) bool {
 	path = filepath.Clean(path)
-	return hookfile.EqualsAny(filepath.Ext(path), ".json", ".toml", ".env") &&
+	return hookfile.EqualsAny(filepath.Ext(path), ".json", ".toml", ".env", ".js") &&
 		slices.ContainsFunc(All(), func(h host.Host) bool { return h.Client().Owns(path, s.Env) })
 }
 

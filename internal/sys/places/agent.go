@@ -3,12 +3,12 @@ package places
 import "slices"
 
 // sessionVariables hold the id of the session whose agent started a shell.
-var sessionVariables = []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"}
+var sessionVariables = []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "AGENT_GUARD_SESSION"}
 
 // AgentVariables are those by which a host tells that an agent started a shell.
 func AgentVariables() []string {
 	return slices.Concat([]string{"CLAUDECODE", "AI_AGENT"}, sessionVariables,
-		[]string{"CLAUDE_CODE_ENTRYPOINT", "CODEX_SANDBOX", "GEMINI_CLI", "COPILOT_CLI", "CURSOR_AGENT"})
+		[]string{"CLAUDE_CODE_ENTRYPOINT", "CODEX_SANDBOX", "GEMINI_CLI", "COPILOT_CLI", "CURSOR_AGENT", "OPENCODE"})
 }
 
 // IsAgentVariable reports whether name is one of them.
