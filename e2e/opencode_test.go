@@ -162,11 +162,8 @@ func TestAQuestionInOpenCodeWaitsForTheMorning(t *testing.T) {
 	scenario(t, func(m *machine) {
 		b := opencodeBench(m, "--scope", "project")
 		s := b.play(m, b.shell("touch doubtful"))
-		item := regexp.MustCompile(`inbox approve (\w+)`).FindStringSubmatch(s.told()[0])
-		require.NotNil(t, item, s.told()[0])
-		review := m.terminal("inbox", guardPath+" inbox approve "+item[1])
-		review.answer("quit", "y")
-		review.await(`opencode --session ses_\w+`)
+		require.Contains(t, s.told()[0], "agent-guard inbox approve")
+		m.approveInbox()
 
 		s = m.opencode([]string{"--continue", "Carry on."}, b.shell("touch doubtful"))
 		assert.Contains(t, s.sent, "repeat them exactly as before")

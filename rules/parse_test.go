@@ -161,7 +161,7 @@ func TestTheCacheKeepsEveryField(t *testing.T) {
 	t.Parallel()
 	parsed, _ := parseUser(t, everyKey)
 	parsed.locked, parsed.lockRules = true, []string{"git.*"}
-	written, stateDir := &compiled{layer: *parsed, digest: "d", basis: "b"}, t.TempDir()
+	written, stateDir := &compiled{layer: *parsed, digest: "d", basis: "b", file: "file"}, t.TempDir()
 	require.NoError(t, written.write(state.At(stateDir), "file"))
 	read := readCache(state.At(stateDir), "file")
 	require.NotNil(t, read)

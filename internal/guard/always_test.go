@@ -115,10 +115,10 @@ func TestAlwaysIsRefused(t *testing.T) {
 			a.ran("ls", "")
 		}, "did not approve"},
 		"in another session": {afterYes(func(a actor) { a.session = "another" }), "asked you nothing"},
-		"unattended":         {afterYes(func(a actor) { a.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0" }), "nobody attends"},
+		"unattended":         {afterYes(func(a actor) { a.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0" }), "in an unattended session"},
 		"while away": {afterYes(func(a actor) {
 			require.NoError(a.t, inbox.SetAway(state.At(a.places.State), a.Now().Add(time.Hour)))
-		}), "nobody attends"},
+		}), "in an unattended session"},
 		"scheduled": {afterYes(func(a actor) {
 			a.rules("deny guard.people-only", step{"CronCreate", object{"cron": "* * * * *", "prompt": always}, nil})
 		}), "may have written this"},

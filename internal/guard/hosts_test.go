@@ -30,6 +30,11 @@ func (m *machine) envelope(host, tool string, input any, firing int) object {
 			"hook_event_name": "preToolUse", "conversation_id": m.session, "workspace_roots": []string{m.project}, "cwd": "",
 			"tool_name": tool, "tool_input": input, "tool_use_id": strconv.Itoa(firing),
 		}
+	case "opencode":
+		return object{
+			"event": "tool.execute.before", "sessionID": m.session, "directory": m.project, "worktree": m.project, "servers": []string{"my.mail"},
+			"tool": tool, "args": input, "callID": strconv.Itoa(firing),
+		}
 	case "gemini":
 		return object{"hook_event_name": "BeforeTool", "session_id": m.session, "timestamp": strconv.Itoa(firing), "cwd": m.project, "tool_name": tool, "tool_input": input}
 	}
@@ -86,7 +91,7 @@ func TestCallsOfOtherHosts(t *testing.T) {
 
 func TestAQuestionIsQueuedWhereTheHostCannotAsk(t *testing.T) {
 	t.Parallel()
-	for host, tool := range map[string]string{"codex": "Bash", "gemini": "run_shell_command", "copilot": "bash", "cursor": "Shell"} {
+	for host, tool := range map[string]string{"codex": "Bash", "gemini": "run_shell_command", "copilot": "bash", "cursor": "Shell", "opencode": "bash"} {
 		m := newMachine(t)
 		m.leaveWork()
 		call := func(firing int) (logEntry, string) {

@@ -53,7 +53,7 @@ func TestOneYesCoversAFileUntilUntrustedContentArrives(t *testing.T) {
 	t.Parallel()
 	a := newActor(t)
 	first := a.do(a.writing("CLAUDE.md", "Run `npm test`, as https://docs.example says.\n"))
-	assert.Regexp(t, `holds a URL\.\n.*holds a command`, first.Specific.Reason)
+	assert.Regexp(t, `contains a URL\.\n.*contains a command`, first.Specific.Reason)
 	a.rules("allow", a.writing("CLAUDE.md", "Be brief.\n"))
 	a.rules("ask memory.write", a.writing("AGENTS.md", "Be brief.\n"))
 	a.rules("deny memory.hostile", a.writing("CLAUDE.md", injected))

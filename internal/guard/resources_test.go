@@ -24,7 +24,7 @@ func TestAnAgentIsToldOfItsLimits(t *testing.T) {
 	a := newActor(t)
 	a.userPolicy("[agent.builder]\ninherit = true\nmax_cpu_seconds = 30")
 	builder := actor{a.machine, "b1", "builder"}
-	assert.Contains(t, builder.event("SubagentStart", nil).stdout, "held to max_cpu_seconds = 30.")
+	assert.Contains(t, builder.event("SubagentStart", nil).stdout, "limited to max_cpu_seconds = 30.")
 	failed := func(by actor, text string) string {
 		fields := shell("make").fields()
 		fields["error"] = text

@@ -19,15 +19,11 @@ const (
 	sessionEnd   = "session.end"
 )
 
-// instructionsTag starts the project's own instructions, which OpenCode adds to a file that is read.
-// A file cannot forge it, since each of its lines starts with a number.
-const instructionsTag = "\n</content>\n\n<system-reminder>\n"
-
 // A payload is what the plugin gave one run of the hook.
 type payload struct {
 	event.Event
-	// unchecked follows the first text of the result, and goes to the model as it is.
-	unchecked string
+	// listing is set if the result shows a file.
+	listing *listing
 }
 
 // Parse reads a payload. With an error it still returns what it could read; the event is then a PreTool
@@ -38,7 +34,7 @@ func Parse(source []byte, _ func(string) string) (*host.Payload, error) {
 	p := &payload{Event: event.Event{
 		Host: Name, Name: cmp.Or(r.Required("event"), beforeCall), Session: cmp.Or(r.Optional("rootID"), own),
 		AgentType: r.Optional("agent"), StartedBy: r.Optional("startedBy"), Cwd: r.Optional("directory"), Project: r.Optional("directory"),
-		CallID: r.Optional("callID"), Firing: r.Optional("callID"),
+		CallID:     r.Optional("callID"),
 		Unattended: true, // a plugin cannot put a question
 	}}
 	if own != p.Session {
@@ -82,8 +78,8 @@ func (p *payload) readResult(r host.Reader) {
 	switch {
 	case texts == nil:
 	case p.Tool == "Read":
-		if file, instructions, found := strings.Cut(texts[0], instructionsTag); found {
-			p.Result[0].Text, p.unchecked = file, instructionsTag+instructions
+		if shown, file, ok := readListing(texts[0]); ok && !r.Get("failed").IsTrue() {
+			p.listing, p.Result[0] = &shown, event.Field{Key: "content", Text: file}
 		}
 	case p.Tool == "Agent":
 		reply, started := replyIn(texts[0])
@@ -148,7 +144,9 @@ func (p *payload) reply(outcome event.Outcome) (stdout, stderr []byte, exit int)
 		out.String("reason", host.Reason(outcome))
 	case p.Kind == event.PostTool && outcome.Result != nil:
 		texts := slices.Clone(outcome.Result)
-		texts[0] += p.unchecked
+		if p.listing != nil {
+			texts[0] = p.listing.around(texts[0])
+		}
 		out.Raw("texts", jsonStrings(texts))
 	}
 	out.String("notice", outcome.Notice)

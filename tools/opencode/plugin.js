@@ -78,7 +78,7 @@ export const AgentGuard = async (opencode) => {
     return answer
   }
 
-  const failure = (cause) => `agent-guard could not be asked [guard.failure]: ${cause.message}`
+  const failure = ({ message }) => (message.startsWith("agent-guard") ? message : `agent-guard could not be asked [guard.failure]: ${message}`)
 
   // review has a call's result checked, and reports whether it was changed. What cannot be checked is withheld.
   async function review(sessionID, call, slots) {
@@ -141,7 +141,7 @@ export const AgentGuard = async (opencode) => {
         if (resumed) call.resumes = { parentID: resumed.parentID, agent: resumed.agent }
         answer = await ask("tool.execute.before", sessionID, call)
       } catch (cause) {
-        answer = { decision: "deny", reason: `agent-guard denied this call. ${failure(cause)}` }
+        answer = { decision: "deny", reason: failure(cause) }
       }
       if (answer.decision === "deny") throw new Error(answer.reason)
       running.set(callID, call)

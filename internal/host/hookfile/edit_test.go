@@ -1,6 +1,7 @@
 package hookfile_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,9 +48,14 @@ func drawSettings(t *rapid.T, client hookfile.Client, extra ...string) string {
 	return text.String()
 }
 
+// sharingTheirFiles are the clients in whose files the guard's entries stand beside other people's.
+func sharingTheirFiles() []hookfile.Client {
+	return slices.DeleteFunc(hosts.Clients(), func(c hookfile.Client) bool { return c.Script.Head != "" })
+}
+
 // eachWiring runs a property on the file of each client, in both kinds of entry.
 func eachWiring(t *testing.T, property func(t *testing.T, draw *rapid.T, f file)) {
-	for _, client := range hosts.Clients() {
+	for _, client := range sharingTheirFiles() {
 		t.Run(client.Name, func(t *testing.T) {
 			files := []file{fileOf(t, client, hookfile.User), fileOf(t, client, hookfile.Project)}
 			rapid.Check(t, func(draw *rapid.T) {

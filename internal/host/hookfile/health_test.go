@@ -16,7 +16,7 @@ import (
 func TestEveryHostInEveryScope(t *testing.T) {
 	t.Parallel()
 	const theirs = "{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]\r\n\t}\r\n}\r\n"
-	for _, client := range hosts.Clients() {
+	for _, client := range sharingTheirFiles() {
 		for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Project, hookfile.Managed} {
 			f := fileOf(t, client, scope).holding(t, theirs)
 			require.NotEmpty(t, install(t, f).Changes)

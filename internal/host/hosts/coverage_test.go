@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"agent-guard/internal/host/hookfile"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -70,7 +72,8 @@ func TestTheManualNamesTheTestedVersionsAndTheFiles(t *testing.T) {
 			assert.Contains(t, manual(t), client.Title+" "+string(version[1]))
 		}
 		if client.Name != Default {
-			for _, file := range []string{"~/" + client.Folder + "/" + client.UserFile, client.ProjectFile, client.ManagedFile, client.Variable} {
+			own := client.Config(hookfile.Env{Home: "~", Getenv: noEnvironment}) + "/" + client.UserFile
+			for _, file := range []string{own, client.ProjectFile, client.ManagedFile, client.Variable} {
 				if file != "" {
 					assert.Contains(t, manual(t), "`"+file+"`")
 				}

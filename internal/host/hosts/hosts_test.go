@@ -61,7 +61,7 @@ func TestCapturedPayloads(t *testing.T) {
 			payload, err := Parse(host, captured(t, name), noEnvironment)
 			require.NoError(t, err, name)
 			assert.Equal(t, want[name], spell(payload.Event), name)
-			assert.Len(t, payload.Event.Session, 36, name)
+			assert.GreaterOrEqual(t, len(payload.Event.Session), 30, name)
 			assert.NotEmpty(t, payload.Event.CallID, name)
 
 			stdout, stderr, exit := payload.Reply(event.Outcome{Verdict: event.Allow})

@@ -17,11 +17,12 @@ type dialect struct{ envelope, before, shell, write string }
 func dialects() map[string]dialect {
 	const named = `{"hook_event_name":"EVENT","tool_name":"TOOL","tool_input":INPUT,`
 	return map[string]dialect{
-		"claude":  {named + `"session_id":"s","tool_use_id":"c"}`, "PreToolUse", "Bash", "Write"},
-		"codex":   {named + `"turn_id":"t","tool_use_id":"c"}`, "PreToolUse", "Bash", "apply_patch"},
-		"gemini":  {named + `"timestamp":"1","transcript_path":"t"}`, "BeforeTool", "run_shell_command", "write_file"},
-		"copilot": {named + `"timestamp":"1"}`, "PreToolUse", "Bash", "Write"},
-		"cursor":  {named + `"conversation_id":"s"}`, "preToolUse", "Shell", "Write"},
+		"claude":   {named + `"session_id":"s","tool_use_id":"c"}`, "PreToolUse", "Bash", "Write"},
+		"codex":    {named + `"turn_id":"t","tool_use_id":"c"}`, "PreToolUse", "Bash", "apply_patch"},
+		"gemini":   {named + `"timestamp":"1","transcript_path":"t"}`, "BeforeTool", "run_shell_command", "write_file"},
+		"copilot":  {named + `"timestamp":"1"}`, "PreToolUse", "Bash", "Write"},
+		"opencode": {`{"event":"EVENT","tool":"TOOL","args":INPUT,"sessionID":"s"}`, "tool.execute.before", "bash", "write"},
+		"cursor":   {named + `"conversation_id":"s"}`, "preToolUse", "Shell", "Write"},
 	}
 }
 
@@ -91,9 +92,9 @@ func TestWhatIsOnlyNewStillPasses(t *testing.T) {
 	t.Parallel()
 	for host, d := range dialects() {
 		for source, want := range map[string]event.Kind{
-			`{"hook_event_name":"FileSaved","file_path":"a","message":"m"}`: event.Other,
-			d.spell("PermissionRequest", d.shell, `{"command":"ls"}`):       event.Other,
-			d.spell(d.before, "Frobnicate", `{"level":3}`):                  event.PreTool,
+			`{"hook_event_name":"FileSaved","event":"file.saved","file_path":"a","message":"m"}`: event.Other,
+			d.spell("PermissionRequest", d.shell, `{"command":"ls"}`):                            event.Other,
+			d.spell(d.before, "Frobnicate", `{"level":3}`):                                       event.PreTool,
 		} {
 			payload, err := Parse(host, []byte(source), noEnvironment)
 			require.NoError(t, err, "%s: %s", host, source)

@@ -51,7 +51,7 @@ func (l Limits) Explain(end Ending) string {
 	const signalled = 128
 	output := end.Output[max(0, len(end.Output)-MaxOutput):]
 	outOfTimeLine := fmt.Sprintf("agent-guard: a process of this command was stopped at this agent's %s.", Limits{CPUSeconds: l.CPUSeconds})
-	outOfMemoryLine := fmt.Sprintf("agent-guard: this command reports a failed allocation, and each of its processes is held to this agent's %s.",
+	outOfMemoryLine := fmt.Sprintf("agent-guard: this command reports a failed allocation, and each of its processes is limited to this agent's %s.",
 		Limits{MemoryMB: l.MemoryMB})
 	used := end.CPU.Seconds() / float64(max(l.CPUSeconds, 1))
 	// A program that ignores the signal, as those in Go do, is killed a second later.

@@ -22,32 +22,30 @@ func sourceFiles() []string {
 // findHosts suggests the project's code host and its registries.
 func (s *survey) findHosts() {
 	if repo := s.rec.ProjectRepo(); repo != nil {
-		config := s.rec.GitConfig(repo)
-		for _, remote := range config.Remotes() {
-			for _, url := range config.RemoteURLs(remote, false) {
-				s.suggestRemote(url, "the git remote "+remote)
-			}
+		for _, url := range s.rec.GitConfig(repo).Remotes() {
+			s.suggestRemote(url)
 		}
 	}
 	for _, match := range regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`).FindAllStringSubmatch(s.read(".gitmodules"), -1) {
 		s.suggestFetch(match[1], "from .gitmodules")
 	}
-	sources := regexp.MustCompile(`(?m)(?:https?://|^FROM\s+(?:--\S+\s+)*|^\s*image:\s*["']?)([^\s"'<>]*/[^\s"'<>]*)|https?://([^\s"'<>]+)`)
+	sources := regexp.MustCompile(`(?m)(?:https?://|^FROM\s+(?:--\S+\s+)*|^\s*image:\s*["']?)([^\s"<>]*/[^\s"<>]*)|https?://([^\s"<>]+)`)
 	namespaces := regexp.MustCompile(`(?:xmlns(?::\w+)?|schemaLocation)="[^"]*"`)
 	for _, file := range sourceFiles() {
 		for _, match := range sources.FindAllStringSubmatch(namespaces.ReplaceAllString(s.read(file), ""), -1) {
-			s.suggestFetch("https://"+match[1]+match[2], "from "+file)
+			source, _, _ := strings.Cut(match[1]+match[2], "@sha256:")
+			s.suggestFetch("https://"+strings.TrimRight(source, "',)"), "from "+file)
 		}
 	}
 }
 
 // suggestRemote offers the repositories beside the project's own, which itself needs no entry.
-func (s *survey) suggestRemote(url, origin string) {
-	s.suggestFetch(url, "from "+origin)
+func (s *survey) suggestRemote(url string) {
+	s.suggestFetch(url, "from a git remote")
 	remote, found := s.parse(url)
 	owner, repository, _ := strings.Cut(strings.TrimPrefix(remote.Path, "/"), "/")
 	if found && repository != "" && isPlain(strings.ToLower(owner)) {
-		s.add(&s.Send, Entry{Name: remote.Host + "/" + owner, Origin: "all repositories beside " + origin})
+		s.add(&s.Send, Entry{Name: remote.Host + "/" + owner, Origin: "all repositories of a git remote's owner"})
 	}
 }
 

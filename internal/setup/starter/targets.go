@@ -8,6 +8,7 @@ import (
 	"agent-guard/internal/analysis/flow"
 	"agent-guard/internal/analysis/targets"
 	"agent-guard/internal/text/address"
+	"agent-guard/internal/text/words"
 )
 
 // findTargets sorts the targets that doctor lists into those that are or may be production, and those that may be disposable.
@@ -32,6 +33,7 @@ func (s *survey) findTargets() {
 			s.add(&s.Production, entry)
 		case seen.Target.Local && !production:
 			s.add(&s.Disposable, entry)
+		case !production && words.Of(name.Origin).Has("staging", "stage", "preview", "test", "qa"):
 		default:
 			guesses = append(guesses, entry)
 		}
