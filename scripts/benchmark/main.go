@@ -53,7 +53,7 @@ func (b *bench) run() error {
 	fmt.Printf("%-44s %9s %9s %6s %6s %8s  %s\n", "hook, audit log on", "median", "empty", "ratio", "p99", "memory", "budget")
 	typical := []string{b.bash("git status --short && go test ./... 2>&1 | tail -20")}
 	for _, c := range []hookCase{
-		{name: "a typical Bash call", payloads: typical, ratio: 1.9, megabytes: 15},
+		{name: "a typical Bash call", payloads: typical, ratio: 1.8, megabytes: 15},
 		{name: "everyday Bash calls", payloads: b.everyday(), ratio: 2.2, slowRatio: 3},
 		{name: "a 100 KB tool result", payloads: []string{b.readResult(string(source[:100_000]))}, ratio: 4},
 		{name: "everyday calls, 500 user rules and a canary", payloads: b.everyday(), ratio: 2.2, slowRatio: 3, prepare: b.everyControl},

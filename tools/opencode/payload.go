@@ -34,7 +34,7 @@ func Parse(source []byte, _ func(string) string) (*host.Payload, error) {
 	p := &payload{Event: event.Event{
 		Host: Name, Name: cmp.Or(r.Required("event"), beforeCall), Session: cmp.Or(r.Optional("rootID"), own),
 		AgentType: r.Optional("agent"), StartedBy: r.Optional("startedBy"), Cwd: r.Optional("directory"), Project: r.Optional("directory"),
-		CallID:     r.Optional("callID"),
+		CallID: r.Optional("callID"), Firing: r.Optional("callID"),
 		Unattended: true, // a plugin cannot put a question
 	}}
 	if own != p.Session {
