@@ -114,7 +114,7 @@ func (m matcher) Command(patterns []string, e *event.Effect) string {
 	if len(patterns) == 0 {
 		return ""
 	}
-	m.commands = map[commandsKey][]string{}
+	clear(m.commands)
 	entry, _ := m.runs(&conditions{command: patterns}, e)
 	return entry
 }

@@ -11,7 +11,7 @@ import (
 // Classify adds the facts that depend on the policy's lists: what is private or untrusted, what is memory,
 // and what the [mcp] tables say of a tool.
 func (p *Policy) Classify(call Call) {
-	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
+	d := &decision{Policy: p, Call: call}
 	tokens := &conditions{command: []string{"list:token-commands"}}
 	strangers := &conditions{command: []string{"list:untrusted-commands"}}
 	for _, e := range call.Effects {

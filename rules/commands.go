@@ -41,9 +41,21 @@ func (d *decision) commandsOf(c *conditions, program string) []string {
 			}
 			return false
 		})
-		d.commands[commandsKey{c, program}] = patterns
+		if len(d.Effects) > fewEffects {
+			d.remember(commandsKey{c, program}, patterns)
+		}
 	}
 	return patterns
+}
+
+// fewEffects is the most for which looking through a list again is quicker than setting up a map.
+const fewEffects = 16
+
+func (d *decision) remember(key commandsKey, patterns []string) {
+	if d.commands == nil {
+		d.commands = map[commandsKey][]string{}
+	}
+	d.commands[key] = patterns
 }
 
 func (c *conditions) isAboutCommands() bool { return len(c.command)+len(c.argsAny)+len(c.argsAll) > 0 }
@@ -120,7 +132,7 @@ func (d *decision) operandsStartWith(patterns []string, operands []event.Operand
 
 // RunsAny reports whether a call runs a command that is on a list.
 func (p *Policy) RunsAny(call Call, list string) bool {
-	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
+	d := &decision{Policy: p, Call: call}
 	listed := &conditions{command: []string{listPrefix + list}}
 	return slices.ContainsFunc(call.Effects, func(e *event.Effect) bool {
 		if e.Kind != event.Run {

@@ -36,9 +36,9 @@ type decision struct {
 
 // Decide looks at nothing but its arguments. Exceptions apply first, and then the strictest verdict wins.
 func (p *Policy) Decide(call Call) event.Outcome {
-	d := &decision{Policy: p, Call: call, commands: map[commandsKey][]string{}}
+	d := &decision{Policy: p, Call: call}
 	outcome := event.Outcome{Verdict: event.Allow, WouldBe: event.Allow, Effects: call.Effects}
-	running := byProgram(call.Effects)
+	running := programsIn(call.Effects)
 	for _, l := range p.layers {
 		for i := range l.rules {
 			if entry := &l.rules[i]; isRunning(entry.programs, running) {
@@ -80,30 +80,26 @@ func force(m event.Match) event.Verdict {
 	return m.Verdict
 }
 
-func byProgram(effects []*event.Effect) map[string]bool {
-	running := map[string]bool{}
+// programsIn lists each program that runs, once, and between spaces as an entry has them.
+func programsIn(effects []*event.Effect) (running []string) {
 	for _, e := range effects {
 		if e.Kind == event.Run {
-			running[e.Program] = true
+			running = append(running, " "+e.Program+" ")
 		}
 	}
-	return running
+	slices.Sort(running)
+	return slices.Compact(running)
 }
 
-func isRunning(programs string, running map[string]bool) bool {
-	for program := range strings.FieldsSeq(programs) {
-		if running[program] {
-			return true
-		}
-	}
-	return programs == ""
+func isRunning(programs string, running []string) bool {
+	return programs == "" || slices.ContainsFunc(running, func(program string) bool { return strings.Contains(programs, program) })
 }
 
 const maxOthers = 20
 
 // apply adds the rule's first match that counts, or else its first that an exception lifts.
 func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Match {
-	if !d.usesTool(&r.conditions) {
+	if !d.usesTool(&r.conditions) || !d.hasEffectOn(r.subject()) {
 		return matches
 	}
 	d.layer = l
@@ -141,6 +137,13 @@ func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Matc
 		return matches
 	}
 	return append(matches, *found)
+}
+
+// hasEffectOn reports whether the call has an effect that a rule with this subject could match.
+func (d *decision) hasEffectOn(subject string) bool {
+	return subject == "" || slices.ContainsFunc(d.Effects, func(e *event.Effect) bool {
+		return isOfKind(subject, e) || subject == "host" && e.Target != nil
+	})
 }
 
 func (d *decision) match(l *loaded, r *rule, e *event.Effect) event.Match {

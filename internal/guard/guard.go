@@ -52,6 +52,8 @@ type guard struct {
 	// claim is set for a call that needs a person's yes, and queued for one that has gone into the inbox.
 	claim  inbox.Claim
 	queued *inbox.Item
+	// tookCheckpoint means that this call has saved the project for its turn.
+	tookCheckpoint bool
 }
 
 // Check returns what the hook would answer, and changes nothing. Texts in the outcome's effects are masked.

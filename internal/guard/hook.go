@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"agent-guard/internal/state"
 	"agent-guard/internal/sys/disk"
 	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/process"
 	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/textfile"
 )
@@ -91,11 +93,19 @@ func (h *hook) run() {
 	case err != nil:
 		h.fail(err)
 	case h.answered.CompareAndSwap(false, true):
-		h.afterwards = g.tell
+		h.afterwards = g.finish
 		h.answerAfter(payload, func() event.Outcome { return g.record(outcome, h.start) },
 			func() event.Outcome { return g.afterLogging(outcome, errors.New("it takes too long")) })
 	default:
 		time.Sleep(h.deadline) // the timer is answering, and will end the process
+	}
+}
+
+// finish comes after the answer. An event that is rare and slow anyway makes the calls that follow it quicker.
+func (g *guard) finish(outcome event.Outcome) {
+	g.tell(outcome)
+	if outcome.Verdict == event.Allow && (g.event.Kind == event.SessionStart || g.tookCheckpoint) {
+		process.GatherCode()
 	}
 }
 
@@ -104,7 +114,10 @@ func readPayload(host string, stdin io.Reader, getenv func(string) string) (*hos
 	if errors.Is(err, disk.ErrTooLarge) {
 		err = fmt.Errorf("the payload is over the limit of %d MiB", maxPayload>>20)
 	}
-	payload, parseErr := hosts.Parse(host, textfile.UTF8(data), getenv)
+	if !bytes.HasPrefix(data, []byte("{")) { // the decoder costs a fiftieth of a call
+		data = textfile.UTF8(data)
+	}
+	payload, parseErr := hosts.Parse(host, data, getenv)
 	if err == nil {
 		err = parseErr
 	}

@@ -42,6 +42,7 @@ func (g *guard) weigh(lowered effects.Result) *stakes.Stakes {
 // save keeps what a call that may run would destroy, and decides again if that fails.
 func (g *guard) save(atStake *stakes.Stakes, outcome event.Outcome) (_ event.Outcome, failed bool) {
 	summary := func() string { return explain.New(g.scanners.Mask, outcome.Effects).Summary(g.event, outcome.Effects) }
+	g.tookCheckpoint = atStake.HasCheckpoint()
 	if g.session.Log.Saved, failed = atStake.Save(summary, outcome.Verdict == event.Ask); failed {
 		return g.policy.Decide(g.call(withCheckpoint(outcome.Effects, atStake))), true
 	}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"agent-guard/event"
 	"agent-guard/internal/analysis/flow"
@@ -31,7 +32,7 @@ func (r *resolver) from(source string, every bool) (values []value) {
 	case source[0] == '-':
 		return r.fromOptions(strings.Fields(source), every)
 	case source[0] == '$':
-		return r.variable(strings.Fields(strings.ReplaceAll(source, "$", "")), 0)
+		return r.variable(strings.FieldsFunc(source, func(c rune) bool { return c == '$' || unicode.IsSpace(c) }), 0)
 	case source[0] == '=':
 		for _, text := range r.filledIn(source[1:]) {
 			values = append(values, value{text: text})

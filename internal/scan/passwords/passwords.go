@@ -97,7 +97,7 @@ func (f *finder) command(words []word) (readsOne bool) {
 		sets = sets || slices.Contains([]string{"set", "SET", "config", "setenv", "setx"}, w.text)
 		readsOne = readsOne || w.text == "--with-token" || strings.HasPrefix(w.text, "--") && strings.HasSuffix(w.text, "-stdin")
 		program := w.text[strings.LastIndexByte(w.text, '/')+1:]
-		if program == "" || len(program) > 16 || program[0] == '#' || slices.Contains(seen, program) {
+		if program == "" || len(program) > 16 || program[0] == '#' || program[0] == '-' || slices.Contains(seen, program) {
 			continue
 		}
 		for _, rows, ok := strings.Cut(places, "\n"+program+" "); ok; _, rows, ok = strings.Cut(rows, "\n"+program+" ") {

@@ -10,14 +10,44 @@ import (
 
 // Match reports whether all of text fits pattern, which may hold *, ?, [classes] and {alternatives}.
 func Match(pattern, text string) bool {
-	special := strings.IndexAny(pattern, `*?[{\`)
-	if special < 0 {
+	special := plainLength(pattern)
+	if special == len(pattern) {
 		return pattern == text
 	}
 	if !strings.HasPrefix(text, pattern[:special]) {
 		return false
 	}
+	if choices, rest, ok := plainChoices(pattern[special:]); ok && plainLength(rest) == len(rest) {
+		middle, ends := strings.CutSuffix(text[special:], rest)
+		return ends && isChoice(choices, middle)
+	}
 	return doublestar.MatchUnvalidated(flat(singleStars(pattern)), flat(text))
+}
+
+// plainLength is that of the start of a pattern which stands for itself.
+func plainLength(pattern string) int {
+	for i := range len(pattern) {
+		switch pattern[i] {
+		case '*', '?', '[', '{', '\\':
+			return i
+		}
+	}
+	return len(pattern)
+}
+
+// plainChoices cuts off braces with only plain words in them. Most of a policy's patterns have no more, and the library is slow to start.
+func plainChoices(pattern string) (choices, rest string, ok bool) {
+	choices, rest, ok = strings.Cut(pattern[1:], "}")
+	return choices, rest, ok && pattern[0] == '{' && plainLength(choices) == len(choices)
+}
+
+func isChoice(choices, word string) bool {
+	for choice := range strings.SplitSeq(choices, ",") {
+		if choice == word {
+			return true
+		}
+	}
+	return false
 }
 
 // Valid reports whether pattern is well formed.

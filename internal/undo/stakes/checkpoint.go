@@ -260,3 +260,6 @@ func (c *checkpoint) reuseCopies() {
 }
 
 func byRoot(a, b *git.Repo) int { return strings.Compare(a.Root, b.Root) }
+
+// HasCheckpoint reports whether one is due with this call.
+func (s *Stakes) HasCheckpoint() bool { return s.checkpoint != nil }

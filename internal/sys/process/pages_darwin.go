@@ -1,0 +1,4 @@
+package process
+
+// GatherCode has nothing to ask of macOS.
+func GatherCode() {}
