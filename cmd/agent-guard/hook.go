@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,17 +45,3 @@ func hookArguments(args []string) (host string, ok bool) {
 	}
 	return host, ok && host != ""
 }
-
-// growStack has a large frame that it never uses, so the stack grows in one step while there is little on it. Each later
-// doubling would look up every frame in the binary's tables, and so read pages of it that nothing else needs.
-//
-//go:noinline
-func growStack(use bool) {
-	if use {
-		var room [48 << 10]byte
-		keep(room[:])
-	}
-}
-
-//go:noinline
-func keep(room []byte) { runtime.KeepAlive(room[0]) }

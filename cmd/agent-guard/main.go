@@ -15,6 +15,7 @@ import (
 
 	agentguard "agent-guard"
 	"agent-guard/internal/sys/places"
+	"agent-guard/internal/sys/startup"
 	"agent-guard/internal/text/printable"
 )
 
@@ -31,9 +32,9 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
+	startup.Finish()
 	// The host waits for this on every call, so it does not wait for the other verbs to be built.
 	if host, ok := hookArguments(os.Args[1:]); ok {
-		growStack(false)
 		agentguard.Hook(host)
 	}
 	os.Exit(run(os.Args[1:]))

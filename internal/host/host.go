@@ -83,11 +83,7 @@ type Start struct {
 }
 
 // Records are the files in which a host keeps a session.
-type Records interface {
-	contain.Records
-	// UsageOf adds up an agent's requests to the model. The main thread has no id.
-	UsageOf(ctx context.Context, agent string) (total event.Usage, requests int)
-}
+type Records = contain.Records
 
 // NoRecords are those of a host whose files say nothing. The methods are described at [contain.Records].
 type NoRecords struct{}

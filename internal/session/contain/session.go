@@ -4,6 +4,7 @@ package contain
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -25,6 +26,8 @@ type Records interface {
 	IsSpill(path string) bool
 	IsPlumbing(tool string) bool
 	StartsMany(agentType string) bool
+	// UsageOf adds up an agent's requests to the model. The main thread has no id.
+	UsageOf(ctx context.Context, agent string) (total event.Usage, requests int)
 }
 
 // A Session is one event's view of its session, under the ledger's lock.

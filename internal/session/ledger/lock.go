@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -86,7 +85,7 @@ func readLock(file string) (Lock, error) {
 
 func (l *Ledger) lockAt(name state.Name) (Lock, bool) {
 	lock, err := readLock(l.store.Path(name))
-	if !errors.Is(err, fs.ErrNotExist) { // opening the ledger has shown whether the folder is there
+	if !disk.IsMissing(err) { // opening the ledger has shown whether the folder is there
 		l.failToRead(l.store.Hidden(name, err))
 	}
 	return lock, err == nil

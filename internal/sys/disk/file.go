@@ -178,7 +178,7 @@ func (f *File) fault(op string, err error) error {
 
 func uninterrupted(call func() (int, error)) (int, error) {
 	for {
-		if n, err := call(); err == nil || !errors.Is(err, syscall.EINTR) {
+		if n, err := call(); !isErrno(err, syscall.EINTR) {
 			return n, err
 		}
 	}

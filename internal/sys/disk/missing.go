@@ -13,7 +13,7 @@ var errDanglingLink = errors.New("a link that leads nowhere")
 // Unreachable takes the error with which path could not be opened, and returns nil if path has merely not been made yet.
 // Unlike IsAbsent, it does not take a file in a folder's place or a link that leads nowhere for that.
 func Unreachable(path string, err error) error {
-	if !errors.Is(err, fs.ErrNotExist) {
+	if !IsMissing(err) {
 		return err
 	}
 	for path != filepath.Dir(path) && syscall.Lstat(path, &syscall.Stat_t{}) != nil {

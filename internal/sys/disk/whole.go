@@ -32,7 +32,18 @@ func openWithin(path string, limit int64) (*File, error) {
 
 // IsAbsent reports whether err says that there is no such file.
 func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	return IsMissing(err) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// IsMissing is IsAbsent, but false where a file stands in a folder's place.
+func IsMissing(err error) bool { return isErrno(err, syscall.ENOENT) || errors.Is(err, fs.ErrNotExist) }
+
+// isErrno is a quick way to the usual answer. In a new process, the first errors.Is that fails costs several page faults.
+func isErrno(err error, errno syscall.Errno) bool {
+	if onPath, ok := err.(*fs.PathError); ok { //nolint:errorlint // see above
+		err = onPath.Err
+	}
+	return err == errno //nolint:errorlint // see above
 }
 
 // Replace gives path new content in one step, so that an interruption leaves the old file whole.
