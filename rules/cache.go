@@ -19,7 +19,7 @@ import (
 // cacheVersion changes with the packed form. A cache as old as oldestCache may still be a file's last good version,
 // or the version that a person last trusted.
 const (
-	cacheVersion = 8
+	cacheVersion = 9
 	oldestCache  = 4
 )
 
@@ -32,6 +32,8 @@ type compiled struct {
 	layer
 	// digest is of the file's content. basis is of the other files, against which it was checked.
 	digest, basis string
+	// stamp is what [disk.Stamp] said of the file when it had that digest.
+	stamp string
 	// file is the policy's path. It comes last, and an earlier release's cache lacks it.
 	file string
 }
@@ -187,6 +189,9 @@ func (c *compiled) code(codec *codec, version int) {
 			codec.number(&c.manifests[i].Numbers[manifest.CPU])
 		}
 	}
+	if version >= 9 {
+		codec.text(&c.stamp)
+	}
 }
 
 func (c *codec) list(one *list) {
@@ -266,6 +271,24 @@ func (r *rule) code(c *codec) {
 	c.flag(&r.locked)
 	c.texts(&r.environment)
 	r.verdict = event.Verdict(verdict)
+}
+
+// subject is that of the entry's rule, which it finds without unpacking that.
+func (e *entry) subject() string {
+	if e.rule != nil {
+		return e.rule.subject()
+	}
+	reader := codec{reading: true, in: e.packed}
+	for _, key := range [...]string{"", "", "", "", "read", "write", "delete", "change", "variable", "host", "recipient"} {
+		patterns := reader.length(0)
+		if patterns > 0 && key != "" {
+			return key
+		}
+		for range patterns {
+			reader.text(new(string))
+		}
+	}
+	return ""
 }
 
 func (e *entry) unpacked() *rule {

@@ -41,7 +41,7 @@ func (p *Policy) Decide(call Call) event.Outcome {
 	running := programsIn(call.Effects)
 	for _, l := range p.layers {
 		for i := range l.rules {
-			if entry := &l.rules[i]; isRunning(entry.programs, running) {
+			if entry := &l.rules[i]; isRunning(entry.programs, running) && d.hasEffectOn(entry.subject()) {
 				outcome.Matches = d.apply(outcome.Matches, l, entry.unpacked())
 			}
 		}
@@ -99,7 +99,7 @@ const maxOthers = 20
 
 // apply adds the rule's first match that counts, or else its first that an exception lifts.
 func (d *decision) apply(matches []event.Match, l *loaded, r *rule) []event.Match {
-	if !d.usesTool(&r.conditions) || !d.hasEffectOn(r.subject()) {
+	if !d.usesTool(&r.conditions) {
 		return matches
 	}
 	d.layer = l

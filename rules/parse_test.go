@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf16"
 
 	"agent-guard/internal/state"
+	"agent-guard/internal/sys/disk"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -161,10 +163,13 @@ func TestTheCacheKeepsEveryField(t *testing.T) {
 	t.Parallel()
 	parsed, _ := parseUser(t, everyKey)
 	parsed.locked, parsed.lockRules = true, []string{"git.*"}
-	written, stateDir := &compiled{layer: *parsed, digest: "d", basis: "b", file: "file"}, t.TempDir()
+	written, stateDir := &compiled{layer: *parsed, digest: "d", basis: "b", stamp: "s", file: "file"}, t.TempDir()
 	require.NoError(t, written.write(state.At(stateDir), "file"))
 	read := readCache(state.At(stateDir), "file")
 	require.NotNil(t, read)
+	for i := range read.rules {
+		assert.Equal(t, parsed.rules[i].rule.subject(), read.rules[i].subject())
+	}
 	read.rules[0].unpacked()
 	assert.Equal(t, written, read)
 }
@@ -177,4 +182,40 @@ func FuzzParse(f *testing.F) {
 			require.NotEmpty(t, fault.Message)
 		}
 	})
+}
+
+func TestAPackedRuleKnowsItsSubject(t *testing.T) {
+	t.Parallel()
+	for _, e := range builtin.rules {
+		var packer codec
+		e.rule.code(&packer)
+		assert.Equal(t, e.rule.subject(), (&entry{packed: string(packer.out)}).subject(), e.rule.id)
+	}
+	var packer codec
+	(&rule{conditions: conditions{command: []string{"a"}, recipient: []string{"b"}}}).code(&packer)
+	assert.Equal(t, "recipient", (&entry{packed: string(packer.out)}).subject())
+}
+
+func TestALargeFileThatChangesIsReadAgain(t *testing.T) {
+	t.Parallel()
+	padding := strings.Repeat("# Padding.\n", 2000)
+	sources := sourcesOf(t, map[Scope]string{User: padding + "mode = 'observe'"})
+	file := sources.Files[0].Path
+	require.Eventually(t, func() bool { return disk.Stamp(file) != "" }, time.Minute, 100*time.Millisecond)
+	for range 3 {
+		policy, err := Load(sources)
+		require.NoError(t, err)
+		require.True(t, policy.Observes())
+	}
+	require.Equal(t, disk.Stamp(file), readCache(sources.State, file).stamp)
+
+	// It keeps its size, its inode and its date.
+	before, err := os.Stat(file)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(file, []byte(padding+"mode = 'enforce'"), 0o600))
+	require.NoError(t, os.Chtimes(file, before.ModTime(), before.ModTime()))
+	require.Eventually(t, func() bool { return disk.Stamp(file) != "" }, time.Minute, 100*time.Millisecond)
+	policy, err := Load(sources)
+	require.NoError(t, err)
+	assert.False(t, policy.Observes())
 }

@@ -21,8 +21,10 @@ const (
 // A source is one file of a layer, as it is on disk.
 type source struct {
 	File
-	digest  string
-	readErr error
+	digest, stamp string
+	readErr       error
+	// cached is the version that was compiled last, if there is one.
+	cached *compiled
 }
 
 // findFiles lists the layer's main file, if it exists, and then its drop-in files in the order of their names.
@@ -32,14 +34,25 @@ func findFiles(store state.Folder, main File) (found []source, fault *Fault) {
 		return nil, &Fault{File: main.DropIns, Message: "cannot be read: " + withoutPath(err).Error()}
 	}
 	for _, path := range append([]string{main.Path}, dropIns...) {
-		sum, err := disk.Digest(path, maxPolicySize)
-		if disk.IsAbsent(err) && !disk.IsLink(path) {
+		if disk.IsGone(path) {
 			forgetCache(store, path)
-			continue
+		} else {
+			found = append(found, examine(store, File{Scope: main.Scope, Path: path}))
 		}
-		found = append(found, source{File{Scope: main.Scope, Path: path}, hex.EncodeToString(sum), err})
 	}
 	return found, nil
+}
+
+// examine reads a large file only if it may have changed.
+func examine(store state.Folder, file File) source {
+	s := source{File: file, stamp: disk.Stamp(file.Path), cached: readCache(store, file.Path)}
+	if s.stamp != "" && s.cached != nil && s.cached.stamp == s.stamp {
+		s.digest = s.cached.digest
+		return s
+	}
+	sum, err := disk.Digest(file.Path, maxPolicySize)
+	s.digest, s.readErr = hex.EncodeToString(sum), err
+	return s
 }
 
 // dropInsOf passes over what editors and package managers leave beside a file, such as .a.toml.swp and a.toml.dpkg-old.
@@ -68,8 +81,12 @@ func withoutPath(err error) error {
 
 // compile returns the file's good version, which with a fault is an earlier one or nil. later are the layer's files after it.
 func (p *Policy) compile(store state.Folder, file source, later []source, basis string) (*compiled, *Fault) {
-	cached := readCache(store, file.Path)
+	cached := file.cached
 	if file.readErr == nil && cached != nil && cached.digest == file.digest && cached.basis == basis {
+		if cached.stamp != file.stamp && file.stamp != "" {
+			cached.stamp = file.stamp
+			_ = cached.write(store, file.Path) // without it the guard is only slower
+		}
 		return cached, nil
 	}
 	data, err := disk.ReadFile(file.Path, maxPolicySize)

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -51,12 +52,15 @@ func (b *bench) run() error {
 	fmt.Printf("%s, %s/%s, %d cores, %d interleaved runs\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH,
 		runtime.NumCPU(), b.runs)
 	fmt.Printf("%-44s %9s %9s %6s %6s %8s  %s\n", "hook, audit log on", "median", "empty", "ratio", "p99", "memory", "budget")
+	if _, err := b.time(b.sessionStart(), b.guard, "hook"); err != nil {
+		return err
+	}
 	typical := []string{b.bash("git status --short && go test ./... 2>&1 | tail -20")}
 	for _, c := range []hookCase{
 		{name: "a typical Bash call", payloads: typical, ratio: 1.8, megabytes: 15},
 		{name: "everyday Bash calls", payloads: b.everyday(), ratio: 2.2, slowRatio: 3},
 		{name: "a 100 KB tool result", payloads: []string{b.readResult(string(source[:100_000]))}, ratio: 4},
-		{name: "everyday calls, 500 user rules and a canary", payloads: b.everyday(), ratio: 2.2, slowRatio: 3, prepare: b.everyControl},
+		{name: "everyday calls, with every control on", payloads: b.everyday(), ratio: 2.2, slowRatio: 3, prepare: b.everyControl},
 		{name: "the same, after 10,000 events in the session", payloads: b.everyday(), ratio: 2.2, slowRatio: 3, prepare: b.longSession},
 	} {
 		if err := b.measureHook(c); err != nil {
@@ -118,15 +122,19 @@ func (b *bench) everyControl() error {
 		}
 		fmt.Fprintf(&policy, "\n[[rule]]\nid = \"team.rule-%d\"\nverdict = \"ask\"\n%s\nreason = \"This goes through review.\"\ninstead = \"Open a pull request.\"\n", i, condition)
 	}
-	folder := filepath.Join(b.home, ".config", "agent-guard")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
+	const team = "requires = \"0.2\"\negress.fetch = [\"docs.acme.example\"]\nenvironment.production.targets = [\"main-cluster\"]\n" +
+		"[[except]]\nrule = \"network.publish\"\ncommand = \"npm publish\"\n"
+	err := errors.Join(
+		b.writeFile("../.config/agent-guard/denylist.d/company.toml", []byte(policy.String())),
+		b.writeFile(".agent-guard/denylist.toml", []byte(team)),
+	)
+	for _, args := range []string{"canary plant .env.backup", fmt.Sprintf("trust --sha256 %x", sha256.Sum256([]byte(team)))} {
+		if err == nil {
+			_, err = b.time("", append([]string{b.guard}, strings.Fields(args)...)...)
+		}
 	}
-	if err := os.WriteFile(filepath.Join(folder, "denylist.toml"), []byte(policy.String()), 0o600); err != nil {
-		return err
-	}
-	_, err := b.time("", b.guard, "canary", "plant", ".env.backup")
-	return err
+	// A policy that has changed since it was trusted is compared with that version on each call.
+	return errors.Join(err, b.writeFile(".agent-guard/denylist.toml", []byte("# A comment.\n"+team)))
 }
 
 // verdict compares a figure with its budget, and notes a miss.

@@ -20,6 +20,10 @@ func members(pairs ...string) *jsontree.Writer {
 	return &object
 }
 
+func (b *bench) sessionStart() string {
+	return string(members("session_id", session, "cwd", b.project, "hook_event_name", "SessionStart", "source", "startup").Bytes())
+}
+
 func (b *bench) subagent(name, id string) string {
 	return string(members("session_id", session, "cwd", b.project, "hook_event_name", name, "agent_id", id, "agent_type",
 		"general-purpose").Bytes())

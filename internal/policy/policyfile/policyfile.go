@@ -65,7 +65,8 @@ func (l Location) Sources() rules.Sources {
 	}}
 	if l.File != "" {
 		sources.Files = append(sources.Files, layerIn(rules.Project, filepath.Dir(l.File)))
-		sources.Trusted, sources.LastTrusted = l.trusts, l.lastTrusted
+		t := l.readTrust()
+		sources.Trusted, sources.LastTrusted = t.covers, t.lastCopy
 	}
 	return sources
 }

@@ -16,56 +16,60 @@ import (
 
 const trustVersion = 1
 
-// folder is the one whose policy the project has.
-func (l Location) folder() string { return filepath.Dir(filepath.Dir(l.File)) }
-
-// repository is what trust is keyed by. All work trees of a repository share it.
-func (l Location) repository() string {
-	key := l.folder()
-	if repo := git.Find(l.world, key); repo != nil {
-		key = repo.Common
-	}
-	if resolved, err := filepath.EvalSymlinks(key); err == nil {
-		return resolved
-	}
-	return key
+// trust is what a person has accepted of one project's policy.
+type trust struct {
+	store state.Folder
+	// repository is what trust is keyed by, so that all its work trees share it. It may have several policies, in subfolders.
+	repository, subfolder string
+	// records are those of every repository.
+	records []byte
 }
 
-func (l Location) trusts(digest string) bool {
-	data, _ := l.State().Read(state.Trust, 16<<20) // what cannot be read vouches for nothing
-	for line := range bytes.Lines(data) {
+func (l Location) readTrust() trust {
+	folder := filepath.Dir(filepath.Dir(l.File))
+	t := trust{store: l.State(), repository: folder, subfolder: "."}
+	if repo := git.Find(l.world, folder); repo != nil {
+		t.repository = repo.Common
+		t.subfolder, _ = filepath.Rel(repo.Root, folder) // it is beneath the root
+	}
+	if resolved, err := filepath.EvalSymlinks(t.repository); err == nil {
+		t.repository = resolved
+	}
+	t.records, _ = t.store.Read(state.Trust, 16<<20) // what cannot be read vouches for nothing
+	return t
+}
+
+func (t trust) covers(digest string) bool {
+	for line := range bytes.Lines(t.records) {
 		if !bytes.Contains(line, []byte(digest)) {
 			continue
 		}
 		record, err := jsontree.Parse(line)
 		if err == nil && record.Get("v").Text == strconv.Itoa(trustVersion) && record.Get("sha256").Text == digest &&
-			record.Get("repository").Text == l.repository() {
+			record.Get("repository").Text == t.repository {
 			return true
 		}
 	}
 	return false
 }
 
-// lastTrusted names the copy of the version that was trusted last. A repository may have several policies, in subfolders.
-func (l Location) lastTrusted() (state.Folder, state.Name) {
-	subfolder := "."
-	if repo := git.Find(l.world, l.folder()); repo != nil {
-		subfolder, _ = filepath.Rel(repo.Root, l.folder()) // it is beneath the root
-	}
-	sum := sha256.Sum256([]byte(l.repository() + "\x00" + subfolder))
-	return l.State(), state.LastTrusted.File(hex.EncodeToString(sum[:12]))
+// lastCopy names the copy of the version that was trusted last.
+func (t trust) lastCopy() (state.Folder, state.Name) {
+	sum := sha256.Sum256([]byte(t.repository + "\x00" + t.subfolder))
+	return t.store, state.LastTrusted.File(hex.EncodeToString(sum[:12]))
 }
 
 // Trust records that a person accepts the project's layer as a policy has it.
 func (l Location) Trust(policy *rules.Policy) error {
+	t := l.readTrust()
 	digest, _ := policy.ProjectFiles()
-	if err := policy.KeepAsTrusted(l.lastTrusted()); err != nil || l.trusts(digest) {
+	if err := policy.KeepAsTrusted(t.lastCopy()); err != nil || t.covers(digest) {
 		return err
 	}
 	var line jsontree.Writer
 	line.Int("v", trustVersion)
-	line.String("repository", l.repository())
+	line.String("repository", t.repository)
 	line.String("sha256", digest)
 	line.String("time", l.world.Now().UTC().Format(time.RFC3339))
-	return l.State().AppendLines(state.Trust, append(line.Bytes(), '\n'))
+	return t.store.AppendLines(state.Trust, append(line.Bytes(), '\n'))
 }

@@ -41,7 +41,7 @@ func split(text word) []command {
 		}
 		return []command{{words: words}}
 	}
-	commands, lineStart, ending := []command{{}}, 0, ""
+	commands, lineStart, ending := make([]command, 1, 8), 0, ""
 	for text.text != "" {
 		last := &commands[len(commands)-1]
 		switch c := text.text[0]; {

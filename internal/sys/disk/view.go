@@ -2,8 +2,12 @@ package disk
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"sync/atomic"
 	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -49,4 +53,19 @@ func Digest(path string, limit int64) ([]byte, error) {
 		at += int64(n)
 	}
 	return sum.Sum(nil), nil
+}
+
+// Stamp names the present content of a large file without reading it. It is empty for a small one, and for one that has
+// changed so lately that the next change could get the same time. No program can set the time of change that it holds.
+func Stamp(path string) string {
+	const coarsestClock = 2 * time.Second
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) != nil || stat.Size < leastViewed || time.Since(time.Unix(stat.Ctim.Unix())) < coarsestClock {
+		return ""
+	}
+	var stamp []byte
+	for _, number := range []int64{int64(stat.Ino), stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()} {
+		stamp = binary.AppendVarint(stamp, number)
+	}
+	return string(stamp)
 }

@@ -22,6 +22,7 @@ var local = time.Local
 
 func init() {
 	growStack(false)
+	prepareHeap()
 	shebangs.state = started
 	time.Local = time.UTC // or the TOML reader loads the time zone
 }

@@ -134,7 +134,9 @@ func (p *parser) readChildren(v *Value, closer jsontext.Kind) error {
 			}
 			key = unquote(raw)
 		}
-		if len(v.Children) == cap(v.Children) { // append's small steps would leave four times the array as garbage
+		if p.values == 1 { // a payload's members, for which each smaller array would touch fresh pages
+			v.Children = make([]Value, 0, 16)
+		} else if len(v.Children) == cap(v.Children) { // append's small steps would leave four times the array as garbage
 			v.Children = slices.Grow(v.Children, len(v.Children))
 		}
 		v.Children = append(v.Children, Value{Key: key})

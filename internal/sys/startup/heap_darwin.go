@@ -1,0 +1,3 @@
+package startup
+
+func prepareHeap() {}
