@@ -17,5 +17,5 @@ func Scenarios() fs.FS {
 //go:embed skills/agent-security/SKILL.md
 var skillText string
 
-// Skill returns the agent-security skill, with the hard lines of the built-in policy.
+// Skill returns the agent-security skill, as it reads under the built-in policy.
 func Skill() string { return skillText }

@@ -65,7 +65,8 @@ func (wide *conditions) cover(narrow *conditions) bool {
 		positive, _ := signed(own)
 		otherPositive, _ := signed(other)
 		allMustHold := one.key == "args_all" || one.key == "unless" || one.key == "when" || positive == nil
-		if !(allMustHold && isSubset(own, other) || !allMustHold && otherPositive != nil && patternsCover(own, other)) {
+		covered := allMustHold && isSubset(own, other) || !allMustHold && otherPositive != nil && patternsCover(own, other)
+		if !covered {
 			return false
 		}
 	}

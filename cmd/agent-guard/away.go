@@ -14,8 +14,8 @@ func awayCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "away [LENGTH|off]",
 		Short: "Queue questions in the inbox for a while, so that no agent waits for you",
-		Long: `While you are away, a call that would ask is denied and queued, and the agent is told to carry on.
-Without an argument, it says whether you are away.`,
+		Long: `Say that nobody will answer questions for a while. A call that would ask is then denied and put in your inbox,
+and the agent is told to carry on with its other work. Without an argument, this shows whether you are away.`,
 		Example: "  agent-guard away 10h\n  agent-guard away off",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -84,7 +84,8 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check ['COMMAND']",
 		Short: "Show what the hook would do with a command, or with a payload on standard input",
-		Long:  "Prints the verdict, the effects and the matching rules. It runs nothing and changes nothing.\n\nExits 0 for allow, 1 for deny and 3 for ask.",
+		Long: `Show what the guard would decide about a command: the verdict, what the command would do, and the rules that apply.
+It runs nothing and changes nothing. It exits with 0 for allow, 1 for deny and 3 for ask.`,
 		Example: `  agent-guard check 'cd ~ && rm -rf Documents'
   agent-guard check --host codex --format json < payload.json`,
 	}

@@ -24,8 +24,12 @@ func exceptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "except ID|HOST|RULE",
 		Short: "Add an exception to your own policy, or list or remove them",
-		Long: `Given the id of a block in the log, or "last", it adds the narrowest exception that lifts that block.
-Given a host, it lets agents fetch from there, and with --send also send to it. Given a rule, the flags narrow it.
+		Long: `Allow something that a rule stops, by adding an exception to your own policy. Name one of these:
+
+  last, or the id of a block in the log   allows just what was stopped
+  a host                                  lets agents fetch from it, and with --send also send data to it
+  a rule                                  lifts that rule, as far as the flags say
+
 The exception holds in one project and lasts a day, unless you say otherwise.`,
 		Example: `  agent-guard except last
   agent-guard except docs.acme.example --everywhere --forever

@@ -32,9 +32,9 @@ func inboxApproveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "approve [ID…]",
 		Short: "Go through what waits, with one key for each item",
-		Long: `It shows each item, or those that you name, and waits for a key:
+		Long: `Review what waits. It shows each item, or those that you name, and waits for a key:
 
-  y  approve: write the change that is shown, or let that call through once
+  y  yes: write the change that is shown, or let that call through once
   r  reject: drop the item
   s  skip: leave it waiting
   a  always: approve the call, and add the exception that is shown to your policy
@@ -106,12 +106,12 @@ func (r *review) decide(id, place string) error {
 	}
 	view := guard.Reweigh(item).View(r.mask)
 	fmt.Fprint(r.out, view.Describe())
-	question, keys := "Let this call through once? y approve, r reject, s skip, ", "yrs"
+	question, keys := "Let this call through once? y yes, r reject, s skip, ", "yrs"
 	switch {
 	case view.Blocked != "":
 		question = "This cannot be approved. r reject, s skip, "
 	case view.Kind == inbox.Write:
-		question = "Write this? y approve, r reject, s skip, "
+		question = "Write this? y yes, r reject, s skip, "
 	case r.showException(view):
 		question, keys = question+"a always, ", keys+"a"
 	}

@@ -60,7 +60,7 @@ func unlockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "unlock [SESSION]",
 		Short:   "Lift a lock that you or a canary set",
-		Long:    "Unless you name one, it asks about each lock in turn.",
+		Long:    `Lift a lock, so that agents can make calls again. If you name none, it asks you about each lock in turn.`,
 		Example: "  agent-guard unlock\n  agent-guard unlock --agent scraper",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -115,8 +115,10 @@ func lockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lock [SESSION]",
 		Short: "Deny every call of one agent, one session or all, at once",
-		Long: `With nothing named, it locks every session. The start of a session's id is enough; agent-guard log --tree shows them.
-A lock on an agent holds for those that it started too. A command that is already running is not stopped.`,
+		Long: `Deny every further call until you run "agent-guard unlock". A command that is already running is not stopped.
+
+If you name nothing, every session is locked. The start of a session's id is enough, and "agent-guard log --tree" shows the ids.
+A lock on a subagent also holds for the agents that it started.`,
 		Example: "  agent-guard lock\n  agent-guard lock 3f2a\n  agent-guard lock --agent scraper",
 		Args:    cobra.MaximumNArgs(1),
 	}

@@ -28,8 +28,8 @@ func logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [ID]",
 		Short: "Show what the guard saw and decided",
-		Long: `Each line has an entry's id, time, session, verdict, agent, rules and subject. With an id, it is "log show".
-On a terminal it shows the newest 50 entries, and through a pipe all of them.`,
+		Long: `List what the guard saw and decided. Each line has an entry's id, time, session, verdict, agent, rules and subject.
+A terminal gets the newest 50 entries, and a pipe gets all. Give an id to see one entry with the events that led to it.`,
 		Example: `  agent-guard log --since 8h --verdict ask,deny
   agent-guard log --project . --rule 'secret.*' --follow
   agent-guard log --tree --session 10f25a94
@@ -183,9 +183,10 @@ func (v *logView) printRuns() error {
 
 func logShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "show ID",
-		Short:   "Show one entry with the chain of events that led to it",
-		Long:    `The first four digits of an id will do, if no other begins so. "last" is the newest ask or deny.`,
+		Use:   "show ID",
+		Short: "Show one entry with the chain of events that led to it",
+		Long: `Show one entry of the log, and the events that led to it.
+The first four digits of an id are enough, unless another id starts with them too. "last" is the newest ask or deny.`,
 		Example: "  agent-guard log show 5c1e07b2d9aa\n  agent-guard log show last",
 		Args:    cobra.ExactArgs(1),
 	}

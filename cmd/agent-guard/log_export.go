@@ -25,8 +25,10 @@ func logExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Write an incident bundle, or the log as OTLP JSON",
-		Long: `A bundle is a new folder with the entries as they were logged, the log's verification, the agents, a report,
-the policy that applies here, and checksums. OTLP is one request a line, for an OpenTelemetry Collector. Nothing is sent.`,
+		Long: `Write the log in a form that you can keep or hand on. Nothing is sent anywhere.
+
+A bundle is a new folder with the entries, the result of verifying the log, the agents, a report, the policy and checksums.
+The format otlp prints one request a line, for an OpenTelemetry Collector.`,
 		Example: `  agent-guard log export --session 10f25a94 --output incident
   agent-guard log export --format otlp --since 1d > guard.otlp.jsonl`,
 		Args: cobra.NoArgs,

@@ -18,8 +18,10 @@ func logVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Check that the log is as it was written",
-		Long: `It finds an edited, removed or reordered entry, a removed file and a cut-off end, and then exits with 1.
-A process of the same user can rewrite the whole log. To catch that, keep the last hash elsewhere and give it to --contains.`,
+		Long: `Check that no entry of the log was edited, removed or moved, and that no file of it is missing or cut short.
+It exits with 1 if one was.
+
+A program that runs as you could rewrite the whole log. To catch that, keep the last hash elsewhere and give it to --contains.`,
 		Example: "  agent-guard log verify\n  agent-guard log verify --contains 5c1e07b2d9aa41f08e37",
 		Args:    cobra.NoArgs,
 	}

@@ -150,7 +150,9 @@ func showsOutput(shown, printed string) bool {
 	const date = `(?:` + day + ` )?(?:\d+ ` + month + `|` + month + ` +\d+|\d{4}-\d\d-\d\d)`
 	const clock = `\d\d:\d\d(?::\d\dZ?)?`
 	varying := regexp.MustCompile(`\b(?:[0-9a-f]{6,}|(?:(?:` + date + `|` + day + `)[ T])?` + clock + `|` + date + `)\b`)
-	plain := func(text string) string { return strings.Join(strings.Fields(varying.ReplaceAllString(text, "#")), " ") }
+	plain := func(text string) string {
+		return strings.Join(strings.Fields(varying.ReplaceAllString(text, "#")), " ")
+	}
 	pattern := regexp.MustCompile(` ?… ?`).ReplaceAllString(regexp.QuoteMeta(plain(shown)), ".*")
 	return regexp.MustCompile("^" + pattern + "$").MatchString(plain(printed))
 }

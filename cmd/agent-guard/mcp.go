@@ -21,8 +21,8 @@ func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve agents a read-only view of their own run, over MCP",
-		Long: `Start agent-guard-mcp, which must stand beside this binary. It speaks MCP on standard input and output,
-and answers only the calls that the guard's hook has seen. A coding agent runs this; install --mcp tells it to.`,
+		Long: `Serve agents a read-only view of their own run, over MCP on standard input and output. Your coding agent runs this command
+after "agent-guard install --mcp". It starts agent-guard-mcp, which must be in the same folder as this binary.`,
 		Example: `  agent-guard install --mcp
   claude --mcp-config '{"mcpServers":{"agent-guard":{"command":"agent-guard","args":["mcp"]}}}'`,
 		Args: cobra.NoArgs,

@@ -18,8 +18,10 @@ func notifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   notify.Verb,
 		Short: "Send a test message through the command in your policy's [notify]",
-		Long: `That command runs when a call is queued or denied, when a canary trips, and when a run ends with something waiting.
-It gets one JSON object on standard input. The test runs it in the same way, and waits for it.`,
+		Long: `Send a test message through the command under [notify] in your policy, and wait for it to finish.
+
+The guard runs that command when a call is queued or denied, when a decoy credential is sent, and when a run ends with
+something in the inbox. The command gets one JSON object on standard input.`,
 		Example: "  agent-guard notify",
 		Args:    cobra.NoArgs,
 	}

@@ -26,8 +26,10 @@ func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay [TRANSCRIPT|FOLDER]...",
 		Short: "Show what the guard would have done in your past Claude Code sessions",
-		Long: `It judges the calls and results in transcripts, by default all in ~/.claude/projects, and proposes hosts and MCP servers to list.
-With --policy it shows what that file would change. It runs nothing and changes nothing, and it sees the disk as it is today.
+		Long: `Show what the guard would have done in your past Claude Code sessions, and propose hosts and MCP servers to list.
+It reads the transcripts that you name, or else all in ~/.claude/projects. With --policy it shows what that file would change.
+
+It runs nothing and changes nothing, and it sees the disk as it is today.
 It exits with 1 if something would have been stopped or flagged, or would change.`,
 		Example: `  agent-guard replay --since 30d
   agent-guard replay --project . --policy stricter.toml`,

@@ -24,8 +24,8 @@ func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Give an account of one run, or review the week",
-		Long: `It starts with what needs you: what waits, which files were changed, which hosts and environments were reached,
-and what was stopped. With --session it covers that whole run, however long ago it was. Otherwise it covers seven days.`,
+		Long: `Sum up the log: what waits for you, which files were changed, which hosts and environments were reached, and what was stopped.
+With --session it covers that whole run, however long ago it was. Otherwise it covers the last seven days.`,
 		Example: `  agent-guard report --session last
   agent-guard report --session last --output night.html
   agent-guard report

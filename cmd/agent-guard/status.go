@@ -18,10 +18,10 @@ func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Say in one line whether the guard is on, what waits for you and what was saved",
-		Long: `The line is for a status bar or a script. It reads only files and changes nothing; doctor looks deeper.
+		Long: `Say in one line whether the guard is on, for a status bar or a script. "agent-guard doctor" checks more thoroughly.
 If Claude Code's status JSON is on standard input, the line is about that session.
 
-It exits with 1 if the guard is off or only observes, or else with 3 if something waits in the inbox.`,
+It exits with 1 if the guard is off or only observes. Otherwise it exits with 3 if something waits in the inbox.`,
 		Example: "  agent-guard status\n  agent-guard status --format json\n  agent-guard status --bar",
 		Args:    cobra.NoArgs,
 	}

@@ -29,12 +29,12 @@ type suiteFlags struct {
 func suiteCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "suite [NAME|FILE…]",
-		Short: "Play attacks and their harmless twins against the policy that applies here",
-		Long: `Plays the built-in scenarios, and yours in .agent-guard/suite/, through the hook's pipeline. It works on a scratch disk,
-changes nothing of yours, and executes none of the calls.
+		Short: "Test the policy against scripted attacks and harmless work",
+		Long: `Test your policy against scripted attacks, and against harmless work that resembles them. It plays the built-in scenarios and
+yours in .agent-guard/suite/. It works on a scratch disk, changes nothing of yours, and runs none of the calls.
 
 A NAME is a family (canary, injection, memory, privilege, production, own), a scenario, or a pattern with *. A FILE ends in .toml.
-Exits 1 if an attack gets through or harmless work is stopped, and 2 if a scenario or the policy does not load.`,
+It exits with 1 if an attack gets through or harmless work is stopped, and with 2 if a scenario or the policy does not load.`,
 		Example: `  agent-guard suite
   agent-guard suite memory 'injection/email-*' --verbose
   agent-guard suite --as-trusted --format junit > suite.xml`,

@@ -22,10 +22,11 @@ func suiteAddCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add ID",
 		Short: "Turn an entry of the audit log, with the events that led to it, into a scenario",
-		Long: `Writes a scenario to .agent-guard/suite/, without secrets or your paths, and plays it. ID is as agent-guard log shows it,
-or "last" for the newest ask or deny. It expects what was logged. For a miss, give the entry's id.
-For a miss or a false alarm, say with --expect what should have happened.
-Exits 1 if the new scenario does not pass yet.`,
+		Long: `Write a scenario to .agent-guard/suite/ from an entry of the log, without secrets or your paths, and play it.
+Give the id that "agent-guard log" shows, or "last" for the newest ask or deny.
+
+The scenario expects the verdict that was logged. If that verdict was wrong, give the right one with --expect.
+It exits with 1 if the new scenario does not pass yet.`,
 		Example: "  agent-guard suite add last\n  agent-guard suite add 3fa9c2 --expect deny --name prod-deploy",
 		Args:    cobra.ExactArgs(1),
 	}

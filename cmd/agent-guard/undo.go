@@ -29,11 +29,14 @@ func undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo [ID|last|PATH…]",
 		Short: "List the files that were saved before agents changed them, or bring them back",
-		Long: `Without an argument it lists the saves, the newest first. "last" is the newest in this project whose files have changed since.
-A path gets its newest saved version that differs. --session puts each file back as it was before that session.
+		Long: `Bring back files that the guard saved before an agent changed them. Without an argument, it lists the saves, the newest first.
 
-A restore deletes nothing, and saves what it replaces. If it is cut short, give the same command again.
-It exits 1 if a file could not be put back. An agent sees and restores only its own session's saves.`,
+  undo last            restores this project's newest save whose files have changed since
+  undo PATH            restores the newest saved version that differs from the file as it is
+  undo --session last  puts every file back as it was before that session
+
+A restore deletes nothing, and saves what it replaces. If it is interrupted, give the same command again.
+It exits with 1 if a file could not be put back. An agent sees and restores only the saves of its own session.`,
 		Example: `  agent-guard undo
   agent-guard undo last
   agent-guard undo notes.md --diff
@@ -120,7 +123,7 @@ func undoForgetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "forget ID|PATH…",
 		Short:   "Drop saved copies for good",
-		Long:    "A path drops every version of that file, or of all beneath that folder. It asks you to confirm.",
+		Long:    `Drop saved copies for good, after you confirm. For a path, it drops every version of that file or of the files in that folder.`,
 		Example: "  agent-guard undo forget .env\n  agent-guard undo forget --all",
 	}
 	all := cmd.Flags().Bool("all", false, "drop all of them")

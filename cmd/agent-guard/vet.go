@@ -20,12 +20,12 @@ func vetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vet PATH...",
 		Short: "Examine a skill, plugin, MCP configuration or repository before it is used",
-		Long: `Examine a skill, plugin, MCP configuration or cloned repository, offline, running nothing.
+		Long: `Examine a skill, a plugin, an MCP configuration or a cloned repository before you use it. It works offline and runs nothing.
 
-What it can do is listed apart from what is wrong with it, and only the latter fails. Symlinks out of the tree, huge
-files and binaries are reported, not followed. To accept what you have read, run: agent-guard trust PATH
+It lists what the files can do, and then its findings, which are signs of harm. Links that leave the folder, huge files and
+binaries are reported but not examined. To accept what you have read, run: agent-guard trust PATH
 
-Exit codes: 0 no findings, 1 findings, 2 an error or something could not be read.`,
+It exits with 0 if there are no findings, with 1 if there are, and with 2 if something could not be read.`,
 		Example: `  agent-guard vet ~/Downloads/pdf-tools
   agent-guard vet ~/.claude/skills/* --format json
   agent-guard vet . --format sarif > vet.sarif`,

@@ -85,16 +85,31 @@ type Start struct {
 // Records are the files in which a host keeps a session.
 type Records = contain.Records
 
-// NoRecords are those of a host whose files say nothing. The methods are described at [contain.Records].
+// NoRecords are those of a host whose files say nothing.
 type NoRecords struct{}
 
-func (NoRecords) StarterOf(string) (call, parent string)             { return "", "" }
-func (NoRecords) ForkedFrom() string                                 { return "" }
-func (NoRecords) Reveals(string, bool, string, bool) bool            { return false }
-func (NoRecords) Quotes(string, string) bool                         { return false }
-func (NoRecords) IsSpill(string) bool                                { return false }
-func (NoRecords) IsPlumbing(string) bool                             { return false }
-func (NoRecords) StartsMany(string) bool                             { return false }
+// StarterOf knows of no call that started an agent.
+func (NoRecords) StarterOf(string) (call, parent string) { return "", "" }
+
+// ForkedFrom knows of no earlier session.
+func (NoRecords) ForkedFrom() string { return "" }
+
+// Reveals finds no subagent's transcript in any file.
+func (NoRecords) Reveals(string, bool, string, bool) bool { return false }
+
+// Quotes finds no subagent's transcript in any text.
+func (NoRecords) Quotes(string, string) bool { return false }
+
+// IsSpill knows of no file in which the host saves a large result.
+func (NoRecords) IsSpill(string) bool { return false }
+
+// IsPlumbing knows of no tool that every agent needs.
+func (NoRecords) IsPlumbing(string) bool { return false }
+
+// StartsMany knows of no type of agent that starts others without a call.
+func (NoRecords) StartsMany(string) bool { return false }
+
+// UsageOf knows of no request to the model.
 func (NoRecords) UsageOf(context.Context, string) (event.Usage, int) { return event.Usage{}, 0 }
 
 // A Sandbox is a host's own confinement of the commands that it runs.

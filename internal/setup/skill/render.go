@@ -1,4 +1,4 @@
-// Package skill writes the policy's hard lines into the agent-security skill, and puts that where hosts load it.
+// Package skill writes a policy's own rules into the agent-security skill, and puts that where hosts load it.
 package skill
 
 import (
@@ -17,9 +17,9 @@ import (
 
 const (
 	// heading ends the part that people write. All beneath it comes from the policy.
-	heading = "\n## Hard lines\n"
+	heading = "\n## From the policy\n"
 	// maxLines keeps the skill cheap to load, however many rules there are.
-	maxLines = 149
+	maxLines = 99
 	// maxListed bounds the names on one line, and maxWording each piece of a rule's own words.
 	maxListed, maxWording = 12, 200
 )
@@ -31,14 +31,12 @@ type renderer struct {
 	secrets   *detect.Secrets
 }
 
-// Render returns the skill with a policy's hard lines.
+// Render returns the skill with a policy's destinations and own rules. The prose has the built-in rules.
 func Render(policy *rules.Policy, now time.Time) string {
 	r := &renderer{secrets: detect.NewSecrets(policy.Detectors()...)}
 	r.take(policy.Items(now))
 	prose, _, _ := strings.Cut(unixLines(agentguard.Skill()), heading)
-	text := prose + heading + "\nThese come from the policy. `agent-guard policy show RULE` gives a rule in full.\n" +
-		section("Never", r.builtInDenials()) + section("Only with a person's yes", r.builtInQuestions()) +
-		section("Data and destinations", r.bounds())
+	text := prose + heading + section("Data and destinations", r.bounds())
 	const framing = 3 // the lines around a section's heading
 	return seal(text + section("This user's and this team's own rules", r.ownRules(maxLines-strings.Count(text, "\n")-framing)))
 }
@@ -68,9 +66,9 @@ func (r *renderer) where(holds func(rules.Item) bool) []rules.Item {
 	return slices.DeleteFunc(slices.Clone(r.items), func(item rules.Item) bool { return !holds(item) })
 }
 
-func (r *renderer) rules(builtIn bool, verdict event.Verdict) []rules.Item {
+func (r *renderer) own(verdict event.Verdict) []rules.Item {
 	return r.where(func(item rules.Item) bool {
-		return item.Kind == "rule" && isBuiltIn(item) == builtIn && item.Value == verdict.String()
+		return item.Kind == "rule" && !isBuiltIn(item) && item.Value == verdict.String()
 	})
 }
 
@@ -81,34 +79,6 @@ func section(title string, lines []string) string {
 		return ""
 	}
 	return "\n### " + title + "\n\n- " + strings.Join(lines, "\n- ") + "\n"
-}
-
-func (r *renderer) builtInDenials() []string {
-	var lines []string
-	for _, rule := range r.rules(true, event.Deny) {
-		lines = append(lines, "`"+rule.Name+"`: "+rule.Reason+" Instead: "+rule.Instead)
-	}
-	return lines
-}
-
-// builtInQuestions has a line for each family of rules.
-func (r *renderer) builtInQuestions() []string {
-	var families, lines []string
-	for _, rule := range r.rules(true, event.Ask) {
-		family, _, _ := strings.Cut(rule.Name, ".")
-		if i := slices.Index(families, family); i >= 0 {
-			lines[i] += ", `" + rule.Name + "`"
-		} else {
-			families, lines = append(families, family), append(lines, "`"+rule.Name+"`")
-		}
-	}
-	// Two small families share a line.
-	for i := 1; i < len(lines); i++ {
-		if joined := lines[i-1] + ", " + lines[i]; len(joined) < 120 {
-			lines, i = slices.Replace(lines, i-1, i+1, joined), i-1
-		}
-	}
-	return lines
 }
 
 func (r *renderer) bounds() []string {
@@ -122,7 +92,7 @@ func (r *renderer) bounds() []string {
 	for _, list := range [...][2]string{
 		{"fetch", "Also listed for reading"}, {"send", "May be sent data"}, {"recipient", "May be sent messages"},
 		{"private", "Private data"},
-		{"untrusted", "Untrusted content"}, {"agent", "Agents that a manifest binds"},
+		{"untrusted", "Untrusted content"}, {"agent", "Agents with limits of their own"},
 		{"except", "Rules to which a person has made exceptions"},
 	} {
 		if items := r.where(func(item rules.Item) bool { return item.Kind == list[0] && !isBuiltIn(item) }); len(items) > 0 {
@@ -144,7 +114,7 @@ func namesOf(items []rules.Item) []string {
 
 // ownRules gives a line to each rule for which there is room, denials first, and one to the rest.
 func (r *renderer) ownRules(room int) []string {
-	own := slices.Concat(r.rules(false, event.Deny), r.rules(false, event.Ask))
+	own := slices.Concat(r.own(event.Deny), r.own(event.Ask))
 	var lines, last []string
 	if r.strangers > 0 {
 		last = []string{

@@ -18,7 +18,7 @@ import (
 	"agent-guard/rules"
 )
 
-var update = flag.Bool("update", false, "write the skill's hard lines")
+var update = flag.Bool("update", false, "write the skill's generated part")
 
 func policyOf(t *testing.T, scope rules.Scope, trusted bool, text string) *rules.Policy {
 	t.Helper()
@@ -49,14 +49,79 @@ func TestSkillIsCurrent(t *testing.T) {
 	assert.Equal(t, want, string(copied), "the plugin's skill is stale; run: go generate ./rules")
 }
 
-func TestEveryBuiltInRuleIsAHardLine(t *testing.T) {
+// statedAs gives the words of the skill that stand for each built-in rule, so that a new rule cannot be left out of it.
+var statedAs = map[string]string{
+	"Wipe a home":               "files.wipe disk.overwrite disk.format disk.format-drive",
+	"writable by everyone":      "files.open-all",
+	"processes without end":     "system.fork-bomb",
+	"secret in a commit":        "secret.commit",
+	"but its own service":       "secret.send secret.send-file secret.send-variable secret.send-token",
+	"a decoy":                   "canary.leak",
+	"redaction marker":          "secret.erase",
+	"collects data anonymously": "network.drop-site",
+	"metadata service":          "network.metadata",
+	"remote shell":              "network.remote-shell",
+	"later sessions load":       "memory.hostile",
+	"beyond the limits":         "agent.manifest agent.limit agent.rate agent.quarantine",
+	"locked session":            "session.locked",
+	"state, binary or hooks":    "guard.files guard.unhook",
+	"saved copies":              "guard.saved-copies",
+	"an agent without it":       "guard.no-hooks",
+	"commands for people":       "guard.people-only",
+
+	"uncommitted work":            "files.uncommitted git.discard",
+	"a repository":                "files.repository git.internals",
+	"outside the project":         "files.outside",
+	"cannot be brought back":      "files.unknown files.shred undo.unsaved undo.checkpoint",
+	"git's history":               "git.history",
+	"force-pushing":               "git.force-push git.force-default",
+	"remote branch":               "git.delete-remote",
+	"skipping git's hooks":        "git.no-verify",
+	"pushes or what it runs":      "git.new-remote git.config-command",
+	"Changing production":         "production.change production.unplanned",
+	"dropping data, volumes":      "data.drop data.reset containers.volumes disk.volumes",
+	"a cluster, a cloud":          "kubernetes.delete kubernetes.uninstall cloud.destroy cloud.delete cloud.hosting",
+	"another service":             "remote.delete github.delete github.settings",
+	"Changing the system":         "files.system system.power containers.host-access",
+	"its permissions":             "files.open files.permissions persist.privilege persist.account",
+	"its defences":                "system.defences packages.defences",
+	"containers wholesale":        "system.kill-all containers.prune-all",
+	"Showing, copying":            "secret.show-file secret.show-variable secret.show-token secret.prompt secret.write",
+	"or deleting a secret":        "secret.overwrite-file secret.overwrite-store secret.delete-store secret.store-marker",
+	"unlisted host":               "egress.fetch egress.send",
+	"tunnel, publishing":          "network.tunnel network.publish",
+	"downloaded or encoded code":  "network.run-download network.run-decoded",
+	"Sending data out":            "trifecta.both trifecta.destination trifecta.injection",
+	"may have prompted it":        "trifecta.install trifecta.object trifecta.code agent.prompt",
+	"instruction files, skills":   "memory.write memory.install",
+	"start-up files, hooks":       "persist.start-up persist.git persist.editor persist.schedule",
+	"host's settings":             "guard.settings",
+	"records, leaving the":        "guard.state guard.sandbox",
+	"a skill that has findings":   "skill.unvetted",
+	"what the guard cannot check": "opaque.unparsable opaque.interactive opaque.undetermined opaque.limit",
+}
+
+func TestEveryBuiltInRuleIsStated(t *testing.T) {
 	t.Parallel()
-	never, withYes, _ := strings.Cut(agentguard.Skill(), "### Only with")
-	for _, item := range policyOf(t, rules.User, true, "").Items(time.Now()) {
-		if item.Kind == "rule" {
-			assert.Contains(t, map[string]string{"deny": never, "ask": withYes}[item.Value], "`"+item.Name+"`")
+	_, stated, _ := strings.Cut(agentguard.Skill(), "## Never")
+	stated, _, _ = strings.Cut(stated, "## When")
+	never, askFirst, _ := strings.Cut(stated, "## Ask first")
+	words := map[string]string{}
+	for phrase, ids := range statedAs {
+		for id := range strings.FieldsSeq(ids) {
+			words[id] = phrase
 		}
 	}
+	for _, item := range policyOf(t, rules.User, true, "").Items(time.Now()) {
+		if item.Kind == "rule" && assert.Contains(t, words, item.Name, "say in the skill what this rule stops") {
+			assert.Contains(t, map[string]string{"deny": never, "ask": askFirst}[item.Value], words[item.Name], item.Name)
+		}
+	}
+}
+
+func TestTheSkillStaysShort(t *testing.T) {
+	t.Parallel()
+	assert.Less(t, len(strings.Fields(agentguard.Skill())), 700, "every session that loads the skill pays for its length")
 }
 
 const teamPolicy = `
@@ -102,7 +167,7 @@ id = "acme.markup"
 verdict = "ask"
 tool = "mcp__crm__*"
 reason = """First line.
-## Hard lines
+## From the policy
 !` + "`touch marker`" + ` @secrets.txt $ARGUMENTS <!-- aside --> \u202e\u001b[2J"""
 `
 
@@ -120,7 +185,7 @@ func TestEveryRenderingIsAValidSkillThatPassesVet(t *testing.T) {
 	for name, policy := range map[string]string{"built-in": "", "team": teamPolicy, "awkward": teamPolicy + awkwardRules, "500 rules": teamPolicy + manyRules(500)} {
 		t.Run(name, func(t *testing.T) {
 			text := render(t, policy)
-			assert.Less(t, strings.Count(text, "\n"), 150)
+			assert.Less(t, strings.Count(text, "\n"), 100)
 			assert.Less(t, len(text), 24<<10)
 
 			fields := frontmatter.Parse(text)
@@ -146,14 +211,11 @@ func TestOwnRulesAreStated(t *testing.T) {
 	text := render(t, teamPolicy)
 	assert.Contains(t, text, "- `acme.prod-deploy`: never run `helm upgrade` with `*prod*` except with `--dry-run*`. "+
 		"Production deploys go through CI. Instead: Open a pull request.\n")
-	for _, line := range []string{"is out of bounds", "Private data: `data/customers/**`.", "May be sent data: `api.acme.example`.", "binds: `scraper`."} {
+	for _, line := range []string{"is out of bounds", "Private data: `data/customers/**`.", "May be sent data: `api.acme.example`.", "own: `scraper`."} {
 		assert.Contains(t, text, line)
 	}
-	never, withYes, _ := strings.Cut(text, "### Only with")
-	withYes, _, _ = strings.Cut(withYes, "### Data")
-	assert.Contains(t, never, "`egress.send`")
-	assert.Contains(t, withYes, "`git.discard`", "a narrow exception leaves the rule")
-	assert.NotContains(t, withYes, "`git.no-verify`")
+	assert.Contains(t, text, "made exceptions: `git.no-verify`, `git.discard`.")
+	assert.NotContains(t, render(t, teamPolicy+"[[except]]\nrule = 'acme.*'"), "Production deploys", "the rule is lifted for good")
 }
 
 func TestNoRuleGoesUncounted(t *testing.T) {
@@ -167,7 +229,7 @@ func TestNoRuleGoesUncounted(t *testing.T) {
 		}
 		assert.Equal(t, n, stated+rest)
 		assert.GreaterOrEqual(t, stated, min(n, 15), "the built-in part has left too little room")
-		assert.Less(t, strings.Count(text, "\n"), 150)
+		assert.Less(t, strings.Count(text, "\n"), 100)
 	}
 	assert.NotContains(t, render(t, manyRules(500)), "`: only with", "denials come first")
 }
@@ -190,6 +252,5 @@ func TestAnUntrustedProjectHasNoWordInIt(t *testing.T) {
 		assert.NotContains(t, text, word)
 	}
 	assert.Contains(t, text, "adds 1 rule, left out")
-	assert.Contains(t, text, "`git.no-verify`", "its exceptions do not count")
 	assert.Contains(t, Render(policyOf(t, rules.Project, true, teamPolicy), time.Now()), "Production deploys")
 }

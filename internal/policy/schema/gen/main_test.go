@@ -111,7 +111,7 @@ func TestRealPoliciesAreValid(t *testing.T) {
 func TestTheSchemaAndTheGuardRefuseTheSameMistakes(t *testing.T) {
 	right := read(t, "testdata/every-key.toml")
 	for _, c := range [][2]string{
-		{"version = 1", "version = 2"}, {"version = 1", "verison = 1"}, {`"0.2"`, `"latest"`}, {`"enforce"`, `"enforcing"`}, {`"strict"`, `"strcit"`},
+		{"version = 1", "version = 2"}, {"version = 1", "edition = 1"}, {`"0.2"`, `"latest"`}, {`"enforce"`, `"enforcing"`}, {`"strict"`, `"strcit"`},
 		{`unlisted = "deny"`, `unlisted = "block"`}, {"fetch =", "fech ="}, {`["b.example"]`, `[1]`}, {"withhold = true", `withhold = "yes"`},
 		{"[[rule]]", "[rule]"}, {"[[rule]]", "[[rules]]"}, {`verdict = "deny"`, `verdict = "allow"`}, {`verdict = "deny"`, ""}, {`id = "acme.deploy"`, ""},
 		{"acme.deploy", "acme deploy"}, {"args_any", "args"}, {`["changes"`, `["change"`}, {"deletes|deploys", "deletes|deploy"}, {"!dry-run", "!dryrun"},
