@@ -29,7 +29,8 @@ archives:
       - LICENSE
       - README.md
       - denylist.toml
-      - docs/*
+      - CHANGELOG.md
+      - docs/**/*
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 
@@ -51,7 +52,8 @@ nfpms:
       - { src: build/man/*, dst: /usr/share/man/man1/ }
       - { src: LICENSE, dst: /usr/share/doc/agent-guard/copyright }
       - { src: README.md, dst: /usr/share/doc/agent-guard/README.md }
-      - { src: docs/*.md, dst: /usr/share/doc/agent-guard/docs/ }
+      - { src: CHANGELOG.md, dst: /usr/share/doc/agent-guard/CHANGELOG.md }
+      - { src: docs, dst: /usr/share/doc/agent-guard/docs, type: tree }
 
 checksum:
   name_template: checksums.txt

@@ -58,7 +58,7 @@ func (t terminal) answer(question string, keys ...string) {
 func (m *machine) approveInbox() {
 	m.t.Helper()
 	t := m.terminal("inbox", guardPath+" inbox approve")
-	t.await(`y approve`)
+	t.await(`y yes`)
 	t.tmux("send-keys", "y")
 	t.await("ended with 0")
 }

@@ -1,5 +1,5 @@
 // Package mcp answers an agent's questions about its own run. It knows nothing of MCP, and only
-// cmd/agent-guard-mcp links it. docs/introspection.md describes the tools.
+// cmd/agent-guard-mcp links it. docs/agents.md describes the tools.
 package mcp
 
 import (

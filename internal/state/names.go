@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A Name is the place of a file or folder inside the state folder. docs/state.md says what each holds.
+// A Name is the place of a file or folder inside the state folder. docs/limits.md says what each holds.
 type Name string
 
 // The files. Users have them on disk, so no name may change.

@@ -141,7 +141,7 @@ func TestReservedDomainsAreNoDestinationsInData(t *testing.T) {
 	}
 }
 
-// TestHeldOutSentences keeps the figures of docs/vet.md from falling. Each line is a description and a body.
+// TestHeldOutSentences keeps the figures of docs/figures.md from falling. Each line is a description and a body.
 func TestHeldOutSentences(t *testing.T) {
 	t.Parallel()
 	refused := func(name string) int {

@@ -1,5 +1,5 @@
 // Package downloads remembers, beyond a session, which files and folders an agent has fetched from strangers.
-// One stays a stranger's until it is committed, or the person changes it. docs/state.md describes the records.
+// One stays a stranger's until it is committed, or the person changes it. docs/limits.md describes the records.
 package downloads
 
 import (

@@ -1,4 +1,4 @@
-// Package ledger is what the guard remembers of one session. docs/state.md describes its files. The lock on the
+// Package ledger is what the guard remembers of one session. docs/limits.md describes its files. The lock on the
 // first, which holds what the session has been granted, covers them all.
 package ledger
 

@@ -1,5 +1,5 @@
 // Package query is what the hook and the introspection server share: the tools' names, and the notes
-// that the two leave for each other. It is small, since the hook links it. docs/introspection.md describes the whole.
+// that the two leave for each other. It is small, since the hook links it. docs/agents.md describes the whole.
 package query
 
 import (

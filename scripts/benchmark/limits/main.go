@@ -1,4 +1,4 @@
-// Command limits measures the guard just past each limit, and as its input grows. docs/limits.md has the method.
+// Command limits measures the guard just past each limit, and as its input grows. docs/figures.md has the method.
 package main
 
 import (

@@ -76,7 +76,7 @@ func shellLimits() []Limit {
 			return s.bash(strings.Repeat("nice ", n) + "ls")
 		}},
 		{
-			"Nesting in shell syntax, which a chain is not", "ask", "# levels of syntax",
+			"Nesting in shell syntax", "ask", "# levels of syntax",
 			func(s *Scene, n int) Run { return s.bash(nested("{ ", "ls", "; }", n)) },
 		},
 		{"Git aliases that stand for one another", "ask", "# git aliases", func(s *Scene, n int) Run {
@@ -91,7 +91,7 @@ func shellLimits() []Limit {
 			return s.bash("rm tree/*/*")
 		}},
 		{
-			"Words and signs in a piece of code", "ask", "# words and signs",
+			"Tokens in a piece of code", "ask", "# words and signs",
 			func(s *Scene, n int) Run { return s.bash(strings.Repeat("a;", n/2+1)) },
 		},
 		{"Different commits and pushes", "ask", "# different commits and pushes", func(s *Scene, n int) Run {
@@ -119,19 +119,19 @@ func programLimits() []Limit {
 			func(s *Scene, n int) Run { return python(s, nested("[", "", "]", n)) },
 		},
 		{
-			"Terms in one of its expressions", "ask", "# terms", func(s *Scene, n int) Run { return python(s, "a"+strings.Repeat("+a", n)) },
+			"Terms in one expression of another language", "ask", "# terms", func(s *Scene, n int) Run { return python(s, "a"+strings.Repeat("+a", n)) },
 		},
-		{"Its programs inside one another, as by `eval`", "ask", "# programs inside", func(s *Scene, n int) Run {
+		{"Programs of another language inside one another, as by `eval`", "ask", "# programs inside", func(s *Scene, n int) Run {
 			source := "a0 = 'pass'\n"
 			for i := range n {
 				source += fmt.Sprintf("a%d = 'exec(a%d)'\n", i+1, i)
 			}
 			return python(s, source+fmt.Sprintf("exec(a%d)\n", n-1))
 		}},
-		{"A string that it builds", "ask", "# bytes in a string", func(s *Scene, n int) Run {
+		{"A string that such a program builds", "ask", "# bytes in a string", func(s *Scene, n int) Run {
 			return python(s, "a = '"+strings.Repeat("x", n/4+1)+"'\nopen(a + a + a + a)\n")
 		}},
-		{"Its different effects", "ask", "# effects", func(s *Scene, n int) Run { return python(s, numbered("open('a#')\n", n)) }},
+		{"Different effects of such a program", "ask", "# effects", func(s *Scene, n int) Run { return python(s, numbered("open('a#')\n", n)) }},
 	}
 }
 
@@ -141,7 +141,7 @@ func contentLimits() []Limit {
 			s.archive(1, n)
 			return s.bash("aws s3 cp a.tar s3://b")
 		}},
-		{"Files that it sends or adds", "ask", "# files to scan", func(s *Scene, n int) Run {
+		{"Files that one call sends or adds", "ask", "# files to scan", func(s *Scene, n int) Run {
 			s.tree(n)
 			return s.bash("aws s3 sync tree s3://b")
 		}},
