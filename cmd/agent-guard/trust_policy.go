@@ -42,7 +42,7 @@ func trustProject(cmd *cobra.Command, expected string) error {
 		fmt.Fprintln(out, "It allows nothing that you have not trusted already.")
 	default:
 		if err = printPolicyFiles(out, digest, files); err == nil {
-			err = confirm(cmd, "Let this policy loosen the guard in this repository?")
+			err = confirm(cmd, "Trust this policy, so that all of it counts in this repository?")
 		}
 	}
 	if err == nil {

@@ -59,3 +59,10 @@ func IsVital(rule string) bool {
 	return slices.Contains([]string{"guard", "session", "agent", "opaque", "memory", "skill", "secret", "canary", "trifecta"}, family) ||
 		slices.Contains([]string{"network.drop-site", "network.metadata", "network.remote-shell"}, rule)
 }
+
+// Unlifted lists the entry's rules for which it has no remedy.
+func (r *Record) Unlifted() []string {
+	return slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool {
+		return slices.ContainsFunc(r.Remedies, func(remedy string) bool { return ParseRemedy(remedy).Rule == rule })
+	})
+}

@@ -125,10 +125,8 @@ func inert(line string) string {
 // Remedies has none for a call that some rule would stop all the same, such as one that carried a canary:
 // an exception would gain nothing, and would open the way for the next try.
 func Remedies(r *audit.Record) []string {
-	for _, rule := range r.Rules {
-		if !slices.ContainsFunc(r.Remedies, func(remedy string) bool { return strings.HasPrefix(remedy+" ", rule+" ") }) {
-			return nil
-		}
+	if len(r.Unlifted()) > 0 {
+		return nil
 	}
 	return r.Remedies
 }

@@ -30,7 +30,11 @@ func (l Location) Narrowest(wish Wish) ([]Exception, error) {
 	if err != nil {
 		return nil, err
 	}
-	x, ids := wish.Exception, ruleIDs(policy, l)
+	x, items := wish.Exception, policy.Items(l.world.Now())
+	if err := refuseProjectRule(items, x.Rule); err != nil {
+		return nil, err
+	}
+	ids := ruleIDs(items)
 	exceptions, folder := []Exception{x}, cmp.Or(x.Project, l.Project)
 	name, narrowed := x.Rule, !reflect.DeepEqual(x, Exception{Rule: x.Rule, Project: x.Project, Expires: x.Expires})
 	switch {
@@ -78,9 +82,18 @@ func confined(exceptions []Exception, project string, expires time.Time) []Excep
 	return exceptions
 }
 
-func ruleIDs(policy *rules.Policy, l Location) []string {
+func refuseProjectRule(items []rules.Item, id string) error {
+	i := slices.IndexFunc(items, func(item rules.Item) bool { return item.Kind == "rule" && item.Name == id })
+	if i < 0 || items[i].Layer != rules.Project.String() {
+		return nil
+	}
+	return fmt.Errorf("%s is the project's rule, which your own policy cannot lift; change it, or add an [[except]] beside it, at %s",
+		id, items[i].Origin)
+}
+
+func ruleIDs(items []rules.Item) []string {
 	var ids []string
-	for _, item := range policy.Items(l.world.Now()) {
+	for _, item := range items {
 		if item.Kind == "rule" {
 			ids = append(ids, item.Name)
 		}
@@ -117,9 +130,10 @@ func (l Location) liftingBlock(id string) (exceptions []Exception, project strin
 		return nil, "", fmt.Errorf("%s: %w", id, err)
 	case len(record.Rules) == 0:
 		return nil, "", fmt.Errorf("entry %s was not blocked", record.ID())
-	case len(record.Remedies) == 0:
-		return nil, "", fmt.Errorf("no exception lifts entry %s (%s): change the manifest or the project's rule, or lift the lock",
-			record.ID(), strings.Join(record.Rules, ", "))
+	case len(record.Unlifted()) > 0: // lifting only its other rules would gain nothing
+		return nil, "", fmt.Errorf("no exception of yours would let call %s through, because of %s. "+
+			"Change the project's rule or the agent's manifest, or lift the lock; the call's own message says which",
+			record.ID(), strings.Join(record.Unlifted(), ", "))
 	}
 	exceptions, err = exceptionsFor(record.Remedies)
 	return exceptions, record.Project, err

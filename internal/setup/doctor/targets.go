@@ -31,7 +31,7 @@ func (e *exam) checkTargets() {
 		e.policy.MarkEnvironments([]*event.Effect{{Target: seen.Target}}, func(string) bool { return false })
 		finding := Finding{Level: OK, Rule: "targets.ordinary", Path: e.Dir, Message: seen.Tool + ": " + writer.Target(seen.Target)}
 		if seen.Current {
-			finding.Message = seen.Tool + ", now: " + writer.Target(seen.Target)
+			finding.Message = seen.Tool + " points at " + writer.Target(seen.Target)
 		}
 		switch {
 		case seen.Target.In(event.Production):
