@@ -48,6 +48,8 @@ type Match struct {
 	Locked bool
 	// Project means that the rule is the project's own, which no lower layer can name in an exception.
 	Project bool
+	// Removed means that the project's policy has dropped or weakened the rule, and that no person has accepted that yet.
+	Removed bool
 	// Excepted means that an exception lifted it, and Observed that observe mode did.
 	Excepted bool
 	Observed bool

@@ -26,6 +26,8 @@ type Target struct {
 	Basis string
 	// Decisive is the name that makes it production, if one does.
 	Decisive *TargetName
+	// Hearsay means that it is production only because an untrusted policy says so, which must lift no rule.
+	Hearsay bool
 }
 
 // A TargetName is one of the names that a target goes by. It never holds a password.

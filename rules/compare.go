@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"agent-guard/detect"
 	"agent-guard/rules/manifest"
@@ -11,17 +12,16 @@ import (
 // so that moving something from one file to another is no change.
 type comparison struct {
 	former, current layer
-	// allowing has the lists that an exception or a manifest names, and stopping the lists and environments that a rule does.
-	allowing, stopping map[string]bool
+	// now is the policy with the current version.
+	now *Policy
+	// stopping has the lists and environments that a rule names.
+	stopping map[string]bool
 	// alone means that no lower layer or preset has a manifest.
 	alone bool
 }
 
 func newComparison(below, was, now *Policy) *comparison {
-	c := &comparison{former: was.pooled(), current: now.pooled(), allowing: map[string]bool{}, stopping: map[string]bool{}}
-	for _, pattern := range c.current.namedToAllow() {
-		c.allowing[pattern] = true
-	}
+	c := &comparison{former: was.pooled(), current: now.pooled(), now: now, stopping: map[string]bool{}}
 	for _, pattern := range c.former.namedToStop() {
 		c.stopping[pattern] = true
 	}
@@ -30,6 +30,12 @@ func newComparison(below, was, now *Policy) *comparison {
 	}
 	c.alone = !slices.ContainsFunc(now.layers, func(l *loaded) bool { return len(l.manifests) > 0 && (l.Scope != Project || l.isPreset) })
 	return c
+}
+
+// allowsBy reports whether more would be allowed if a list or an environment grew.
+// It unpacks every rule, so it is asked only about one that has grown.
+func (c *comparison) allowsBy(name string) bool {
+	return slices.ContainsFunc(c.now.layers, func(l *loaded) bool { return l.Scope != Builtin && slices.Contains(l.namedToAllow(), name) })
 }
 
 func (c *conditions) patterns() (all []string) {
@@ -47,8 +53,15 @@ func (l *layer) namedToStop() (patterns []string) {
 	return patterns
 }
 
-// namedToAllow lists those of its exceptions and manifests.
+// namedToAllow lists those of its exceptions and manifests, and the environments that its rules leave alone.
 func (l *layer) namedToAllow() (patterns []string) {
+	for i := range l.rules {
+		for _, written := range l.rules[i].unpacked().environment {
+			if name, negated := strings.CutPrefix(written, "!"); negated {
+				patterns = append(patterns, name)
+			}
+		}
+	}
 	for _, x := range l.exceptions {
 		patterns = append(patterns, x.patterns()...)
 	}
@@ -94,16 +107,16 @@ func (c *comparison) splitCurrent(l *layer) *parts {
 		*setting.in(&s.accepted) = *setting.in(l)
 	}
 	s.accepted.preset, s.accepted.queryLimits, s.accepted.private, s.accepted.untrusted = l.preset, l.queryLimits, l.private, l.untrusted
-	s.accepted.fetch, s.granted.fetch = siftNames(l.fetch, slices.Concat(former.fetch, former.send), hostCovers)
-	s.accepted.send, s.granted.send = siftNames(l.send, former.send, hostCovers)
+	s.accepted.fetch, s.granted.fetch = siftHosts(l.fetch, slices.Concat(former.fetch, former.send))
+	s.accepted.send, s.granted.send = siftHosts(l.send, former.send)
 	s.accepted.recipients, s.granted.recipients = siftNames(l.recipients, former.recipients, nameCovers)
 	s.accepted.exceptions, s.granted.exceptions = sift(l.exceptions, coveredBy(former.exceptions, exceptionCovers))
 
 	var added []list
 	s.accepted.lists, added = siftLists(l.lists, former.lists)
-	s.granted.lists, s.tightened.lists = sift(added, func(one list) bool { return one.loosens() || c.allowing[listPrefix+one.name] })
+	s.granted.lists, s.tightened.lists = sift(added, func(one list) bool { return one.loosens() || c.allowsBy(listPrefix+one.name) })
 	s.accepted.environments, added = siftLists(l.environments, former.environments)
-	s.granted.environments, s.tightened.environments = sift(added, list.vouches)
+	s.granted.environments, s.tightened.environments = sift(added, func(one list) bool { return one.vouches() || c.allowsBy(one.name) })
 	s.accepted.detectors, s.granted.detectors = sift(l.detectors, func(d detect.Detector) bool {
 		return d.Hosts == nil || slices.ContainsFunc(former.detectors, func(old detect.Detector) bool {
 			return detectorCovers(old, d) && isSubset(d.Hosts, old.Hosts)
@@ -129,6 +142,18 @@ func siftNames(names, wide []string, covers func(wide, narrow string) bool) (cov
 		_, found := slices.BinarySearch(sorted, name)
 		return found || isCovered(name)
 	})
+}
+
+// siftHosts sets apart the entries of an allow-list that allow more than the wide ones do.
+func siftHosts(hosts, wide []string) (covered, rest []string) {
+	exclusions, others := sift(hosts, isExclusion)
+	covered, rest = siftNames(others, wide, hostCovers)
+	return append(covered, exclusions...), rest
+}
+
+func droppedExclusions(former, current []string) []string {
+	dropped, _ := sift(former, func(host string) bool { return isExclusion(host) && !slices.Contains(current, host) })
+	return dropped
 }
 
 func (c *comparison) placeRule(s *parts, e entry) {
@@ -209,6 +234,7 @@ func (c *comparison) splitFormer(l *layer) (held, dropped *layer) {
 	_, widened := sift(current.exceptions, coveredBy(c.former.exceptions, exceptionCovers))
 	held.exceptions, _ = sift(l.exceptions, coveredBy(widened, exceptionCovers))
 
+	dropped.fetch, dropped.send = droppedExclusions(l.fetch, current.fetch), droppedExclusions(l.send, current.send)
 	_, dropped.rules = sift(l.rules, coveredBy(current.rules, func(wide, narrow entry) bool { return ruleCovers(wide.rule, narrow.rule) }))
 	_, dropped.detectors = sift(l.detectors, coveredBy(current.detectors, detectorCovers))
 	for i := range dropped.detectors {

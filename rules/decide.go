@@ -148,6 +148,7 @@ func (d *decision) hasEffectOn(subject string) bool {
 
 func (d *decision) match(l *loaded, r *rule, e *event.Effect) event.Match {
 	m := event.Match{Rule: r.id, Verdict: d.verdictOf(l, r), Effect: e, Locked: d.isLocked(l, r), Project: l.Scope == Project}
+	m.Removed = l.isFormer
 	if l.trusted {
 		m.Reason, m.Instead = r.reason, r.instead
 	}

@@ -29,16 +29,25 @@ func (p *Policy) MarkUnlisted(effects []*event.Effect, granted func(*event.Effec
 
 // isListed reports whether an allow-list has the destination. What may be sent to may also be read from.
 func (p *Policy) isListed(e *event.Effect) bool {
-	has := func(patterns []string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return hostMatches(pattern, e.Host, e.Resource) })
-	}
+	return p.hasHost(e, func(l *loaded) []string { return l.send }) ||
+		e.Kind == event.Fetch && p.hasHost(e, func(l *loaded) []string { return l.fetch })
+}
+
+// hasHost looks through one allow-list in every layer. An exclusion only tightens, so it counts in any of them.
+func (p *Policy) hasHost(e *event.Effect, list func(*loaded) []string) (listed bool) {
 	for _, l := range p.layers {
-		if p.countsForEgress(l) && (has(l.send) || e.Kind == event.Fetch && has(l.fetch)) {
-			return true
+		counts := p.countsForEgress(l)
+		for _, pattern := range list(l) {
+			if isExclusion(pattern) && hostMatches(pattern[1:], e.Host, e.Resource) {
+				return false
+			}
+			listed = listed || counts && hostMatches(pattern, e.Host, e.Resource)
 		}
 	}
-	return false
+	return listed
 }
+
+func isExclusion(pattern string) bool { return strings.HasPrefix(pattern, "!") }
 
 func (p *Policy) countsForEgress(l *loaded) bool {
 	return l.trusted && (l.Scope <= System || !p.locksEgress())

@@ -108,12 +108,25 @@ func (d *decision) inEnvironment(names []string, e *event.Effect) bool {
 	wanted, met := false, false
 	for _, written := range names {
 		name, negated := strings.CutPrefix(written, "!")
-		if negated && e.Target.In(name) {
+		isIn := e.Target.In(name)
+		if isIn && name == event.Production && e.Target.Hearsay && d.wouldLift(negated) {
+			isIn = false
+		}
+		if negated && isIn {
 			return false
 		}
-		wanted, met = wanted || !negated, met || !negated && (e.Target.In(name) || d.isInLayersOwn(name, e.Target))
+		wanted, met = wanted || !negated, met || !negated && (isIn || d.isInLayersOwn(name, e.Target))
 	}
 	return met || !wanted
+}
+
+// wouldLift reports whether being in an environment would spare the call a rule that a person relies on.
+// A built-in rule that leaves production alone does so only because a stricter one applies there.
+func (d *decision) wouldLift(negated bool) bool {
+	if d.narrow {
+		return !negated
+	}
+	return negated && d.layer.trusted && d.layer.Scope != Builtin
 }
 
 // isInLayersOwn lets a rule tighten for an environment of its own layer, though that counts for no other.

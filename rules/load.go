@@ -85,10 +85,10 @@ func Load(sources Sources) (*Policy, error) {
 	for _, file := range sources.Files {
 		found, fault := findFiles(sources.State, file)
 		switch {
-		case fault != nil, found == nil:
+		case fault != nil:
 		case file.Scope == Project:
 			fault = p.addProject(sources, file, found)
-		default:
+		case found != nil:
 			_, fault = p.add(sources.State, found)
 		}
 		if fault != nil {

@@ -60,7 +60,7 @@ func (p *parser) readFile(t table) {
 	egress := t.child("egress")
 	egress.only("fetch", "send", "recipients", "unlisted")
 	p.recipients = normalised(egress, "recipients", recipientPattern)
-	p.fetch, p.send = normalised(egress, "fetch", hostPattern), normalised(egress, "send", hostPattern)
+	p.fetch, p.send = normalised(egress, "fetch", negatable(hostPattern)), normalised(egress, "send", negatable(hostPattern))
 	p.unlisted = egress.choice("unlisted", "ask", "deny", "allow")
 
 	audit, injection := t.child("audit"), t.child("injection")

@@ -124,9 +124,11 @@ func (p *Policy) hostItems(l *loaded, kind string, hosts []string) []Item {
 	items := make([]Item, len(hosts))
 	for i, host := range hosts {
 		items[i] = l.item(kind, host)
-		if !l.trusted {
+		switch {
+		case isExclusion(host):
+		case !l.trusted:
 			items[i].Ignored = notTrusted
-		} else if !p.countsForEgress(l) {
+		case !p.countsForEgress(l):
 			items[i].Ignored = "the system layer locks egress"
 		}
 	}

@@ -28,8 +28,8 @@ func (p *Policy) MarkEnvironments(effects []*event.Effect, made func(key string)
 
 // classifyTarget goes by what the policy says, then by what is plainly for trying things out, and then by the words in the names.
 func (p *Policy) classifyTarget(t *event.Target, isMade func(event.TargetName) bool) {
-	t.Environments, t.Basis, t.Decisive = nil, "", nil
-	cleared, disposable := noLevel, ""
+	t.Environments, t.Basis, t.Decisive, t.Hearsay = nil, "", nil, false
+	cleared, disposable, listedWithTrust := noLevel, "", false
 	vouch := func(level event.Level, basis string) {
 		if cleared = min(cleared, level); level != noLevel && disposable == "" {
 			disposable = basis
@@ -41,6 +41,7 @@ func (p *Policy) classifyTarget(t *event.Target, isMade func(event.TargetName) b
 			case i < 0:
 			case !environment.vouches():
 				t.Decisive, t.Basis = &t.Names[i], "the policy lists its "+t.Names[i].Kind
+				listedWithTrust = listedWithTrust || l.trusted
 			case p.whyNotVouching(l) != "":
 			case environment.name == event.Disposable:
 				vouch(widest(t, environment.holds), "the policy lists it")
@@ -63,6 +64,10 @@ func (p *Policy) classifyTarget(t *event.Target, isMade func(event.TargetName) b
 	}
 	if t.Decisive == nil {
 		guessProduction(t, cleared)
+	} else if !listedWithTrust {
+		unlisted := event.Target{Names: t.Names, Live: t.Live}
+		guessProduction(&unlisted, cleared)
+		t.Hearsay = unlisted.Basis == ""
 	}
 	if t.Basis != "" {
 		t.Environments = append(t.Environments, event.Production)

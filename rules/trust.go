@@ -74,6 +74,9 @@ func (p *Policy) addProject(sources Sources, main File, found []source) (fault *
 	if !accepted && sources.LastTrusted != nil {
 		former = lastTrusted(sources, main, isTrusted) // before compiling, which replaces the cache
 	}
+	if found == nil && former == nil {
+		return nil
+	}
 	below := p.with()
 	if p.project, fault = p.add(sources.State, found); fault != nil {
 		return fault

@@ -97,8 +97,11 @@ func (f setupFlags) install(cmd *cobra.Command, client hookfile.Client, setup ho
 		if err := refuseAgents(cmd); err != nil && !*f.dryRun {
 			return fmt.Errorf("this would alter the guard's entries in %s, and then %w", plan.Target.Path, err)
 		}
-		plan.Warnings = append(plan.Warnings,
-			"the guard's earlier entries are replaced; if they were made with --require, give it again to keep it")
+		warning := "the guard's earlier entries are replaced"
+		if setup.Scope == hookfile.Project {
+			warning += "; if they were made with --require, give it again to keep it"
+		}
+		plan.Warnings = append(plan.Warnings, warning)
 	}
 	if err := f.planSandbox(cmd, plan, setup); err != nil {
 		return err

@@ -27,13 +27,17 @@ func trustProject(cmd *cobra.Command, expected string) error {
 		return err
 	}
 	digest, files := policy.ProjectFiles()
-	if len(files) == 0 {
+	if len(files) == 0 && policy.Changes() == nil {
 		return fmt.Errorf("there is no %s/%s in %s", places.ProjectFolder, places.PolicyName, location.Project)
 	}
 	out, place := cmd.OutOrStdout(), policy.ProjectPlace()
 	switch {
 	case cmd.Flags().Changed("sha256"):
 		err = checkDigest(place, digest, expected)
+	case len(files) == 0:
+		fmt.Fprintf(out, "The policy that you trusted in %s has gone.\n", printable.Line(place))
+		printChanges(out, policy.Changes())
+		err = confirm(cmd, "Go on without it?")
 	case policy.Changes() != nil:
 		fmt.Fprintf(out, "%s has changed since you trusted it.\nSHA-256 %s\n", printable.Line(place), digest)
 		printChanges(out, policy.Changes())
@@ -51,7 +55,11 @@ func trustProject(cmd *cobra.Command, expected string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Trusted %s (%s)\n", printable.Line(place), digest)
+	if len(files) == 0 {
+		fmt.Fprintln(out, "The project has no policy now.")
+	} else {
+		fmt.Fprintf(out, "Trusted %s (%s)\n", printable.Line(place), digest)
+	}
 	return logDecision("trust", inbox.Item{Run: inbox.Run{Project: location.Project}, Summary: place})
 }
 

@@ -55,7 +55,15 @@ func TestTrustAcrossAChange(t *testing.T) {
 		"a wider host":     {"egress.send = ['x.a.example']", "egress.send = ['*.a.example']", waits, rulings{"curl -d x x.a.example": "allow", "curl -d x y.a.example": "ask egress.send"}},
 		"a host in braces": {"egress.send = ['*acme*.example']", "egress.send = ['{acme,b}.example']", waits, rulings{"curl -d x b.example": "ask egress.send"}},
 		"send for fetch":   {"egress.fetch = ['a.example']", "egress.send = ['a.example']", waits, rulings{"curl a.example": "allow", "curl -d x a.example": "ask egress.send"}},
-		"fetch for send":   {"egress.send = ['a.example']", "egress.fetch = ['a.example']", holds, rulings{"curl a.example": "allow", "curl -d x a.example": "ask egress.send"}},
+		"an exclusion": {
+			"egress.send = ['*.a.example']", "egress.send = ['*.a.example', '!x.a.example']",
+			holds, rulings{"curl -d x x.a.example": "ask egress.send", "curl x.a.example": "ask egress.fetch", "curl -d x y.a.example": "allow"},
+		},
+		"an exclusion goes": {
+			"egress.fetch = ['*.a.example', '!x.a.example']", "egress.fetch = ['*.a.example']",
+			waits, rulings{"curl x.a.example": "ask egress.fetch", "curl y.a.example": "allow"},
+		},
+		"fetch for send": {"egress.send = ['a.example']", "egress.fetch = ['a.example']", holds, rulings{"curl a.example": "allow", "curl -d x a.example": "ask egress.send"}},
 
 		"observe mode":       {"", "mode = 'observe'", waits, rulings{"npm publish": "ask network.publish"}},
 		"observe mode stays": {"mode = 'observe'", "mode = 'observe'\negress.fetch = 'a.example'", waits, rulings{"npm publish": "allow"}},
@@ -92,6 +100,10 @@ func TestTrustAcrossAChange(t *testing.T) {
 
 		"more production": {"", "environment.production.targets = ['blue']", holds, rulings{kubectl: "ask production.change"}},
 		"less production": {"environment.production.targets = ['blue']", "environment.disposable.targets = ['blue']", waits, rulings{kubectl: "ask production.change"}},
+		"more production, which a rule spares": {
+			deny + "command = 'kubectl'\nenvironment = '!production'", "environment.production.targets = ['blue']\n" + deny + "command = 'kubectl'\nenvironment = '!production'",
+			waits, rulings{kubectl: "deny acme.no production.change"},
+		},
 		"an environment of its own grows": {
 			"environment.lab.targets = ['red']\n" + deny + "environment = 'lab'", "environment.lab.targets = ['red', 'blue']\n" + deny + "environment = 'lab'",
 			waits, rulings{kubectl: "deny acme.no"},
@@ -165,6 +177,57 @@ func TestTrustFromAnEarlierReleaseOutlivesAComment(t *testing.T) {
 		a.write(projectPolicy, policy+comment)
 		a.rules("allow", shell("curl a.example"))
 	}
+}
+
+func TestAProjectCannotLiftTheUsersRulesWithoutTrust(t *testing.T) {
+	t.Parallel()
+	const everyTarget, rule = "environment.production.targets = ['*']", "[[rule]]\nid = 'me.no'\nverdict = 'deny'\ncommand = 'kubectl'\n"
+	for own, project := range map[string]string{
+		rule + "environment = '!production'":                                                               everyTarget,
+		rule + "[[except]]\nrule = 'me.no'\nenvironment = 'production'":                                    everyTarget,
+		"lists.my-commands = ['ls']\n" + rule + "[[except]]\nrule = 'me.no'\ncommand = 'list:my-commands'": "lists.my-commands = ['kubectl']",
+	} {
+		a, read := newActor(t), shell("kubectl --context blue get pods")
+		a.write(a.places.Config+"/denylist.toml", own)
+		a.write(projectPolicy, project)
+		a.rules("deny me.no", read)
+		if project == everyTarget {
+			a.rules("allow", shell("kubectl --context blue-prod get pods"))
+		}
+
+		a.write(projectPolicy, "")
+		a.trustProject()
+		a.write(projectPolicy, project)
+		a.rules("deny me.no", read)
+		assert.Equal(t, rules.Loosened, a.standing())
+		a.trustProject()
+		a.rules("allow", read)
+	}
+}
+
+func TestATrustedPolicyThatHasGoneStillStopsCalls(t *testing.T) {
+	t.Parallel()
+	a := newActor(t)
+	for _, file := range []string{projectPolicy, ".agent-guard/denylist.d/a.toml", projectPolicy} {
+		a.write(file, "egress.fetch = 'a.example'\n[[rule]]\nid = 'acme.make'\nverdict = 'deny'\ncommand = 'make'")
+		a.trustProject()
+		require.NoError(t, os.RemoveAll(a.project+"/.agent-guard")) // as a checkout or a stash does
+		assert.Contains(t, a.rules("deny acme.make", shell("make")).Specific.Reason, "agent-guard trust")
+		a.rules("ask egress.fetch", shell("curl a.example"))
+		assert.Equal(t, rules.Loosened, a.standing())
+		a.trustProject()
+		a.rules("allow", shell("make"))
+		assert.Equal(t, rules.Trusted, a.standing())
+	}
+}
+
+func TestATrustedPolicyIsItsOwnLastGoodVersion(t *testing.T) {
+	t.Parallel()
+	a := newActor(t)
+	a.write(projectPolicy, "egress.fetch = 'a.example'")
+	a.trustProject()
+	a.write(projectPolicy, "egress.fetch = ")
+	a.rules("allow", shell("curl a.example"))
 }
 
 func TestDropInFiles(t *testing.T) {

@@ -163,14 +163,14 @@ func Origin(r Reader) event.Origin {
 	return event.OriginNamed(r.Optional("source"))
 }
 
-// LooksLikeCall reports whether a payload names a tool, its arguments or a command, in any host's spelling.
-func LooksLikeCall(r Reader) bool {
-	return slices.ContainsFunc(r.Children, func(member jsontree.Value) bool {
+// LooksLikeCall reports whether a payload names a tool, its arguments or a command, in any host's spelling or envelope.
+func LooksLikeCall(payload jsontree.Value) bool {
+	return slices.ContainsFunc(payload.Children, func(member jsontree.Value) bool {
 		switch strings.ToLower(strings.ReplaceAll(member.Key, "_", "")) {
 		case "tool", "toolname", "toolinput", "toolargs", "toolcall", "command":
 			return member.Kind != jsontree.Null
 		}
-		return false
+		return member.Kind == jsontree.Object && LooksLikeCall(member)
 	})
 }
 
@@ -182,7 +182,7 @@ func RefuseUnknownCall(ev *event.Event, r Reader) {
 		return
 	case "pretooluse", "beforetool", "beforereadfile", "beforetabfileread":
 	default:
-		if !LooksLikeCall(r) {
+		if !LooksLikeCall(r.Value) {
 			return
 		}
 	}

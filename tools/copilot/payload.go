@@ -70,7 +70,7 @@ func firing(timestamp string) string {
 
 // nameOf tells an event by its members, since Copilot's own envelope does not name it.
 func nameOf(r host.Reader) string {
-	isCall := host.LooksLikeCall(r)
+	isCall := host.LooksLikeCall(r.Value)
 	switch {
 	case r.Has("toolResult"):
 		return "postToolUse"

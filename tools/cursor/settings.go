@@ -17,7 +17,7 @@ func Client() hookfile.Client {
 		Folder: ".cursor", UserFile: hooksName, ProjectFile: ".cursor/" + hooksName,
 		ManagedFile: "/etc/cursor/" + hooksName, ManagedMacFile: "/Library/Application Support/Cursor/" + hooksName,
 		Seed: "{\n  \"version\": 1\n}\n",
-		Flat: true, Untested: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
+		Flat: true, Versioned: true, Untested: true, Hooks: hooks, Obstacles: obstacles, Checkup: checkup, Owns: owns, Unhooks: unhooks,
 	}
 }
 
@@ -77,7 +77,7 @@ func obstacles(s hookfile.Survey) []hookfile.Problem {
 	var problems []hookfile.Problem
 	path, root := s.Target.Path, Client().Load(s.Text)
 	if !hasVersion(root) {
-		problems = Client().Ignored(path, []string{`"version": 1 is missing`})
+		problems = Client().Ignored(path, []string{`its "version" is not 1`})
 	}
 	// install repairs any entry but one that is part of a longer command.
 	if slices.ContainsFunc(hookfile.Entries(root), func(e hookfile.Entry) bool {

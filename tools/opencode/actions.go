@@ -45,6 +45,8 @@ func call(r, in host.Reader) host.Call {
 		return host.Resource(in.Required("server"), in)
 	case "list_mcp_resources", "list_mcp_resource_templates":
 		return host.Call{Tool: "ListMcpResourcesTool"}
+	case "batch": // as an unknown tool, it would hide the calls that it holds
+		r.Fail(errors.New("the calls in a batch cannot be judged; make them one by one"))
 	case "todowrite":
 		return host.Call{Tool: "TodoWrite", Echoes: true}
 	case "question", "plan_enter", "plan_exit", "invalid":

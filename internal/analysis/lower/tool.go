@@ -84,7 +84,7 @@ func (t toolCall) files() bool {
 		rooted := strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~")
 		named := len(key) > 1 && key[:2].Has("path", "file") && key[1] == "in" ||
 			key.EndsIn("path", "paths", "file", "files", "filename", "filepath", "directory", "dir", "folder", "source", "src",
-				"destination", "dest", "target", "attachment", "attachments")
+				"destination", "dest", "target", "attachment", "attachments", "notebook")
 		if file != "" && !strings.Contains(file, "\n") &&
 			(isURL || named && (rooted || !hosted && (server || t.verb.Has("file", "files")))) {
 			t.touch(key, t.file(file))
@@ -115,7 +115,7 @@ func (t toolCall) touch(key words.Name, file flow.Value) {
 	case verb.Has("write", "create", "save", "put") && content != "":
 		t.rec.Create(t.site, file).Write(flow.Literal(content))
 	case verb.Has("write", "create", "save", "put", "edit", "update", "replace", "patch", "insert", "modify", "download",
-		"screenshot") || isDestination:
+		"screenshot", "multiedit") || isDestination:
 		t.rec.Edit(t.site, file, flow.Unknown(), texts(t.Args)...)
 	default:
 		t.show(file, effects.Reach{Search: verb.Has("grep", "search")})

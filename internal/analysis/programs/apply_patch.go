@@ -7,6 +7,7 @@ import (
 	"agent-guard/internal/analysis/effects"
 	"agent-guard/internal/analysis/flow"
 	patches "agent-guard/internal/analysis/patch"
+	"agent-guard/internal/sys/world"
 	"agent-guard/internal/text/textfile"
 )
 
@@ -57,7 +58,7 @@ func ChangeFile(rec *effects.Recorder, site effects.Site, a event.Action, value 
 	case event.AppendFile:
 		rec.Create(site, file, event.Appends).Write(value(a.Text))
 	case event.DeleteFile:
-		rec.Delete(site, file, false)
+		rec.Delete(site, file, rec.Kind(site, a.Target) == world.Folder) // a host's tool may take a folder
 	case event.MoveFile:
 		rec.Transfer(site, effects.Transfer{Sources: []flow.Value{file}, Destination: flow.Literal(a.Text), Move: true, Onto: true})
 	default:

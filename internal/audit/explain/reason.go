@@ -77,6 +77,8 @@ func (w Writer) remedy(ev event.Event, m event.Match) string {
 		return "A person can look for the cause with: agent-guard doctor"
 	case m.Locked:
 		return "The machine's administrator has locked this rule."
+	case m.Removed:
+		return "The project's policy no longer has this rule, but it holds until a person accepts that with: agent-guard trust"
 	case m.Project:
 		return "This rule is in the project's policy. A person can change it there, or read its reason with: agent-guard policy show " + m.Rule
 	}

@@ -47,6 +47,8 @@ type Client struct {
 	Script Script
 	// Flat means that an event lists hooks, and not groups of hooks.
 	Flat bool
+	// Versioned means that the client ignores a file without "version": 1.
+	Versioned bool
 	// Untested means that the adapter follows the client's documentation, and that no test runs the client.
 	Untested bool
 	// HasStatusBar means that the client shows what the command under "statusLine" prints.

@@ -34,6 +34,9 @@ func drawSettings(t *rapid.T, client hookfile.Client, extra ...string) string {
 		}
 	}
 	settings := []string{`"n" : 1.0e1`, `"env" : { }`}
+	if client.Versioned {
+		settings = append(settings, `"version" : 1`)
+	}
 	if len(listed) > 0 {
 		settings = append(settings, `"hooks" : { `+strings.Join(listed, " , ")+" }")
 	}

@@ -15,7 +15,7 @@ import (
 
 func TestEveryHostInEveryScope(t *testing.T) {
 	t.Parallel()
-	const theirs = "{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]\r\n\t}\r\n}\r\n"
+	const theirs = "{\r\n\t\"version\": 1,\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]\r\n\t}\r\n}\r\n"
 	for _, client := range sharingTheirFiles() {
 		for _, scope := range []hookfile.Scope{hookfile.User, hookfile.Project, hookfile.Managed} {
 			f := fileOf(t, client, scope).holding(t, theirs)

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"agent-guard/internal/sys/disk"
+	"agent-guard/internal/text/jsontree"
 	"agent-guard/internal/text/textfile"
 )
 
@@ -46,6 +47,10 @@ func (c Client) Install(s Setup) (*Plan, error) {
 	}
 	p, err := c.plan(target, func(d *document) []Change {
 		changes := register(d, c.Hooks(launch, s), c.Flat)
+		if c.Versioned && d.root.Get("version").Kind == jsontree.Missing {
+			d.add(d.root, "version", []byte("1"))
+			changes = append(changes, Change{Action: actionAdd, Event: "version", Entry: "1"})
+		}
 		if c.TakesStatusLine(s.Scope) {
 			changes = append(changes, setStatusLine(d, s.Binary, s.StatusLine)...)
 		}

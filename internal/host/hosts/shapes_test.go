@@ -49,6 +49,7 @@ func TestACallOfNoKnownShapeIsDenied(t *testing.T) {
 			`{"hook_event_name":"","tool_input":{"command":"ls"}}`, `{"hook_event_name":7,"command":"ls"}`,
 			`{"hook_event_name":"BeforeRun","command":"ls"}`, `{"hook_event_name":"pre_tool","tool":"bash","args":{"command":"ls"}}`,
 			`{"hook_event_name":"ToolStart","toolCall":{"name":"bash"}}`, `{"hook_event_name":"PRETOOLUSE"}`,
+			`{"hook_event_name":"Run","data":{"tool_name":"Bash","tool_input":{"command":"ls"}}}`,
 		} {
 			assertRefused(t, host, source)
 		}

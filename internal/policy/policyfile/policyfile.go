@@ -16,7 +16,7 @@ type Location struct {
 	Places places.Places
 	// Project is the folder in which the session began.
 	Project string
-	// File is the main file of the project's policy, if it has a policy. That may consist of drop-in files alone.
+	// File is the main file of the project's policy, if it has a policy or a trusted one has gone. It need not exist.
 	File  string
 	world world.World
 }
@@ -31,21 +31,34 @@ func Locate(w world.World, where places.Places, project, cwd string) Location {
 			l.Project = repo.Root
 		}
 	}
-	for folder := l.Project; folder != "/" && (folder != where.Home || folder == l.Project); folder = filepath.Dir(folder) {
-		if own := filepath.Join(folder, places.ProjectFolder); hasPolicy(w, own) {
-			l.File = filepath.Join(own, places.PolicyName)
-			break
+	l.File = l.nearestFile(func(folder string) bool { return hasPolicy(w, filepath.Join(folder, places.ProjectFolder)) })
+	if l.File == "" && w.Lstat(l.State().Path(state.LastTrusted)) != world.Absent {
+		l.File = l.nearestFile(l.hadPolicy)
+	}
+	return l
+}
+
+func (l Location) nearestFile(fits func(folder string) bool) string {
+	for folder := l.Project; folder != "/" && (folder != l.Places.Home || folder == l.Project); folder = filepath.Dir(folder) {
+		if fits(folder) {
+			return filepath.Join(folder, places.ProjectFolder, places.PolicyName)
 		}
-		if w.Lstat(folder+"/.git") != world.Absent {
+		if l.world.Lstat(folder+"/.git") != world.Absent {
 			break
 		}
 	}
-	return l
+	return ""
 }
 
 func hasPolicy(w world.World, folder string) bool {
 	return w.Lstat(folder) != world.Absent &&
 		(w.Lstat(folder+"/"+places.PolicyName) != world.Absent || w.Lstat(folder+"/"+places.DropInFolder) != world.Absent)
+}
+
+// hadPolicy finds a trusted policy that a checkout or a stash may have taken away, and whose rules therefore still hold.
+func (l Location) hadPolicy(folder string) bool {
+	store, name := l.trustIn(folder).lastCopy()
+	return l.world.Lstat(store.Path(name)) != world.Absent
 }
 
 func layerIn(scope rules.Scope, folder string) rules.File {

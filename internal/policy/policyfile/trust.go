@@ -26,7 +26,13 @@ type trust struct {
 }
 
 func (l Location) readTrust() trust {
-	folder := filepath.Dir(filepath.Dir(l.File))
+	t := l.trustIn(filepath.Dir(filepath.Dir(l.File)))
+	t.records, _ = t.store.Read(state.Trust, 16<<20) // what cannot be read vouches for nothing
+	return t
+}
+
+// trustIn names the trust in the policy of a folder, and reads no records.
+func (l Location) trustIn(folder string) trust {
 	t := trust{store: l.State(), repository: folder, subfolder: "."}
 	if repo := git.Find(l.world, folder); repo != nil {
 		t.repository = repo.Common
@@ -35,7 +41,6 @@ func (l Location) readTrust() trust {
 	if resolved, err := filepath.EvalSymlinks(t.repository); err == nil {
 		t.repository = resolved
 	}
-	t.records, _ = t.store.Read(state.Trust, 16<<20) // what cannot be read vouches for nothing
 	return t
 }
 
@@ -62,7 +67,15 @@ func (t trust) lastCopy() (state.Folder, state.Name) {
 // Trust records that a person accepts the project's layer as a policy has it.
 func (l Location) Trust(policy *rules.Policy) error {
 	t := l.readTrust()
-	digest, _ := policy.ProjectFiles()
+	digest, files := policy.ProjectFiles()
+	if len(files) == 0 { // it leaves no record, which would also accept the next time that a policy goes
+		store, name := t.lastCopy()
+		return store.Remove(name)
+	}
+	// Loading keeps a last good version, in case a file is broken before the hook has read it.
+	if _, err := rules.Load(l.Sources()); err != nil {
+		return err
+	}
 	if err := policy.KeepAsTrusted(t.lastCopy()); err != nil || t.covers(digest) {
 		return err
 	}

@@ -91,6 +91,10 @@ func Derive(items []rules.Item, site Site) Rules {
 func (b *builder) take(item rules.Item) {
 	switch item.Kind {
 	case "fetch", "send":
+		if excluded, ok := strings.CutPrefix(item.Name, "!"); ok {
+			b.gap("excluded-host", "it cannot take a host out of a wider entry, so a program may still reach these", excluded)
+			return
+		}
 		// A built-in manual that shares its host with an API would open that too.
 		if item.Layer != rules.Builtin.String() || !strings.Contains(item.Name, "/") {
 			b.allow(item.Name)

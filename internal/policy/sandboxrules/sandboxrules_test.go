@@ -104,3 +104,10 @@ lists.credential-stores = ["~/.aws", "!~/.aws/credentials", "~/.n*", "!~/.*"]`)
 	assert.Subset(t, usual.Readable, w.Readable)
 	assert.Contains(t, w.Unreadable, "~/.aws")
 }
+
+func TestAnExcludedHostIsNamedAsAGap(t *testing.T) {
+	t.Parallel()
+	w := behind(t, rules.User, "egress.send = ['*.acme.example', '!pub.acme.example']")
+	assert.NotContains(t, w.Allowed, "!pub.acme.example")
+	assert.Equal(t, []string{"pub.acme.example"}, w.gapOf("excluded-host"))
+}

@@ -52,6 +52,9 @@ func (e *exam) addFault(level Level, rule string, err error, consequence string)
 	}
 	if fault := (*rules.Fault)(nil); errors.As(err, &fault) {
 		f.Path, f.Line = fault.File, fault.Line
+		if fault.Upgrade {
+			f.Fix = "upgrade agent-guard, and run: agent-guard install"
+		}
 	}
 	e.add(f)
 }
