@@ -171,7 +171,7 @@ func FuzzExtract(f *testing.F) {
 
 func BenchmarkFind(b *testing.B) {
 	s := remember(b, b.TempDir(), passwords(0, 100), time.Now())
-	source, err := os.ReadFile("seen.go")
+	source, err := os.ReadFile("remembered.go")
 	require.NoError(b, err)
 	for name, text := range map[string]string{"command": "git commit -m 'Fix the build' && git push", "100KB": strings.Repeat(string(source), 50)[:100_000]} {
 		b.Run(name, func(b *testing.B) {
