@@ -106,6 +106,7 @@ func (r *manualReader) shell(line string) *exec.Cmd {
 	cmd := exec.CommandContext(r.t.Context(), "/bin/sh", "-c", line)
 	cmd.Dir = r.project
 	cmd.Env = []string{"HOME=" + r.home, "PATH=" + filepath.Join(r.home, "go/bin"), "NO_COLOR=1", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1"}
+	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0") // or each run under the race detector waits a second
 	return cmd
 }
 
@@ -149,7 +150,8 @@ func showsOutput(shown, printed string) bool {
 	const month = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`
 	const date = `(?:` + day + ` )?(?:\d+ ` + month + `|` + month + ` +\d+|\d{4}-\d\d-\d\d)`
 	const clock = `\d\d:\d\d(?::\d\dZ?)?`
-	varying := regexp.MustCompile(`\b(?:[0-9a-f]{6,}|(?:(?:` + date + `|` + day + `)[ T])?` + clock + `|` + date + `)\b`)
+	const length = `under a second|\d+ (?:second|minute)s?`
+	varying := regexp.MustCompile(`\b(?:[0-9a-f]{6,}|(?:(?:` + date + `|` + day + `)[ T])?` + clock + `|` + date + `|` + length + `)\b`)
 	plain := func(text string) string {
 		return strings.Join(strings.Fields(varying.ReplaceAllString(text, "#")), " ")
 	}
