@@ -30,7 +30,7 @@ archives:
       - README.md
       - denylist.toml
       - CHANGELOG.md
-      - docs/**/*
+      - docs
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 
