@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"agent-guard/detect"
 	"agent-guard/rules/manifest"
@@ -32,10 +31,19 @@ func newComparison(below, was, now *Policy) *comparison {
 	return c
 }
 
-// allowsBy reports whether more would be allowed if a list or an environment grew.
-// It unpacks every rule, so it is asked only about one that has grown.
+// allowsBy reports whether an exception or a manifest names a list or an environment, and so allows more as that grows.
 func (c *comparison) allowsBy(name string) bool {
 	return slices.ContainsFunc(c.now.layers, func(l *loaded) bool { return l.Scope != Builtin && slices.Contains(l.namedToAllow(), name) })
+}
+
+// spares reports whether a person's rule leaves an environment alone. It unpacks every rule, so it is asked last.
+func (c *comparison) spares(environment string) bool {
+	for l, r := range c.now.everyRule() {
+		if l.Scope != Builtin && slices.Contains(r.environment, "!"+environment) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *conditions) patterns() (all []string) {
@@ -53,15 +61,8 @@ func (l *layer) namedToStop() (patterns []string) {
 	return patterns
 }
 
-// namedToAllow lists those of its exceptions and manifests, and the environments that its rules leave alone.
+// namedToAllow lists those of its exceptions and manifests.
 func (l *layer) namedToAllow() (patterns []string) {
-	for i := range l.rules {
-		for _, written := range l.rules[i].unpacked().environment {
-			if name, negated := strings.CutPrefix(written, "!"); negated {
-				patterns = append(patterns, name)
-			}
-		}
-	}
 	for _, x := range l.exceptions {
 		patterns = append(patterns, x.patterns()...)
 	}
@@ -116,7 +117,9 @@ func (c *comparison) splitCurrent(l *layer) *parts {
 	s.accepted.lists, added = siftLists(l.lists, former.lists)
 	s.granted.lists, s.tightened.lists = sift(added, func(one list) bool { return one.loosens() || c.allowsBy(listPrefix+one.name) })
 	s.accepted.environments, added = siftLists(l.environments, former.environments)
-	s.granted.environments, s.tightened.environments = sift(added, func(one list) bool { return one.vouches() || c.allowsBy(one.name) })
+	s.granted.environments, s.tightened.environments = sift(added, func(one list) bool {
+		return one.vouches() || c.allowsBy(one.name) || c.spares(one.name)
+	})
 	s.accepted.detectors, s.granted.detectors = sift(l.detectors, func(d detect.Detector) bool {
 		return d.Hosts == nil || slices.ContainsFunc(former.detectors, func(old detect.Detector) bool {
 			return detectorCovers(old, d) && isSubset(d.Hosts, old.Hosts)
@@ -146,14 +149,14 @@ func siftNames(names, wide []string, covers func(wide, narrow string) bool) (cov
 
 // siftHosts sets apart the entries of an allow-list that allow more than the wide ones do.
 func siftHosts(hosts, wide []string) (covered, rest []string) {
-	exclusions, others := sift(hosts, isExclusion)
+	others, exclusions := signed(hosts)
 	covered, rest = siftNames(others, wide, hostCovers)
 	return append(covered, exclusions...), rest
 }
 
 func droppedExclusions(former, current []string) []string {
-	dropped, _ := sift(former, func(host string) bool { return isExclusion(host) && !slices.Contains(current, host) })
-	return dropped
+	_, exclusions := signed(former)
+	return slices.DeleteFunc(exclusions, func(host string) bool { return slices.Contains(current, host) })
 }
 
 func (c *comparison) placeRule(s *parts, e entry) {

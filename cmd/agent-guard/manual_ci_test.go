@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+
+	"agent-guard/internal/text/tokentest"
 )
 
 // ciChecks returns the commands of the manual's workflow that run the guard. scripts/install-test tries the one that builds it.
@@ -32,7 +34,7 @@ func TestTheCIExampleFailsOnlyForABadChange(t *testing.T) {
 	t.Parallel()
 	const policy = ".agent-guard/denylist.toml"
 	const rule = "[[rule]]\nid = 'acme.deploy'\nverdict = 'deny'\ncommand = 'acme deploy'\n"
-	token := "ghp_" + "x7Kq2MvB9dTzR4wLp8" + "Nc3YhJ6sGf1VaE5uZo"
+	token := tokentest.Token("github-classic", 1)
 	for name, change := range map[string]struct{ file, text, failing string }{
 		"a new rule":          {policy, rule + "match = ['acme deploy shop']", ""},
 		"a rule that misses":  {policy, rule + "match = ['acme ship shop']", "policy"},
